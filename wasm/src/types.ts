@@ -1,0 +1,125 @@
+/** `paper` is the article's neuron. `plus` is more accurate and takes any batching. */
+export type Preset = "paper" | "plus";
+
+/** A number stands for its decimal text. */
+export type Label = string | number;
+
+/** A line of `[x, y]` points in any unit, with y pointing down. */
+export type Stroke = ReadonlyArray<readonly [number, number]>;
+
+export interface NeuronOptions {
+  /** Numbers in one row: 784 for a 28×28 image. */
+  inputSize: number;
+  seed?: number;
+  preset?: Preset;
+  /** Landmarks per class and page. */
+  landmarks?: number;
+  /** Directions per chart. */
+  directions?: number;
+  vote?: "calibrated" | "hand-set";
+  /** Straighten the slant of square images first. */
+  deskew?: boolean;
+  /** The most floats the neuron may ever store. */
+  budget?: number;
+  /** Score every page and class, with no shortcut. */
+  exhaustive?: boolean;
+}
+
+export interface LearnOptions {
+  /** Learn at once on this page, or on a new one, whatever the batch looks like. */
+  page?: number | "new";
+}
+
+/** What one call of `learn` did. */
+export interface Step {
+  /** The page that is now learning, counted from 0. */
+  page: number;
+  /** How well the latest examples fitted the page they were tried on, from 0 to 1. */
+  familiarity: number;
+  /** Below this, examples count as unfamiliar. 0 while a page has no usual yet. */
+  threshold: number;
+  event: "learned" | "unfamiliar" | "forked" | "returned";
+  /** True when the budget had no room for a page that the stream called for. */
+  full: boolean;
+}
+
+/** One kind of evidence for one class. */
+export interface Evidence {
+  /** What it adds to the class's score. At most 0, and nearer 0 is better. */
+  score: number;
+  /** A squared distance, or 1 minus the cosine for the landmarks of `paper`. */
+  distance: number;
+  /** The page it came from. `neuron.pages` stands for examples still waiting in the window. */
+  page: number;
+}
+
+export interface RankedClass {
+  label: string;
+  probability: number;
+  /** `landmark.score + chart.score`. */
+  score: number;
+  landmark: Evidence;
+  chart: Evidence;
+}
+
+export interface Answer {
+  label: string;
+  probability: number;
+  /** About the share of the class's own examples that fitted worse than this input. */
+  familiarity: number;
+  /** False for an input unlike anything learned, such as a scribble. */
+  familiar: boolean;
+  /** Every class, best first. */
+  ranking: RankedClass[];
+}
+
+/** How a class's best chart rebuilds an input. Images are in the neuron's own units. */
+export interface Explanation {
+  label: string;
+  page: number;
+  /** The input after the neuron's transform. Its brightest pixel sets the scale for drawing. */
+  input: Float32Array;
+  /** The mean, then the reconstruction after each direction. */
+  reconstructions: Float32Array[];
+  /** `input` minus each reconstruction. */
+  leftovers: Float32Array[];
+  /** The squared length of each leftover. */
+  unexplained: number[];
+  /** The class's nearest landmark. One in the random code of `paper` has no image. */
+  landmark: { page: number; index: number; distance: number; image?: Float32Array };
+}
+
+/** One class as one page keeps it. */
+export interface Chart {
+  label: string;
+  page: number;
+  examples: number;
+  landmarks: number;
+  mean: Float32Array;
+  /** Unit vectors, strongest first. */
+  directions: Float32Array[];
+  /** The class's standard deviation along each direction. */
+  deviations: number[];
+}
+
+export interface PageSummary {
+  classes: { label: string; examples: number; landmarks: number; directions: number }[];
+  floats: number;
+}
+
+/** The vote's weights. `hull` is 0 in `paper`. */
+export interface Weights {
+  landmark: number;
+  chart: number;
+  hull: number;
+}
+
+export interface SaveOptions {
+  /** Bits a number. 32 resumes exactly; 16 and 8 are for downloads. */
+  bits?: 32 | 16 | 8;
+}
+
+export interface PretrainedOptions {
+  /** Called as the file arrives. Both figures are bytes of the file itself. */
+  onProgress?: (loaded: number, total: number) => void;
+}
