@@ -1,0 +1,54 @@
+# Each library is taken from the machine if it is there, and downloaded if not.
+include(FetchContent)
+
+macro(atlas_require name version repository tag)
+  FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag}
+    GIT_SHALLOW ON SYSTEM FIND_PACKAGE_ARGS ${version})
+  FetchContent_MakeAvailable(${name})
+endmacro()
+
+# A library used for its headers alone. WebAssembly shares the host's copy, and gets a folder
+# that holds just these headers, so that no other header of the host leaks in.
+function(atlas_require_headers name folder header url tag)
+  find_path(ATLAS_${name}_INCLUDE ${folder}/${header} PATH_SUFFIXES include include/eigen3 eigen3
+    HINTS ENV CMAKE_PREFIX_PATH NO_CMAKE_FIND_ROOT_PATH)
+  set(source ${ATLAS_${name}_INCLUDE})
+  if(NOT source)
+    FetchContent_Declare(${name} GIT_REPOSITORY ${url} GIT_TAG ${tag} GIT_SHALLOW ON
+      SOURCE_SUBDIR headers-only)
+    FetchContent_MakeAvailable(${name})
+    set(source ${${name}_SOURCE_DIR})
+  endif()
+  set(include ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${include})
+  file(CREATE_LINK ${source}/${folder} ${include}/${folder} SYMBOLIC)
+  add_library(atlas_${name} INTERFACE IMPORTED)
+  target_include_directories(atlas_${name} INTERFACE ${include})
+endfunction()
+
+atlas_require_headers(eigen Eigen Core https://gitlab.com/libeigen/eigen.git 5.0.1)
+
+if(EMSCRIPTEN)
+  atlas_require_headers(highway hwy highway.h https://github.com/google/highway.git 1.4.0)
+  target_compile_definitions(atlas_highway INTERFACE
+    $<IF:$<BOOL:${ATLAS_SIMD}>,HWY_COMPILE_ONLY_STATIC,HWY_COMPILE_ONLY_EMU128>)
+else()
+  set(HWY_ENABLE_TESTS OFF)
+  set(HWY_ENABLE_EXAMPLES OFF)
+  set(HWY_ENABLE_CONTRIB OFF)
+  atlas_require(hwy 1.2 google/highway 1.4.0)
+  add_library(atlas_highway INTERFACE IMPORTED)
+  target_link_libraries(atlas_highway INTERFACE $<IF:$<TARGET_EXISTS:hwy::hwy>,hwy::hwy,hwy>)
+  # The kernels need vectors of a fixed size, and gain nothing from these other extensions.
+  target_compile_definitions(atlas_highway INTERFACE
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE|HWY_RVV)")
+
+  set(ZLIB_BUILD_TESTING OFF)
+  atlas_require(ZLIB 1.2 madler/zlib v1.3.2)
+  atlas_require(CLI11 2.4 CLIUtils/CLI11 v2.7.2)
+  atlas_require(nlohmann_json 3.11 nlohmann/json v3.12.0)
+  find_package(Threads REQUIRED)
+  if(ATLAS_TESTS)
+    atlas_require(GTest 1.12 google/googletest v1.18.0)
+  endif()
+endif()

@@ -1,0 +1,19 @@
+# Compiler options for every target of this project, and none of its users'.
+
+if(EMSCRIPTEN)
+  add_compile_options(-fwasm-exceptions -Wno-version-check)
+  # Eigen overflows the default stack of 64 KB without a message.
+  add_link_options(-fwasm-exceptions -Wno-version-check -sSTACK_SIZE=1MB -sALLOW_MEMORY_GROWTH)
+  if(ATLAS_SIMD)
+    # Eigen has no WebAssembly path, but Emscripten translates its SSE one.
+    add_compile_options(-msimd128 -msse4.2)
+  endif()
+endif()
+
+function(atlas_target_defaults target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  if(NOT MSVC)
+    # Only the kernels fuse a multiply and an add, and they ask for it by name.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+  endif()
+endfunction()

@@ -1,0 +1,35 @@
+# The neuron and what it stands on: all that a program needs to learn, predict and save.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+  atlas/math/*.cpp atlas/format/*.cpp atlas/neuron/*.cpp atlas/features/*.cpp)
+add_library(atlas STATIC ${sources})
+add_library(atlas::atlas ALIAS atlas)
+atlas_target_defaults(atlas)
+target_include_directories(atlas PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(atlas PRIVATE atlas_eigen atlas_highway)
+
+# Experiments: streams, baselines and the runner.
+file(GLOB sources CONFIGURE_DEPENDS atlas/streams/*.cpp atlas/baselines/*.cpp)
+if(sources)
+  add_library(atlas_lab STATIC ${sources})
+  atlas_target_defaults(atlas_lab)
+  target_link_libraries(atlas_lab PUBLIC atlas PRIVATE atlas_eigen)
+endif()
+
+if(EMSCRIPTEN)
+  return()
+endif()
+target_link_libraries(atlas PRIVATE Threads::Threads)
+
+file(GLOB sources CONFIGURE_DEPENDS atlas/readers/*.cpp)
+add_library(atlas_readers STATIC ${sources})
+atlas_target_defaults(atlas_readers)
+target_link_libraries(atlas_readers PUBLIC atlas PRIVATE ZLIB::ZLIB)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(atlas_cli ${sources})
+atlas_target_defaults(atlas_cli)
+target_link_libraries(atlas_cli PRIVATE
+  atlas_readers $<TARGET_NAME_IF_EXISTS:atlas_lab> CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(atlas_cli PRIVATE ATLAS_VERSION="${PROJECT_VERSION}")
+set_target_properties(atlas_cli PROPERTIES OUTPUT_NAME atlas
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

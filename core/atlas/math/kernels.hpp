@@ -1,0 +1,61 @@
+// The hot loops. Each is written once with Highway, in simd/, and runs in the best instruction
+// set of the machine. Outputs have their final shape already and do not overlap the inputs.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "atlas/math/matrix.hpp"
+
+namespace atlas {
+
+/// out = a · b. Zeros in `a` cost little, and a row of `out` depends on its own row of `a` alone,
+/// bit for bit, so that neither batching nor threads change a result.
+void multiply(ConstView a, ConstView b, View out);
+/// out += a · b.
+void multiplyAdd(ConstView a, ConstView b, View out);
+/// out = a · bᵀ, for few long rows. With many, `transpose` and `multiply` are faster.
+void multiplyTransposed(ConstView a, ConstView b, View out);
+/// out = a · aᵀ.
+void gram(ConstView a, View out);
+/// out = aᵀ.
+void transpose(ConstView a, View out);
+
+float dot(ConstRow a, ConstRow b);
+inline float squaredNorm(ConstRow a) { return dot(a, a); }
+/// to += factor · from.
+void addScaled(Row to, float factor, ConstRow from);
+/// to = factor · from. The two may be the same row.
+void scale(Row to, float factor, ConstRow from);
+/// to = sign(from) · √|from|. The two may be the same row.
+void signedRoot(Row to, ConstRow from);
+/// False if a value is NaN or larger in size than `limit`.
+bool allWithin(ConstRow values, float limit);
+
+/// values = values · factors + offsets. Returns the index of the first largest result.
+size_t rescaleAndFindLargest(Row values, ConstRow factors, ConstRow offsets);
+
+constexpr size_t kMostLargest = 24;
+/// The indices of the largest values, largest first and the earlier of two equals first.
+/// `indices` holds no more than `values` does, and at most `kMostLargest`.
+void findLargest(ConstRow values, std::span<size_t> indices);
+
+/// For a positive semi-definite [[A, b], [bᵀ, c]], returns c − bᵀ·A⁻¹·b. Destroys the matrix.
+float schurComplement(View matrix);
+
+inline Matrix product(ConstView a, ConstView b) {
+  Matrix out = Matrix::uninitialized(a.rows(), b.cols());
+  multiply(a, b, out);
+  return out;
+}
+
+inline Matrix transposed(ConstView a) {
+  Matrix out = Matrix::uninitialized(a.cols(), a.rows());
+  transpose(a, out);
+  return out;
+}
+
+/// The instruction set that the kernels run in, such as "AVX2" or "WASM".
+const char* instructionSet();
+
+}  // namespace atlas

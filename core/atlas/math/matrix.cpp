@@ -1,0 +1,81 @@
+#include "atlas/math/matrix.hpp"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+namespace atlas {
+namespace {
+
+constexpr std::align_val_t kAlignment{64};
+constexpr size_t kFloatsPerLine = 16;
+
+/// An odd number of cache lines, so that a column does not crowd into a few cache sets.
+size_t strideFor(size_t cols) {
+  if (cols < kFloatsPerLine) return cols;
+  const size_t lines = (cols + kFloatsPerLine - 1) / kFloatsPerLine;
+  return (lines < 8 ? lines : lines | 1U) * kFloatsPerLine;
+}
+
+}  // namespace
+
+void Matrix::Free::operator()(float* data) const { ::operator delete(data, kAlignment); }
+
+Matrix::Matrix(size_t rows, size_t cols) {
+  reshape(rows, cols);
+  fill(view(), 0);
+}
+
+Matrix Matrix::uninitialized(size_t rows, size_t cols) {
+  Matrix matrix;
+  matrix.reshape(rows, cols);
+  return matrix;
+}
+
+Matrix Matrix::gather(ConstView source, std::span<const size_t> rows) {
+  Matrix matrix = uninitialized(rows.size(), source.cols());
+  for (size_t i = 0; i < rows.size(); ++i) std::ranges::copy(source[rows[i]], matrix[i].begin());
+  return matrix;
+}
+
+void Matrix::reshape(size_t rows, size_t cols) {
+  const size_t stride = strideFor(cols);
+  if (stride != 0 && rows > PTRDIFF_MAX / sizeof(float) / stride) throw std::bad_alloc();
+  if (rows * stride > capacity_) {
+    data_.reset(static_cast<float*>(::operator new(rows * stride * sizeof(float), kAlignment)));
+    capacity_ = rows * stride;
+  }
+  rows_ = rows;
+  cols_ = cols;
+  stride_ = stride;
+}
+
+void Matrix::append(ConstView source) {
+  if (rows_ == 0) reshape(0, source.cols());
+  const size_t old = rows_;
+  if ((old + source.rows()) * stride_ > capacity_) {
+    Matrix grown = uninitialized(std::max(old + source.rows(), 2 * old), cols_);
+    copy(view(), grown);
+    swap(grown);
+  }
+  rows_ = old + source.rows();
+  copy(source, view().rowRange(old, source.rows()));
+}
+
+void Matrix::swap(Matrix& other) noexcept {
+  std::swap(data_, other.data_);
+  std::swap(rows_, other.rows_);
+  std::swap(cols_, other.cols_);
+  std::swap(stride_, other.stride_);
+  std::swap(capacity_, other.capacity_);
+}
+
+void copy(ConstView from, View to) {
+  for (size_t i = 0; i < from.rows(); ++i) std::ranges::copy(from[i], to[i].begin());
+}
+
+void fill(View matrix, float value) {
+  for (size_t i = 0; i < matrix.rows(); ++i) std::ranges::fill(matrix[i], value);
+}
+
+}  // namespace atlas

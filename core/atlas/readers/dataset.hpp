@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "atlas/math/matrix.hpp"
+
+namespace atlas {
+
+/// Labelled grey images, kept as bytes and turned into floats a batch at a time.
+struct Dataset {
+  size_t height = 0;
+  size_t width = 0;
+  std::vector<uint8_t> pixels;
+  std::vector<int> labels;
+
+  size_t size() const { return labels.size(); }
+  size_t inputSize() const { return height * width; }
+  std::span<const uint8_t> image(size_t row) const {
+    return std::span(pixels).subspan(row * inputSize(), inputSize());
+  }
+
+  /// The chosen images, with pixels from 0 to 1.
+  Matrix images(std::span<const size_t> rows) const {
+    Matrix out = Matrix::uninitialized(rows.size(), inputSize());
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const std::span<const uint8_t> from = image(rows[i]);
+      const Row to = out[i];
+      for (size_t j = 0; j < to.size(); ++j) to[j] = static_cast<float>(from[j]) / 255;
+    }
+    return out;
+  }
+
+  std::vector<std::string> labelTexts(std::span<const size_t> rows) const {
+    std::vector<std::string> out;
+    out.reserve(rows.size());
+    for (const size_t row : rows) out.push_back(std::to_string(labels[row]));
+    return out;
+  }
+};
+
+}  // namespace atlas
