@@ -6,6 +6,10 @@ add_library(atlas::atlas ALIAS atlas)
 atlas_target_defaults(atlas)
 target_include_directories(atlas PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(atlas PRIVATE atlas_eigen atlas_highway)
+# Highway includes each kernel file once per instruction set, and Eigen is slow enough alone.
+file(GLOB apart atlas/math/*.cpp atlas/math/simd/*.cpp)
+list(FILTER apart INCLUDE REGEX "/simd/|decompositions")
+set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Experiments: streams, baselines and the runner.
 file(GLOB sources CONFIGURE_DEPENDS atlas/streams/*.cpp atlas/baselines/*.cpp)
@@ -30,6 +34,8 @@ add_executable(atlas_cli ${sources})
 atlas_target_defaults(atlas_cli)
 target_link_libraries(atlas_cli PRIVATE
   atlas_readers $<TARGET_NAME_IF_EXISTS:atlas_lab> CLI11::CLI11 nlohmann_json::nlohmann_json)
+# The work is in the libraries, and optimising the argument parser takes half a minute.
+target_compile_options(atlas_cli PRIVATE -O0)
 target_compile_definitions(atlas_cli PRIVATE ATLAS_VERSION="${PROJECT_VERSION}")
 set_target_properties(atlas_cli PROPERTIES OUTPUT_NAME atlas
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

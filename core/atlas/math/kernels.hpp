@@ -23,6 +23,10 @@ void transpose(ConstView a, View out);
 
 float dot(ConstRow a, ConstRow b);
 inline float squaredNorm(ConstRow a) { return dot(a, a); }
+/// values −= offsets. Returns ‖values‖² after that.
+float subtractAndSquare(Row values, ConstRow offsets);
+/// The sum of squares of each column.
+void sumSquaresDown(ConstView a, Row sums);
 /// to += factor · from.
 void addScaled(Row to, float factor, ConstRow from);
 /// to = factor · from. The two may be the same row.

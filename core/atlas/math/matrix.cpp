@@ -1,6 +1,7 @@
 #include "atlas/math/matrix.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <new>
 #include <utility>
 

@@ -83,6 +83,8 @@ class Matrix {
   void reshape(size_t rows, size_t cols);
   /// Adds rows below. A matrix without rows takes the width of `source`.
   void append(ConstView source);
+  /// Keeps the first `rows` rows at most.
+  void truncate(size_t rows) { rows_ = rows < rows_ ? rows : rows_; }
   void swap(Matrix& other) noexcept;
 
  private:

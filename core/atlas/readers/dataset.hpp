@@ -23,22 +23,8 @@ struct Dataset {
   }
 
   /// The chosen images, with pixels from 0 to 1.
-  Matrix images(std::span<const size_t> rows) const {
-    Matrix out = Matrix::uninitialized(rows.size(), inputSize());
-    for (size_t i = 0; i < rows.size(); ++i) {
-      const std::span<const uint8_t> from = image(rows[i]);
-      const Row to = out[i];
-      for (size_t j = 0; j < to.size(); ++j) to[j] = static_cast<float>(from[j]) / 255;
-    }
-    return out;
-  }
-
-  std::vector<std::string> labelTexts(std::span<const size_t> rows) const {
-    std::vector<std::string> out;
-    out.reserve(rows.size());
-    for (const size_t row : rows) out.push_back(std::to_string(labels[row]));
-    return out;
-  }
+  Matrix images(std::span<const size_t> rows) const;
+  std::vector<std::string> labelTexts(std::span<const size_t> rows) const;
 };
 
 }  // namespace atlas

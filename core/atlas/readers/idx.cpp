@@ -6,7 +6,6 @@
 #include <array>
 #include <cerrno>
 #include <memory>
-#include <regex>
 #include <system_error>
 
 #include "atlas/error.hpp"
@@ -78,13 +77,13 @@ class IdxFile {
 };
 
 fs::path labelsBeside(const fs::path& images) {
-  const std::string name = images.filename().string();
-  const std::string stem = std::regex_replace(
-      std::regex_replace(name, std::regex("images([-.])idx3"), "labels$1idx1"),
-      std::regex("\\.gz$"), "");
-  for (const std::string& candidate : {stem, stem + ".gz"}) {
-    const fs::path path = images.parent_path() / candidate;
-    if (!name.starts_with(stem) && fs::exists(path)) return path;
+  std::string name = (images.extension() == ".gz" ? images.stem() : images.filename()).string();
+  if (const size_t at = name.rfind("images"); at != std::string::npos) {
+    name.replace(at, 6, "labels");
+    if (const size_t rank = name.find("idx3", at); rank != std::string::npos) name[rank + 3] = '1';
+    for (const std::string& candidate : {name, name + ".gz"}) {
+      if (fs::exists(images.parent_path() / candidate)) return images.parent_path() / candidate;
+    }
   }
   fail(images.string(), ": found no label file beside it; name one with --labels");
 }
@@ -103,7 +102,8 @@ Dataset readIdx(const fs::path& images, const fs::path& labels) {
   }
   const size_t height = pictures.shape.size() > 2 ? pictures.shape[1] : 1;
   const size_t width = pictures.values.size() / count / height;
-  return {height, width, std::move(pictures.values), {classes.values.begin(), classes.values.end()}};
+  return {
+      height, width, std::move(pictures.values), {classes.values.begin(), classes.values.end()}};
 }
 
 }  // namespace atlas

@@ -64,8 +64,8 @@ std::span<const uint32_t> usedColumns(ConstView rows, uint32_t* HWY_RESTRICT fou
 template <size_t Rows, size_t Vectors, bool Narrow = false>
 HWY_NOINLINE void tile(const Product& p, const Group& group, size_t begin, size_t end) {
   const size_t last = Narrow ? 0 : end - begin - kLanes;
-  const auto at = [last](size_t v) { return v + 1 == Vectors ? last : v * kLanes; };
-  const auto load = [end](const float* from) HWY_ATTR {
+  const auto at = [&](size_t v) { return v + 1 == Vectors ? last : v * kLanes; };
+  const auto load = [&](const float* from) HWY_ATTR {
     return Narrow ? hn::LoadN(kFloats, from, end) : hn::LoadU(kFloats, from);
   };
   std::array<const float*, Rows> a{};
@@ -138,7 +138,8 @@ void groupRows(ConstView a, size_t first, size_t end, std::vector<Group>& groups
       group.columns = usedColumns(a.rowRange(first, 1), next);
       if (5 * group.columns.size() < 3 * a.cols()) group.rows = 1;
     }
-    if (kLanes > 4 || group.rows > 1) group.columns = usedColumns(a.rowRange(first, group.rows), next);
+    if (kLanes > 4 || group.rows > 1)
+      group.columns = usedColumns(a.rowRange(first, group.rows), next);
     groups.push_back(group);
     next += group.columns.size();
     first += group.rows;
@@ -271,7 +272,9 @@ void multiplyAdd(ConstView a, ConstView b, View out) {
 void multiplyTransposed(ConstView a, ConstView b, View out) {
   HWY_DYNAMIC_DISPATCH(multiplyTransposedKernel)(a, b, out, false);
 }
-void gram(ConstView a, View out) { HWY_DYNAMIC_DISPATCH(multiplyTransposedKernel)(a, a, out, true); }
+void gram(ConstView a, View out) {
+  HWY_DYNAMIC_DISPATCH(multiplyTransposedKernel)(a, a, out, true);
+}
 void transpose(ConstView a, View out) { HWY_DYNAMIC_DISPATCH(transposeKernel)(a, out); }
 const char* instructionSet() { return HWY_DYNAMIC_DISPATCH(instructionSetKernel)(); }
 

@@ -46,7 +46,8 @@ HWY_INLINE Vector loadPadded(ConstRow row, size_t i, float padding) {
 HWY_INLINE size_t countAbove(ConstRow values, float value) {
   size_t count = 0;
   for (size_t i = 0; i < values.size(); i += kLanes) {
-    count += hn::CountTrue(kFloats, hn::Gt(hn::LoadU(kFloats, &values[i]), hn::Set(kFloats, value)));
+    count +=
+        hn::CountTrue(kFloats, hn::Gt(hn::LoadU(kFloats, &values[i]), hn::Set(kFloats, value)));
   }
   return count;
 }
@@ -63,7 +64,8 @@ float cutoff(ConstRow values, size_t count) {
     hn::StoreU(most, kFloats, &piles[pile]);
   }
   float least = -kLowest;
-  for (const float pile : piles) least = std::min(least, countAbove(piles, pile) < count ? pile : least);
+  for (const float pile : piles)
+    least = std::min(least, countAbove(piles, pile) < count ? pile : least);
   return least;
 }
 
@@ -83,6 +85,24 @@ float dotKernel(ConstRow a, ConstRow b) {
     sums[0] = hn::MulAdd(loadPadded(a, i, 0), loadPadded(b, i, 0), sums[0]);
   }
   return hn::ReduceSum(kFloats, hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3])));
+}
+
+float subtractAndSquareKernel(Row values, ConstRow offsets) {
+  Vector sum = hn::Zero(kFloats);
+  const auto subtract = [&sum](Vector value, Vector offset) HWY_ATTR {
+    const Vector difference = hn::Sub(value, offset);
+    sum = hn::MulAdd(difference, difference, sum);
+    return difference;
+  };
+  map(values, subtract, values, offsets);
+  return hn::ReduceSum(kFloats, sum);
+}
+
+void sumSquaresDownKernel(ConstView a, Row sums) {
+  std::ranges::fill(sums, 0.0F);
+  for (size_t i = 0; i < a.rows(); ++i) {
+    map(sums, [](Vector x, Vector sum) HWY_ATTR { return hn::MulAdd(x, x, sum); }, a[i], sums);
+  }
 }
 
 void addScaledKernel(Row to, float factor, ConstRow from) {
@@ -136,8 +156,8 @@ void findLargestKernel(ConstRow values, std::span<size_t> indices) {
   size_t count = 0;
   for (size_t i = 0; i < values.size(); i += kLanes) {
     const auto reached = hn::Ge(loadPadded(values, i, std::nanf("")), least);
-    count += hn::CompressStore(hn::Iota(positions, i), hn::RebindMask(positions, reached), positions,
-                               &found[count]);
+    count += hn::CompressStore(hn::Iota(positions, i), hn::RebindMask(positions, reached),
+                               positions, &found[count]);
   }
   // Rank the few that are left by counting, which takes no branch that could be mispredicted.
   thread_local std::vector<float> kept;
@@ -173,6 +193,8 @@ HWY_AFTER_NAMESPACE();
 namespace atlas {
 
 HWY_EXPORT(dotKernel);
+HWY_EXPORT(subtractAndSquareKernel);
+HWY_EXPORT(sumSquaresDownKernel);
 HWY_EXPORT(addScaledKernel);
 HWY_EXPORT(scaleKernel);
 HWY_EXPORT(signedRootKernel);
@@ -182,6 +204,10 @@ HWY_EXPORT(findLargestKernel);
 HWY_EXPORT(schurComplementKernel);
 
 float dot(ConstRow a, ConstRow b) { return HWY_DYNAMIC_DISPATCH(dotKernel)(a, b); }
+float subtractAndSquare(Row values, ConstRow offsets) {
+  return HWY_DYNAMIC_DISPATCH(subtractAndSquareKernel)(values, offsets);
+}
+void sumSquaresDown(ConstView a, Row sums) { HWY_DYNAMIC_DISPATCH(sumSquaresDownKernel)(a, sums); }
 void addScaled(Row to, float factor, ConstRow from) {
   HWY_DYNAMIC_DISPATCH(addScaledKernel)(to, factor, from);
 }

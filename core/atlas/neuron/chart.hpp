@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "atlas/format/container.hpp"
+#include "atlas/math/matrix.hpp"
+
+namespace atlas {
+
+/// A class's mean m and the orthonormal directions U along which it varies most.
+///
+///     coordinates(x)    = U · (x − m)
+///     reconstruction(x) = m + Uᵀ · coordinates(x)
+///     unexplained(x)    = ‖x − m‖² − ‖coordinates(x)‖²
+///
+/// It learns by incremental PCA (Ross et al., 2008): the old directions, each times its spread,
+/// stand in for all the old examples in a stack with the new ones, and the stack's leading
+/// singular vectors are the new directions.
+class Chart {
+ public:
+  Chart(size_t inputSize, size_t mostDirections);
+
+  /// How coordinates change in a step of learning: new = rotation · old + shift.
+  struct Turn {
+    Matrix rotation;
+    std::vector<float> shift;
+  };
+
+  /// Learns up to `kMostRows` rows at a time, so the cost is linear in their number.
+  void learn(ConstView images);
+  Turn learnAndTurn(ConstView images);
+
+  uint64_t examples() const { return examples_; }
+  size_t rank() const { return spreads_.size(); }
+  size_t floats() const { return frame_.size(); }
+  ConstRow mean() const { return frame_[0]; }
+  ConstView directions() const { return frame_.view().rowRange(1, rank()); }
+  /// The class's standard deviation along each direction.
+  std::vector<float> deviations() const;
+
+  /// The mean above the directions. An image's products with these rows are all a chart needs.
+  ConstView frame() const { return frame_; }
+  /// Takes those products and ‖x‖², and returns the unexplained distance. The products after the
+  /// first become the coordinates.
+  float place(Row products, float energy) const;
+
+  struct Placed {
+    Matrix products;
+    std::vector<float> unexplained;
+
+    ConstView coordinates() const { return products.view().colRange(1, products.cols() - 1); }
+  };
+  Placed place(ConstView images) const;
+
+  void write(Writer& out) const;
+  void read(Reader& in);
+
+ private:
+  static constexpr size_t kMostRows = 48;
+
+  void absorb(ConstView images);
+  void measureMean();
+
+  size_t mostDirections_;
+  uint64_t examples_ = 0;
+  Matrix frame_;
+  std::vector<float> spreads_;       ///< Singular values: the root of each direction's scatter.
+  std::vector<float> meanProducts_;  ///< frame · mean.
+};
+
+}  // namespace atlas

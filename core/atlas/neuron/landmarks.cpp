@@ -1,0 +1,99 @@
+#include "atlas/neuron/landmarks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "atlas/math/kernels.hpp"
+#include "atlas/neuron/hull.hpp"
+
+namespace atlas {
+namespace {
+
+constexpr uint32_t kMostAbsorbed = 1000;
+// Few enough that their products are still in the first-level cache when they are searched.
+constexpr size_t kQueriesAtOnce = 12;
+
+}  // namespace
+
+Landmarks::Landmarks(LandmarkSpace space, size_t most)
+    : space_(space), most_(most), points_(space == LandmarkSpace::code ? kCodeSize : 0, 0) {}
+
+std::vector<Nearest> Landmarks::nearest(ConstView queries, size_t hull) const {
+  std::vector<Nearest> found(queries.rows());
+  thread_local Matrix closeness;
+  for (size_t first = 0; first < queries.rows(); first += kQueriesAtOnce) {
+    closeness.reshape(std::min(kQueriesAtOnce, queries.rows() - first), size());
+    multiply(queries.rowRange(first, closeness.rows()), points_, closeness);
+    for (size_t i = 0; i < closeness.rows(); ++i) {
+      const ConstRow query = queries[first + i];
+      const size_t index = rescaleAndFindLargest(closeness[i], factors_, offsets_);
+      const float from = space_ == LandmarkSpace::code ? 1 : squaredNorm(query);
+      found[first + i] = {static_cast<uint32_t>(index), std::max(from - closeness[i][index], 0.0F),
+                          hull > 0 ? hullDistance(query, points_, closeness[i], hull) : 0};
+    }
+  }
+  return found;
+}
+
+void Landmarks::learn(ConstView examples, std::span<const Nearest> nearest) {
+  std::vector<Nearest> amongSeeds;
+  if (const size_t seeds = std::min(most_ - size(), examples.rows()); seeds > 0) {
+    seed(examples.rowRange(0, seeds));
+    if (seeds == examples.rows()) return;
+    examples = examples.rowRange(seeds, examples.rows() - seeds);
+    nearest = amongSeeds = this->nearest(examples);
+  }
+  for (size_t i = 0; i < examples.rows(); ++i) move(nearest[i].index, examples[i]);
+  measure();
+}
+
+void Landmarks::seed(ConstView examples) {
+  Matrix grown = Matrix::uninitialized(points_.rows(), size() + examples.rows());
+  copy(points_, grown);
+  transpose(examples, grown.view().colRange(size(), examples.rows()));
+  points_ = std::move(grown);
+  absorbed_.resize(points_.cols(), 1);
+  measure();
+}
+
+void Landmarks::move(size_t landmark, ConstRow example) {
+  if (absorbed_[landmark] >= kMostAbsorbed) return;
+  const float share = 1 / static_cast<float>(++absorbed_[landmark]);
+  const View points = points_;
+  for (size_t i = 0; i < example.size(); ++i) {
+    points[i][landmark] += share * (example[i] - points[i][landmark]);
+  }
+}
+
+void Landmarks::turn(const Chart::Turn& turn) {
+  Matrix turned = Matrix::uninitialized(turn.shift.size(), size());
+  for (size_t i = 0; i < turned.rows(); ++i) std::ranges::fill(turned[i], turn.shift[i]);
+  multiplyAdd(turn.rotation, points_, turned);
+  points_ = std::move(turned);
+}
+
+void Landmarks::measure() {
+  std::vector<float> squared(size());
+  sumSquaresDown(points_, squared);
+  factors_.assign(size(), 2);
+  offsets_.assign(size(), 0);
+  if (space_ == LandmarkSpace::chart) return scale(offsets_, -1, squared);
+  for (size_t j = 0; j < size(); ++j)
+    factors_[j] = squared[j] > 1e-30F ? 1 / std::sqrt(squared[j]) : 0;
+}
+
+void Landmarks::write(Writer& out) const {
+  out.u32(size());
+  for (const uint32_t count : absorbed_) out.u32(count);
+  out.matrix(points_);
+}
+
+void Landmarks::read(Reader& in, size_t dimensions) {
+  absorbed_.resize(in.count(most_));
+  Reader::require(size() > 0);
+  for (uint32_t& count : absorbed_) count = in.u32(kMostAbsorbed);
+  points_ = in.matrix(dimensions, size());
+  measure();
+}
+
+}  // namespace atlas

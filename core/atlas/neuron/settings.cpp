@@ -1,0 +1,106 @@
+#include "atlas/neuron/settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "atlas/error.hpp"
+#include "atlas/format/container.hpp"
+#include "atlas/math/kernels.hpp"
+
+namespace atlas {
+namespace {
+
+// Scaling to unit length gives up one dimension, which a short row cannot spare.
+constexpr size_t kLeastInputsForRoot = 64;
+
+void checkRange(const char* name, size_t value, size_t least, size_t most) {
+  if (value < least || value > most) {
+    fail(name, " must be from ", least, " to ", most, ", not ", value);
+  }
+}
+
+}  // namespace
+
+Settings Settings::paper(size_t inputSize) {
+  return {.inputSize = inputSize, .landmarks = 128, .directions = 16};
+}
+
+Settings Settings::plus(size_t inputSize) {
+  return {.inputSize = inputSize,
+          .landmarks = 632,
+          .directions = 32,
+          .hull = 12,
+          .root = inputSize >= kLeastInputsForRoot,
+          .space = LandmarkSpace::chart,
+          .forks = ForkRule::windows};
+}
+
+Settings Settings::lookup(size_t inputSize, size_t centroids) {
+  return {
+      .inputSize = inputSize, .landmarks = centroids, .charts = false, .vote = VoteRule::handSet};
+}
+
+Settings Settings::preset(std::string_view name, size_t inputSize) {
+  if (name == "paper") return paper(inputSize);
+  if (name == "plus") return plus(inputSize);
+  fail("the preset must be paper or plus, not \"", name, "\"");
+}
+
+std::string_view Settings::presetName() const {
+  if (space == LandmarkSpace::chart) return "plus";
+  return charts && forks == ForkRule::batches && !root ? "paper" : "custom";
+}
+
+uint64_t Settings::floatsPerClass() const {
+  const uint64_t rank = std::min(directions, inputSize);
+  const uint64_t chart = charts ? (rank + 1) * inputSize : 0;
+  return chart + landmarks * (space == LandmarkSpace::code ? kCodeSize : rank);
+}
+
+uint64_t Settings::windowFloats() const {
+  return forks == ForkRule::windows ? uint64_t{kWindowSize} * inputSize : 0;
+}
+
+void Settings::check() const {
+  checkRange("inputSize", inputSize, 1, kMostInputs);
+  checkRange("landmarks", landmarks, 1, kMostLandmarks);
+  checkRange("directions", directions, 0, kMostDirections);
+  checkRange("hull", hull, 0, kMostLargest);
+  if (space == LandmarkSpace::chart && !charts) fail("landmarks on the chart need charts");
+  if (space == LandmarkSpace::chart && forks == ForkRule::batches) {
+    fail("forking by batches needs landmarks in the code");
+  }
+  if (space == LandmarkSpace::code && hull > 0) fail("a hull needs landmarks on the chart");
+  const auto side = static_cast<size_t>(std::sqrt(inputSize));
+  if (deskew && side * side != inputSize) {
+    fail("deskew needs square images, but a row has ", inputSize, " numbers");
+  }
+  if (const uint64_t least = windowFloats() + floatsPerClass(); budget != 0 && budget < least) {
+    fail("a budget of ", budget, " floats is too small: one class needs ", least);
+  }
+}
+
+void Settings::write(Writer& out) const {
+  for (const size_t size : {inputSize, landmarks, directions, hull}) out.u32(size);
+  out.u64(seed);
+  out.u64(budget);
+  for (const bool part : {charts, deskew, root}) out.u8(part ? 1 : 0);
+  out.u8(static_cast<uint8_t>(space));
+  out.u8(static_cast<uint8_t>(forks));
+  out.u8(static_cast<uint8_t>(vote));
+}
+
+Settings Settings::read(Reader& in) {
+  Settings s;
+  for (size_t* size : {&s.inputSize, &s.landmarks, &s.directions, &s.hull}) *size = in.u32();
+  s.seed = in.u64();
+  s.budget = in.u64();
+  for (bool* part : {&s.charts, &s.deskew, &s.root}) *part = in.u8(1) == 1;
+  s.space = static_cast<LandmarkSpace>(in.u8(1));
+  s.forks = static_cast<ForkRule>(in.u8(1));
+  s.vote = static_cast<VoteRule>(in.u8(1));
+  s.check();
+  return s;
+}
+
+}  // namespace atlas

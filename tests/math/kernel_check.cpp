@@ -1,0 +1,191 @@
+// Checks every kernel against a plain loop, on awkward sizes, in each instruction set at hand.
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <functional>
+#include <limits>
+#include <numeric>
+
+#include "atlas/math/kernels.hpp"
+#include "atlas/math/random.hpp"
+
+namespace atlas {
+namespace {
+
+constexpr std::array<size_t, 12> kSizes{0, 1, 2, 3, 5, 7, 15, 16, 17, 33, 65, 170};
+constexpr float kGuard = 12345;
+
+class Check {
+ public:
+  int passed = 0;
+  int failed = 0;
+
+  void everything() {
+    for (const size_t rows : {1, 2, 3, 7, 13}) {
+      for (const size_t inner : kSizes) {
+        for (const size_t cols : kSizes) products(rows, inner, cols);
+      }
+    }
+    products(301, 40, 19);   // Several blocks of rows.
+    products(8, 1000, 403);  // Several stripes of columns.
+    for (const size_t size : kSizes) {
+      rows(size);
+      if (size > 0) searches(size);
+      if (size > 0 && size < 40) schur(size);
+    }
+    searches(1000);
+  }
+
+ private:
+  void expect(bool holds, const char* kernel, size_t size) {
+    ++(holds ? passed : failed);
+    if (!holds) std::printf("%s is wrong in %s at size %zu\n", kernel, instructionSet(), size);
+  }
+
+  static bool near(double a, double b) { return std::abs(a - b) <= 3e-4 * (1 + std::abs(b)); }
+
+  /// Every third row is dense, and the others mostly zeros.
+  Matrix noise(size_t rows, size_t cols) {
+    Matrix matrix(rows, cols);
+    for (size_t i = 0; i < rows; ++i) {
+      for (float& value : matrix[i])
+        value = i % 3 == 0 || random_.below(4) == 0 ? random_.gaussian() : 0;
+    }
+    return matrix;
+  }
+
+  /// Runs a kernel on a misaligned window of ones, and checks the window and all around it.
+  void expectMatrix(const char* name, size_t rows, size_t cols,
+                    const std::function<void(View)>& kernel,
+                    const std::function<double(size_t, size_t)>& plain) {
+    Matrix frame(rows + 1, cols + 2);
+    fill(frame, kGuard);
+    const View window = frame.view().rowRange(0, rows).colRange(1, cols);
+    fill(window, 1);
+    kernel(window);
+    bool right = true;
+    for (size_t i = 0; i <= rows; ++i) {
+      for (size_t j = 0; j < cols + 2; ++j) {
+        const bool inside = i < rows && j >= 1 && j <= cols;
+        right &= inside ? near(frame[i][j], plain(i, j - 1)) : frame[i][j] == kGuard;
+      }
+    }
+    expect(right, name, cols);
+  }
+
+  static double plainDot(ConstRow a, ConstRow b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  }
+
+  void products(size_t rows, size_t inner, size_t cols) {
+    const Matrix a = noise(rows, inner);
+    const Matrix bT = noise(cols, inner);
+    const Matrix b = transposed(bT);
+    const auto ab = [&](size_t i, size_t j) { return plainDot(a[i], bT[j]); };
+    expectMatrix(
+        "transpose", inner, cols, [&](View out) { transpose(bT, out); },
+        [&](size_t i, size_t j) { return bT[j][i]; });
+    expectMatrix("multiply", rows, cols, [&](View out) { multiply(a, b, out); }, ab);
+    expectMatrix(
+        "multiplyAdd", rows, cols, [&](View out) { multiplyAdd(a, b, out); },
+        [&](size_t i, size_t j) { return 1 + ab(i, j); });
+    expectMatrix(
+        "multiplyTransposed", rows, cols, [&](View out) { multiplyTransposed(a, bT, out); }, ab);
+    expectMatrix(
+        "gram", rows, rows, [&](View out) { gram(a, out); },
+        [&](size_t i, size_t j) { return plainDot(a[i], a[j]); });
+    const Matrix together = product(a, b);
+    const Matrix alone = product(a.view().rowRange(rows / 2, 1), b);
+    expect(std::ranges::equal(together[rows / 2], alone[0]), "multiply, row by row", cols);
+  }
+
+  void rows(size_t size) {
+    Matrix m = noise(4, size);
+    const ConstRow x = m[0];
+    expect(near(dot(x, m[3]), plainDot(x, m[3])), "dot", size);
+    expectMatrix(
+        "addScaled", 1, size, [&](View out) { addScaled(out[0], 3, x); },
+        [&](size_t, size_t j) { return 1 + 3 * x[j]; });
+    expectMatrix(
+        "scale", 1, size, [&](View out) { scale(out[0], -2, x); },
+        [&](size_t, size_t j) { return -2 * x[j]; });
+    expectMatrix(
+        "signedRoot", 1, size, [&](View out) { signedRoot(out[0], x); },
+        [&](size_t, size_t j) { return std::copysign(std::sqrt(std::abs(x[j])), x[j]); });
+    expectMatrix(
+        "sumSquaresDown", 1, size, [&](View out) { sumSquaresDown(m, out[0]); },
+        [&](size_t, size_t j) {
+          return m[0][j] * m[0][j] + m[1][j] * m[1][j] + m[2][j] * m[2][j] + m[3][j] * m[3][j];
+        });
+    const auto subtract = [&](View out) {
+      const float squared = subtractAndSquare(out[0], x);
+      expect(near(squared, plainDot(out[0], out[0])), "subtractAndSquare's sum", size);
+    };
+    expectMatrix("subtractAndSquare", 1, size, subtract,
+                 [&](size_t, size_t j) { return 1 - x[j]; });
+    expect(allWithin(x, 100), "allWithin", size);
+    for (size_t at = 0; at < size; ++at) {
+      m[0][at] = std::array{-101.0F, std::nanf(""), std::numeric_limits<float>::infinity()}[at % 3];
+      expect(!allWithin(x, 100), "allWithin", size);
+      m[0][at] = 0;
+    }
+  }
+
+  void searches(size_t size) {
+    const Matrix m = noise(7, size);
+    // Dense rows have no ties, and sparse ones many.
+    for (const size_t row : {0, 1}) {
+      std::vector<float> values(m[row].begin(), m[row].end());
+      const size_t best = rescaleAndFindLargest(values, m[3 + row], m[6 - row]);
+      bool right =
+          values.begin() + static_cast<ptrdiff_t>(best) == std::ranges::max_element(values);
+      for (size_t j = 0; j < size; ++j)
+        right &= near(values[j], m[row][j] * m[3 + row][j] + m[6 - row][j]);
+      expect(right, "rescaleAndFindLargest", size);
+
+      std::vector<size_t> order(size);
+      std::iota(order.begin(), order.end(), 0);
+      std::ranges::sort(order, {}, [&](size_t j) { return std::pair(-values[j], j); });
+      for (const size_t count : {size_t{1}, size_t{12}, kMostLargest}) {
+        std::vector<size_t> found(std::min(count, size));
+        findLargest(values, found);
+        expect(std::equal(found.begin(), found.end(), order.begin()), "findLargest", size);
+      }
+    }
+  }
+
+  /// With M = L·Lᵀ for a triangular L, the complement is the square of L's last entry.
+  void schur(size_t size) {
+    Matrix lower(size, size);
+    for (size_t i = 0; i < size; ++i) {
+      for (size_t j = 0; j <= i; ++j) lower[i][j] = i == j ? 3 : random_.gaussian() / 3;
+    }
+    Matrix matrix(size, size);
+    gram(lower, matrix);
+    expect(near(schurComplement(matrix), 9), "schurComplement", size);
+  }
+
+  Random random_{1};
+};
+
+}  // namespace
+}  // namespace atlas
+
+int main() {
+  atlas::Check check;
+#ifdef __EMSCRIPTEN__
+  check.everything();
+  std::printf("checked %s\n", atlas::instructionSet());
+#else
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    check.everything();
+    std::printf("checked %s\n", atlas::instructionSet());
+  }
+#endif
+  std::printf("%d checks held, %d did not\n", check.passed, check.failed);
+  return check.failed == 0 && check.passed > 0 ? 0 : 1;
+}

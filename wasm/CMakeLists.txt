@@ -1,0 +1,17 @@
+# atlas_add_module(NAME SOURCE LIBRARY): NAME.js, NAME.wasm and NAME.d.ts, for any environment.
+function(atlas_add_module name source library)
+  add_executable(${name}_module ${source})
+  atlas_target_defaults(${name}_module)
+  target_link_libraries(${name}_module PRIVATE ${library} embind)
+  target_link_options(${name}_module PRIVATE --no-entry --emit-tsd ${name}.d.ts
+    -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sMAXIMUM_MEMORY=2GB
+    # No eval, so that the module runs under a strict content security policy.
+    -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT)
+  set_target_properties(${name}_module PROPERTIES OUTPUT_NAME ${name}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+atlas_add_module(atlas bindings.cpp atlas)
+if(ATLAS_SIMD AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lab.cpp)
+  atlas_add_module(lab lab.cpp atlas_lab)
+endif()

@@ -1,0 +1,190 @@
+#include "atlas/features/digit.hpp"
+#include "atlas/math/kernels.hpp"
+#include "atlas/neuron/neuron.hpp"
+#include "convert.hpp"
+
+namespace atlas::wasm {
+namespace {
+
+val object(std::initializer_list<std::pair<const char*, val>> fields) {
+  val made = val::object();
+  for (const auto& [name, value] : fields) made.set(name, value);
+  return made;
+}
+
+/// Whole numbers up to 2⁵³ come as doubles.
+template <typename T>
+void readOption(const val& options, const char* name, T& value) {
+  if (!options[name].isUndefined()) value = static_cast<T>(options[name].as<double>());
+}
+
+Images imagesFor(const Neuron& neuron, const val& array) {
+  return {array, neuron.settings().inputSize};
+}
+
+val stepOf(const Step& step) {
+  return object({{"page", val(step.page)},
+                 {"familiarity", val(step.familiarity)},
+                 {"threshold", val(step.threshold)},
+                 {"event", val(std::string(nameOf(step.event)))},
+                 {"full", val(step.full)}});
+}
+
+Neuron create(const val& options) {
+  Settings settings =
+      Settings::preset(options["preset"].as<std::string>(), options["inputSize"].as<size_t>());
+  readOption(options, "seed", settings.seed);
+  readOption(options, "landmarks", settings.landmarks);
+  readOption(options, "directions", settings.directions);
+  readOption(options, "budget", settings.budget);
+  settings.deskew = options["deskew"].isTrue();
+  if (options["vote"] == val("hand-set")) settings.vote = VoteRule::handSet;
+  return Neuron(settings);
+}
+
+Neuron load(const val& bytes) {
+  return Neuron::load(emscripten::convertJSArrayToNumberVector<uint8_t>(bytes));
+}
+
+Neuron duplicate(const Neuron& neuron) { return neuron; }
+
+val save(const Neuron& neuron, int bits) {
+  return typedArray<uint8_t>(neuron.save(encodingOf(bits)));
+}
+
+val learn(Neuron& neuron, const val& images, const val& labels, const val& page) {
+  if (page.isUndefined()) return stepOf(neuron.learn(imagesFor(neuron, images), texts(labels)));
+  return stepOf(neuron.learn(imagesFor(neuron, images), texts(labels), page.as<size_t>()));
+}
+
+val flush(Neuron& neuron) { return stepOf(neuron.flush()); }
+
+/// Flat, since making objects from here is slow. src/answers.ts reads it.
+val predict(const Neuron& neuron, const val& images) {
+  std::vector<double> flat;
+  const auto add = [&flat](auto... numbers) {
+    (flat.push_back(static_cast<double>(numbers)), ...);
+  };
+  for (const Answer& answer : neuron.predict(imagesFor(neuron, images))) {
+    add(answer.familiarity, answer.familiar);
+    for (const RankedClass& each : answer.ranking) {
+      add(each.label, each.probability, each.score());
+      add(each.landmarkScore, each.evidence.distances.landmark, each.evidence.landmarkPage);
+      add(each.chartScore, each.evidence.distances.chart, each.evidence.chartPage);
+    }
+  }
+  return typedArray<double>(flat);
+}
+
+val classify(const Neuron& neuron, const val& images) {
+  return typedArray<size_t>(neuron.classify(imagesFor(neuron, images)));
+}
+
+size_t countCorrect(const Neuron& neuron, const val& images, const val& labels) {
+  return neuron.countCorrect(imagesFor(neuron, images), texts(labels));
+}
+
+val explain(const Neuron& neuron, const val& image, const std::string& label) {
+  const Explanation why = neuron.explain(Images(image, 1).numbers(), label);
+  val landmark = object({{"page", val(why.evidence.landmarkPage)},
+                         {"index", val(why.evidence.landmarkIndex)},
+                         {"distance", val(why.evidence.distances.landmark)}});
+  if (!why.landmark.empty()) landmark.set("image", typedArray<float>(why.landmark));
+  return object({{"label", val(label)},
+                 {"page", val(why.evidence.chartPage)},
+                 {"input", typedArray<float>(why.input)},
+                 {"reconstructions", rowArrays(why.reconstructions)},
+                 {"leftovers", rowArrays(why.leftovers)},
+                 {"unexplained", val::array(why.unexplained)},
+                 {"landmark", landmark}});
+}
+
+val chart(const Neuron& neuron, size_t page, const std::string& label) {
+  const Entry& entry = neuron.entry(page, label);
+  if (entry.chart() == nullptr) fail("a lookup table has no charts");
+  return object({{"label", val(label)},
+                 {"page", val(page)},
+                 {"examples", val(static_cast<double>(entry.examples()))},
+                 {"landmarks", val(entry.landmarks().size())},
+                 {"mean", typedArray(entry.chart()->mean())},
+                 {"directions", rowArrays(entry.chart()->directions())},
+                 {"deviations", val::array(entry.chart()->deviations())}});
+}
+
+val describe(const Neuron& neuron) {
+  std::vector<val> pages;
+  for (size_t page = 0; page < neuron.pages(); ++page) {
+    std::vector<val> classes;
+    for (const Entry& entry : neuron.page(page).entries()) {
+      classes.push_back(
+          object({{"label", val(neuron.labels()[entry.label()])},
+                  {"examples", val(static_cast<double>(entry.examples()))},
+                  {"landmarks", val(entry.landmarks().size())},
+                  {"directions", val(entry.chart() != nullptr ? entry.chart()->rank() : 0)}}));
+    }
+    pages.push_back(
+        object({{"classes", val::array(classes)}, {"floats", val(neuron.page(page).floats())}}));
+  }
+  return val::array(pages);
+}
+
+val weights(const Neuron& neuron) {
+  const Parts parts = neuron.weights();
+  return object(
+      {{"landmark", val(parts.landmark)}, {"chart", val(parts.chart)}, {"hull", val(parts.hull)}});
+}
+
+val labels(const Neuron& neuron) { return val::array(neuron.labels()); }
+size_t inputSize(const Neuron& neuron) { return neuron.settings().inputSize; }
+std::string preset(const Neuron& neuron) { return std::string(neuron.settings().presetName()); }
+void merge(Neuron& neuron, const Neuron& other) { neuron.merge(other); }
+void forgetPage(Neuron& neuron, size_t page) { neuron.forgetPage(page); }
+void forgetLabel(Neuron& neuron, const std::string& label) { neuron.forgetLabel(label); }
+void renameLabel(Neuron& neuron, const std::string& from, const std::string& to) {
+  neuron.renameLabel(from, to);
+}
+
+/// Each stroke is a flat array: x, y, x, y…
+val drawDigit(const val& flatStrokes) {
+  std::vector<Stroke> strokes;
+  for (const val& flat : flatStrokes) {
+    const std::vector<double> numbers = emscripten::convertJSArrayToNumberVector<double>(flat);
+    Stroke& stroke = strokes.emplace_back();
+    for (size_t i = 0; i + 1 < numbers.size(); i += 2)
+      stroke.push_back({numbers[i], numbers[i + 1]});
+  }
+  return typedArray<float>(digitFromStrokes(strokes));
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(atlas) {
+  emscripten::class_<Neuron>("CoreNeuron")
+      .function("copy", guarded<duplicate>)
+      .function("save", guarded<save>)
+      .function("learn", guarded<learn>)
+      .function("flush", guarded<flush>)
+      .function("predict", guarded<predict>)
+      .function("classify", guarded<classify>)
+      .function("countCorrect", guarded<countCorrect>)
+      .function("explain", guarded<explain>)
+      .function("chart", guarded<chart>)
+      .function("describe", guarded<describe>)
+      .function("merge", guarded<merge>)
+      .function("forgetPage", guarded<forgetPage>)
+      .function("forgetLabel", guarded<forgetLabel>)
+      .function("renameLabel", guarded<renameLabel>)
+      .function("weights", &weights)
+      .function("labels", &labels)
+      .function("inputSize", &inputSize)
+      .function("preset", &preset)
+      .function("setExhaustive", &Neuron::setExhaustive)
+      .function("pages", &Neuron::pages)
+      .function("floats", &Neuron::floats)
+      .function("waiting", &Neuron::waiting);
+  emscripten::function("create", guarded<create>);
+  emscripten::function("load", guarded<load>);
+  emscripten::function("drawDigit", guarded<drawDigit>);
+}
+
+}  // namespace atlas::wasm

@@ -1,0 +1,3 @@
+export { digitFromStrokes } from "./digit.js";
+export { Neuron } from "./neuron.js";
+export type * from "./types.js";

@@ -1,0 +1,204 @@
+import { readAnswers } from "./answers.js";
+import type { CoreNeuron } from "./atlas.js";
+import { checkFloats, checkOneOf, checkOptions, checkWhole, labelText, labelTexts, refuse, unwrap } from "./checks.js";
+import { loadCore } from "./core.js";
+import { readPretrained } from "./pretrained.js";
+import type { Answer, Chart, Explanation, Label, LearnOptions, NeuronOptions, PageSummary, Preset, PretrainedOptions, SaveOptions, Step, Weights } from "./types.js";
+
+// The garbage collector cannot see the module's memory, so it is told about forgotten neurons.
+const leaked = new FinalizationRegistry<CoreNeuron>((core) => core.delete());
+
+function checkNeuronOptions(options: NeuronOptions): void {
+  const most = Number.MAX_SAFE_INTEGER;
+  const checks: Record<keyof NeuronOptions, (name: string, value: unknown) => unknown> = {
+    inputSize: (name, value) => checkWhole(name, value, 1),
+    seed: (name, value) => checkWhole(name, value, 0, most),
+    preset: (name, value) => checkOneOf(name, value, ["paper", "plus"]),
+    landmarks: (name, value) => checkWhole(name, value, 1),
+    directions: checkWhole,
+    vote: (name, value) => checkOneOf(name, value, ["calibrated", "hand-set"]),
+    deskew: (name, value) => checkOneOf(name, value, [true, false]),
+    budget: (name, value) => checkWhole(name, value, 1, most),
+    exhaustive: (name, value) => checkOneOf(name, value, [true, false]),
+  };
+  checkOptions(options, Object.keys(checks));
+  for (const [name, check] of Object.entries(checks)) {
+    const value = options[name as keyof NeuronOptions];
+    if (value !== undefined || name === "inputSize") check(name, value);
+  }
+}
+
+/**
+ * A classifier that keeps learning. `images` is always whole rows, one after the other. A call
+ * with bad arguments throws and leaves the neuron as it was.
+ */
+export class Neuron {
+  #core: CoreNeuron | undefined;
+  #labels: string[] | undefined;
+  #exhaustive = false;
+
+  private constructor(core: CoreNeuron | Error) {
+    this.#core = unwrap(core);
+    leaked.register(this, this.#core, this);
+  }
+
+  /** A neuron that has learned nothing. */
+  static async create(options: NeuronOptions): Promise<Neuron> {
+    checkNeuronOptions(options);
+    const settings = { ...options, preset: options.preset ?? "plus" };
+    const neuron = new Neuron((await loadCore()).create(settings));
+    neuron.exhaustive = settings.exhaustive ?? false;
+    return neuron;
+  }
+
+  /** From the bytes of an `.atlas` file. */
+  static async load(file: Uint8Array | ArrayBuffer): Promise<Neuron> {
+    const bytes = file instanceof ArrayBuffer ? new Uint8Array(file) : file;
+    if (!ArrayBuffer.isView(bytes)) refuse("the file", "a Uint8Array or an ArrayBuffer", file);
+    return new Neuron((await loadCore()).load(bytes));
+  }
+
+  /** The neuron that ships with the package. It reads handwritten digits. */
+  static async pretrained(options: PretrainedOptions = {}): Promise<Neuron> {
+    checkOptions(options, ["onProgress"]);
+    const [bytes] = await Promise.all([readPretrained(options), loadCore()]);
+    return Neuron.load(bytes);
+  }
+
+  learn(images: Float32Array, labels: ArrayLike<Label>, options: LearnOptions = {}): Step {
+    checkOptions(options, ["page"]);
+    const page = options.page === "new" ? this.pages : options.page;
+    if (page !== undefined) checkWhole("page", page);
+    return unwrap(this.#changing.learn(checkFloats("images", images), labelTexts(labels), page));
+  }
+
+  /** Learns the examples that wait in the window. They vote meanwhile, so this is optional. */
+  flush(): Step {
+    return unwrap(this.#changing.flush());
+  }
+
+  predict(images: Float32Array): Answer[] {
+    return readAnswers(unwrap(this.#live.predict(checkFloats("images", images))), this.#texts);
+  }
+
+  /** The best labels alone. Several times faster than `predict`. */
+  classify(images: Float32Array): string[] {
+    const best = unwrap<Uint32Array>(this.#live.classify(checkFloats("images", images)));
+    const texts = this.#texts;
+    return Array.from(best, (index) => texts[index] as string);
+  }
+
+  /** The share of the images that `classify` gives their label. */
+  accuracy(images: Float32Array, labels: ArrayLike<Label>): number {
+    const correct = this.#live.countCorrect(checkFloats("images", images), labelTexts(labels));
+    return unwrap<number>(correct) / labels.length;
+  }
+
+  explain(image: Float32Array, label: Label): Explanation {
+    return unwrap(this.#live.explain(checkFloats("image", image), labelText(label)));
+  }
+
+  chart(page: number, label: Label): Chart {
+    return unwrap(this.#live.chart(checkWhole("page", page), labelText(label)));
+  }
+
+  /** What each page holds. */
+  describe(): PageSummary[] {
+    return unwrap(this.#live.describe());
+  }
+
+  /** The bytes of an `.atlas` file. */
+  save(options: SaveOptions = {}): Uint8Array<ArrayBuffer> {
+    checkOptions(options, ["bits"]);
+    return unwrap(this.#live.save(checkOneOf("bits", options.bits ?? 32, [32, 16, 8])));
+  }
+
+  /** Adds the other neuron's pages after this one's. Both must have the same settings. */
+  merge(other: Neuron): void {
+    if (!(other instanceof Neuron)) refuse("other", "a Neuron", other);
+    unwrap(this.#changing.merge(other.#live));
+  }
+
+  /** Later pages move down by one, and labels that were on no other page go too. */
+  forgetPage(page: number): void {
+    unwrap(this.#changing.forgetPage(checkWhole("page", page)));
+  }
+
+  forgetLabel(label: Label): void {
+    unwrap(this.#changing.forgetLabel(labelText(label)));
+  }
+
+  renameLabel(from: Label, to: Label): void {
+    unwrap(this.#changing.renameLabel(labelText(from), labelText(to)));
+  }
+
+  clone(): Neuron {
+    const twin = new Neuron(this.#live.copy());
+    twin.exhaustive = this.#exhaustive;
+    return twin;
+  }
+
+  /** Frees the neuron's memory now. Any later use throws. */
+  dispose(): void {
+    leaked.unregister(this);
+    this.#core?.delete();
+    this.#core = undefined;
+  }
+
+  /** Score every page and class, with no shortcut. This is not saved. */
+  get exhaustive(): boolean {
+    return this.#exhaustive;
+  }
+
+  set exhaustive(value: boolean) {
+    this.#live.setExhaustive(checkOneOf("exhaustive", value, [true, false]));
+    this.#exhaustive = value;
+  }
+
+  get pages(): number {
+    return this.#live.pages();
+  }
+
+  /** Means, directions, landmarks and waiting examples. */
+  get floats(): number {
+    return this.#live.floats();
+  }
+
+  /** Examples in the window. */
+  get waiting(): number {
+    return this.#live.waiting();
+  }
+
+  get inputSize(): number {
+    return this.#live.inputSize();
+  }
+
+  /** In the order in which they first came. */
+  get labels(): string[] {
+    return [...this.#texts];
+  }
+
+  get preset(): Preset {
+    return this.#live.preset() as Preset;
+  }
+
+  get weights(): Weights {
+    return this.#live.weights();
+  }
+
+  get #live(): CoreNeuron {
+    if (!this.#core) throw new Error("the neuron has been disposed");
+    return this.#core;
+  }
+
+  get #changing(): CoreNeuron {
+    this.#labels = undefined;
+    return this.#live;
+  }
+
+  get #texts(): string[] {
+    const core = this.#live;
+    this.#labels ??= core.labels() as string[];
+    return this.#labels;
+  }
+}

@@ -1,0 +1,40 @@
+import { pretrainedBytes } from "./pretrained-size.js";
+import type { PretrainedOptions } from "./types.js";
+
+interface NodeProcess {
+  getBuiltinModule(name: "node:fs/promises"): { readFile(url: URL): Promise<Uint8Array> };
+}
+
+// Not an import, which every bundler would try to resolve for the browser.
+function readLocal(url: URL): Promise<Uint8Array> {
+  const { process } = globalThis as unknown as { process: NodeProcess };
+  return process.getBuiltinModule("node:fs/promises").readFile(url);
+}
+
+async function download(url: URL, report: (loaded: number) => void): Promise<Uint8Array> {
+  const response = await fetch(url);
+  if (!response.ok || !response.body) {
+    throw new Error(`the pretrained neuron could not be fetched: HTTP ${response.status}`);
+  }
+  let loaded = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      loaded += chunk.length;
+      report(loaded);
+      controller.enqueue(chunk);
+    },
+  });
+  return new Uint8Array(await new Response(response.body.pipeThrough(counter)).arrayBuffer());
+}
+
+/** The bytes of the neuron that ships with the package. */
+export async function readPretrained({ onProgress }: PretrainedOptions): Promise<Uint8Array> {
+  const url = new URL("./pretrained.atlas", import.meta.url);
+  // The size is known from the build: behind gzip, Content-Length counts other bytes.
+  const report = (loaded: number) => onProgress?.(loaded, pretrainedBytes);
+  report(0);
+  if (url.protocol !== "file:") return download(url, report);
+  const bytes = await readLocal(url);
+  report(bytes.length);
+  return bytes;
+}
