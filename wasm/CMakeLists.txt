@@ -12,6 +12,7 @@ function(atlas_add_module name source library)
 endfunction()
 
 atlas_add_module(atlas bindings.cpp atlas)
-if(ATLAS_SIMD AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lab.cpp)
-  atlas_add_module(lab lab.cpp atlas_lab)
+if(ATLAS_SIMD)
+  # Not "lab": that name is src/lab.ts's in dist/.
+  atlas_add_module(experiments lab.cpp atlas_lab)
 endif()

@@ -10,6 +10,7 @@ void addEval(CLI::App& app);
 void addInspect(CLI::App& app);
 void addMerge(CLI::App& app);
 void addForget(CLI::App& app);
+void addBench(CLI::App& app);
 
 /// `--threads`, which takes effect as it is parsed.
 void addThreadsOption(CLI::App& command);

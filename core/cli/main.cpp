@@ -31,6 +31,7 @@ int run(int argc, char** argv) {
   addInspect(app);
   addMerge(app);
   addForget(app);
+  addBench(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

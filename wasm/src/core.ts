@@ -1,12 +1,5 @@
-import createModule, { type MainModule } from "./atlas.js";
+import createModule from "./atlas.js";
+import { once } from "./once.js";
 
-let loading: Promise<MainModule> | undefined;
-
-/** The WebAssembly module, loaded once. After a failure the next call tries again. */
-export function loadCore(): Promise<MainModule> {
-  loading ??= createModule().catch((error: unknown) => {
-    loading = undefined;
-    throw error;
-  });
-  return loading;
-}
+/** The neuron's WebAssembly module. */
+export const loadCore = once(createModule);

@@ -1,0 +1,201 @@
+#include "atlas/baselines/methods.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "atlas/baselines/gaussians.hpp"
+#include "atlas/baselines/nearest.hpp"
+#include "atlas/baselines/neurons.hpp"
+#include "atlas/baselines/regularizers.hpp"
+#include "atlas/baselines/replay.hpp"
+#include "atlas/error.hpp"
+
+namespace atlas {
+namespace {
+
+/// A column of the DER paper's settings (Buzzega et al., 2020).
+struct Tuning {
+  float rate = 0;
+  float alpha = 0;
+  float beta = 0;
+  size_t replayBatch = 128;
+  float xi = 1;
+};
+/// For permuted, rotated and split streams.
+using ByFamily = std::array<Tuning, 3>;
+/// For buffers of 200, 500 and 5,120 images.
+using ByBuffer = std::array<ByFamily, 3>;
+
+constexpr ByFamily kSgd{{{0.2F}, {0.2F}, {0.03F}}};
+constexpr ByFamily kOnlineEwc{{{0.1F, 0.7F}, {0.1F, 0.7F}, {0.03F, 90}}};
+constexpr ByFamily kSi{{{0.1F, 0.5F}, {0.1F, 1}, {.rate = 0.1F, .alpha = 1, .xi = 0.9F}}};
+constexpr ByFamily kLwf{{{}, {}, {0.03F, 1}}};
+constexpr ByBuffer kAgem{{
+    {{{0.1F}, {0.1F}, {0.1F}}},
+    {{{0.1F}, {0.3F}, {0.1F}}},
+    {{{0.1F}, {0.3F}, {0.1F}}},
+}};
+constexpr ByBuffer kEr{{
+    {{{0.2F}, {0.2F}, {0.01F, 0, 0, 10}}},
+    {{{0.2F}, {0.2F}, {0.1F, 0, 0, 10}}},
+    {{{0.2F}, {0.2F}, {0.1F, 0, 0, 10}}},
+}};
+constexpr ByBuffer kDer{{
+    {{{0.2F, 1}, {0.2F, 1}, {0.03F, 0.2F, 0, 10}}},
+    {{{0.2F, 1}, {0.2F, 0.5F}, {0.03F, 1}}},
+    {{{0.2F, 0.5F}, {0.2F, 0.5F}, {0.1F, 0.5F}}},
+}};
+constexpr ByBuffer kDerPlusPlus{{
+    {{{0.1F, 1, 1}, {0.1F, 1, 0.5F}, {0.03F, 0.2F, 1}}},
+    {{{0.2F, 1, 0.5F}, {0.2F, 0.5F, 1}, {0.03F, 1, 0.5F, 10}}},
+    {{{0.2F, 0.5F, 1}, {0.2F, 0.5F, 0.5F}, {0.1F, 0.2F, 0.5F, 64}}},
+}};
+
+size_t bufferOf(const MethodOptions& options) { return options.count("buffer", 500, 1); }
+
+template <typename Type>
+std::unique_ptr<Learner> network(const ByFamily& tunings, const Problem& problem,
+                                 const MethodOptions& options) {
+  const Tuning& tuning = tunings[static_cast<size_t>(problem.family)];
+  return std::make_unique<Type>(NetworkSettings{
+      .inputSize = problem.inputSize,
+      .classes = problem.classes,
+      .seed = problem.seed,
+      .rate = options.number("rate", tuning.rate),
+      .alpha = options.number("alpha", tuning.alpha),
+      .beta = options.number("beta", tuning.beta),
+      .xi = tuning.xi,
+      .buffer = bufferOf(options),
+      .replayBatch = options.count("replay-batch", tuning.replayBatch, 1),
+  });
+}
+
+template <typename Type, const ByFamily& Tunings>
+std::unique_ptr<Learner> tuned(const Problem& problem, const MethodOptions& options) {
+  return network<Type>(Tunings, problem, options);
+}
+
+/// Any other size of buffer borrows the settings of the nearest, on a logarithmic scale.
+template <typename Type, const ByBuffer& Tunings>
+std::unique_ptr<Learner> replaying(const Problem& problem, const MethodOptions& options) {
+  const size_t buffer = bufferOf(options);
+  const size_t nearest = (buffer > 316 ? 1 : 0) + (buffer > 1600 ? 1 : 0);
+  return network<Type>(Tunings[nearest], problem, options);
+}
+
+std::unique_ptr<Learner> lwf(const Problem& problem, const MethodOptions& options) {
+  if (problem.family != Family::split) {
+    fail("lwf needs tasks that bring new classes; expected a split stream");
+  }
+  return network<Lwf>(kLwf, problem, options);
+}
+
+/// Sets `part` to the value that the option's word stands for, if the option is given.
+template <typename Part>
+void choose(Part& part, const std::string& word,
+            std::initializer_list<std::pair<std::string_view, Part>> meanings) {
+  for (const auto& [name, meaning] : meanings) {
+    if (name == word) part = meaning;
+  }
+}
+
+std::unique_ptr<Learner> neuron(Settings settings, const Problem& problem,
+                                const MethodOptions& options) {
+  settings.seed = problem.seed;
+  settings.landmarks = options.count("landmarks", settings.landmarks);
+  settings.directions = options.count("directions", settings.directions);
+  choose(settings.vote, options.word("vote"), {{"hand-set", VoteRule::handSet}});
+  choose(settings.forks, options.word("forks"), {{"batches", ForkRule::batches}});
+  choose(settings.root, options.word("root"), {{"on", true}, {"off", false}});
+  choose(settings.space, options.word("space"), {{"code", LandmarkSpace::code}});
+  settings.hull = options.count("hull", settings.space == LandmarkSpace::code ? 0 : settings.hull);
+  PageChoice pages = PageChoice::found;
+  choose(pages, options.word("pages"),
+         {{"given", PageChoice::given},
+          {"known", PageChoice::known},
+          {"single", PageChoice::single},
+          {"merged", PageChoice::merged}});
+  return std::make_unique<NeuronLearner>(settings, pages, options.word("scoring") == "exhaustive");
+}
+
+std::unique_ptr<Learner> paper(const Problem& problem, const MethodOptions& options) {
+  return neuron(Settings::paper(problem.inputSize), problem, options);
+}
+
+std::unique_ptr<Learner> handSet(const Problem& problem, const MethodOptions& options) {
+  Settings settings = Settings::paper(problem.inputSize);
+  settings.vote = VoteRule::handSet;
+  return neuron(settings, problem, options);
+}
+
+std::unique_ptr<Learner> plus(const Problem& problem, const MethodOptions& options) {
+  return neuron(Settings::plus(problem.inputSize), problem, options);
+}
+
+Settings lookupSettings(const Problem& problem) {
+  Settings settings = Settings::lookup(problem.inputSize, 128);
+  settings.seed = problem.seed;
+  return settings;
+}
+
+std::unique_ptr<Learner> lookup(const Problem& problem, const MethodOptions& options) {
+  return neuron(lookupSettings(problem), problem, options);
+}
+
+template <bool Shared>
+std::unique_ptr<Learner> forkedGaussians(const Problem& problem, const MethodOptions& options) {
+  // Chosen on validation data: `scripts/reproduce shrinkage`.
+  const float shrinkage = options.number("shrinkage", Shared ? 0.1F : 1);
+  return std::make_unique<ForkedGaussians>(lookupSettings(problem), problem.classes, Shared,
+                                           shrinkage);
+}
+
+std::unique_ptr<Learner> nearest(const Problem& /*problem*/, const MethodOptions& /*options*/) {
+  return std::make_unique<NearestNeighbour>();
+}
+
+constexpr auto kMethods = std::to_array<Method>({
+    {"atlas", "landmarks|directions|pages|scoring", paper},
+    {"atlas-hand-set", "landmarks|directions|pages|scoring", handSet},
+    {"atlas-plus", "landmarks|directions|vote|forks|space|root|hull|pages|scoring", plus},
+    {"lookup", "landmarks|pages|scoring", lookup},
+    {"forked-lda", "shrinkage", forkedGaussians<true>},
+    {"forked-gaussians", "shrinkage", forkedGaussians<false>},
+    {"nearest", "", nearest},
+    {"sgd", "rate", tuned<Sgd, kSgd>},
+    {"joint", "rate", tuned<Sgd, kSgd>},
+    {"oewc", "rate|alpha", tuned<OnlineEwc, kOnlineEwc>},
+    {"si", "rate|alpha", tuned<SynapticIntelligence, kSi>},
+    {"lwf", "rate|alpha", lwf},
+    {"agem", "rate|buffer|replay-batch", replaying<Agem, kAgem>},
+    {"er", "rate|buffer|replay-batch", replaying<ExperienceReplay, kEr>},
+    {"der", "rate|buffer|replay-batch|alpha", replaying<DarkReplay, kDer>},
+    {"derpp", "rate|buffer|replay-batch|alpha|beta", replaying<DarkReplay, kDerPlusPlus>},
+});
+
+}  // namespace
+
+void Method::check(const MethodOptions& given) const {
+  for (const auto& [option, value] : given.all()) {
+    if (lists(options, option)) continue;
+    fail(option, " does not apply to ", name, ", which takes ",
+         options.empty() ? "no options" : options);
+  }
+}
+
+size_t Method::defaultBatch(Family family) const {
+  if (family != Family::split) return 128;
+  const bool gradients = lists(options, "rate");
+  return gradients ? 10 : 64;
+}
+
+std::span<const Method> methods() { return kMethods; }
+
+const Method& findMethod(std::string_view name) {
+  for (const Method& method : kMethods) {
+    if (method.name == name) return method;
+  }
+  fail("unknown method '", name, "'; expected one of ", namesOf(kMethods));
+}
+
+}  // namespace atlas

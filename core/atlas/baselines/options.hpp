@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace atlas {
+
+struct OptionInfo {
+  std::string_view name;
+  /// The words it takes, as "one|other", or "N" for a count, or "X" for any number.
+  std::string_view values;
+  std::string_view help;
+};
+
+std::span<const OptionInfo> methodOptionInfos();
+
+/// A method's options as text, which is how the command line and JavaScript both pass them.
+class MethodOptions {
+ public:
+  /// Fails unless the option exists and takes this value.
+  void set(const std::string& name, const std::string& value);
+  const std::map<std::string, std::string>& all() const { return values_; }
+
+  size_t count(const std::string& name, size_t fallback, size_t least = 0) const;
+  float number(const std::string& name, float fallback) const;
+  std::string word(const std::string& name, const std::string& fallback = "") const;
+
+ private:
+  std::map<std::string, std::string> values_;
+};
+
+/// Whether `list`, as in "one|other", holds `word`.
+bool lists(std::string_view list, std::string_view word);
+
+/// The `name`s of `items`, with commas between them.
+template <typename Items>
+std::string namesOf(const Items& items) {
+  std::string names;
+  for (const auto& item : items) names.append(names.empty() ? "" : ", ").append(item.name);
+  return names;
+}
+
+}  // namespace atlas

@@ -1,0 +1,36 @@
+#include "atlas/streams/stream.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace atlas {
+
+void Stream::forEachBatch(std::span<const Example> examples, size_t batch,
+                          const BatchVisitor& visit) const {
+  Matrix images;
+  std::vector<size_t> labels;
+  for (size_t first = 0; first < examples.size(); first += batch) {
+    labels.resize(std::min(batch, examples.size() - first));
+    images.reshape(labels.size(), inputSize());
+    for (size_t i = 0; i < labels.size(); ++i) {
+      const Example& example = examples[first + i];
+      const Source& source = sources[example.source];
+      source.look.show(source.data->image(example.row), images[i]);
+      labels[i] = example.label;
+    }
+    visit(images, labels);
+  }
+}
+
+Dataset Stream::render(std::span<const Example> examples) const {
+  Dataset out{sources.front().data->height, sources.front().data->width, {}, {}};
+  forEachBatch(examples, 1, [&](ConstView image, LabelSpan label) {
+    for (const float pixel : image[0]) {
+      out.pixels.push_back(static_cast<uint8_t>(std::lround(pixel * 255)));
+    }
+    out.labels.push_back(classes[label[0]]);
+  });
+  return out;
+}
+
+}  // namespace atlas

@@ -1,0 +1,124 @@
+#include "cli/bench/data.hpp"
+
+#include <array>
+#include <fstream>
+#include <iomanip>
+
+#include "atlas/baselines/options.hpp"
+#include "atlas/error.hpp"
+#include "atlas/readers/idx.hpp"
+
+namespace atlas::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto kPublic = std::to_array<PublicData>({
+    {"mnist", "https://github.com/cvdfoundation/mnist"},
+    {"fashion", "https://github.com/zalandoresearch/fashion-mnist"},
+    {"kmnist", "https://github.com/rois-codh/kmnist"},
+});
+
+fs::path locate(const fs::path& folder, const std::string& name) {
+  for (const std::string& candidate : {name, name + ".gz"}) {
+    if (fs::exists(folder / candidate)) return folder / candidate;
+  }
+  fail((folder / name).string(), ": not found, plain or with .gz");
+}
+
+SharedDataset readPart(const fs::path& folder, const std::string& part, size_t count) {
+  const fs::path images = locate(folder, part + "-images-idx3-ubyte");
+  const fs::path labels = locate(folder, part + "-labels-idx1-ubyte");
+  auto data = std::make_shared<const Dataset>(readIdx(images, labels));
+  if (data->size() != count || data->height != 28 || data->width != 28) {
+    fail(images.string(), ": holds ", data->size(), " images of ", data->height, "×", data->width,
+         ", expected ", count, " of 28×28");
+  }
+  return data;
+}
+
+void writeIdx(const std::string& path, const std::vector<size_t>& shape,
+              const std::vector<uint8_t>& values) {
+  std::ofstream file(path, std::ios::binary);
+  const auto putWord = [&](size_t word) {
+    for (const unsigned shift : {24U, 16U, 8U, 0U}) file.put(static_cast<char>(word >> shift));
+  };
+  putWord(0x0800 + shape.size());
+  for (const size_t extent : shape) putWord(extent);
+  file.write(reinterpret_cast<const char*>(values.data()), std::ssize(values));
+  file.close();
+  if (!file) fail(path, ": could not be written");
+}
+
+void writeDataset(const Dataset& data, const std::string& stem) {
+  writeIdx(stem + "-images-idx3-ubyte", {data.size(), data.height, data.width}, data.pixels);
+  writeIdx(stem + "-labels-idx1-ubyte", {data.size()}, {data.labels.begin(), data.labels.end()});
+}
+
+}  // namespace
+
+std::string benchmarkNames() {
+  return "custom, or STREAM-DATA such as permuted-mnist (streams: " + namesOf(streamKinds()) +
+         "; data: " + namesOf(kPublic) + ")";
+}
+
+Benchmark findBenchmark(const std::string& name) {
+  for (const StreamKind& kind : streamKinds()) {
+    for (const PublicData& data : kPublic) {
+      if (name == std::string(kind.name).append("-").append(data.name)) return {&kind, &data};
+    }
+  }
+  fail("unknown benchmark '", name, "'; expected ", benchmarkNames());
+}
+
+Data readPublic(const PublicData& data, const fs::path& folder, bool validation) {
+  try {
+    if (folder.empty()) fail("--data is missing; expected the folder of the four IDX files");
+    const SharedDataset training = readPart(folder, "train", 60000);
+    return validation ? holdOut(*training) : Data{training, readPart(folder, "t10k", 10000)};
+  } catch (const Error& error) {
+    fail(error.what(), "; get them with `scripts/reproduce data ", data.name, "` or from ",
+         data.address);
+  }
+}
+
+std::vector<Data> readCustom(const std::vector<std::string>& training,
+                             const std::vector<std::string>& tests, bool validation) {
+  if (training.empty()) fail("custom needs --train, with one file for each task");
+  if (validation && !tests.empty()) fail("--test does not apply with --validation");
+  if (!validation && tests.size() != training.size()) {
+    fail("--test names ", tests.size(), " files for ", training.size(),
+         " of --train; expected one for each task, or --validation");
+  }
+  size_t inputSize = 0;
+  const auto read = [&](const std::string& path) {
+    auto data = std::make_shared<const Dataset>(readIdx(path));
+    if (inputSize == 0) inputSize = data->inputSize();
+    if (data->inputSize() != inputSize) {
+      fail(path, ": its images have ", data->inputSize(), " pixels, expected ", inputSize,
+           " as in ", training.front());
+    }
+    return data;
+  };
+  std::vector<Data> tasks;
+  for (size_t t = 0; t < training.size(); ++t) {
+    const SharedDataset data = read(training[t]);
+    tasks.push_back(validation ? holdOut(*data) : Data{data, read(tests[t])});
+  }
+  return tasks;
+}
+
+void exportStream(const Stream& stream, const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) fail(folder.string(), ": ", error.message());
+  for (size_t t = 0; t < stream.tasks.size(); ++t) {
+    std::ostringstream name;
+    name << "task" << std::setw(3) << std::setfill('0') << t;
+    const std::string stem = (folder / name.str()).string();
+    writeDataset(stream.render(stream.tasks[t].training()), stem + "-train");
+    writeDataset(stream.render(stream.tasks[t].test()), stem + "-test");
+  }
+}
+
+}  // namespace atlas::cli

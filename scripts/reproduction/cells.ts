@@ -1,0 +1,94 @@
+// The parts that tables are made of.
+import published from "../../results/published.json" with { type: "json" };
+import { type Options, type Row, row } from "./rows.ts";
+import { deviation, mean, type Run } from "./store.ts";
+
+/** Text, or a figure worked out from the runs of some rows. */
+export type Cell = string | { rows: Row[]; show: (...runs: Run[][]) => string };
+
+export interface Table {
+  name: string;
+  seeds: number;
+  /** The first is the header. */
+  lines: Cell[][];
+}
+
+/** A line of a table: its title, and the method that it runs. */
+export type Entry = readonly [title: string, method: string, options?: Options];
+
+const reported: Record<string, { accuracy: number; floats?: number }> = published;
+
+export const percent = (share: number) => (100 * share).toFixed(1);
+export const millions = (floats: number) => `${(floats / 1e6).toFixed(floats < 1e5 ? 3 : 2)}M`;
+export const whole = (value: number) => value.toLocaleString("en", { maximumFractionDigits: 1 });
+export const meanOf = (runs: Run[], pick: (run: Run) => number | undefined) =>
+  mean(runs.map((run) => pick(run) ?? Number.NaN));
+
+const withSpread = (values: number[]) =>
+  percent(mean(values)) + (values.length > 1 ? ` ± ${percent(deviation(values))}` : "");
+
+export function figure(
+  of: Row,
+  pick: (run: Run) => number | undefined,
+  format: (value: number) => string,
+): Cell {
+  return { rows: [of], show: (runs) => format(meanOf(runs, pick)) };
+}
+
+/** With the published figure in brackets, where there is one. */
+export function accuracy(of: Row): Cell {
+  const theirs = reported[of.id];
+  const beside = theirs ? ` (${percent(theirs.accuracy)})` : "";
+  return { rows: [of], show: (runs) => withSpread(runs.map((run) => run.accuracy)) + beside };
+}
+
+export function floats(of: Row): Cell {
+  const theirs = reported[of.id]?.floats;
+  const beside = theirs ? ` (${millions(theirs)})` : "";
+  return figure(
+    of,
+    (run) => run.floats,
+    (value) => millions(value) + beside,
+  );
+}
+
+/** Points by which `of` leads `other`, paired by seed. */
+export function lead(of: Row, other: Row): Cell {
+  const show = (ours: Run[], theirs: Run[]) => {
+    const gaps = ours.flatMap((run, i) => (theirs[i] ? [run.accuracy - theirs[i].accuracy] : []));
+    const text = withSpread(gaps);
+    return text.startsWith("-") ? text.replace("-", "−") : `+${text}`;
+  };
+  return { rows: [of, other], show };
+}
+
+/** "permuted-mnist" as "Permuted MNIST". */
+export const titleOf = (benchmark: string) =>
+  benchmark.replace(/k?mnist|\b\w/g, (part) => part.toUpperCase()).replace("-", " ");
+
+/** Methods down, benchmarks across. */
+export function grid(
+  benchmarks: string[],
+  entries: Entry[],
+  cell: (of: Row, benchmark: string) => Cell = accuracy,
+): Cell[][] {
+  return [
+    ["", ...benchmarks.map(titleOf)],
+    ...entries.map(([title, method, options]) => [
+      title,
+      ...benchmarks.map((benchmark) => cell(row(benchmark, method, options), benchmark)),
+    ]),
+  ];
+}
+
+/** The same with accuracies, after the floats that each method stores on the first benchmark. */
+export function gridWithFloats(benchmarks: [string, ...string[]], entries: Entry[]): Cell[][] {
+  const sizes = grid([benchmarks[0]], entries, floats);
+  return grid(benchmarks, entries).map((line, i) =>
+    line.toSpliced(1, 0, i === 0 ? "Floats" : (sizes[i]?.[1] ?? "")),
+  );
+}
+
+/** The entries, all with some more options. */
+export const withOptions = (more: Options, entries: Entry[]): Entry[] =>
+  entries.map(([title, method, options]) => [title, method, { ...options, ...more }]);

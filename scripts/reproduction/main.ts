@@ -1,0 +1,146 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { articleTables } from "./article.ts";
+import type { Table } from "./cells.ts";
+import { findDataSet, provide } from "./data.ts";
+import { render, withTables } from "./docs.ts";
+import { plusTables } from "./plus.ts";
+import type { Row } from "./rows.ts";
+import { type Run, Store, writeAtomically } from "./store.ts";
+
+const root = resolve(import.meta.dirname, "../..");
+const tables = [...articleTables, ...plusTables];
+
+const usage = `Usage: scripts/reproduce TARGET... [OPTIONS]
+
+A TARGET is "all", a table, or a row such as split-mnist/atlas. Only the runs that are missing
+are made, so the same command resumes after an interruption.
+
+  --fresh          forget the targets' results first
+  --only REGEX     only the rows whose name matches
+  --seeds N        this many seeds, in place of each table's own
+  --list           name the rows and their seeds, and run nothing
+  --results DIR    keep results there, and leave the docs alone
+  --threads N      threads for each run (all cores)
+  --atlas FILE     use this command, and build none
+
+scripts/reproduce data NAME   finds or fetches mnist, fashion or kmnist, and prints its folder
+scripts/reproduce docs        rewrites the tables of docs/results.md from results/
+
+Tables: ${tables.map((table) => table.name).join(", ")}`;
+
+interface Job {
+  row: Row;
+  seeds: number;
+}
+
+const jobsOf = ({ lines, seeds }: Table): Job[] =>
+  lines
+    .flat()
+    .flatMap((cell) => (typeof cell === "string" ? [] : cell.rows))
+    .map((row) => ({ row, seeds }));
+
+function jobsFor(target: string): Job[] {
+  const jobs = tables.flatMap((table) =>
+    jobsOf(table).filter(({ row }) => ["all", table.name, row.id].includes(target)),
+  );
+  if (jobs.length > 0) return jobs;
+  throw new Error(`unknown table or row '${target}'; see --help, or \`all --list\` for the rows`);
+}
+
+/** Each row once, with the most seeds that any table wants of it. */
+function distinct(jobs: Job[]): Job[] {
+  const byRow = Map.groupBy(jobs, (job) => job.row.id);
+  return [...byRow.values()].map((same) => same.reduce((a, b) => (b.seeds > a.seeds ? b : a)));
+}
+
+function count(name: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new Error(`--${name} is '${text}'; expected a whole number above 0`);
+}
+
+function execute(program: string, args: string[]): string {
+  const child = spawnSync(program, args, { stdio: ["ignore", "pipe", "inherit"], encoding: "utf8" });
+  if (child.error) throw new Error(`${program}: ${child.error.message}`);
+  if (child.status !== 0) throw new Error(`${program} ended with ${child.signal ?? child.status}`);
+  return child.stdout;
+}
+
+function measure(atlas: string, args: string[]): Run {
+  const { runs, peakBytes } = JSON.parse(execute(atlas, ["bench", ...args, "--json"]));
+  // Seconds belong to the machine, and the tasks' own accuracies would be most of a file.
+  const { learnSeconds, scoreSeconds, taskAccuracies, ...run } = runs[0];
+  return run.curve ? { ...run, peakBytes } : run;
+}
+
+async function complete(jobs: Job[], store: Store, threads: number, command?: string) {
+  const missing = jobs.flatMap(({ row, seeds }) =>
+    Array.from({ length: seeds }, (_, seed) => ({ row, seed })).slice(store.runs(row).length),
+  );
+  if (missing.length === 0) return console.error("Nothing is missing. --fresh runs it again.");
+  // First, so that missing data stops the script now and not hours from now.
+  const folders = new Map<string, string>();
+  for (const name of new Set(missing.map(({ row }) => row.dataSet))) {
+    folders.set(name, await provide(findDataSet(name)));
+  }
+  if (!command) execute(join(root, "scripts/build"), ["native"]);
+  // Seed by seed, so that every cell has a figure early.
+  missing.sort((a, b) => a.seed - b.seed);
+  for (const [i, { row, seed }] of missing.entries()) {
+    const run = measure(command ?? join(root, "build/native/atlas"), [
+      ...row.arguments,
+      ...["--data", `${folders.get(row.dataSet)}`],
+      ...["--first-seed", `${seed}`, "--threads", `${threads}`],
+    ]);
+    store.add(row, run);
+    const accuracy = (100 * run.accuracy).toFixed(2);
+    console.error(`[${i + 1}/${missing.length}] ${row.id}, seed ${seed}: ${accuracy}%`);
+  }
+}
+
+function writeDocs(store: Store): void {
+  const path = join(root, "docs/results.md");
+  writeAtomically(path, withTables(readFileSync(path, "utf8"), tables, store));
+}
+
+async function main(): Promise<void> {
+  const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
+  const { values, positionals: targets } = parseArgs({
+    allowPositionals: true,
+    options: {
+      ...{ only: text, seeds: text, results: text, threads: text, atlas: text },
+      ...{ fresh: flag, list: flag, help: flag },
+    },
+  });
+  const store = new Store(values.results ?? join(root, "results"));
+  if (values.help || targets.length === 0) return console.log(usage);
+  if (targets[0] === "data") return console.log(await provide(findDataSet(targets[1] ?? "")));
+  if (targets[0] === "docs") return writeDocs(store);
+
+  const seeds = count("seeds", values.seeds);
+  const threads = count("threads", values.threads) ?? availableParallelism();
+  const only = new RegExp(values.only ?? "");
+  const jobs = distinct(targets.flatMap(jobsFor))
+    .filter(({ row }) => only.test(row.id))
+    .map((job) => ({ row: job.row, seeds: seeds ?? job.seeds }));
+  if (jobs.length === 0) throw new Error(`no row of ${targets.join(", ")} matches ${only}`);
+  if (values.list) {
+    for (const job of jobs) console.log(`${job.row.id}  ${store.runs(job.row).length}/${job.seeds}`);
+    return;
+  }
+  if (values.fresh) for (const { row } of jobs) store.clear(row);
+  await complete(jobs, store, threads, values.atlas);
+  if (!values.results) writeDocs(store);
+  for (const table of tables.filter(({ name }) => targets.includes(name))) {
+    console.log(`${render({ ...table, seeds: seeds ?? table.seeds }, store)}\n`);
+  }
+}
+
+await main().catch((error: Error) => {
+  console.error(`error: ${error.message}`);
+  process.exitCode = 1;
+});
