@@ -1,0 +1,82 @@
+import { statSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { expect, type Response } from "@playwright/test";
+import { button, test } from "./fixtures.ts";
+import { DRAWINGS, draw } from "./hand.ts";
+
+const NEURON = "**/pretrained*.atlas";
+const bytes = statSync(new URL("../models/pretrained.atlas", import.meta.url)).size;
+
+test("names the download's size, and answers what was drawn meanwhile", async ({
+  page,
+  context,
+}) => {
+  const { promise: released, resolve: release } = Promise.withResolvers<void>();
+  await context.route(NEURON, (route) => released.then(() => route.continue()));
+  await page.goto("./");
+  await expect(
+    page.getByText(`Loading the neuron (${(bytes / 1e6).toFixed(1)} MB)…`),
+  ).toBeVisible();
+  await expect(page.getByRole("progressbar")).toHaveJSProperty("position", 0);
+
+  await draw(page, DRAWINGS[2]);
+  release();
+  await expect(page.getByTestId("prediction")).toHaveText("2");
+  await expect(page.getByRole("progressbar")).toBeHidden();
+});
+
+test("progress moves with a slow download", async ({ page, context }) => {
+  const device = await context.newCDPSession(page);
+  await device.send("Network.enable");
+  await device.send("Network.emulateNetworkConditions", {
+    offline: false,
+    latency: 0,
+    downloadThroughput: bytes / 3,
+    uploadThroughput: -1,
+  });
+  await page.goto("./");
+  await page.waitForFunction(() => {
+    const position = document.querySelector("progress")?.position ?? 0;
+    return position > 0.1 && position < 0.9;
+  });
+});
+
+const failures = {
+  "a missing neuron": { url: NEURON, reply: { status: 404 } },
+  "a damaged neuron": { url: NEURON, reply: { body: "<p>Sign in to this network</p>" } },
+  "a missing module": { url: "**/*.wasm", reply: { status: 503 } },
+  "a missing worker": { url: "**/reader.worker*.js", reply: { status: 404 } },
+};
+
+for (const [name, { url, reply }] of Object.entries(failures)) {
+  test(`${name} gives a message, and trying again works`, async ({ page, context }) => {
+    await context.route(url, (route) => route.fulfill(reply));
+    await page.goto("./");
+    await expect(page.getByRole("alert")).toContainText("The neuron could not be loaded.");
+
+    await context.unroute(url);
+    await button(page, "Sample 5").click();
+    await button(page, "Try again").click();
+    await expect(page.getByTestId("prediction")).toHaveText("5");
+  });
+}
+
+test("the first answer stays within its download budget", async ({ page, context }) => {
+  const responses: Response[] = [];
+  context.on("response", (response) => responses.push(response));
+  await page.goto("./");
+  await button(page, "Sample 1").click();
+  await expect(page.getByTestId("prediction")).toHaveText("1");
+
+  async function gzipped(pattern: RegExp) {
+    const urls = responses.map((response) => response.url()).filter((url) => pattern.test(url));
+    const bodies = urls.map(async (url) => (await page.request.get(url)).body());
+    return (await Promise.all(bodies)).map((body) => gzipSync(body).length);
+  }
+  const sum = (sizes: number[]) => sizes.reduce((total, size) => total + size);
+  const model = await gzipped(/\.(wasm|atlas)$/);
+  expect(model).toHaveLength(2);
+  expect(sum(model)).toBeLessThanOrEqual(1_900_000);
+  expect(sum(await gzipped(/\.(js|css)$/))).toBeLessThanOrEqual(150_000);
+  expect(await gzipped(/trainer|\.shard$/)).toEqual([]);
+});

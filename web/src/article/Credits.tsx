@@ -1,0 +1,20 @@
+export function Credits() {
+  return (
+    <footer>
+      <h2>Credits</h2>
+      <p>
+        The method is that of the article <cite>The Atlas Neuron</cite>. The preset “paper” follows
+        it; “plus”, which also reads the pad, keeps its landmarks on the charts.
+      </p>
+      <p>
+        Live training uses the MNIST database, by Yann LeCun, Corinna Cortes and Christopher Burges.
+        The neuron behind the pad learned from MNIST and from{" "}
+        <cite>Pen-Based Recognition of Handwritten Digits</cite>, by E. Alpaydin and F. Alimoglu
+        (1998, UCI Machine Learning Repository,{" "}
+        <a href="https://creativecommons.org/licenses/by/4.0/">CC BY 4.0</a>), whose pen strokes
+        were drawn as images for it.
+      </p>
+      <p>The text is set in Source Serif, by Adobe, under the SIL Open Font License.</p>
+    </footer>
+  );
+}
