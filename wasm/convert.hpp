@@ -66,6 +66,10 @@ struct Guard<Function> {
       if constexpr (std::is_void_v<Result>) {
         Function(std::forward<Arguments>(arguments)...);
         return val::undefined();
+      } else if constexpr (std::is_class_v<Result> && !std::is_same_v<Result, val>) {
+        // JavaScript takes over the object. Embind would copy one that it got by value.
+        return val(new Result(Function(std::forward<Arguments>(arguments)...)),
+                   emscripten::allow_raw_pointers());
       } else {
         return val(Function(std::forward<Arguments>(arguments)...));
       }

@@ -24,7 +24,8 @@ export function checkFloats(name: string, value: unknown): Float32Array {
 }
 
 export function checkWhole(name: string, value: unknown, least = 0, most = 2 ** 32 - 1): number {
-  const fits = typeof value === "number" && Number.isInteger(value) && value >= least && value <= most;
+  const fits =
+    typeof value === "number" && Number.isInteger(value) && value >= least && value <= most;
   return fits ? value : refuse(name, `a whole number from ${least} to ${most}`, value);
 }
 

@@ -6,7 +6,9 @@ function flatten(stroke: Stroke): number[] {
   if (!Array.isArray(stroke)) refuse("a stroke", "an array of [x, y] points", stroke);
   return Array.from(stroke).flatMap((point) => {
     const isPoint = typeof point?.[0] === "number" && typeof point[1] === "number";
-    return isPoint ? [point[0], point[1]] : refuse("a stroke's point", "two numbers, [x, y]", point);
+    return isPoint
+      ? [point[0], point[1]]
+      : refuse("a stroke's point", "two numbers, [x, y]", point);
   });
 }
 

@@ -1,9 +1,31 @@
 import { readAnswers } from "./answers.js";
 import type { CoreNeuron } from "./atlas.js";
-import { checkFloats, checkOneOf, checkOptions, checkWhole, labelText, labelTexts, refuse, unwrap } from "./checks.js";
+import {
+  checkFloats,
+  checkOneOf,
+  checkOptions,
+  checkWhole,
+  labelText,
+  labelTexts,
+  refuse,
+  unwrap,
+} from "./checks.js";
 import { loadCore } from "./core.js";
 import { readPretrained } from "./pretrained.js";
-import type { Answer, Chart, Explanation, Label, LearnOptions, NeuronOptions, PageSummary, Preset, PretrainedOptions, SaveOptions, Step, Weights } from "./types.js";
+import type {
+  Answer,
+  Chart,
+  Explanation,
+  Label,
+  LearnOptions,
+  NeuronOptions,
+  PageSummary,
+  Preset,
+  PretrainedOptions,
+  SaveOptions,
+  Step,
+  Weights,
+} from "./types.js";
 
 // The garbage collector cannot see the module's memory, so it is told about forgotten neurons.
 const leaked = new FinalizationRegistry<CoreNeuron>((core) => core.delete());

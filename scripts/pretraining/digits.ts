@@ -1,0 +1,58 @@
+// The digits that the pretrained neuron learns from and is measured on.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { digitFromStrokes, type Stroke } from "atlas-neuron";
+
+export const inputSize = 784;
+
+export interface Digit {
+  image: Float32Array;
+  label: number;
+}
+
+export interface PenDigit extends Digit {
+  writer: number;
+}
+
+export function readMnist(part: "train" | "t10k"): Digit[] {
+  const read = (name: string) => readFileSync(join(process.env.ATLAS_MNIST ?? "", part + name));
+  const pixels = Float32Array.from(read("-images-idx3-ubyte").subarray(16)).map((x) => x / 255);
+  return Array.from(read("-labels-idx1-ubyte").subarray(8), (label, i) => ({
+    label,
+    image: pixels.subarray(i * inputSize, (i + 1) * inputSize),
+  }));
+}
+
+/** From gzipped JSON lines of `label`, `writer` and `strokes`. */
+export function readPens(path: string): Promise<PenDigit[]> {
+  const lines = gunzipSync(readFileSync(path)).toString().trim().split("\n");
+  return Promise.all(
+    lines.map(async (line) => {
+      const { label, writer, strokes } = JSON.parse(line);
+      return { label, writer, image: await digitFromStrokes(strokes) };
+    }),
+  );
+}
+
+/** Lines through twelve random points each, the same on every run. */
+export function scribbles(count: number): Promise<Float32Array[]> {
+  let state = 1;
+  const next = () => {
+    state = (state * 48271) % 2147483647;
+    return state;
+  };
+  const scribble = (): Stroke => Array.from({ length: 12 }, () => [next(), next()]);
+  return Promise.all(Array.from({ length: count }, () => digitFromStrokes([scribble()])));
+}
+
+export function stack(images: Float32Array[]): Float32Array {
+  const rows = new Float32Array(images.length * inputSize);
+  for (const [i, image] of images.entries()) rows.set(image, i * inputSize);
+  return rows;
+}
+
+/** As `learn` and `accuracy` take them. */
+export function batch(digits: Digit[]): [Float32Array, number[]] {
+  return [stack(digits.map(({ image }) => image)), digits.map(({ label }) => label)];
+}
