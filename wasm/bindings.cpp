@@ -1,4 +1,5 @@
 #include "atlas/features/digit.hpp"
+#include "atlas/features/morph.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/neuron/neuron.hpp"
 #include "convert.hpp"
@@ -111,6 +112,12 @@ val chart(const Neuron& neuron, size_t page, const std::string& label) {
                  {"deviations", val::array(entry.chart()->deviations())}});
 }
 
+val morphChart(const Neuron& neuron, size_t page, const std::string& label, const val& amounts) {
+  const Chart* found = neuron.entry(page, label).chart();
+  if (found == nullptr) fail("a lookup table has no charts");
+  return typedArray<float>(morph(*found, Images(amounts, 1).numbers()));
+}
+
 val describe(const Neuron& neuron) {
   std::vector<val> pages;
   for (size_t page = 0; page < neuron.pages(); ++page) {
@@ -169,6 +176,7 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("countCorrect", guarded<countCorrect>)
       .function("explain", guarded<explain>)
       .function("chart", guarded<chart>)
+      .function("morph", guarded<morphChart>)
       .function("describe", guarded<describe>)
       .function("merge", guarded<merge>)
       .function("forgetPage", guarded<forgetPage>)

@@ -124,6 +124,12 @@ export class Neuron {
     return unwrap(this.#live.chart(checkWhole("page", page), labelText(label)));
   }
 
+  /** A chart's mean, moved by `amounts[i]` standard deviations along direction `i`. */
+  morph(page: number, label: Label, amounts: Float32Array): Float32Array {
+    checkFloats("amounts", amounts);
+    return unwrap(this.#live.morph(checkWhole("page", page), labelText(label), amounts));
+  }
+
   /** What each page holds. */
   describe(): PageSummary[] {
     return unwrap(this.#live.describe());
