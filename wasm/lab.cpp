@@ -22,6 +22,10 @@ val permute(const val& images, size_t inputSize, double seed, size_t world) {
                 Images(images, inputSize));
 }
 
+val origins(size_t inputSize, double seed, size_t world) {
+  return typedArray(World::permuted(inputSize, static_cast<uint64_t>(seed), world).origins());
+}
+
 val rotate(const val& images, size_t side, double degrees) {
   return seenIn(World::rotated(side, side, degrees), Images(images, side * side));
 }
@@ -54,13 +58,14 @@ struct Racer {
   }
 };
 
-Racer create(const std::string& name, size_t inputSize, size_t classes,
-                              size_t family, double seed, const val& pairs) {
+Racer create(const std::string& name, size_t inputSize, size_t classes, size_t family, double seed,
+             const val& pairs) {
   MethodOptions options;
   for (const val& pair : pairs) options.set(pair[0].as<std::string>(), pair[1].as<std::string>());
   const Method& method = findMethod(name);
   method.check(options);
-  const Problem problem{inputSize, classes, static_cast<Family>(family), static_cast<uint64_t>(seed)};
+  const Problem problem{inputSize, classes, static_cast<Family>(family),
+                        static_cast<uint64_t>(seed)};
   return {problem, method.defaultBatch(problem.family), method.create(problem, options)};
 }
 
@@ -131,6 +136,7 @@ EMSCRIPTEN_BINDINGS(lab) {
       .function("paging", &paging);
   emscripten::function("create", guarded<create>);
   emscripten::function("permute", guarded<permute>);
+  emscripten::function("origins", guarded<origins>);
   emscripten::function("rotate", guarded<rotate>);
 }
 

@@ -23,6 +23,16 @@ export async function shufflePixels(
   return unwrap(lab.permute(images, inputSize, checkSeed(seed), checkWhole("world", world)));
 }
 
+/** For each pixel of that world, the place in the original that it is taken from. */
+export async function pixelOrigins(
+  inputSize: number,
+  seed: number,
+  world = 0,
+): Promise<Uint32Array> {
+  checkWhole("inputSize", inputSize, 1, mostInputs);
+  return unwrap((await loadLab()).origins(inputSize, checkSeed(seed), checkWhole("world", world)));
+}
+
 /** Square images of `side` × `side`, turned anticlockwise as the rotated stream turns them. */
 export async function rotateImages(
   images: Float32Array,
