@@ -2,11 +2,11 @@ import { test as base, expect, type Locator } from "@playwright/test";
 
 /** Every test also fails on an uncaught error, or on a request that leaves the site's path. */
 export const test = base.extend({
-  page: async ({ page, context, baseURL = "" }, use) => {
+  page: async ({ page, context, baseURL }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     context.on("request", (request) => {
-      if (!request.url().startsWith(baseURL)) faults.push(`requested ${request.url()}`);
+      if (!request.url().startsWith(String(baseURL))) faults.push(`requested ${request.url()}`);
     });
     await use(page);
     expect(faults).toEqual([]);
