@@ -1,5 +1,6 @@
 #include "atlas/features/digit.hpp"
 #include "atlas/features/morph.hpp"
+#include "atlas/features/variations.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/neuron/neuron.hpp"
 #include "convert.hpp"
@@ -151,6 +152,10 @@ void renameLabel(Neuron& neuron, const std::string& from, const std::string& to)
   neuron.renameLabel(from, to);
 }
 
+val vary(const val& image, size_t count, size_t seed) {
+  return rowArrays(variations(Images(image, 1).numbers(), count, seed));
+}
+
 /// Each stroke is a flat array: x, y, x, y…
 val drawDigit(const val& flatStrokes) {
   std::vector<Stroke> strokes;
@@ -191,6 +196,7 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("floats", &Neuron::floats)
       .function("waiting", &Neuron::waiting);
   emscripten::function("create", guarded<create>);
+  emscripten::function("vary", guarded<vary>);
   emscripten::function("load", guarded<load>);
   emscripten::function("drawDigit", guarded<drawDigit>);
 }
