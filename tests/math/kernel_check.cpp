@@ -34,7 +34,13 @@ class Check {
     for (const size_t size : kSizes) {
       rows(size);
       if (size > 0) searches(size);
-      if (size > 0 && size < 40) schur(size);
+      if (size > 0) eigenpairs(size);
+    }
+    for (const size_t queries : {1, 5, 19}) {
+      for (const size_t size : {1, 7, 33}) {
+        for (const size_t corners : {size_t{1}, size_t{2}, size_t{12}, kMostLargest})
+          hulls(queries, size, corners);
+      }
     }
     searches(1000);
   }
@@ -120,11 +126,14 @@ class Check {
         [&](size_t, size_t j) {
           return m[0][j] * m[0][j] + m[1][j] * m[1][j] + m[2][j] * m[2][j] + m[3][j] * m[3][j];
         });
-    const auto subtract = [&](View out) {
+    expectMatrix(
+        "subtract", 1, size, [&](View out) { subtract(out[0], x, m[3]); },
+        [&](size_t, size_t j) { return x[j] - m[3][j]; });
+    const auto subtractFromOnes = [&](View out) {
       const float squared = subtractAndSquare(out[0], x);
       expect(near(squared, plainDot(out[0], out[0])), "subtractAndSquare's sum", size);
     };
-    expectMatrix("subtractAndSquare", 1, size, subtract,
+    expectMatrix("subtractAndSquare", 1, size, subtractFromOnes,
                  [&](size_t, size_t j) { return 1 - x[j]; });
     expect(allWithin(x, 100), "allWithin", size);
     for (size_t at = 0; at < size; ++at) {
@@ -157,15 +166,72 @@ class Check {
     }
   }
 
-  /// With M = L·Lᵀ for a triangular L, the complement is the square of L's last entry.
-  void schur(size_t size) {
-    Matrix lower(size, size);
-    for (size_t i = 0; i < size; ++i) {
-      for (size_t j = 0; j <= i; ++j) lower[i][j] = i == j ? 3 : random_.gaussian() / 3;
+  /// Gauss–Seidel on the definition, one corner's weight at a time.
+  static double plainHull(ConstRow query, ConstView corners, double ridge) {
+    std::vector<double> left(query.begin(), query.end());
+    std::vector offsets(corners.rows(), std::vector<double>(query.size()));
+    double penalty = 0;
+    for (size_t j = 0; j < query.size(); ++j) {
+      double centre = 0;
+      for (size_t i = 0; i < corners.rows(); ++i) centre += corners[i][j];
+      centre /= static_cast<double>(corners.rows());
+      left[j] -= centre;
+      for (size_t i = 0; i < corners.rows(); ++i) offsets[i][j] = corners[i][j] - centre;
     }
-    Matrix matrix(size, size);
-    gram(lower, matrix);
-    expect(near(schurComplement(matrix), 9), "schurComplement", size);
+    const auto inner = [](const auto& a, const auto& b) {
+      return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+    };
+    for (const auto& offset : offsets) penalty += inner(offset, offset);
+    penalty *= ridge / static_cast<double>(corners.rows());
+    std::vector<double> weights(corners.rows());
+    for (size_t step = 0; penalty > 0 && step < 200 * weights.size(); ++step) {
+      const size_t i = step % weights.size();
+      const double change = (inner(offsets[i], left) - penalty * weights[i]) /
+                            (inner(offsets[i], offsets[i]) + penalty);
+      weights[i] += change;
+      for (size_t j = 0; j < left.size(); ++j) left[j] -= change * offsets[i][j];
+    }
+    return inner(left, left) + penalty * inner(weights, weights);
+  }
+
+  void hulls(size_t queryCount, size_t size, size_t cornersEach) {
+    const Matrix queries = noise(queryCount, size);
+    const Matrix points = noise(41, size);
+    std::vector<size_t> corners(queryCount * cornersEach);
+    for (size_t& corner : corners) corner = random_.below(points.rows());  // Some come twice.
+    expectMatrix(
+        "hullDistances", 1, queryCount,
+        [&](View out) { hullDistances(queries, transposed(points), corners, 0.5F, out[0]); },
+        [&](size_t, size_t j) {
+          const auto own = std::span(corners).subspan(j * cornersEach, cornersEach);
+          return plainHull(queries[j], Matrix::gather(points, own), 0.5);
+        });
+  }
+
+  /// A = Qᵀ·diag(λ)·Q for a reflection Q, so both halves of the answer are known.
+  void eigenpairs(size_t size) {
+    const Matrix normal = noise(1, size);
+    const double squared = plainDot(normal[0], normal[0]);
+    Matrix q(size, size);
+    Matrix rooted(size, size);
+    const auto eigenvalue = [&](size_t i) { return static_cast<float>(size - i); };
+    for (size_t i = 0; i < size; ++i) {
+      for (size_t j = 0; j < size; ++j) {
+        q[i][j] = static_cast<float>((i == j ? 1 : 0) - 2 * normal[0][i] * normal[0][j] / squared);
+        rooted[j][i] = q[i][j] * std::sqrt(eigenvalue(i));
+      }
+    }
+    Matrix symmetric(size, size);
+    gram(rooted, symmetric);
+    std::vector<float> values((size + 1) / 2);
+    Matrix vectors(values.size(), size);
+    estimateEigenpairs(symmetric, values, vectors);
+    for (size_t i = 0; i < values.size(); ++i) {
+      const double cosine =
+          plainDot(vectors[i], q[i]) / std::sqrt(plainDot(vectors[i], vectors[i]));
+      expect(near(values[i], eigenvalue(i)) && near(std::abs(cosine), 1), "estimateEigenpairs",
+             size);
+    }
   }
 
   Random random_{1};

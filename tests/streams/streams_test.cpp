@@ -152,9 +152,9 @@ TEST(Streams, UnequalClassesSpanAHundredfold) {
 
 TEST(Streams, ValidationIsHeldOutOfTraining) {
   const Data data = holdOut({1, 1, {0, 1, 2, 3, 4, 5, 6}, {10, 11, 12, 13, 14, 15, 16}});
-  EXPECT_THAT(data.training->pixels, ElementsAre(0, 1, 2, 3, 4, 6));
-  EXPECT_THAT(data.test->pixels, ElementsAre(5));
-  EXPECT_THAT(data.test->labels, ElementsAre(15));
+  EXPECT_THAT(data.training->pixels, ElementsAre(0, 1, 2, 3, 4, 5));
+  EXPECT_THAT(data.test->pixels, ElementsAre(6));
+  EXPECT_THAT(data.test->labels, ElementsAre(16));
 }
 
 TEST(Metrics, FollowTheirDefinitions) {
@@ -221,12 +221,12 @@ TEST(Runner, MeasuresALearnerThatForgets) {
   Forgetful learner;
   std::vector<double> progress;
   const atlas::Run result = run(make("split", {.worlds = 2}), learner,
-                         {.batch = 600,
-                          .matrixSample = 10,
-                          .curveSample = 10,
-                          .shortcutSample = 1000,
-                          .tracePoints = 2,
-                          .progress = [&](double done) { progress.push_back(done); }});
+                                {.batch = 600,
+                                 .matrixSample = 10,
+                                 .curveSample = 10,
+                                 .shortcutSample = 1000,
+                                 .tracePoints = 2,
+                                 .progress = [&](double done) { progress.push_back(done); }});
   EXPECT_THAT(learner.batches, ElementsAre(600, 400, 600, 400));
   EXPECT_THAT(result.taskAccuracies, ElementsAre(0, 1));
   EXPECT_THAT(result.matrix, ElementsAre(ElementsAre(1), ElementsAre(0, 1)));

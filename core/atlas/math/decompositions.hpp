@@ -13,8 +13,8 @@ struct Eigenpairs {
   Matrix vectors;             ///< One unit row per value.
 };
 
-/// The `count` largest eigenvalues of a symmetric matrix, or all if it has fewer.
-Eigenpairs leadingEigenpairs(ConstView symmetric, size_t count);
+/// Up to `count` of a Gram matrix's largest eigenvalues: those above `least` and above rounding.
+Eigenpairs leadingEigenpairs(ConstView symmetric, size_t count, float least = 1e-30F);
 
 /// Makes the rows orthonormal by Gram–Schmidt, in order. They must be nearly independent.
 void orthonormalize(View rows);

@@ -29,6 +29,8 @@ float subtractAndSquare(Row values, ConstRow offsets);
 void sumSquaresDown(ConstView a, Row sums);
 /// to += factor · from.
 void addScaled(Row to, float factor, ConstRow from);
+/// to = a − b.
+void subtract(Row to, ConstRow a, ConstRow b);
 /// to = factor · from. The two may be the same row.
 void scale(Row to, float factor, ConstRow from);
 /// to = sign(from) · √|from|. The two may be the same row.
@@ -44,8 +46,16 @@ constexpr size_t kMostLargest = 24;
 /// `indices` holds no more than `values` does, and at most `kMostLargest`.
 void findLargest(ConstRow values, std::span<size_t> indices);
 
-/// For a positive semi-definite [[A, b], [bᵀ, c]], returns c − bᵀ·A⁻¹·b. Destroys the matrix.
-float schurComplement(View matrix);
+/// Each query's squared distance to the affine hull of its corners, which are columns of `points`,
+/// equally many for each query. With c their centre and V their offsets from it:
+///
+///     min over a of ‖query − c − V·a‖² + ridge · (the mean squared offset) · ‖a‖²
+void hullDistances(ConstView queries, ConstView points, std::span<const size_t> corners,
+                   float ridge, Row distances);
+
+/// The largest eigenvalues of a Gram matrix, and for each a row of any length that is its
+/// eigenvector, unless another eigenvalue is very close. `leadingEigenpairs` mends those.
+void estimateEigenpairs(ConstView symmetric, Row values, View vectors);
 
 inline Matrix product(ConstView a, ConstView b) {
   Matrix out = Matrix::uninitialized(a.rows(), b.cols());

@@ -8,24 +8,25 @@ namespace atlas {
 namespace {
 
 constexpr float kShareOfUsual = 0.85F;
+constexpr size_t kRowsPerSearch = 144;
 
-using NearestByEntry = std::vector<std::vector<Nearest>>;
-
-NearestByEntry search(const Page& page, const Batch& batch) {
-  NearestByEntry all(page.entries().size());
-  parallelFor(all.size(), [&](size_t i) { all[i] = page.entries()[i].nearest(batch); });
-  return all;
+float meanCosine(const std::vector<Nearest>& nearest) {
+  double sum = 0;
+  for (const Nearest& each : nearest) sum += 1 - each.distance;
+  return std::max(static_cast<float>(sum / static_cast<double>(nearest.size())), 0.0F);
 }
 
-float familiarity(const NearestByEntry& all) {
-  if (all.empty()) return 0;
-  double sum = 0;
-  for (size_t row = 0; row < all.front().size(); ++row) {
-    float least = 2;
-    for (const std::vector<Nearest>& entry : all) least = std::min(least, entry[row].distance);
-    sum += 1 - least;
-  }
-  return std::max(static_cast<float>(sum / static_cast<double>(all.front().size())), 0.0F);
+float familiarity(const Page& page, const Batch& batch) {
+  std::vector<Nearest> nearest(batch.size(), {.distance = kFar});
+  parallelRuns(batch.size(), kRowsPerSearch, [&](size_t first, size_t count) {
+    for (const Entry& entry : page.entries()) {
+      const auto found = entry.landmarks().nearest(batch.codes.view().rowRange(first, count));
+      for (size_t i = 0; i < count; ++i) {
+        if (found[i].distance < nearest[first + i].distance) nearest[first + i] = found[i];
+      }
+    }
+  });
+  return meanCosine(nearest);
 }
 
 bool bringsOtherLabels(const Atlas& atlas, const Batch& batch) {
@@ -35,20 +36,25 @@ bool bringsOtherLabels(const Atlas& atlas, const Batch& batch) {
          std::ranges::any_of(batch.labels, [&](Label l) { return !atlas.pageWith(l); });
 }
 
-Step stepOn(const Atlas& atlas, const NearestByEntry& all) {
-  return {atlas.current, familiarity(all),
-          kShareOfUsual * atlas.pages[atlas.current].usualFamiliarity()};
+Lesson lessonOn(const Atlas& atlas, Batch batch) {
+  std::vector<Nearest> own = atlas.pages[atlas.current].nearestOwn(batch);
+  return {atlas.current, std::move(batch), std::move(own)};
 }
 
-void learn(Atlas& atlas, Batch batch, NearestByEntry all, const Teach& teach) {
-  Page& page = atlas.page();
-  if (!all.empty()) page.noteFamiliarity(familiarity(all));
-  std::vector<Nearest> own(batch.size());
-  for (size_t row = 0; row < own.size(); ++row) {
-    if (const Entry* entry = page.find(batch.labels[row]))
-      own[row] = all[entry - page.entries().data()][row];
+/// The rows' own classes give a close lower bound on familiarity for a tenth of the work. When it
+/// clears the threshold, the other classes could change no decision.
+Step stepFor(const Atlas& atlas, const Lesson& lesson) {
+  const Page& page = atlas.pages[lesson.page];
+  Step step{lesson.page, meanCosine(lesson.own), kShareOfUsual * page.usualFamiliarity()};
+  if (!page.usualIsSettled() || step.familiarity <= step.threshold) {
+    step.familiarity = familiarity(page, lesson.batch);
   }
-  teach({atlas.current, std::move(batch), std::move(own), std::move(all)});
+  return step;
+}
+
+void learn(Atlas& atlas, const Lesson& lesson, const Step& step, const Teach& teach) {
+  if (!atlas.page().entries().empty()) atlas.page().noteFamiliarity(step.familiarity);
+  teach(lesson);
 }
 
 /// Goes back to the page that fits best if it fits well enough, and forks otherwise.
@@ -57,7 +63,7 @@ void changeWorld(Atlas& atlas, const Batch& batch, Step& step) {
   float bestFit = 0;
   for (size_t page = 0; page < atlas.pages.size(); ++page) {
     const float usual = atlas.pages[page].usualFamiliarity();
-    const float fit = usual > 0 ? familiarity(search(atlas.pages[page], batch)) / usual : 0;
+    const float fit = usual > 0 ? familiarity(atlas.pages[page], batch) / usual : 0;
     if (fit > bestFit) std::tie(best, bestFit) = std::pair(page, fit);
   }
   step.full = bestFit < kShareOfUsual && !atlas.hasRoomForPage(batch.labels);
@@ -74,31 +80,31 @@ void changeWorld(Atlas& atlas, const Batch& batch, Step& step) {
 }  // namespace
 
 Step BatchRule::observe(Atlas& atlas, Batch batch, const Teach& teach) {
-  NearestByEntry all = search(atlas.page(), batch);
-  Step step = stepOn(atlas, all);
-  if (bringsOtherLabels(atlas, batch) && atlas.hasRoomForPage(batch.labels)) {
+  Lesson lesson = lessonOn(atlas, std::move(batch));
+  Step step = stepFor(atlas, lesson);
+  if (bringsOtherLabels(atlas, lesson.batch) && atlas.hasRoomForPage(lesson.batch.labels)) {
     atlas.fork();
-    all.clear();
-    step.page = atlas.current;
+    step.page = lesson.page = atlas.current;
     step.event = Event::forked;
-  } else if (!all.empty() && step.familiarity < step.threshold) {
+  } else if (!atlas.page().entries().empty() && step.familiarity < step.threshold) {
     step.event = Event::unfamiliar;
     if (++streak_ < kStreak) return step;
     streak_ = 0;
-    changeWorld(atlas, batch, step);
-    if (!step.full) return step;
-    all = search(atlas.page(), batch);  // With no page of its own, it would never be learned.
+    changeWorld(atlas, lesson.batch, step);
+    // With no room for a page of its own, this world would never be learned.
+    if (step.full) assign(atlas, std::move(lesson.batch), teach);
+    return step;
   }
   streak_ = 0;
-  learn(atlas, std::move(batch), std::move(all), teach);
+  learn(atlas, lesson, step, teach);
   return step;
 }
 
 Step BatchRule::assign(Atlas& atlas, Batch batch, const Teach& teach) {
-  NearestByEntry all = search(atlas.page(), batch);
-  const Step step = stepOn(atlas, all);
+  const Lesson lesson = lessonOn(atlas, std::move(batch));
+  const Step step = stepFor(atlas, lesson);
   streak_ = 0;
-  learn(atlas, std::move(batch), std::move(all), teach);
+  learn(atlas, lesson, step, teach);
   return step;
 }
 

@@ -9,9 +9,8 @@
 namespace atlas {
 namespace {
 
-// Relative to the strongest direction's scatter: below the first a direction is rounding noise,
-// and below the second it comes out of a float Gram matrix visibly less than orthogonal.
-constexpr float kLeastScatter = 2e-6F;
+// Relative to the strongest direction's scatter. A weaker one comes out of a float Gram matrix
+// visibly less than orthogonal.
 constexpr float kWeakScatter = 2e-3F;
 
 }  // namespace
@@ -21,56 +20,62 @@ Chart::Chart(size_t inputSize, size_t mostDirections)
       frame_(1, inputSize),
       meanProducts_(1) {}
 
-void Chart::learn(ConstView images) {
+size_t Chart::rowsInNextStep(size_t left) const {
   const size_t most = std::max(kMostRows, mostDirections_);
-  size_t done = 0;
-  for (size_t parts = (images.rows() + most - 1) / most; parts > 0; --parts) {
-    const size_t count = (images.rows() - done) / parts;
-    absorb(images.rowRange(done, count));
-    done += count;
+  return left / ((left + most - 1) / most);
+}
+
+void Chart::learn(ConstView images) {
+  for (size_t done = 0, count = 0; done < images.rows(); done += count) {
+    count = rowsInNextStep(images.rows() - done);
+    absorb(stackWith(images.rowRange(done, count)));
   }
-  measureMean();
 }
 
 Chart::Turn Chart::learnAndTurn(ConstView images) {
-  Matrix old = frame_;
-  learn(images);
-  addScaled(old[0], -1, mean());
-  Matrix products = Matrix::uninitialized(rank(), old.rows());
-  multiplyTransposed(directions(), old, products);
-  Turn turn{Matrix(products.view().colRange(1, old.rows() - 1)), std::vector<float>(rank())};
-  for (size_t i = 0; i < rank(); ++i) turn.shift[i] = products[i][0];
+  const std::vector<float> old = spreads_;
+  const Stack stack = stackWith(images);
+  const Matrix along = absorb(stack);
+  // The stack's rows are the old directions and the images, so their products with the new
+  // directions say where both have gone.
+  Turn turn{Matrix(along.view().colRange(0, old.size())), std::vector<float>(rank()),
+            transposed(along.view().colRange(old.size(), images.rows()))};
+  for (size_t i = 0; i < rank(); ++i) {
+    for (size_t j = 0; j < old.size(); ++j) turn.rotation[i][j] /= old[j];
+    turn.shift[i] = dot(directions()[i], stack.shift);
+  }
+  for (size_t n = 0; n < images.rows(); ++n) {
+    addScaled(turn.coordinates[n], stack.centreShare - stack.meanShare, turn.shift);
+  }
+  scale(turn.shift, -stack.meanShare, turn.shift);
   return turn;
 }
 
-void Chart::absorb(ConstView images) {
+Chart::Stack Chart::stackWith(ConstView images) const {
   const size_t size = frame_.cols();
   const auto added = static_cast<double>(images.rows());
-  const double newShare = added / (static_cast<double>(examples_) + added);
+  const double share = added / (static_cast<double>(examples_) + added);
+  // Centred that far along, the new rows also carry the scatter between the old mean and theirs.
+  Stack stack{Matrix::uninitialized(rank() + images.rows(), size), std::vector<float>(size),
+              static_cast<float>(share), static_cast<float>(1 - std::sqrt(1 - share))};
+  for (size_t i = 0; i < images.rows(); ++i) addScaled(stack.shift, 1, images[i]);
+  scale(stack.shift, static_cast<float>(1 / added), stack.shift);
+  addScaled(stack.shift, -1, mean());
 
-  std::vector<float> shift(size);
-  for (size_t i = 0; i < images.rows(); ++i) addScaled(shift, 1, images[i]);
-  scale(shift, static_cast<float>(1 / added), shift);
-  addScaled(shift, -1, mean());
-
-  // Centred on this point, the new rows also carry the scatter between the old mean and theirs.
   std::vector<float> centre(mean().begin(), mean().end());
-  addScaled(centre, static_cast<float>(1 - std::sqrt(1 - newShare)), shift);
+  addScaled(centre, stack.centreShare, stack.shift);
+  for (size_t i = 0; i < rank(); ++i) scale(stack.rows[i], spreads_[i], directions()[i]);
+  for (size_t i = 0; i < images.rows(); ++i) subtract(stack.rows[rank() + i], images[i], centre);
+  // Equal rows differ from their own mean by rounding, which is no direction.
+  stack.noise = std::max(1e-11F * static_cast<float>(added) * squaredNorm(centre), 1e-30F);
+  return stack;
+}
 
-  Matrix stack = Matrix::uninitialized(rank() + images.rows(), size);
-  for (size_t i = 0; i < rank(); ++i) scale(stack[i], spreads_[i], directions()[i]);
-  for (size_t i = 0; i < images.rows(); ++i) {
-    std::ranges::copy(images[i], stack[rank() + i].begin());
-    addScaled(stack[rank() + i], -1, centre);
-  }
-  Matrix overlaps = Matrix::uninitialized(stack.rows(), stack.rows());
-  gram(stack, overlaps);
-  auto [scatter, mixtures] = leadingEigenpairs(overlaps, mostDirections_);
-
-  // Equal rows differ from their own mean by rounding, which is no direction either.
-  float noise = std::max(1e-11F * static_cast<float>(added) * squaredNorm(centre), 1e-30F);
-  if (!scatter.empty()) noise = std::max(noise, kLeastScatter * scatter.front());
-  std::erase_if(scatter, [noise](float value) { return !(value > noise); });
+Matrix Chart::absorb(const Stack& stack) {
+  examples_ += stack.rows.rows() - rank();
+  Matrix overlaps = Matrix::uninitialized(stack.rows.rows(), stack.rows.rows());
+  gram(stack.rows, overlaps);
+  auto [scatter, mixtures] = leadingEigenpairs(overlaps, mostDirections_, stack.noise);
   spreads_.resize(scatter.size());
   for (size_t i = 0; i < rank(); ++i) {
     spreads_[i] = std::sqrt(scatter[i]);
@@ -78,15 +83,20 @@ void Chart::absorb(ConstView images) {
   }
 
   if (frame_.rows() != rank() + 1) {
-    Matrix resized = Matrix::uninitialized(rank() + 1, size);
+    Matrix resized = Matrix::uninitialized(rank() + 1, frame_.cols());
     std::ranges::copy(mean(), resized[0].begin());
     frame_ = std::move(resized);
   }
   const View turned = frame_.view().rowRange(1, rank());
-  multiply(mixtures.view().rowRange(0, rank()), stack, turned);
-  if (rank() > 0 && scatter.back() < kWeakScatter * scatter.front()) orthonormalize(turned);
-  addScaled(frame_[0], static_cast<float>(newShare), shift);
-  examples_ += images.rows();
+  multiply(mixtures, stack.rows, turned);
+  Matrix along = product(mixtures, overlaps);
+  if (rank() > 0 && scatter.back() < kWeakScatter * scatter.front()) {
+    orthonormalize(turned);
+    multiplyTransposed(turned, stack.rows, along);
+  }
+  addScaled(frame_[0], stack.meanShare, stack.shift);
+  measureMean();
+  return along;
 }
 
 std::vector<float> Chart::deviations() const {

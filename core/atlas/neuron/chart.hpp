@@ -25,10 +25,13 @@ class Chart {
   struct Turn {
     Matrix rotation;
     std::vector<float> shift;
+    Matrix coordinates;  ///< The new ones of the step's own images.
   };
 
-  /// Learns up to `kMostRows` rows at a time, so the cost is linear in their number.
+  /// A step's cost is cubic in its rows, so many rows are learned in several steps.
+  size_t rowsInNextStep(size_t left) const;
   void learn(ConstView images);
+  /// One step.
   Turn learnAndTurn(ConstView images);
 
   uint64_t examples() const { return examples_; }
@@ -59,7 +62,17 @@ class Chart {
  private:
   static constexpr size_t kMostRows = 48;
 
-  void absorb(ConstView images);
+  struct Stack {
+    Matrix rows;
+    std::vector<float> shift;  ///< From the old mean to the images' mean.
+    float meanShare;           ///< How far along `shift` the mean moves.
+    float centreShare;         ///< How far along it the images were centred.
+    float noise = 0;           ///< The scatter that rounding could explain.
+  };
+
+  Stack stackWith(ConstView images) const;
+  /// Returns the products of the new directions with the stack's rows.
+  Matrix absorb(const Stack& stack);
   void measureMean();
 
   size_t mostDirections_;

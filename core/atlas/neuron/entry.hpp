@@ -26,14 +26,15 @@ class Entry {
   const Usual& usual() const { return usual_; }
 
   /// The distance to a landmark on the chart is the whole one: off the chart, then along it.
-  std::vector<Nearest> nearest(const Batch& batch) const;
-  /// `nearest` spares a search if the caller has it already, and may be empty.
-  void learn(const Batch& batch, std::vector<Nearest> nearest);
+  std::vector<Nearest> nearest(const Batch& batch, std::span<const size_t> rows) const;
+  /// Learns those rows. `nearest`, for the whole batch, spares a search and may be empty.
+  void learn(const Batch& batch, std::span<const size_t> rows, const std::vector<Nearest>& nearest);
 
   void write(Writer& out) const;
   void read(Reader& in);
 
  private:
+  bool onChart() const { return space_ == LandmarkSpace::chart; }
   void absorb(const Batch& batch, const std::vector<Nearest>& nearest);
 
   Label label_;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "atlas/math/threads.hpp"
-
 namespace atlas {
 namespace {
 
@@ -20,23 +18,16 @@ bool settled(const Page& page) {
 
 Fit::Fit(const Page& page, const Batch& batch)
     : standing_(batch.size(), Standing::absent),
-      nearest_(batch.size()),
+      nearest_(page.nearestOwn(batch)),
       surprise_(batch.size(), settled(page) ? kMostSurprise : 0) {
-  std::vector<std::pair<const Entry*, Rows>> classes;
-  for (auto& [label, rows] : rowsByLabel(batch.labels)) {
-    if (const Entry* entry = page.find(label)) classes.emplace_back(entry, std::move(rows));
-  }
-  parallelFor(classes.size(), [&](size_t group) {
-    const auto& [entry, rows] = classes[group];
-    const std::vector<Nearest> found = entry->nearest(batch.select(rows));
+  for (size_t row = 0; row < batch.size(); ++row) {
+    const Entry* entry = page.find(batch.labels[row]);
+    if (entry == nullptr) continue;
     const bool grown = entry->usual().count() >= kLeastJudged;
-    for (size_t i = 0; i < rows.size(); ++i) {
-      const float surprise = grown ? entry->usual().surprise(found[i].distance) : 0;
-      standing_[rows[i]] = grown ? Standing::judged : Standing::young;
-      nearest_[rows[i]] = found[i];
-      surprise_[rows[i]] = std::clamp(surprise, -kMostSurprise, kMostSurprise);
-    }
-  });
+    const float surprise = grown ? entry->usual().surprise(nearest_[row].distance) : 0;
+    standing_[row] = grown ? Standing::judged : Standing::young;
+    surprise_[row] = std::clamp(surprise, -kMostSurprise, kMostSurprise);
+  }
 }
 
 float Fit::meanSurprise(const Rows& rows) const {

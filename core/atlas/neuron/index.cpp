@@ -11,22 +11,20 @@ namespace {
 
 // The correlation of two pages' means. Shuffled worlds have about 0, and turned ones over 0.8.
 constexpr float kAlike = 0.3F;
+constexpr size_t kMostAlikePages = 1;
 
-void layOutFrames(const Page& page, size_t inputSize, Matrix& frames) {
-  Rows starts;
+/// Makes a matrix with a column for each row of the page's frames: write(frame, its columns).
+template <typename Write>
+Matrix sideBySide(const Page& page, size_t rows, const Write& write) {
   size_t width = 0;
-  for (const Entry& entry : page.entries()) {
-    starts.push_back(width);
-    width += entry.chart()->frame().rows();
+  for (const Entry& entry : page.entries()) width += entry.chart()->frame().rows();
+  Matrix all = Matrix::uninitialized(rows, width);
+  for (size_t first = 0; const Entry& entry : page.entries()) {
+    const ConstView frame = entry.chart()->frame();
+    write(frame, all.view().colRange(first, frame.rows()));
+    first += frame.rows();
   }
-  frames.reshape(inputSize, width);
-  parallelRuns(inputSize, inputSize, [&](size_t first, size_t count) {
-    for (size_t i = 0; i < starts.size(); ++i) {
-      const ConstView frame = page.entries()[i].chart()->frame();
-      transpose(frame.colRange(first, count),
-                frames.view().rowRange(first, count).colRange(starts[i], frame.rows()));
-    }
-  });
+  return all;
 }
 
 std::vector<float> lookOf(const Page& page, size_t inputSize) {
@@ -55,17 +53,15 @@ void Index::list(const Atlas& atlas, const Page* draft) {
   if (pages != pages_) pages_ = std::move(pages);  // Another thread may be reading an equal list.
   if (leaves_.size() != pages_.size()) leaves_.resize(pages_.size());
   for (size_t i = 0; i < pages_.size() && atlas.settings.charts; ++i) {
-    Leaf& leaf = leaves_[i];
-    if (leaf.revision == pages_[i]->revision()) continue;
-    layOutFrames(*pages_[i], atlas.settings.inputSize, leaf.frames);
-    leaf.look = lookOf(*pages_[i], atlas.settings.inputSize);
-    leaf.revision = pages_[i]->revision();
+    if (leaves_[i].revision == pages_[i]->revision()) continue;
+    leaves_[i] = {pages_[i]->revision(), lookOf(*pages_[i], atlas.settings.inputSize), {}};
   }
 }
 
 void Index::refreshPages(const Atlas& atlas) {
   const std::scoped_lock lock(refreshing_);
   list(atlas, nullptr);
+  answering_ = false;
 }
 
 void Index::refreshAll(const Atlas& atlas, const Batch& waiting) {
@@ -77,14 +73,36 @@ void Index::refreshAll(const Atlas& atlas, const Batch& waiting) {
   }
   list(atlas, draft_ ? &*draft_ : nullptr);
   shortlist_.refresh(atlas.settings, pages_);
+  for (size_t i = 0; i < pages_.size() && atlas.settings.charts; ++i) {
+    if (leaves_[i].frames.rows() > 0) continue;
+    leaves_[i].frames = sideBySide(*pages_[i], atlas.settings.inputSize, transpose);
+  }
+  if (!answering_) answering_ = true;  // Another thread may be reading it.
 }
 
-bool Index::bearsOn(size_t other, size_t page) const {
+Matrix Index::products(size_t page, ConstView images) const {
+  if (answering_) return product(images, leaves_[page].frames);
+  return sideBySide(*pages_[page], images.rows(),
+                    [&](ConstView frame, View out) { multiplyTransposed(images, frame, out); });
+}
+
+Rows Index::pagesBearingOn(size_t page) const {
+  std::vector<float> likeness(pages_.size());
+  for (size_t i = 0; i < pages_.size(); ++i) likeness[i] = dot(leaves_[i].look, leaves_[page].look);
+  Rows chosen =
+      rowsWhere(pages_.size(), [&](size_t i) { return i != page && likeness[i] > kAlike; });
+  std::ranges::sort(chosen, {}, [&](size_t i) { return std::pair(-likeness[i], i); });
+  chosen.resize(std::min(chosen.size(), kMostAlikePages));
+  chosen.push_back(page);
+
   const auto lacked = [&](const Entry& entry) {
-    return pages_[page]->find(entry.label()) == nullptr;
+    return std::ranges::none_of(
+        chosen, [&](size_t i) { return pages_[i]->find(entry.label()) != nullptr; });
   };
-  return other == page || dot(leaves_[other].look, leaves_[page].look) > kAlike ||
-         std::ranges::any_of(pages_[other]->entries(), lacked);
+  for (size_t other = pages_.size(); other-- > 0;) {
+    if (std::ranges::any_of(pages_[other]->entries(), lacked)) chosen.push_back(other);
+  }
+  return chosen;
 }
 
 }  // namespace atlas

@@ -18,15 +18,6 @@ class Index {
   Index& operator=(const Index& other);
   ~Index() = default;
 
-  /// One page, ready to be scored with a single product.
-  struct Leaf {
-    uint64_t revision = 0;
-    /// The frames of its charts, transposed, side by side.
-    Matrix frames;
-    /// The mean of its class means, centred, as a unit vector.
-    std::vector<float> look;
-  };
-
   /// For calibrating the vote: the pages alone.
   void refreshPages(const Atlas& atlas);
   /// For answering: also the shortlist, and a draft page of the examples that wait to be learned.
@@ -36,13 +27,22 @@ class Index {
 
   /// The atlas's pages, then the draft if there is one.
   std::span<const Page* const> pages() const { return pages_; }
-  const Leaf& leaf(size_t page) const { return leaves_[page]; }
   const Shortlist& shortlist() const { return shortlist_; }
-  /// Whether `other` could hold better evidence than `page` for the examples of `page`: it has a
-  /// label that `page` lacks, or its world looks alike.
-  bool bearsOn(size_t other, size_t page) const;
+  /// The images' products with the frames of the page's charts, side by side.
+  Matrix products(size_t page, ConstView images) const;
+  /// The pages whose evidence matters most for the examples of `page`: itself, the worlds that
+  /// look most alike, and the newest page of each label that those lack.
+  Rows pagesBearingOn(size_t page) const;
 
  private:
+  struct Leaf {
+    uint64_t revision = 0;
+    /// The mean of the page's class means, centred, as a unit vector.
+    std::vector<float> look;
+    /// Its frames, transposed, for one product that skips zero pixels. Learning does without.
+    Matrix frames;
+  };
+
   void list(const Atlas& atlas, const Page* draft);
 
   std::mutex refreshing_;
@@ -50,6 +50,8 @@ class Index {
   std::vector<Leaf> leaves_;
   Shortlist shortlist_;
   std::optional<Page> draft_;
+  /// Whether to use the frames. It never depends on earlier calls, so neither does rounding.
+  bool answering_ = false;
 };
 
 }  // namespace atlas

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "atlas/math/kernels.hpp"
-#include "atlas/neuron/hull.hpp"
 
 namespace atlas {
 namespace {
@@ -12,6 +11,8 @@ namespace {
 constexpr uint32_t kMostAbsorbed = 1000;
 // Few enough that their products are still in the first-level cache when they are searched.
 constexpr size_t kQueriesAtOnce = 12;
+// Keeps the nearest point of a hull close to its landmarks.
+constexpr float kHullRidge = 0.5F;
 
 }  // namespace
 
@@ -20,6 +21,8 @@ Landmarks::Landmarks(LandmarkSpace space, size_t most)
 
 std::vector<Nearest> Landmarks::nearest(ConstView queries, size_t hull) const {
   std::vector<Nearest> found(queries.rows());
+  hull = std::min(hull, size());
+  std::vector<size_t> corners(hull * queries.rows());
   thread_local Matrix closeness;
   for (size_t first = 0; first < queries.rows(); first += kQueriesAtOnce) {
     closeness.reshape(std::min(kQueriesAtOnce, queries.rows() - first), size());
@@ -28,9 +31,14 @@ std::vector<Nearest> Landmarks::nearest(ConstView queries, size_t hull) const {
       const ConstRow query = queries[first + i];
       const size_t index = rescaleAndFindLargest(closeness[i], factors_, offsets_);
       const float from = space_ == LandmarkSpace::code ? 1 : squaredNorm(query);
-      found[first + i] = {static_cast<uint32_t>(index), std::max(from - closeness[i][index], 0.0F),
-                          hull > 0 ? hullDistance(query, points_, closeness[i], hull) : 0};
+      found[first + i] = {static_cast<uint32_t>(index), std::max(from - closeness[i][index], 0.0F)};
+      if (hull > 0) findLargest(closeness[i], std::span(corners).subspan((first + i) * hull, hull));
     }
+  }
+  if (hull > 0) {
+    std::vector<float> distances(found.size());
+    hullDistances(queries, points_, corners, kHullRidge, distances);
+    for (size_t i = 0; i < found.size(); ++i) found[i].hull = distances[i];
   }
   return found;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,8 @@
 #include "atlas/neuron/settings.hpp"
 
 namespace atlas {
+
+constexpr float kFar = std::numeric_limits<float>::infinity();
 
 struct Nearest {
   uint32_t index = 0;

@@ -10,20 +10,15 @@
 
 namespace atlas {
 
-/// Examples whose page has been decided, with the searches that deciding took: the vote and
-/// k-means need the same ones. Either list may be empty.
+/// Examples whose page has been decided.
 struct Lesson {
   size_t page = 0;
   Batch batch;
-  /// Each row's nearest landmark in its own class.
+  /// Each row's nearest landmark in its own class, if deciding found it: k-means needs the same.
   std::vector<Nearest> own;
-  /// For each entry of the page, each row's nearest landmark.
-  std::vector<std::vector<Nearest>> all;
 
   Lesson select(std::span<const size_t> rows) const {
-    Lesson part{page, batch.select(rows), pick(own, rows), {}};
-    for (const std::vector<Nearest>& entry : all) part.all.push_back(pick(entry, rows));
-    return part;
+    return {page, batch.select(rows), pick(own, rows)};
   }
 };
 

@@ -12,8 +12,8 @@ namespace {
 
 // A young chart explains its class badly, and would teach the vote to distrust charts.
 constexpr uint64_t kExamplesPerDirection = 4;
-// Three weights need no more than this many examples of a window.
-const size_t kCalibrationSample = tune("SAMPLE", 32);
+// A step of two or three weights needs no more than this many examples of a lesson.
+const size_t kCalibrationSample = tune("SAMPLE", 24);
 // Few enough to stay in the cache; enough that each page still gets several when there are many.
 constexpr size_t kLeastRowsPerPass = 144;
 constexpr size_t kMostRowsPerPass = 720;
@@ -128,7 +128,7 @@ void Neuron::teachWithinBudget(const Lesson& lesson) {
     const std::optional<size_t> home = atlas_.pageWith(label);
     const bool again = home && atlas_.pages[lesson.page].find(label) == nullptr;
     if (again && !atlas_.hasRoomFor(++added)) {
-      teach({*home, lesson.batch.select(rows), {}, {}});
+      teach({*home, lesson.batch.select(rows), {}});
     } else {
       kept.insert(kept.end(), rows.begin(), rows.end());
     }
@@ -149,19 +149,21 @@ void Neuron::calibrate(const Lesson& lesson) {
     const Entry* entry = page.find(lesson.batch.labels[row]);
     return entry != nullptr && entry->examples() >= kExamplesPerDirection * settings().directions;
   });
-  if (settings().space == LandmarkSpace::chart)
-    rows.resize(std::min(rows.size(), kCalibrationSample));
   if (rows.empty()) return;
-  const Lesson part = rows.size() < lesson.batch.size() ? lesson.select(rows) : Lesson();
-  const Lesson& sample = part.batch.size() > 0 ? part : lesson;
+  // Evenly spread, since a lesson may be sorted by class.
+  const size_t count = std::min(rows.size(), kCalibrationSample);
+  for (size_t i = 0; i < count; ++i) rows[i] = rows[i * rows.size() / count];
+  rows.resize(count);
 
   index_.refreshPages(atlas_);
-  const Scorer scorer{atlas_, encoder_, vote_, index_, exhaustive_};
-  std::vector<Evidence> evidence(rows.size() * labels().size());
-  parallelRuns(rows.size(), kLeastRowsPerPass, [&](size_t first, size_t count) {
-    std::ranges::copy(scorer.evidence(sample, first, count), &evidence[first * labels().size()]);
+  const Rows pages = index_.pagesBearingOn(lesson.page);
+  const Scorer scorer{atlas_, encoder_, vote_, index_, false};
+  std::vector<Evidence> evidence(count * labels().size());
+  parallelRuns(count, count, [&](size_t first, size_t size) {
+    const Batch part = lesson.batch.select(std::span(rows).subspan(first, size));
+    std::ranges::copy(scorer.evidence(part, pages), &evidence[first * labels().size()]);
   });
-  vote_.calibrate(evidence, sample.batch.labels);
+  vote_.calibrate(evidence, pick(lesson.batch.labels, rows));
 }
 
 Scorer Neuron::scorerFor(ConstView inputs) const {

@@ -8,6 +8,7 @@
 #include "atlas/error.hpp"
 #include "atlas/neuron/answer.hpp"
 #include "atlas/neuron/batch_rule.hpp"
+#include "atlas/neuron/lesson.hpp"
 #include "atlas/neuron/scoring.hpp"
 #include "atlas/neuron/window_rule.hpp"
 

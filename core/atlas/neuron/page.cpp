@@ -39,6 +39,20 @@ uint64_t Page::examples() const {
   return sum;
 }
 
+std::vector<Nearest> Page::nearestOwn(const Batch& batch) const {
+  std::vector<std::pair<const Entry*, Rows>> classes;
+  for (auto& [label, rows] : rowsByLabel(batch.labels)) {
+    if (const Entry* entry = find(label)) classes.emplace_back(entry, std::move(rows));
+  }
+  std::vector<Nearest> nearest(batch.size(), {.distance = kFar});
+  parallelFor(classes.size(), [&](size_t group) {
+    const auto& [entry, rows] = classes[group];
+    const std::vector<Nearest> found = entry->nearest(batch, rows);
+    for (size_t i = 0; i < rows.size(); ++i) nearest[rows[i]] = found[i];
+  });
+  return nearest;
+}
+
 void Page::learn(const Settings& settings, const Batch& batch,
                  const std::vector<Nearest>& nearest) {
   touch();
@@ -49,7 +63,7 @@ void Page::learn(const Settings& settings, const Batch& batch,
   }
   parallelFor(classes.size(), [&](size_t i) {
     const Rows& rows = classes[i].second;
-    placeOf(entries_, classes[i].first)->learn(batch.select(rows), pick(nearest, rows));
+    placeOf(entries_, classes[i].first)->learn(batch, rows, nearest);
   });
 }
 
@@ -68,8 +82,10 @@ float Page::usualFamiliarity() const {
   return familiarityCount_ == 0 ? 0 : familiaritySum_ / static_cast<float>(familiarityCount_);
 }
 
+bool Page::usualIsSettled() const { return familiarityCount_ == kUsualBatches; }
+
 void Page::noteFamiliarity(float familiarity) {
-  if (familiarityCount_ == kUsualBatches) return;
+  if (usualIsSettled()) return;
   familiaritySum_ += familiarity;
   ++familiarityCount_;
 }

@@ -24,6 +24,8 @@ class Page {
   /// Equal for two pages only if their entries are. Caches go by it.
   uint64_t revision() const { return revision_; }
 
+  /// Each row's nearest landmark in its own class. A class that the page lacks is `kFar` away.
+  std::vector<Nearest> nearestOwn(const Batch& batch) const;
   /// `nearest` is each row's nearest landmark of its own class, or empty if not yet known.
   void learn(const Settings& settings, const Batch& batch, const std::vector<Nearest>& nearest);
   void forget(Label label);
@@ -32,6 +34,7 @@ class Page {
 
   /// The mean familiarity of the page's first 50 batches, or 0 before any.
   float usualFamiliarity() const;
+  bool usualIsSettled() const;
   void noteFamiliarity(float familiarity);
 
   void write(Writer& out) const;

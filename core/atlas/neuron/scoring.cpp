@@ -11,6 +11,8 @@ namespace {
 
 // In the code, a class that its chart puts behind hardly ever makes up more cosine than this.
 const float kMostCosineGain = tune("GAIN", 0.1F);
+// On the chart, it hardly ever makes up more than this share of the leader's landmark distance.
+const float kMostShareGained = tune("SHARE", 0.55F);
 
 /// One entry's chart on one image.
 struct Candidate {
@@ -55,19 +57,13 @@ class Pass {
     for (size_t page = 0; page < rows.size(); ++page) read(page, std::move(rows[page]));
   }
 
-  void readPagesBearingOn(const Lesson& lesson, size_t first) {
-    lesson_ = &lesson;
-    lessonFirst_ = first;
-    if (lesson.batch.codes.rows() > 0) {
-      codes_ = lesson.batch.codes.view().rowRange(first, images_.rows());
-    }
-    for (size_t page = 0; page < scorer_.index.pages().size(); ++page) {
-      if (scorer_.exhaustive || scorer_.index.bearsOn(page, lesson.page)) read(page, allRows());
-    }
+  void readPages(const Rows& pages, ConstView codes) {
+    codes_ = codes;
+    for (const size_t page : pages) read(page, allRows());
   }
 
   std::vector<Evidence> everyClass() && {
-    if (settings_.space == LandmarkSpace::code || scorer_.exhaustive) {
+    if (inCode() || scorer_.exhaustive) {
       encode(allRows());
       search([](const Candidate&) { return true; });
     } else {
@@ -80,23 +76,27 @@ class Pass {
     return std::move(evidence_);
   }
 
+  /// The charts name a leader. Landmarks are searched only where another class contends.
   void bestClass(std::span<size_t> labels) && {
-    std::vector<float> least(labels.size());
+    std::vector<float> limits(labels.size());
     for (size_t row = 0; row < labels.size(); ++row) {
-      const ConstRow unexplained = ConstRow(leastUnexplained_).subspan(row * classes_, classes_);
+      const ConstRow unexplained = leastUnexplained(row);
       labels[row] = std::ranges::min_element(unexplained) - unexplained.begin();
-      least[row] = unexplained[labels[row]];
+      limits[row] = unexplained[labels[row]];
     }
-    if (settings_.space == LandmarkSpace::code) {
-      searchContendersInCode(least);
-    } else {
-      search([&](const Candidate& c) { return c.unexplained <= least[c.row]; });
-      for (size_t row = 0; row < labels.size(); ++row) {
-        least[row] = cost(evidence_[row * classes_ + labels[row]]);
-      }
-      search([&](const Candidate& c) { return weights_.chart * c.unexplained <= least[c.row]; });
-    }
-    for (size_t row = 0; row < labels.size(); ++row) {
+    addMargins(limits);
+    const Rows open = rowsWhere(labels.size(), [&](size_t row) {
+      const auto contends = [&](float unexplained) { return unexplained <= limits[row]; };
+      if (std::ranges::count_if(leastUnexplained(row), contends) > 1) return true;
+      limits[row] = -1;
+      return false;
+    });
+    if (open.empty()) return;
+    encode(open);
+    search([&](const Candidate& c) {
+      return (inCode() ? leastUnexplained_[at(c)] : c.unexplained) <= limits[c.row];
+    });
+    for (const size_t row : open) {
       const auto classes = std::span(evidence_).subspan(row * classes_, classes_);
       const auto best =
           std::ranges::min_element(classes, {}, [this](const Evidence& e) { return cost(e); });
@@ -105,13 +105,17 @@ class Pass {
   }
 
  private:
+  bool inCode() const { return settings_.space == LandmarkSpace::code; }
+  ConstRow leastUnexplained(size_t row) const {
+    return ConstRow(leastUnexplained_).subspan(row * classes_, classes_);
+  }
   Rows allRows() const { return rowsBetween(0, images_.rows()); }
   size_t at(const Candidate& candidate) const { return candidate.row * classes_ + candidate.label; }
   float cost(const Evidence& evidence) const { return weights_.weigh(evidence.distances); }
 
   /// Makes sure that these rows have codes.
   void encode(const Rows& rows) {
-    if (codes_.rows() > 0 || settings_.space != LandmarkSpace::code) return;
+    if (codes_.rows() > 0 || !inCode()) return;
     if (rows.size() == images_.rows()) {
       ownCodes_ = scorer_.encoder.codes(images_);
     } else {
@@ -126,12 +130,12 @@ class Pass {
   void read(size_t page, Rows rows) {
     const std::span<const Entry> entries = scorer_.index.pages()[page]->entries();
     if (rows.empty() || entries.empty()) return;
+    for (const Entry& entry : entries) young_ |= entry.landmarks().size() < settings_.landmarks;
     Reading reading{page, {}, {}, Matrix(rows.size(), entries.size())};
     if (settings_.charts) {
-      const Matrix& frames = scorer_.index.leaf(page).frames;
       reading.products = rows.size() == images_.rows()
-                             ? product(images_, frames)
-                             : product(Matrix::gather(images_, rows), frames);
+                             ? scorer_.index.products(page, images_)
+                             : scorer_.index.products(page, Matrix::gather(images_, rows));
     }
     for (size_t i = 0; i < rows.size(); ++i) {
       for (size_t e = 0, column = 0; e < entries.size(); ++e) {
@@ -151,29 +155,40 @@ class Pass {
     readings_.push_back(std::move(reading));
   }
 
-  /// An image whose charts leave one contender needs neither code nor landmarks.
-  void searchContendersInCode(ConstRow least) {
-    const float margin = kMostCosineGain * weights_.landmark / weights_.chart;
-    const auto contends = [&](size_t row, size_t label) {
-      return leastUnexplained_[row * classes_ + label] <= least[row] + margin;
-    };
-    const Rows open = rowsWhere(images_.rows(), [&](size_t row) {
-      size_t contenders = 0;
-      for (size_t label = 0; label < classes_; ++label) contenders += contends(row, label) ? 1 : 0;
-      return contenders > 1;
+  /// Adds to each leader's unexplained distance what landmarks could still make up against it.
+  void addMargins(Row limits) const {
+    if (inCode()) {
+      const float gain = young_ ? 1 : kMostCosineGain;
+      for (float& limit : limits) limit += gain * weights_.landmark / weights_.chart;
+      return;
+    }
+    const float share = young_ ? 1 : kMostShareGained;
+    const float factor = share * (weights_.landmark + weights_.hull) / weights_.chart;
+    const std::vector<float> least(limits.begin(), limits.end());
+    const auto leads = [&](const Candidate& c) { return c.unexplained <= least[c.row]; };
+    visit(leads, [&](size_t r, size_t e, size_t column, const Rows& chosen) {
+      const std::vector<Nearest> found = nearest(readings_[r], e, column, chosen, 0);
+      for (size_t n = 0; n < chosen.size(); ++n) {
+        const size_t row = readings_[r].rows[chosen[n]];
+        limits[row] = std::max(limits[row], least[row] + factor * found[n].distance);
+      }
     });
-    if (open.empty()) return;
-    std::vector<uint8_t> isOpen(images_.rows());
-    for (const size_t row : open) isOpen[row] = 1;
-    encode(open);
-    search([&](const Candidate& c) { return isOpen[c.row] != 0 && contends(c.row, c.label); });
   }
 
   /// Searches the landmarks of the candidates that are `wanted` and have not been searched.
   template <typename Wanted>
   void search(const Wanted& wanted) {
+    visit(wanted, [&](size_t r, size_t e, size_t column, const Rows& chosen) {
+      record(readings_[r], e, chosen, nearest(readings_[r], e, column, chosen, settings_.hull));
+    });
+  }
+
+  /// Entry by entry: act(reading, entry, its first column of products, the reading's chosen rows).
+  template <typename Wanted, typename Act>
+  void visit(const Wanted& wanted, const Act& act) const {
     Rows chosen;
-    for (Reading& reading : readings_) {
+    for (size_t r = 0; r < readings_.size(); ++r) {
+      const Reading& reading = readings_[r];
       const std::span<const Entry> entries = scorer_.index.pages()[reading.page]->entries();
       for (size_t e = 0, column = 0; e < entries.size(); ++e) {
         chosen.clear();
@@ -181,27 +196,20 @@ class Pass {
           const Candidate candidate{reading.rows[i], entries[e].label(), reading.unexplained[i][e]};
           if (candidate.unexplained != kFar && wanted(candidate)) chosen.push_back(i);
         }
-        if (!chosen.empty()) record(reading, e, chosen, nearest(reading, e, column, chosen));
+        if (!chosen.empty()) act(r, e, column, chosen);
         if (settings_.charts) column += entries[e].chart()->frame().rows();
       }
     }
   }
 
-  std::vector<Nearest> nearest(const Reading& reading, size_t e, size_t column,
-                               const Rows& chosen) const {
+  std::vector<Nearest> nearest(const Reading& reading, size_t e, size_t column, const Rows& chosen,
+                               size_t hull) const {
     const Entry& entry = scorer_.index.pages()[reading.page]->entries()[e];
-    if (lesson_ != nullptr && lesson_->page == reading.page && !lesson_->all.empty()) {
-      std::vector<Nearest> known;
-      known.reserve(chosen.size());
-      for (const size_t row : chosen) known.push_back(lesson_->all[e][lessonFirst_ + row]);
-      return known;
-    }
-    const bool inCode = settings_.space == LandmarkSpace::code;
     const ConstView queries =
-        inCode ? codes_ : reading.products.view().colRange(column + 1, entry.chart()->rank());
-    if (chosen.size() == queries.rows()) return entry.landmarks().nearest(queries, settings_.hull);
-    const Matrix some = Matrix::gather(queries, inCode ? pick(reading.rows, chosen) : chosen);
-    return entry.landmarks().nearest(some, settings_.hull);
+        inCode() ? codes_ : reading.products.view().colRange(column + 1, entry.chart()->rank());
+    if (chosen.size() == queries.rows()) return entry.landmarks().nearest(queries, hull);
+    const Matrix some = Matrix::gather(queries, inCode() ? pick(reading.rows, chosen) : chosen);
+    return entry.landmarks().nearest(some, hull);
   }
 
   /// In the code, the best chart and the nearest landmark may come from different pages. On the
@@ -213,7 +221,7 @@ class Pass {
       const size_t cell = reading.rows[chosen[n]] * classes_ + label;
       const float unexplained = std::exchange(reading.unexplained[chosen[n]][e], kFar);
       Evidence& best = evidence_[cell];
-      if (settings_.space == LandmarkSpace::code) {
+      if (inCode()) {
         if (found[n].distance >= best.distances.landmark) continue;
         best = {
             {found[n].distance, leastUnexplained_[cell], 0}, page, found[n].index, best.chartPage};
@@ -232,8 +240,8 @@ class Pass {
   ConstView images_;
   ConstView codes_;
   Matrix ownCodes_;
-  const Lesson* lesson_ = nullptr;
-  size_t lessonFirst_ = 0;
+  bool young_ =
+      false;  ///< Some entry has not filled its landmarks, and may follow no rule of thumb.
   std::vector<float> energies_;
   std::vector<Reading> readings_;
   std::vector<float> leastUnexplained_;  ///< By row, then class, like `evidence_`.
@@ -248,9 +256,9 @@ std::vector<Evidence> Scorer::evidence(ConstView images) const {
   return std::move(pass).everyClass();
 }
 
-std::vector<Evidence> Scorer::evidence(const Lesson& lesson, size_t first, size_t count) const {
-  Pass pass(*this, lesson.batch.images.view().rowRange(first, count));
-  pass.readPagesBearingOn(lesson, first);
+std::vector<Evidence> Scorer::evidence(const Batch& batch, const Rows& pages) const {
+  Pass pass(*this, batch.images);
+  pass.readPages(pages, batch.codes);
   return std::move(pass).everyClass();
 }
 

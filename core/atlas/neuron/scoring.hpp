@@ -5,7 +5,6 @@
 
 #include "atlas/neuron/encoder.hpp"
 #include "atlas/neuron/index.hpp"
-#include "atlas/neuron/lesson.hpp"
 #include "atlas/neuron/vote.hpp"
 
 namespace atlas {
@@ -21,8 +20,8 @@ struct Scorer {
 
   /// For each transformed image in turn, the best evidence on each class across the pages.
   std::vector<Evidence> evidence(ConstView images) const;
-  /// The same for a lesson that is about to be learned.
-  std::vector<Evidence> evidence(const Lesson& lesson, size_t first, size_t count) const;
+  /// The same from the given pages alone.
+  std::vector<Evidence> evidence(const Batch& batch, const Rows& pages) const;
   /// The best class alone, which spares the landmarks of classes that the charts rule out.
   void classify(ConstView images, std::span<size_t> labels) const;
 };

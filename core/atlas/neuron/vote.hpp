@@ -1,17 +1,15 @@
 #pragma once
 
 #include <array>
-#include <limits>
 #include <span>
 #include <vector>
 
 #include "atlas/format/container.hpp"
 #include "atlas/neuron/batch.hpp"
+#include "atlas/neuron/landmarks.hpp"
 #include "atlas/neuron/settings.hpp"
 
 namespace atlas {
-
-constexpr float kFar = std::numeric_limits<float>::infinity();
 
 /// One number for each kind of evidence.
 struct Parts {

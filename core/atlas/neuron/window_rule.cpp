@@ -79,7 +79,7 @@ Step WindowRule::observe(Atlas& atlas, const Batch& batch, const Teach& teach) {
 Step WindowRule::assign(Atlas& atlas, Batch batch, const Teach& teach) {
   const Fit fit(atlas.page(), batch);
   const Step step = report(atlas, fit, rowsBetween(0, fit.size()), Event::learned);
-  teach({atlas.current, std::move(batch), fit.nearest(), {}});
+  teach({atlas.current, std::move(batch), fit.nearest()});
   return step;
 }
 
@@ -89,7 +89,7 @@ Step WindowRule::flush(Atlas& atlas, const Teach& teach) {
 }
 
 Step WindowRule::decide(Atlas& atlas, bool last, const Teach& teach) {
-  Lesson window{atlas.current, shareWithFading(atlas, std::exchange(waiting_, {}), teach), {}, {}};
+  Lesson window{atlas.current, shareWithFading(atlas, std::exchange(waiting_, {}), teach), {}};
   const Fit fit(atlas.page(), window.batch);
   window.own = fit.nearest();
 
@@ -140,7 +140,7 @@ Step WindowRule::changeWorld(Atlas& atlas, const Lesson& window, const Fit& fit,
   }
   fading_ = twoWorlds && atlas.current != window.page ? std::optional(window.page) : std::nullopt;
   step.page = atlas.current;
-  teach({atlas.current, std::move(newcomers), {}, {}});
+  teach({atlas.current, std::move(newcomers), {}});
   return step;
 }
 
@@ -153,7 +153,7 @@ Batch WindowRule::shareWithFading(Atlas& atlas, Batch window, const Teach& teach
     return there.judged(row) && there.surprise(row) <= kStray &&
            (!here.known(row) || there.nearest()[row].distance < here.nearest()[row].distance);
   });
-  teach({*fading_, window.select(rows), pick(there.nearest(), rows), {}});
+  teach({*fading_, window.select(rows), pick(there.nearest(), rows)});
   if (rows.empty()) fading_.reset();
   return window.select(allBut(window.size(), rows));
 }

@@ -146,7 +146,8 @@ Stream drifting(const Data& data, const StreamOptions& options) {
   const auto turning = [&](const SharedDataset& images) -> Edit {
     const size_t first = stream.sources.size();
     for (size_t degrees = 0; degrees < options.worlds * kDriftDegrees; ++degrees) {
-      const World look = World::rotated(images->height, images->width, static_cast<double>(degrees));
+      const World look =
+          World::rotated(images->height, images->width, static_cast<double>(degrees));
       stream.sources.push_back({images, look, degrees / kDriftDegrees});
     }
     return [first](Examples& examples, size_t t) {
@@ -252,7 +253,7 @@ Data holdOut(const Dataset& training) {
   const auto kept = std::make_shared<Dataset>(Dataset{training.height, training.width, {}, {}});
   const auto held = std::make_shared<Dataset>(*kept);
   for (size_t row = 0; row < training.size(); ++row) {
-    Dataset& part = row % kPeriod == kPeriod - 1 ? *held : *kept;
+    Dataset& part = row + training.size() / kPeriod >= training.size() ? *held : *kept;
     const auto image = training.image(row);
     part.pixels.insert(part.pixels.end(), image.begin(), image.end());
     part.labels.push_back(training.labels[row]);

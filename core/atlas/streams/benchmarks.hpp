@@ -18,7 +18,8 @@ struct Data {
   SharedDataset test;
 };
 
-/// Tests on every sixth training image, and trains on the others.
+/// Tests on the last sixth of the training images, and trains on the others. Every sixth would not
+/// do: the images of MNIST alternate between an easy and a hard group of writers.
 Data holdOut(const Dataset& training);
 
 struct StreamOptions {

@@ -11,15 +11,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "atlas/math/simd/vectors-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace atlas::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::CappedTag<float, 16>;
-using Vector = hn::Vec<Floats>;
-constexpr Floats kFloats;
-constexpr size_t kLanes = hn::MaxLanes(kFloats);
 
 // A tile of sums fills the registers that its operands leave: 24 of 32, 12 of 16, and 8 where
 // a product needs a register of its own for want of a fused multiply-add.
@@ -28,7 +24,10 @@ constexpr size_t kTileVectors = kLanes == 16 ? 4 : 2;
 constexpr size_t kLoneVectors = 8;
 // Rows that pass over one stripe of b while it is in the cache, and that stripe's size.
 constexpr size_t kBlockRows = 24 * kTileRows;
-constexpr size_t kStripeFloats = size_t{96} * 1024;
+constexpr size_t kStripeFloats = size_t{64} * 1024;
+constexpr size_t kSlabRows = std::max<size_t>(6144 / (kLoneVectors * kLanes), 64);
+// Of a product by a lone row, in tenths of one in a tile. Narrow vectors wait less for loads.
+constexpr size_t kCostAlone = kLanes <= 4 ? 12 : 16;
 
 /// Rows of a that are multiplied together, and the columns in which one of them is not zero.
 struct Group {
@@ -50,8 +49,8 @@ std::span<const uint32_t> usedColumns(ConstView rows, uint32_t* HWY_RESTRICT fou
   size_t count = 0;
   size_t k = 0;
   for (; k + kLanes <= rows.cols(); k += kLanes) {
-    Vector bits = hn::LoadU(kFloats, rows.data() + k);
-    for (size_t r = 1; r < rows.rows(); ++r) bits = hn::Or(bits, hn::LoadU(kFloats, &rows[r][k]));
+    Vector bits = load(rows.data() + k);
+    for (size_t r = 1; r < rows.rows(); ++r) bits = hn::Or(bits, load(&rows[r][k]));
     const auto used = hn::Ne(hn::BitCast(indices, bits), hn::Zero(indices));
     count += hn::CompressStore(hn::Iota(indices, k), used, indices, found + count);
   }
@@ -65,9 +64,8 @@ template <size_t Rows, size_t Vectors, bool Narrow = false>
 HWY_NOINLINE void tile(const Product& p, const Group& group, size_t begin, size_t end) {
   const size_t last = Narrow ? 0 : end - begin - kLanes;
   const auto at = [&](size_t v) { return v + 1 == Vectors ? last : v * kLanes; };
-  const auto load = [&](const float* from) HWY_ATTR {
-    return Narrow ? hn::LoadN(kFloats, from, end) : hn::LoadU(kFloats, from);
-  };
+  const auto read = [&](const float* from)
+                        HWY_ATTR { return Narrow ? hn::LoadN(kFloats, from, end) : load(from); };
   std::array<const float*, Rows> a{};
   std::array<std::array<Vector, Vectors>, Rows> sums;
 #pragma GCC unroll 8
@@ -76,7 +74,7 @@ HWY_NOINLINE void tile(const Product& p, const Group& group, size_t begin, size_
     a[r] = p.a[row].data();
 #pragma GCC unroll 8
     for (size_t v = 0; v < Vectors; ++v) {
-      sums[r][v] = p.add ? load(&p.out[row][begin + at(v)]) : hn::Zero(kFloats);
+      sums[r][v] = p.add ? read(&p.out[row][begin + at(v)]) : hn::Zero(kFloats);
     }
   }
   const float* const b = p.b.data() + begin;
@@ -84,10 +82,10 @@ HWY_NOINLINE void tile(const Product& p, const Group& group, size_t begin, size_
   for (const size_t k : group.columns) {
     std::array<Vector, Vectors> weights;
 #pragma GCC unroll 8
-    for (size_t v = 0; v < Vectors; ++v) weights[v] = load(b + k * stride + at(v));
+    for (size_t v = 0; v < Vectors; ++v) weights[v] = read(b + k * stride + at(v));
 #pragma GCC unroll 8
     for (size_t r = 0; r < Rows; ++r) {
-      const Vector value = hn::Set(kFloats, a[r][k]);
+      const Vector value = splat(a[r][k]);
 #pragma GCC unroll 8
       for (size_t v = 0; v < Vectors; ++v) sums[r][v] = hn::MulAdd(value, weights[v], sums[r][v]);
     }
@@ -105,46 +103,102 @@ HWY_NOINLINE void tile(const Product& p, const Group& group, size_t begin, size_
 }
 
 template <size_t Rows, size_t Vectors>
-void tileOfWidth(size_t vectors, const Product& p, const Group& group, size_t begin, size_t end) {
-  if (vectors == Vectors) return tile<Rows, Vectors>(p, group, begin, end);
-  if constexpr (Vectors > 1) tileOfWidth<Rows, Vectors - 1>(vectors, p, group, begin, end);
+HWY_INLINE void tileOfWidth(const Product& p, const Group& group, size_t begin, size_t end) {
+  if constexpr (Vectors > 1) {
+    if (end - begin <= (Vectors - 1) * kLanes)
+      return tileOfWidth<Rows, Vectors - 1>(p, group, begin, end);
+  } else {
+    if (end < kLanes) return tile<Rows, 1, true>(p, group, begin, end);
+  }
+  tile<Rows, Vectors>(p, group, begin, end);
 }
 
-/// Covers [begin, end) with tiles of nearly equal width. The widest comes last, so that a vector
+/// Covers [begin, end) with runs of nearly equal width. The widest comes last, so that a vector
 /// drawn back overlaps its own tile only.
-template <size_t Rows, size_t Vectors>
-void sweep(const Product& p, const Group& group, size_t begin, size_t end) {
-  if (end < kLanes) return tile<Rows, 1, true>(p, group, begin, end);
-  size_t vectors = hwy::DivCeil(end - begin, kLanes);
-  for (size_t tiles = hwy::DivCeil(vectors, Vectors); tiles > 0; --tiles) {
-    const size_t width = vectors / tiles;
-    const size_t next = std::min(end, begin + width * kLanes);
-    tileOfWidth<Rows, Vectors>(width, p, group, begin, next);
+template <size_t Vectors, typename Visit>
+HWY_INLINE void sweep(size_t begin, size_t end, const Visit& visit) {
+  const size_t vectors = hwy::DivCeil(end - begin, kLanes);
+  const size_t tiles = hwy::DivCeil(vectors, Vectors);
+  const size_t width = vectors / tiles;
+  const size_t narrow = tiles - vectors % tiles;
+  for (size_t i = 0; i < tiles; ++i) {
+    const size_t next = std::min(end, begin + (i < narrow ? width : width + 1) * kLanes);
+    visit(begin, next);
     begin = next;
-    vectors -= width;
   }
 }
 
-/// Rows share the loads of b, but then skip only the zeros they have in common. Narrow vectors
-/// are not held up by loads, so there a sparse row does better alone.
-void groupRows(ConstView a, size_t first, size_t end, std::vector<Group>& groups) {
-  thread_local std::vector<uint32_t> columns;
-  columns.resize(std::max(columns.size(), (end - first) * a.cols() + kLanes));
-  uint32_t* next = columns.data();
-  groups.clear();
-  while (first < end) {
-    Group group{first, end - first < 3 ? 1 : std::min(kTileRows, end - first), {}};
-    if constexpr (kLanes <= 4) {
-      group.columns = usedColumns(a.rowRange(first, 1), next);
-      if (5 * group.columns.size() < 3 * a.cols()) group.rows = 1;
+/// Rows of a that pass over b together, while it is in the cache.
+class Block {
+ public:
+  void multiply(const Product& p) {
+    columns_.resize(std::max(columns_.size(), p.a.rows() * p.a.cols() + kLanes));
+    groups_.clear();
+    if (betterAlone(p.a)) {
+      multiplyAlone(p);
+    } else {
+      multiplyTogether(p);
     }
-    if (kLanes > 4 || group.rows > 1)
-      group.columns = usedColumns(a.rowRange(first, group.rows), next);
-    groups.push_back(group);
-    next += group.columns.size();
-    first += group.rows;
   }
-}
+
+ private:
+  /// Rows share the loads of b, but then skip only the zeros that they have in common.
+  bool betterAlone(ConstView a) {
+    if (a.rows() < 3) return true;
+    const ConstView sample = a.rowRange(0, std::min(kTileRows, a.rows()));
+    size_t alone = 0;
+    for (size_t r = 0; r < sample.rows(); ++r) {
+      alone += usedColumns(sample.rowRange(r, 1), columns_.data()).size();
+    }
+    return kCostAlone * alone < 10 * kTileRows * usedColumns(sample, columns_.data()).size();
+  }
+
+  void multiplyTogether(const Product& p) {
+    uint32_t* next = columns_.data();
+    for (size_t first = 0; first < p.a.rows(); first += kTileRows) {
+      const size_t rows = std::min(kTileRows, p.a.rows() - first);
+      groups_.push_back({first, rows, usedColumns(p.a.rowRange(first, rows), next)});
+      next += groups_.back().columns.size();
+    }
+    constexpr size_t kUnit = kLoneVectors * kLanes;
+    const size_t stripe = std::max<size_t>(1, kStripeFloats / p.a.cols() / kUnit) * kUnit;
+    for (size_t begin = 0, end = 0; begin < p.b.cols(); begin = end) {
+      end = begin + stripe + kUnit / 2 > p.b.cols() ? p.b.cols() : begin + stripe;
+      for (const Group& group : groups_) {
+        sweep<kTileVectors>(begin, end, [&](size_t from, size_t to) HWY_ATTR {
+          if (group.rows <= kTileRows / 2) {
+            tileOfWidth<kTileRows / 2, kTileVectors>(p, group, from, to);
+          } else {
+            tileOfWidth<kTileRows, kTileVectors>(p, group, from, to);
+          }
+        });
+      }
+    }
+  }
+
+  /// A lone row loads a vector of b for every product, so b is cut into slabs that stay in the
+  /// first-level cache while all rows pass.
+  void multiplyAlone(const Product& p) {
+    const size_t depth = p.a.rows() < 8 ? p.a.cols() : kSlabRows;
+    for (size_t top = 0; top < p.a.cols(); top += depth) {
+      const size_t count = std::min(depth, p.a.cols() - top);
+      const Product slab{p.a.colRange(top, count), p.b.rowRange(top, count), p.out,
+                         p.add || top > 0};
+      uint32_t* next = columns_.data();
+      groups_.clear();
+      for (size_t row = 0; row < p.a.rows(); ++row) {
+        groups_.push_back({row, 1, usedColumns(slab.a.rowRange(row, 1), next)});
+        next += groups_.back().columns.size();
+      }
+      sweep<kLoneVectors>(0, p.b.cols(), [&](size_t from, size_t to) HWY_ATTR {
+        for (const Group& group : groups_) tileOfWidth<1, kLoneVectors>(slab, group, from, to);
+      });
+    }
+  }
+
+  std::vector<uint32_t> columns_;
+  std::vector<Group> groups_;
+};
 
 template <size_t Rows, size_t Cols>
 HWY_INLINE void dotTile(ConstView a, size_t i, ConstView b, size_t j, View out) {
@@ -154,19 +208,22 @@ HWY_INLINE void dotTile(ConstView a, size_t i, ConstView b, size_t j, View out) 
   for (size_t c = 0; c < Cols; ++c) right[c] = b[std::min(j + c, b.rows() - 1)].data();
   std::array<Vector, Rows * Cols> sums;
   sums.fill(hn::Zero(kFloats));
-  const auto step = [&](const auto& load) HWY_ATTR {
+  const auto step = [&](const auto& read) HWY_ATTR {
+    std::array<Vector, Cols> others;
+#pragma GCC unroll 4
+    for (size_t c = 0; c < Cols; ++c) others[c] = read(right[c]);
 #pragma GCC unroll 4
     for (size_t r = 0; r < Rows; ++r) {
-      const Vector value = load(left[r]);
+      const Vector value = read(left[r]);
 #pragma GCC unroll 4
       for (size_t c = 0; c < Cols; ++c) {
-        sums[r * Cols + c] = hn::MulAdd(value, load(right[c]), sums[r * Cols + c]);
+        sums[r * Cols + c] = hn::MulAdd(value, others[c], sums[r * Cols + c]);
       }
     }
   };
   size_t k = 0;
   for (; k + kLanes <= a.cols(); k += kLanes) {
-    step([k](const float* row) HWY_ATTR { return hn::LoadU(kFloats, row + k); });
+    step([k](const float* row) HWY_ATTR { return load(row + k); });
   }
   if (const size_t rest = a.cols() - k; rest > 0) {
     step([k, rest](const float* row) HWY_ATTR { return hn::LoadN(kFloats, row + k, rest); });
@@ -184,27 +241,15 @@ HWY_INLINE void dotTile(ConstView a, size_t i, ConstView b, size_t j, View out) 
 void multiplyKernel(ConstView a, ConstView b, View out, bool add) {
   if (b.cols() == 0 || (a.cols() == 0 && add)) return;
   if (a.cols() == 0) return fill(out, 0);
-  const Product p{a, b, out, add};
-  constexpr size_t kUnit = kLoneVectors * kLanes;
-  const size_t stripe = std::max<size_t>(1, kStripeFloats / a.cols() / kUnit) * kUnit;
-  thread_local std::vector<Group> groups;
+  thread_local Block block;
   for (size_t first = 0; first < a.rows(); first += kBlockRows) {
-    groupRows(a, first, std::min(a.rows(), first + kBlockRows), groups);
-    for (size_t begin = 0, end = 0; begin < b.cols(); begin = end) {
-      end = begin + stripe + kUnit / 2 > b.cols() ? b.cols() : begin + stripe;
-      for (const Group& group : groups) {
-        if (group.rows == 1) {
-          sweep<1, kLoneVectors>(p, group, begin, end);
-        } else {
-          sweep<kTileRows, kTileVectors>(p, group, begin, end);
-        }
-      }
-    }
+    const size_t rows = std::min(kBlockRows, a.rows() - first);
+    block.multiply({a.rowRange(first, rows), b, out.rowRange(first, rows), add});
   }
 }
 
 void multiplyTransposedKernel(ConstView a, ConstView b, View out, bool symmetric) {
-  constexpr size_t kCols = kLanes == 16 ? 4 : 2;
+  constexpr size_t kCols = kLanes == 16 ? 4 : kLanes == 8 ? 3 : 2;
   for (size_t i = 0; i < a.rows(); i += 4) {
     const size_t cols = symmetric ? std::min(i + 4, b.rows()) : b.rows();
     for (size_t j = 0; j < cols; j += kCols) dotTile<4, kCols>(a, i, b, j, out);

@@ -13,15 +13,12 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "atlas/math/simd/vectors-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace atlas::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::CappedTag<float, 16>;
-using Vector = hn::Vec<Floats>;
-constexpr Floats kFloats;
-constexpr size_t kLanes = hn::MaxLanes(kFloats);
 constexpr float kLowest = -std::numeric_limits<float>::infinity();
 
 /// to = function(rows...), element by element.
@@ -29,7 +26,7 @@ template <typename Function, typename... Rows>
 HWY_INLINE void map(Row to, const Function& function, Rows... rows) {
   size_t i = 0;
   for (; i + kLanes <= to.size(); i += kLanes) {
-    hn::StoreU(function(hn::LoadU(kFloats, &rows[i])...), kFloats, &to[i]);
+    hn::StoreU(function(load(&rows[i])...), kFloats, &to[i]);
   }
   if (const size_t rest = to.size() - i; rest > 0) {
     hn::StoreN(function(hn::LoadN(kFloats, &rows[i], rest)...), kFloats, &to[i], rest);
@@ -38,16 +35,15 @@ HWY_INLINE void map(Row to, const Function& function, Rows... rows) {
 
 /// The vector at `i`, filled up with `padding` where the row ends.
 HWY_INLINE Vector loadPadded(ConstRow row, size_t i, float padding) {
-  if (i + kLanes <= row.size()) return hn::LoadU(kFloats, &row[i]);
-  return hn::LoadNOr(hn::Set(kFloats, padding), kFloats, &row[i], row.size() - i);
+  if (i + kLanes <= row.size()) return load(&row[i]);
+  return hn::LoadNOr(splat(padding), kFloats, &row[i], row.size() - i);
 }
 
 /// How many of `values` are above `value`. They fill whole vectors.
 HWY_INLINE size_t countAbove(ConstRow values, float value) {
   size_t count = 0;
   for (size_t i = 0; i < values.size(); i += kLanes) {
-    count +=
-        hn::CountTrue(kFloats, hn::Gt(hn::LoadU(kFloats, &values[i]), hn::Set(kFloats, value)));
+    count += hn::CountTrue(kFloats, hn::Gt(load(&values[i]), splat(value)));
   }
   return count;
 }
@@ -57,7 +53,7 @@ HWY_INLINE size_t countAbove(ConstRow values, float value) {
 float cutoff(ConstRow values, size_t count) {
   std::array<float, 32> piles{};
   for (size_t pile = 0; pile < piles.size(); pile += kLanes) {
-    Vector most = hn::Set(kFloats, kLowest);
+    Vector most = splat(kLowest);
     for (size_t i = pile; i < values.size(); i += piles.size()) {
       most = hn::Max(most, loadPadded(values, i, kLowest));
     }
@@ -77,7 +73,7 @@ float dotKernel(ConstRow a, ConstRow b) {
   size_t i = 0;
   while (i + 4 * kLanes <= a.size()) {
     for (Vector& sum : sums) {
-      sum = hn::MulAdd(hn::LoadU(kFloats, &a[i]), hn::LoadU(kFloats, &b[i]), sum);
+      sum = hn::MulAdd(load(&a[i]), load(&b[i]), sum);
       i += kLanes;
     }
   }
@@ -106,12 +102,16 @@ void sumSquaresDownKernel(ConstView a, Row sums) {
 }
 
 void addScaledKernel(Row to, float factor, ConstRow from) {
-  const Vector factors = hn::Set(kFloats, factor);
+  const Vector factors = splat(factor);
   map(to, [&](Vector x, Vector y) HWY_ATTR { return hn::MulAdd(factors, x, y); }, from, to);
 }
 
+void subtractKernel(Row to, ConstRow a, ConstRow b) {
+  map(to, [](Vector x, Vector y) HWY_ATTR { return hn::Sub(x, y); }, a, b);
+}
+
 void scaleKernel(Row to, float factor, ConstRow from) {
-  const Vector factors = hn::Set(kFloats, factor);
+  const Vector factors = splat(factor);
   map(to, [&](Vector x) HWY_ATTR { return hn::Mul(factors, x); }, from);
 }
 
@@ -122,17 +122,16 @@ void signedRootKernel(Row to, ConstRow from) {
 bool allWithinKernel(ConstRow values, float limit) {
   auto within = hn::FirstN(kFloats, kLanes);
   for (size_t i = 0; i < values.size(); i += kLanes) {
-    within = hn::And(within, hn::Le(hn::Abs(loadPadded(values, i, 0)), hn::Set(kFloats, limit)));
+    within = hn::And(within, hn::Le(hn::Abs(loadPadded(values, i, 0)), splat(limit)));
   }
   return hn::AllTrue(kFloats, within);
 }
 
 size_t rescaleAndFindLargestKernel(Row values, ConstRow factors, ConstRow offsets) {
-  Vector most = hn::Set(kFloats, kLowest);
+  Vector most = splat(kLowest);
   size_t i = 0;
   for (; i + kLanes <= values.size(); i += kLanes) {
-    const Vector value = hn::MulAdd(hn::LoadU(kFloats, &values[i]), hn::LoadU(kFloats, &factors[i]),
-                                    hn::LoadU(kFloats, &offsets[i]));
+    const Vector value = hn::MulAdd(load(&values[i]), load(&factors[i]), load(&offsets[i]));
     hn::StoreU(value, kFloats, &values[i]);
     most = hn::IfThenElse(hn::Gt(value, most), value, most);
   }
@@ -142,7 +141,7 @@ size_t rescaleAndFindLargestKernel(Row values, ConstRow factors, ConstRow offset
     largest = std::max(largest, values[i]);
   }
   for (i = 0; i < values.size(); i += kLanes) {
-    const auto equal = hn::Eq(loadPadded(values, i, kLowest), hn::Set(kFloats, largest));
+    const auto equal = hn::Eq(loadPadded(values, i, kLowest), splat(largest));
     if (!hn::AllFalse(kFloats, equal)) return i + hn::FindKnownFirstTrue(kFloats, equal);
   }
   return 0;
@@ -152,7 +151,7 @@ void findLargestKernel(ConstRow values, std::span<size_t> indices) {
   const hn::RebindToUnsigned<Floats> positions;
   thread_local std::vector<uint32_t> found;
   found.resize(std::max(found.size(), values.size() + 2 * kLanes));
-  const Vector least = hn::Set(kFloats, cutoff(values, indices.size()));
+  const Vector least = splat(cutoff(values, indices.size()));
   size_t count = 0;
   for (size_t i = 0; i < values.size(); i += kLanes) {
     const auto reached = hn::Ge(loadPadded(values, i, std::nanf("")), least);
@@ -174,18 +173,6 @@ void findLargestKernel(ConstRow values, std::span<size_t> indices) {
   for (size_t n = 0; n < indices.size(); ++n) indices[n] = ranked[n] == kFree ? 0 : ranked[n];
 }
 
-float schurComplementKernel(View matrix) {
-  const size_t last = matrix.rows() - 1;
-  for (size_t pivot = 0; pivot < last; ++pivot) {
-    if (matrix[pivot][pivot] < std::numeric_limits<float>::min()) continue;
-    const float inverse = -1 / matrix[pivot][pivot];
-    for (size_t row = pivot + 1; row <= last; ++row) {
-      addScaledKernel(matrix[row], matrix[pivot][row] * inverse, matrix[pivot]);
-    }
-  }
-  return matrix[last][last];
-}
-
 }  // namespace atlas::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -196,12 +183,12 @@ HWY_EXPORT(dotKernel);
 HWY_EXPORT(subtractAndSquareKernel);
 HWY_EXPORT(sumSquaresDownKernel);
 HWY_EXPORT(addScaledKernel);
+HWY_EXPORT(subtractKernel);
 HWY_EXPORT(scaleKernel);
 HWY_EXPORT(signedRootKernel);
 HWY_EXPORT(allWithinKernel);
 HWY_EXPORT(rescaleAndFindLargestKernel);
 HWY_EXPORT(findLargestKernel);
-HWY_EXPORT(schurComplementKernel);
 
 float dot(ConstRow a, ConstRow b) { return HWY_DYNAMIC_DISPATCH(dotKernel)(a, b); }
 float subtractAndSquare(Row values, ConstRow offsets) {
@@ -211,6 +198,7 @@ void sumSquaresDown(ConstView a, Row sums) { HWY_DYNAMIC_DISPATCH(sumSquaresDown
 void addScaled(Row to, float factor, ConstRow from) {
   HWY_DYNAMIC_DISPATCH(addScaledKernel)(to, factor, from);
 }
+void subtract(Row to, ConstRow a, ConstRow b) { HWY_DYNAMIC_DISPATCH(subtractKernel)(to, a, b); }
 void scale(Row to, float factor, ConstRow from) {
   HWY_DYNAMIC_DISPATCH(scaleKernel)(to, factor, from);
 }
@@ -224,7 +212,6 @@ size_t rescaleAndFindLargest(Row values, ConstRow factors, ConstRow offsets) {
 void findLargest(ConstRow values, std::span<size_t> indices) {
   HWY_DYNAMIC_DISPATCH(findLargestKernel)(values, indices);
 }
-float schurComplement(View matrix) { return HWY_DYNAMIC_DISPATCH(schurComplementKernel)(matrix); }
 
 }  // namespace atlas
 #endif

@@ -1,0 +1,111 @@
+// Distances to hulls. Each is a least-squares problem too small to fill a vector, so every lane
+// solves one of its own. Highway compiles this file once per instruction set.
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "atlas/math/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "atlas/math/simd/hulls.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "atlas/math/simd/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace atlas::HWY_NAMESPACE {
+namespace {
+
+constexpr size_t kAtOnce = 4;
+/// The lower triangle of a Gram matrix, with room for a row to run past its end.
+using Overlaps = std::array<std::array<Vector, kMostLargest + kAtOnce>, kMostLargest + 1>;
+
+/// A row of `offsets` is one dimension: a vector for each of `count` corners, then the query's.
+void centre(View offsets, size_t count) {
+  for (size_t i = 0; i < offsets.rows(); ++i) {
+    float* const row = offsets[i].data();
+    Vector sum = hn::Zero(kFloats);
+    for (size_t n = 0; n < count; ++n) sum = hn::Add(sum, load(row + n * kLanes));
+    const Vector mean = hn::Mul(sum, splat(1 / static_cast<float>(count)));
+    for (size_t n = 0; n <= count; ++n)
+      store(hn::Sub(load(row + n * kLanes), mean), row + n * kLanes);
+  }
+}
+
+void overlap(ConstView offsets, size_t count, Overlaps& overlaps) {
+  for (size_t n = 0; n <= count; ++n) {
+    for (size_t m = 0; m <= n; m += kAtOnce) {
+      std::array<Vector, kAtOnce> sums;
+      sums.fill(hn::Zero(kFloats));
+      for (size_t i = 0; i < offsets.rows(); ++i) {
+        const float* const row = offsets[i].data();
+        const Vector own = load(row + n * kLanes);
+        for (size_t k = 0; k < kAtOnce; ++k) {
+          sums[k] = hn::MulAdd(own, load(row + (m + k) * kLanes), sums[k]);
+        }
+      }
+      std::ranges::copy(sums, &overlaps[n][m]);
+    }
+  }
+}
+
+/// Of [[A, b], [bᵀ, c]]: c − bᵀ·(A + ridge)⁻¹·b, by elimination.
+Vector residual(Overlaps& overlaps, size_t count, float ridge) {
+  Vector trace = hn::Zero(kFloats);
+  for (size_t n = 0; n < count; ++n) trace = hn::Add(trace, overlaps[n][n]);
+  const Vector added = hn::MulAdd(trace, splat(ridge / static_cast<float>(count)),
+                                  splat(std::numeric_limits<float>::min()));
+  for (size_t pivot = 0; pivot < count; ++pivot) {
+    const Vector inverse = hn::Div(splat(1), hn::Add(overlaps[pivot][pivot], added));
+    for (size_t n = pivot + 1; n <= count; ++n) {
+      const Vector factor = hn::Mul(overlaps[n][pivot], inverse);
+      for (size_t m = pivot + 1; m <= n; ++m) {
+        overlaps[n][m] = hn::NegMulAdd(factor, overlaps[m][pivot], overlaps[n][m]);
+      }
+    }
+  }
+  return hn::Max(overlaps[count][count], hn::Zero(kFloats));
+}
+
+}  // namespace
+
+void hullDistancesKernel(ConstView queries, ConstView points, std::span<const size_t> corners,
+                         float ridge, Row distances) {
+  if (queries.rows() == 0) return;
+  const size_t count = corners.size() / queries.rows();
+  Matrix scratch(points.rows(), (count + kAtOnce) * kLanes);
+  const View offsets = scratch;
+  Overlaps overlaps;
+  for (size_t first = 0; first < queries.rows(); first += kLanes) {
+    const size_t lanes = std::min(kLanes, queries.rows() - first);
+    for (size_t i = 0; i < points.rows(); ++i) {
+      const float* const from = points[i].data();
+      for (size_t lane = 0; lane < lanes; ++lane) {
+        float* const to = &offsets[i][lane];
+        const size_t* const own = &corners[(first + lane) * count];
+        for (size_t n = 0; n < count; ++n) to[n * kLanes] = from[own[n]];
+        to[count * kLanes] = queries[first + lane][i];
+      }
+    }
+    centre(offsets, count);
+    overlap(offsets, count, overlaps);
+    hn::StoreN(residual(overlaps, count, ridge), kFloats, &distances[first], lanes);
+  }
+}
+
+}  // namespace atlas::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace atlas {
+
+HWY_EXPORT(hullDistancesKernel);
+
+void hullDistances(ConstView queries, ConstView points, std::span<const size_t> corners,
+                   float ridge, Row distances) {
+  HWY_DYNAMIC_DISPATCH(hullDistancesKernel)(queries, points, corners, ridge, distances);
+}
+
+}  // namespace atlas
+#endif
