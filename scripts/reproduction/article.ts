@@ -25,6 +25,7 @@ export const sixBenchmarks = [
   "permuted-kmnist",
   "split-fashion",
 ];
+export const threeDataSets: [string, ...string[]] = ["permuted-mnist", "permuted-fashion", "permuted-kmnist"];
 const threeStreams = sixBenchmarks.slice(0, 3);
 
 const atlas: Entry = ["Atlas, calibrated vote", "atlas"];
@@ -98,7 +99,28 @@ function figure8(title: string, pick: (values: number[]) => number | undefined):
   return [title, ...figure8Worlds.map((w) => figure(of, (run) => pick(ratios(run, w)), whole))];
 }
 
-const shrinkages = [0.1, 0.3, 1, 3];
+/** One option at several values, on validation data. */
+function sweep(
+  name: string,
+  heading: string,
+  option: string,
+  values: number[],
+  cases: (readonly [benchmark: string, Entry])[],
+): Table {
+  const lines = cases.map(([benchmark, [title, method, options]]) => [
+    `${title}, on ${titleOf(benchmark)}`,
+    ...values.map((value) =>
+      accuracy(row(benchmark, method, { ...options, validation: true, [option]: value })),
+    ),
+  ]);
+  return { name, seeds: 1, lines: [[heading, ...values.map(String)], ...lines] };
+}
+
+const forked: Entry[] = [
+  ["Forked streaming LDA", "forked-lda"],
+  ["Forked per-class Gaussians", "forked-gaussians"],
+];
+
 const figure7Worlds = [1, 10, 25, 50, 75, 100];
 const figure8Worlds = [1, 2, 5, 10, 15, 20];
 
@@ -138,11 +160,16 @@ export const articleTables: Table[] = [
       accuracy(row("split-fashion", "lwf")),
     ]),
   },
-  {
-    name: "stronger-ewc",
-    seeds: 1,
-    lines: grid(threeStreams.slice(0, 2), [["Online EWC, λ 9", "oewc", { alpha: 9 }]]),
-  },
+  sweep("ewc-strength", "λ", "alpha", [0.7, 3, 9, 90], [
+    ["permuted-mnist", ["Online EWC", "oewc"]],
+    ["rotated-mnist", ["Online EWC", "oewc"]],
+  ]),
+  sweep("fashion-rates", "Learning rate", "rate", [0.03, 0.1, 0.2], [
+    ["permuted-fashion", replay("DER++", "derpp", 500)],
+    ["permuted-fashion", replay("DER++", "derpp", 5120)],
+    ["split-fashion", replay("DER++", "derpp", 500)],
+    ["split-fashion", replay("DER++", "derpp", 5120)],
+  ]),
   { name: "table-2", seeds: 1, lines: [hundredWorldsHeader, ...table2.map(hundredWorlds)] },
   {
     name: "figure-7",
@@ -181,28 +208,15 @@ export const articleTables: Table[] = [
     seeds: 1,
     lines: gridWithFloats(
       ["permuted-mnist", "rotated-mnist", "permuted-fashion", "permuted-kmnist"],
-      withOptions({ worlds: 5 }, [
-        atlas,
-        ["Forked streaming LDA", "forked-lda"],
-        ["Forked per-class Gaussians", "forked-gaussians"],
-      ]),
+      withOptions({ worlds: 5 }, [atlas, ...forked]),
     ),
   },
-  {
-    name: "shrinkage",
-    seeds: 1,
-    lines: [
-      ["Shrinkage", ...shrinkages.map(String)],
-      ...["forked-lda", "forked-gaussians"].flatMap((method) =>
-        ["permuted-mnist", "permuted-fashion", "permuted-kmnist"].map((benchmark) => [
-          `${method}, ${titleOf(benchmark)}`,
-          ...shrinkages.map((shrinkage) =>
-            accuracy(row(benchmark, method, { worlds: 1, validation: true, shrinkage })),
-          ),
-        ]),
-      ),
-    ],
-  },
+  sweep(
+    "shrinkage", "Shrinkage", "shrinkage", [0.1, 0.3, 1, 3],
+    withOptions({ worlds: 1 }, forked).flatMap((entry) =>
+      threeDataSets.map((benchmark) => [benchmark, entry] as const),
+    ),
+  ),
   {
     name: "equal-memory",
     seeds: 1,

@@ -1,5 +1,6 @@
-// Rewrites the tables of a page, each between <!-- table: NAME --> and <!-- end -->.
+// The tables of docs/results.md, as text.
 import type { Cell, Table } from "./cells.ts";
+import { markdownTable, withMarkedTables } from "./markdown.ts";
 import type { Store } from "./store.ts";
 
 function show(cell: Cell, seeds: number, store: Store): string {
@@ -11,16 +12,10 @@ function show(cell: Cell, seeds: number, store: Store): string {
 }
 
 export function render({ name, seeds, lines }: Table, store: Store): string {
-  const text = lines.map((line) => `| ${line.map((c) => show(c, seeds, store)).join(" | ")} |`);
-  text.splice(1, 0, `|---|${"--:|".repeat((lines[0]?.length ?? 1) - 1)}`);
+  const text = markdownTable(lines.map((line) => line.map((cell) => show(cell, seeds, store))));
   const count = seeds === 1 ? "One seed" : `${seeds} seeds`;
-  return `${text.join("\n")}\n\n${count}: \`scripts/reproduce ${name}\``;
+  return `${text}\n\n${count}: \`scripts/reproduce ${name}\``;
 }
 
-export function withTables(page: string, tables: Table[], store: Store): string {
-  return page.replace(/<!-- table: (\S+) -->.*?<!-- end -->/gs, (_, name: string) => {
-    const table = tables.find((each) => each.name === name);
-    if (!table) throw new Error(`the docs ask for a table '${name}', which does not exist`);
-    return `<!-- table: ${name} -->\n${render(table, store)}\n<!-- end -->`;
-  });
-}
+export const withTables = (page: string, tables: Table[], store: Store) =>
+  withMarkedTables(page, new Map(tables.map((table) => [table.name, render(table, store)])));

@@ -1,17 +1,16 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { articleTables } from "./article.ts";
 import type { Table } from "./cells.ts";
+import { count, execute, reportFailure, root } from "./commands.ts";
 import { findDataSet, provide } from "./data.ts";
 import { render, withTables } from "./docs.ts";
 import { plusTables } from "./plus.ts";
 import type { Row } from "./rows.ts";
 import { type Run, Store, writeAtomically } from "./store.ts";
 
-const root = resolve(import.meta.dirname, "../..");
 const tables = [...articleTables, ...plusTables];
 
 const usage = `Usage: scripts/reproduce TARGET... [OPTIONS]
@@ -55,19 +54,6 @@ function jobsFor(target: string): Job[] {
 function distinct(jobs: Job[]): Job[] {
   const byRow = Map.groupBy(jobs, (job) => job.row.id);
   return [...byRow.values()].map((same) => same.reduce((a, b) => (b.seeds > a.seeds ? b : a)));
-}
-
-function count(name: string, text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new Error(`--${name} is '${text}'; expected a whole number above 0`);
-}
-
-function execute(program: string, args: string[]): string {
-  const child = spawnSync(program, args, { stdio: ["ignore", "pipe", "inherit"], encoding: "utf8" });
-  if (child.error) throw new Error(`${program}: ${child.error.message}`);
-  if (child.status !== 0) throw new Error(`${program} ended with ${child.signal ?? child.status}`);
-  return child.stdout;
 }
 
 function measure(atlas: string, args: string[]): Run {
@@ -140,7 +126,4 @@ async function main(): Promise<void> {
   }
 }
 
-await main().catch((error: Error) => {
-  console.error(`error: ${error.message}`);
-  process.exitCode = 1;
-});
+await main().catch(reportFailure);

@@ -1,5 +1,5 @@
 // The plus preset: against the article, part by part, and on harder streams.
-import { forks, forksHeader, hundredWorlds, hundredWorldsHeader, sixBenchmarks } from "./article.ts";
+import { forks, forksHeader, hundredWorlds, hundredWorldsHeader, sixBenchmarks, threeDataSets } from "./article.ts";
 import {
   accuracy,
   type Cell,
@@ -25,11 +25,6 @@ const variant = (title: string, options: Options): Entry => [title, "atlas-plus"
 const sized = (directions: number, landmarks: number) =>
   variant(`${directions} directions, ${whole(landmarks)} landmarks`, { directions, landmarks });
 
-const threeDataSets: [string, ...string[]] = [
-  "permuted-mnist",
-  "permuted-fashion",
-  "permuted-kmnist",
-];
 const harderStreams = ["recurring", "drifting", "blurred", "noisy", "unequal"].map(
   (stream) => `${stream}-mnist`,
 );

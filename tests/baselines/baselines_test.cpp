@@ -156,10 +156,10 @@ TEST(Agem, TakesNoStepAgainstAFinishedTask) {
 TEST(Gaussians, ScoreTheLogLikelihood) {
   // Each class is its mean ± v, so Σ = vᵀv + εI, whose inverse and determinant are known.
   constexpr size_t kSize = 150;
-  constexpr float kShrinkage = 2;
+  constexpr float kRidge = 2;
   const Matrix means = noise(2, kSize, 1);
   const Matrix v = noise(1, kSize, 2);
-  Gaussians gaussians(kSize, kShrinkage);
+  Gaussians gaussians(kSize);
   for (size_t i = 0; i < 300; ++i) {
     Matrix image(means.view().rowRange(i % 2, 1));
     addScaled(image[0], i % 4 < 2 ? 1 : -1, v[0]);
@@ -168,10 +168,11 @@ TEST(Gaussians, ScoreTheLogLikelihood) {
   const Matrix query = noise(1, kSize, 3);
   Matrix scores(1, 2);
   fill(scores, -1e9F);
-  gaussians.score(query, scores);
+  gaussians.score(query, kRidge, scores);
 
   const double length = squaredNorm(v[0]);
-  const double epsilon = kShrinkage * length / kSize;
+  EXPECT_NEAR(gaussians.variance(), length / kSize, 1e-3);
+  const double epsilon = kRidge;
   const double logDeterminant = (kSize - 1) * std::log(epsilon) + std::log(epsilon + length);
   for (size_t c = 0; c < 2; ++c) {
     Matrix gap = query;

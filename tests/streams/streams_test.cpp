@@ -93,6 +93,14 @@ TEST(Streams, LongerOneStartsLikeShorterOne) {
   EXPECT_TRUE(std::ranges::is_sorted(second({.worlds = 2, .shuffle = false})));
 }
 
+TEST(Streams, ShortenedTaskStaysMixedToItsEnd) {
+  for (const Task& task : make("permuted", {.worlds = 10, .perClass = 200}).tasks) {
+    const Examples examples = task.training();
+    EXPECT_THAT(classSizes(examples), Each(200));
+    EXPECT_THAT(classSizes({examples.end() - 12, examples.end()}), Each(testing::Lt(12)));
+  }
+}
+
 TEST(Streams, SplitDealsOutTheClasses) {
   const Stream stream = make("split", {.worlds = 2, .perClass = 7});
   EXPECT_THAT(classSizes(stream.tasks[0].training()), ElementsAre(7, 7, 0, 0));

@@ -45,8 +45,7 @@ Matrix timesUpperTriangle(ConstView rows, ConstView triangle) {
 
 }  // namespace
 
-Gaussians::Gaussians(size_t inputSize, float shrinkage)
-    : shrinkage_(shrinkage), moments_(inputSize, inputSize) {}
+Gaussians::Gaussians(size_t inputSize) : moments_(inputSize, inputSize) {}
 
 void Gaussians::learn(ConstRow image, size_t label) {
   Class& own = classes_[label];
@@ -69,6 +68,18 @@ void Gaussians::absorbWaiting() {
   waiting_.reshape(0, 0);
 }
 
+float Gaussians::variance() {
+  absorbWaiting();
+  float squares = 0;
+  for (size_t i = 0; i < moments_.rows(); ++i) squares += moments_[i][i];
+  size_t count = 0;
+  for (const auto& [label, own] : classes_) {
+    squares -= squaredNorm(own.sum) / static_cast<float>(own.count);
+    count += own.count;
+  }
+  return std::max(squares, 0.0F) / static_cast<float>(count * moments_.rows());
+}
+
 void Gaussians::fit() {
   absorbWaiting();
   const size_t size = moments_.rows();
@@ -82,19 +93,17 @@ void Gaussians::fit() {
     for (size_t i = 0; i < size; ++i) addScaled(covariance[i], -own.sum[i], mean);
     count += own.count;
   }
-  float variance = 0;
   for (size_t i = 0; i < size; ++i) {
     scale(covariance[i], 1 / static_cast<float>(count), covariance[i]);
-    variance += covariance[i][i] / static_cast<float>(size);
+    covariance[i][i] += ridge_;
   }
-  for (size_t i = 0; i < size; ++i) covariance[i][i] += shrinkage_ * variance;
   invertCholesky(covariance);
   whitening_ = transposed(covariance);
   whitenedMeans_ = timesUpperTriangle(means, whitening_);
 }
 
-void Gaussians::score(ConstView images, View scores) {
-  if (whitening_.rows() == 0) fit();
+void Gaussians::score(ConstView images, float ridge, View scores) {
+  if (std::exchange(ridge_, ridge) != ridge || whitening_.rows() == 0) fit();
   float logDeterminant = 0;
   for (size_t i = 0; i < whitening_.rows(); ++i) logDeterminant += std::log(whitening_[i][i]);
   const Matrix whitened = timesUpperTriangle(images, whitening_);
@@ -127,14 +136,18 @@ void ForkedGaussians::learn(ConstView images, LabelSpan labels) {
   if (step.event == Event::unfamiliar) return;
   for (size_t i = 0; i < labels.size(); ++i) {
     const std::pair key(step.page, shared_ ? 0 : labels[i]);
-    groups_.try_emplace(key, images.cols(), shrinkage_).first->second.learn(images[i], labels[i]);
+    groups_.try_emplace(key, images.cols()).first->second.learn(images[i], labels[i]);
   }
 }
 
 std::vector<size_t> ForkedGaussians::classify(ConstView images) {
   Matrix scores = Matrix::uninitialized(images.rows(), classes_);
   fill(scores, std::numeric_limits<float>::lowest());
-  for (auto& [key, group] : groups_) group.score(images, scores);
+  // One ridge for all. With its own, a compact class would win on the pixels that never vary.
+  float variances = 0;
+  for (auto& [key, group] : groups_) variances += group.variance();
+  const float ridge = shrinkage_ * variances / static_cast<float>(groups_.size());
+  for (auto& [key, group] : groups_) group.score(images, ridge, scores);
   return bestOfEachRow(scores);
 }
 

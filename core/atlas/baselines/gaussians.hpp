@@ -1,6 +1,6 @@
 // Classes as Gaussians, learned in one pass from their sums and second moments:
 //
-//   Σ = (Σ xᵀx − Σ_c n_c μ_cᵀμ_c) / n + shrinkage · mean variance · I,     Σ⁻¹ = U·Uᵀ
+//   Σ = (Σ xᵀx − Σ_c n_c μ_cᵀμ_c) / n + ridge · I,     Σ⁻¹ = U·Uᵀ
 //   log-likelihood of class c = log det U − ‖x·U − μ_c·U‖² / 2 + a constant
 #pragma once
 
@@ -14,11 +14,13 @@ namespace atlas {
 /// Classes that share one covariance. With several, this is streaming LDA (Hayes and Kanan, 2020).
 class Gaussians {
  public:
-  Gaussians(size_t inputSize, float shrinkage);
+  explicit Gaussians(size_t inputSize);
 
   void learn(ConstRow image, size_t label);
+  /// Within the classes, and averaged over the inputs.
+  float variance();
   /// Raises scores[row][class] to the log-likelihood, where that is higher.
-  void score(ConstView images, View scores);
+  void score(ConstView images, float ridge, View scores);
   /// The means and the covariance's triangle.
   size_t floats() const;
 
@@ -31,11 +33,11 @@ class Gaussians {
   void absorbWaiting();
   void fit();
 
-  float shrinkage_;
   std::map<size_t, Class> classes_;
   Matrix moments_;  ///< The lower triangle alone is kept right.
   Matrix waiting_;  ///< Many images at once update the moments much faster.
   // Derived from the above when first needed.
+  float ridge_ = 0;
   Matrix whitening_;
   Matrix whitenedMeans_;
 };

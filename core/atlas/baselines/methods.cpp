@@ -80,7 +80,9 @@ template <typename Type, const ByBuffer& Tunings>
 std::unique_ptr<Learner> replaying(const Problem& problem, const MethodOptions& options) {
   const size_t buffer = bufferOf(options);
   const size_t nearest = (buffer > 316 ? 1 : 0) + (buffer > 1600 ? 1 : 0);
-  return network<Type>(Tunings[nearest], problem, options);
+  ByFamily tunings = Tunings[nearest];
+  for (Tuning& tuning : tunings) tuning.rate = std::min(tuning.rate, problem.highestReplayRate);
+  return network<Type>(tunings, problem, options);
 }
 
 std::unique_ptr<Learner> lwf(const Problem& problem, const MethodOptions& options) {

@@ -16,6 +16,8 @@ struct Problem {
   size_t classes = 0;
   Family family = Family::permuted;
   uint64_t seed = 0;
+  /// Caps the replay methods' published rates, on data for which they are too high.
+  float highestReplayRate = 1;
 };
 
 struct Method {

@@ -77,8 +77,12 @@ void addTask(Stream& stream, const Data& data, const World& look, const StreamOp
             addSource(stream, {data.test, look, world})};
   applyEdit(task.training, world,
             [options, classes = stream.classes.size()](Examples& examples, size_t t) {
-              if (options.shuffle) draws(options.seed, Draw::order, t).shuffle(std::span(examples));
+              Random random = draws(options.seed, Draw::order, t);
+              if (options.shuffle) random.shuffle(std::span(examples));
+              const size_t all = examples.size();
               keepFirst(examples, std::vector(classes, options.perClass));
+              // Or the task would end with the class that was last to fill its quota.
+              if (options.shuffle && examples.size() < all) random.shuffle(std::span(examples));
             });
   stream.tasks.push_back(std::move(task));
 }

@@ -34,6 +34,7 @@ struct Arguments {
 struct Experiment {
   Family family;
   std::function<Stream(StreamOptions)> stream;
+  float highestReplayRate = 1;
 };
 
 Experiment prepare(const Arguments& arguments, const CLI::App& command) {
@@ -56,7 +57,8 @@ Experiment prepare(const Arguments& arguments, const CLI::App& command) {
               StreamOptions options) {
             if (options.worlds == 0) options.worlds = kind->defaultWorlds;
             return kind->make(data, options);
-          }};
+          },
+          benchmark.data->highestReplayRate};
 }
 
 Report measure(const Arguments& arguments, const Method& method, const Experiment& experiment) {
@@ -74,7 +76,7 @@ Report measure(const Arguments& arguments, const Method& method, const Experimen
   for (StreamOptions seeded = arguments.stream; report.runs.size() < arguments.seeds; ++seeded.seed) {
     Stream stream = experiment.stream(seeded);
     if (method.joint()) stream = joined(std::move(stream), seeded.seed);
-    const Problem problem{stream.inputSize(), stream.classes.size(), experiment.family, seeded.seed};
+    const Problem problem{stream.inputSize(), stream.classes.size(), experiment.family, seeded.seed, experiment.highestReplayRate};
     report.runs.push_back(run(stream, *method.create(problem, arguments.methodOptions), options));
   }
   return report;

@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 constexpr auto kPublic = std::to_array<PublicData>({
     {"mnist", "https://github.com/cvdfoundation/mnist"},
-    {"fashion", "https://github.com/zalandoresearch/fashion-mnist"},
+    // The rate is chosen on validation data: `scripts/reproduce fashion-rates`.
+    {"fashion", "https://github.com/zalandoresearch/fashion-mnist", 0.1F},
     {"kmnist", "https://github.com/rois-codh/kmnist"},
 });
 

@@ -12,6 +12,7 @@ namespace atlas::cli {
 struct PublicData {
   std::string_view name;
   std::string_view address;
+  float highestReplayRate = 1;
 };
 
 /// A name such as "permuted-mnist", taken apart.

@@ -1,0 +1,13 @@
+# The programs that scripts/speed runs. They are built only when it asks for them.
+add_executable(kernel_speed kernels.cpp)
+atlas_target_defaults(kernel_speed)
+target_link_libraries(kernel_speed PRIVATE atlas)
+
+if(EMSCRIPTEN)
+  target_link_options(kernel_speed PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web)
+  return()
+endif()
+
+add_executable(workload workload.cpp)
+atlas_target_defaults(workload)
+target_link_libraries(workload PRIVATE atlas_readers nlohmann_json::nlohmann_json)
