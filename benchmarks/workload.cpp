@@ -146,7 +146,8 @@ nlohmann::json measure(const std::vector<std::string>& words) {
   costs["learnMore"] = learnOnACopy(size.worlds - 1, 1);
   costs["learnNew"] = learnOnACopy(size.worlds, 0);
   neuron.setExhaustive(true);
-  costs["scoreExhaustively"] = leastOf(2, [&] { return workload.score(neuron, kScoredExhaustively); });
+  costs["scoreExhaustively"] =
+      leastOf(2, [&] { return workload.score(neuron, kScoredExhaustively); });
   return costs;
 }
 

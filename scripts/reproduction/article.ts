@@ -25,7 +25,11 @@ export const sixBenchmarks = [
   "permuted-kmnist",
   "split-fashion",
 ];
-export const threeDataSets: [string, ...string[]] = ["permuted-mnist", "permuted-fashion", "permuted-kmnist"];
+export const threeDataSets: [string, ...string[]] = [
+  "permuted-mnist",
+  "permuted-fashion",
+  "permuted-kmnist",
+];
 const threeStreams = sixBenchmarks.slice(0, 3);
 
 const atlas: Entry = ["Atlas, calibrated vote", "atlas"];
@@ -160,16 +164,28 @@ export const articleTables: Table[] = [
       accuracy(row("split-fashion", "lwf")),
     ]),
   },
-  sweep("ewc-strength", "λ", "alpha", [0.7, 3, 9, 90], [
-    ["permuted-mnist", ["Online EWC", "oewc"]],
-    ["rotated-mnist", ["Online EWC", "oewc"]],
-  ]),
-  sweep("fashion-rates", "Learning rate", "rate", [0.03, 0.1, 0.2], [
-    ["permuted-fashion", replay("DER++", "derpp", 500)],
-    ["permuted-fashion", replay("DER++", "derpp", 5120)],
-    ["split-fashion", replay("DER++", "derpp", 500)],
-    ["split-fashion", replay("DER++", "derpp", 5120)],
-  ]),
+  sweep(
+    "ewc-strength",
+    "λ",
+    "alpha",
+    [0.7, 3, 9, 90],
+    [
+      ["permuted-mnist", ["Online EWC", "oewc"]],
+      ["rotated-mnist", ["Online EWC", "oewc"]],
+    ],
+  ),
+  sweep(
+    "fashion-rates",
+    "Learning rate",
+    "rate",
+    [0.03, 0.1, 0.2],
+    [
+      ["permuted-fashion", replay("DER++", "derpp", 500)],
+      ["permuted-fashion", replay("DER++", "derpp", 5120)],
+      ["split-fashion", replay("DER++", "derpp", 500)],
+      ["split-fashion", replay("DER++", "derpp", 5120)],
+    ],
+  ),
   { name: "table-2", seeds: 1, lines: [hundredWorldsHeader, ...table2.map(hundredWorlds)] },
   {
     name: "figure-7",
@@ -212,7 +228,10 @@ export const articleTables: Table[] = [
     ),
   },
   sweep(
-    "shrinkage", "Shrinkage", "shrinkage", [0.1, 0.3, 1, 3],
+    "shrinkage",
+    "Shrinkage",
+    "shrinkage",
+    [0.1, 0.3, 1, 3],
     withOptions({ worlds: 1 }, forked).flatMap((entry) =>
       threeDataSets.map((benchmark) => [benchmark, entry] as const),
     ),

@@ -13,7 +13,11 @@ export function count(name: string, text: string | undefined): number | undefine
 
 /** Returns the program's output. Its progress and errors go to the terminal. */
 export function execute(program: string, args: string[], env = process.env): string {
-  const child = spawnSync(program, args, { stdio: ["ignore", "pipe", "inherit"], encoding: "utf8", env });
+  const child = spawnSync(program, args, {
+    stdio: ["ignore", "pipe", "inherit"],
+    encoding: "utf8",
+    env,
+  });
   if (child.error) throw new Error(`${program}: ${child.error.message}`);
   if (child.status !== 0) throw new Error(`${program} ended with ${child.signal ?? child.status}`);
   return child.stdout;

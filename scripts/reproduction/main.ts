@@ -115,7 +115,8 @@ async function main(): Promise<void> {
     .map((job) => ({ row: job.row, seeds: seeds ?? job.seeds }));
   if (jobs.length === 0) throw new Error(`no row of ${targets.join(", ")} matches ${only}`);
   if (values.list) {
-    for (const job of jobs) console.log(`${job.row.id}  ${store.runs(job.row).length}/${job.seeds}`);
+    for (const job of jobs)
+      console.log(`${job.row.id}  ${store.runs(job.row).length}/${job.seeds}`);
     return;
   }
   if (values.fresh) for (const { row } of jobs) store.clear(row);

@@ -1,5 +1,12 @@
 // The plus preset: against the article, part by part, and on harder streams.
-import { forks, forksHeader, hundredWorlds, hundredWorldsHeader, sixBenchmarks, threeDataSets } from "./article.ts";
+import {
+  forks,
+  forksHeader,
+  hundredWorlds,
+  hundredWorldsHeader,
+  sixBenchmarks,
+  threeDataSets,
+} from "./article.ts";
 import {
   accuracy,
   type Cell,

@@ -26,7 +26,9 @@ export type InPage = <Name extends keyof Trials>(
   ...args: Parameters<Trials[Name]>
 ) => Promise<Figures>;
 
-export async function inChromium(measure: (inPage: InPage) => Promise<Measured>): Promise<Measured> {
+export async function inChromium(
+  measure: (inPage: InPage) => Promise<Measured>,
+): Promise<Measured> {
   await build(config);
   const server = await preview(config);
   const browser = await chromium.launch({ executablePath: findBrowser() });

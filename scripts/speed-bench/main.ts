@@ -35,7 +35,9 @@ function findPart(name: string): Part {
 function prepare(chosen: Part[], setup: Setup): void {
   const stages = new Set(chosen.flatMap((part) => part.needs(setup)));
   const script = join(import.meta.dirname, "prepare");
-  const { status } = spawnSync(script, [...stages], { stdio: ["ignore", process.stderr, "inherit"] });
+  const { status } = spawnSync(script, [...stages], {
+    stdio: ["ignore", process.stderr, "inherit"],
+  });
   if (status !== 0) throw new Error("the benchmark could not be built");
 }
 
@@ -48,7 +50,13 @@ async function main(): Promise<void> {
   const text = { type: "string" } as const;
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { reference: text, python: text, rounds: text, results: text, help: { type: "boolean" } },
+    options: {
+      reference: text,
+      python: text,
+      rounds: text,
+      results: text,
+      help: { type: "boolean" },
+    },
   });
   const folder = values.results ?? join(root, "results/speed");
   if (values.help) return console.log(usage);
@@ -69,7 +77,9 @@ async function main(): Promise<void> {
     const start = performance.now();
     save(folder, part, await part.measure(setup));
     if (!values.results) writeDocs(folder);
-    console.error(`==> speed ${part.name}: done in ${Math.round((performance.now() - start) / 1000)} s`);
+    console.error(
+      `==> speed ${part.name}: done in ${Math.round((performance.now() - start) / 1000)} s`,
+    );
     console.log(`\n${partTable(folder, part)}\n`);
   }
   if (chosen.some((part) => part.targets.length > 0)) console.log(targetsTable(folder, chosen));

@@ -35,7 +35,10 @@ function load(folder: string, part: Part): Saved {
   return JSON.parse(readFileSync(path, "utf8"));
 }
 
-const lookupIn = ({ figures }: Saved): Lookup => (name) => figures[name] ?? Number.NaN;
+const lookupIn =
+  ({ figures }: Saved): Lookup =>
+  (name) =>
+    figures[name] ?? Number.NaN;
 
 export function partTable(folder: string, part: Part): string {
   const saved = load(folder, part);

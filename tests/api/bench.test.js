@@ -125,7 +125,10 @@ test("an exported stream gives the same result as a custom one", () => {
       .map((name) => join(tasks, name));
   const custom = "custom --tuning rotated --in-order --method er";
   const ours = bench(custom, "--train", ...files("train"), "--test", ...files("test"));
-  assert.deepEqual(ours.runs[0].taskAccuracies, bench(`${stream} --method er`).runs[0].taskAccuracies);
+  assert.deepEqual(
+    ours.runs[0].taskAccuracies,
+    bench(`${stream} --method er`).runs[0].taskAccuracies,
+  );
   assert.equal(bench(`${custom} --validation`, "--train", ...files("train")).tasks, 2);
 });
 

@@ -37,7 +37,9 @@ test("a row comes out as it is published, and resumes where it stopped", () => {
   const row = "split-mnist/lookup-landmarks-4";
   const runsIn = (results) => JSON.parse(readFileSync(join(results, `${row}.json`))).runs;
   assert.match(reproduce(row).stderr, /^\[1\/1\] .* seed 0/);
-  assert.ok(Math.abs(runsIn(folder)[0].accuracy - runsIn(join(root, "results"))[0].accuracy) < 0.01);
+  assert.ok(
+    Math.abs(runsIn(folder)[0].accuracy - runsIn(join(root, "results"))[0].accuracy) < 0.01,
+  );
   assert.match(reproduce(row, "--seeds", "2").stderr, /^\[1\/1\] .* seed 1/);
   assert.match(reproduce(row, "--seeds", "2").stderr, /Nothing is missing/);
   assert.equal(runsIn(folder).length, 2);

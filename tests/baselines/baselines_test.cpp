@@ -178,7 +178,8 @@ TEST(Gaussians, ScoreTheLogLikelihood) {
     Matrix gap = query;
     addScaled(gap[0], -1, means[c]);
     const double along = std::pow(dot(gap[0], v[0]), 2) / (epsilon + length);
-    EXPECT_NEAR(scores[0][c], -(logDeterminant + (squaredNorm(gap[0]) - along) / epsilon) / 2, 0.01);
+    EXPECT_NEAR(scores[0][c], -(logDeterminant + (squaredNorm(gap[0]) - along) / epsilon) / 2,
+                0.01);
   }
 }
 
@@ -206,7 +207,8 @@ TEST(Methods, AllLearnTwoTasksOfAnyLabels) {
       const size_t count = 2 + 2 * world;
       const Boundary task{world, [&](const BatchVisitor& visit) {
                             for (size_t i = 0; i < 60; ++i) {
-                              visit(images.view().rowRange(0, count), LabelSpan(labels).first(count));
+                              visit(images.view().rowRange(0, count),
+                                    LabelSpan(labels).first(count));
                             }
                           }};
       learner->beginTask(task);

@@ -32,7 +32,8 @@ void OnlineEwc::endTask(const Boundary& task) {
   size_t count = 0;
   task.revisit([&](ConstView images, LabelSpan labels) {
     const View slopes = errors(images.rows());
-    crossEntropyErrors(network().forward(images), labels, static_cast<float>(labels.size()), slopes);
+    crossEntropyErrors(network().forward(images), labels, static_cast<float>(labels.size()),
+                       slopes);
     for (size_t i = 0; i < labels.size(); ++i) {
       const float probability = slopes[i][labels[i]] + 1;
       scale(slopes[i], std::sqrt(probability), slopes[i]);

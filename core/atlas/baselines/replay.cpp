@@ -61,8 +61,9 @@ void DarkReplay::learn(ConstView images, LabelSpan labels) {
                   slopes.rowRange(fresh, dark));
   }
   if (labelled > 0) {
-    crossEntropyErrors(logits.rowRange(fresh + dark, labelled), LabelSpan(batch.labels).last(labelled),
-                       settings().beta, slopes.rowRange(fresh + dark, labelled));
+    crossEntropyErrors(logits.rowRange(fresh + dark, labelled),
+                       LabelSpan(batch.labels).last(labelled), settings().beta,
+                       slopes.rowRange(fresh + dark, labelled));
   }
   network().backward(slopes, gradient());
   descend();

@@ -52,9 +52,8 @@ Experiment prepare(const Arguments& arguments, const CLI::App& command) {
   const Benchmark benchmark = findBenchmark(arguments.benchmark);
   for (const char* option : {"--train", "--test", "--tuning"}) refuse(option, "custom");
   return {benchmark.kind->family,
-          [kind = benchmark.kind,
-           data = readPublic(*benchmark.data, arguments.data, arguments.validation)](
-              StreamOptions options) {
+          [kind = benchmark.kind, data = readPublic(*benchmark.data, arguments.data,
+                                                    arguments.validation)](StreamOptions options) {
             if (options.worlds == 0) options.worlds = kind->defaultWorlds;
             return kind->make(data, options);
           },
@@ -73,10 +72,12 @@ Report measure(const Arguments& arguments, const Method& method, const Experimen
     const size_t steps = report.runs.size() * kSteps + static_cast<size_t>(done * kSteps);
     progress.advance(steps - std::exchange(shown, steps));
   };
-  for (StreamOptions seeded = arguments.stream; report.runs.size() < arguments.seeds; ++seeded.seed) {
+  for (StreamOptions seeded = arguments.stream; report.runs.size() < arguments.seeds;
+       ++seeded.seed) {
     Stream stream = experiment.stream(seeded);
     if (method.joint()) stream = joined(std::move(stream), seeded.seed);
-    const Problem problem{stream.inputSize(), stream.classes.size(), experiment.family, seeded.seed, experiment.highestReplayRate};
+    const Problem problem{stream.inputSize(), stream.classes.size(), experiment.family, seeded.seed,
+                          experiment.highestReplayRate};
     report.runs.push_back(run(stream, *method.create(problem, arguments.methodOptions), options));
   }
   return report;
@@ -150,7 +151,8 @@ void addMethodOptions(CLI::App& command, Arguments& arguments) {
 
 void addOutputOptions(CLI::App& command, Arguments& arguments) {
   command.option_defaults()->group("Output");
-  const auto addSample = [&](const char* name, size_t& sample, const char* usual, const char* help) {
+  const auto addSample = [&](const char* name, size_t& sample, const char* usual,
+                             const char* help) {
     addCount(command, name, sample, help)
         ->expected(0, 1)
         ->default_str(usual)
@@ -166,7 +168,8 @@ void addOutputOptions(CLI::App& command, Arguments& arguments) {
            "Times in each task that the vote's weights are noted (1)", 0);
   CLI::Option* json = command.add_flag("--json", arguments.json, "Print JSON");
   command.add_flag("--csv", arguments.csv, "Print one line of CSV for each seed")->excludes(json);
-  command.add_option("--export", arguments.exportTo, "Write the stream to this folder, as IDX files")
+  command
+      .add_option("--export", arguments.exportTo, "Write the stream to this folder, as IDX files")
       ->excludes("--method", "--seeds");
 }
 

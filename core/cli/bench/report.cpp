@@ -63,7 +63,8 @@ std::vector<double> overSeeds(const Report& report, const Pick& pick) {
 std::vector<Figure> meanFigures(const Report& report) {
   std::vector<Figure> figures = figuresOf(report.runs.front());
   for (size_t i = 0; i < figures.size(); ++i) {
-    figures[i].value = mean(overSeeds(report, [i](const Run& run) { return figuresOf(run)[i].value; }));
+    figures[i].value =
+        mean(overSeeds(report, [i](const Run& run) { return figuresOf(run)[i].value; }));
   }
   return figures;
 }
@@ -133,7 +134,9 @@ std::string shown(const Figure& figure) {
 
 void printSeries(const Report& report) {
   const Run& first = report.runs.front();
-  const auto cell = [&](const auto& pick) { return decimal(100 * mean(overSeeds(report, pick)), 1); };
+  const auto cell = [&](const auto& pick) {
+    return decimal(100 * mean(overSeeds(report, pick)), 1);
+  };
   Table matrix(first.matrix.size());
   for (size_t t = 0; t < matrix.size(); ++t) {
     for (size_t i = 0; i <= t; ++i) {

@@ -19,9 +19,11 @@ export interface Runtime {
   product(constant: Float32Array, size: number): Promise<() => unknown>;
 }
 
+export type Training = [optimizer: "sgd" | "adam", rate: number];
+
 export interface Peers {
   runtimes: Record<string, Runtime>;
-  networks: Record<string, () => Promise<Pupil>>;
+  network(...training: Training): Promise<Pupil>;
 }
 
 /** Seconds for one image, and the share that is right. */
@@ -37,7 +39,10 @@ export async function timeScoring(classify: Classify, examples: Examples, batch:
 }
 
 /** Seconds for all of the batches. */
-export async function timeLearning(pupil: Pick<Pupil, "learn">, parts: Examples[]): Promise<number> {
+export async function timeLearning(
+  pupil: Pick<Pupil, "learn">,
+  parts: Examples[],
+): Promise<number> {
   const start = performance.now();
   for (const part of parts) await pupil.learn(part);
   return (performance.now() - start) / 1000;

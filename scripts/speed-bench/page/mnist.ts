@@ -14,7 +14,10 @@ async function read(part: string): Promise<Examples> {
   return { images, labels: [...(await body("labels-idx1-ubyte", 8))] };
 }
 
-export const mnist = Promise.all([read("train"), read("t10k")]).then(([training, test]) => ({ training, test }));
+export const mnist = Promise.all([read("train"), read("t10k")]).then(([training, test]) => ({
+  training,
+  test,
+}));
 
 export const range = ({ images, labels }: Examples, first: number, count: number): Examples => ({
   images: images.subarray(first * inputSize, (first + count) * inputSize),
@@ -22,7 +25,9 @@ export const range = ({ images, labels }: Examples, first: number, count: number
 });
 
 export const batches = (examples: Examples, size: number): Examples[] =>
-  Array.from({ length: Math.ceil(examples.labels.length / size) }, (_, i) => range(examples, i * size, size));
+  Array.from({ length: Math.ceil(examples.labels.length / size) }, (_, i) =>
+    range(examples, i * size, size),
+  );
 
 export function gather(examples: Examples, rows: number[]): Examples {
   const images = new Float32Array(rows.length * inputSize);
@@ -37,5 +42,8 @@ export const firstRows = ({ labels }: Examples, label: number, count: number) =>
 /** The first examples of each class, in the order in which they come. */
 export function firstOfEach(examples: Examples, count: number): Examples {
   const rows = Array.from({ length: classes }, (_, label) => firstRows(examples, label, count));
-  return gather(examples, rows.flat().sort((a, b) => a - b));
+  return gather(
+    examples,
+    rows.flat().sort((a, b) => a - b),
+  );
 }

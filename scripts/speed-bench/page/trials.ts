@@ -1,6 +1,13 @@
 // The measurements that are made inside the page. ../chromium.ts calls them by name.
 import type { Neuron, Preset } from "atlas-neuron";
-import { type Classify, type Peers, type Pupil, timeLearning, timeScoring } from "./contenders.ts";
+import {
+  type Classify,
+  type Peers,
+  type Pupil,
+  type Training,
+  timeLearning,
+  timeScoring,
+} from "./contenders.ts";
 import { batches, firstOfEach, inputSize, mnist, range } from "./mnist.ts";
 import { weightsOf } from "./weights.ts";
 
@@ -38,7 +45,8 @@ async function scorersOf(preset: Preset, { runtimes }: Peers): Promise<Record<st
   const predict: Classify = (images) => neuron.predict(images).map((answer) => answer.label);
   const scorers: Record<string, Classify> = { classify, predict };
   const weights = weightsOf(neuron, training);
-  for (const [name, runtime] of Object.entries(runtimes)) scorers[name] = await runtime.scorer(weights);
+  for (const [name, runtime] of Object.entries(runtimes))
+    scorers[name] = await runtime.scorer(weights);
   return scorers;
 }
 
@@ -53,25 +61,30 @@ export function trialsWith(peers: Peers) {
       const small = await timeScoring(classify, sample, 100);
       const large = await timeScoring(classify, sample, 1000);
       const alone = await timeScoring(classify, range(sample, 0, 1000), 1);
-      if (Math.min(small.accuracy, alone.accuracy) < 0.9) throw new Error(`${who} cannot read digits`);
+      if (Math.min(small.accuracy, alone.accuracy) < 0.9)
+        throw new Error(`${who} cannot read digits`);
       const batched = Math.min(small.seconds, large.seconds);
       return { batched, alone: alone.seconds, accuracy: small.accuracy };
     },
 
     /** The clock runs for making the learner, for learning, and for its first answer after that. */
-    async training(who: string) {
+    async training(who: Preset | Training) {
       const { training, test } = await mnist;
       const start = performance.now();
-      const pupil = await (peers.networks[who]?.() ?? create(who as Preset));
+      const pupil = await (typeof who === "string" ? create(who) : peers.network(...who));
       let seconds = (performance.now() - start) / 1000;
       const all = batches(training, learningBatch);
       for (let done = 0; done < 10 * all.length; ) {
         // Testing takes longer than learning, so it comes after about every twentieth more.
-        const next = Array.from({ length: Math.max(4, Math.floor(done / 20)) }, () => all[done++ % all.length] ?? training);
+        const next = Array.from(
+          { length: Math.max(4, Math.floor(done / 20)) },
+          () => all[done++ % all.length] ?? training,
+        );
         seconds += await timeLearning(pupil, next);
         const firstAnswer = await timeScoring(pupil.classify, range(test, 0, 1), 1);
         const { accuracy } = await timeScoring(pupil.classify, test, 1000);
-        if (accuracy >= goal) return { seconds: seconds + firstAnswer.seconds, images: done * learningBatch };
+        if (accuracy >= goal)
+          return { seconds: seconds + firstAnswer.seconds, images: done * learningBatch };
       }
       throw new Error(`${who} did not reach ${100 * goal}% in ten passes`);
     },
@@ -92,7 +105,10 @@ export function trialsWith(peers: Peers) {
       let least = Number.POSITIVE_INFINITY;
       for (const runtime of Object.values(peers.runtimes)) {
         for (const size of [512, 1024]) {
-          const multiply = await runtime.product(Float32Array.from({ length: size ** 2 }, Math.random), size);
+          const multiply = await runtime.product(
+            Float32Array.from({ length: size ** 2 }, Math.random),
+            size,
+          );
           for (let repeat = 0; repeat < 4; repeat++) {
             const start = performance.now();
             await multiply();
@@ -108,7 +124,11 @@ export function trialsWith(peers: Peers) {
       type Program = (options: { print(line: string): void }) => Promise<unknown>;
       let output = "";
       const program = await load<{ default: Program }>("/kernel_speed.js");
-      await program.default({ print: (line) => { output += line; } });
+      await program.default({
+        print: (line) => {
+          output += line;
+        },
+      });
       return JSON.parse(output).gigaflops;
     },
   };

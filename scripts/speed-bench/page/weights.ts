@@ -59,7 +59,10 @@ function layer(columns: Vector[], bias = columns.map(() => 0)): Layer {
 
 /** Its largest output belongs to the nearest point. */
 const nearness = (points: Vector[]) =>
-  layer(points.map((point) => scaled(point, 2)), points.map((point) => -dot(point, point)));
+  layer(
+    points.map((point) => scaled(point, 2)),
+    points.map((point) => -dot(point, point)),
+  );
 
 /** Centring the columns centres the images. */
 function projection(): Vector[] {
@@ -86,7 +89,8 @@ export function weightsOf(neuron: Neuron, training: Examples): Weights {
   });
   if (neuron.preset === "paper") {
     const columns = projection();
-    const encode = (image: Vector) => unit(Float32Array.from(columns, (column) => dot(column, image)));
+    const encode = (image: Vector) =>
+      unit(Float32Array.from(columns, (column) => dot(column, image)));
     const landmarks = layer(seeds.flat().map(encode));
     const chartWeight = neuron.weights.chart / neuron.weights.landmark;
     return { preset: "paper", ...shared, code: layer(columns), landmarks, chartWeight };

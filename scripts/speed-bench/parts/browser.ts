@@ -39,5 +39,8 @@ export const browser: Part = {
         percent(figure(`${name} accuracy`)),
       ]),
   ],
-  targets: [againstFasterPeer("scoring in batches", "batched", 2), againstFasterPeer("one image", "alone", 4)],
+  targets: [
+    againstFasterPeer("scoring in batches", "batched", 2),
+    againstFasterPeer("one image", "alone", 4),
+  ],
 };

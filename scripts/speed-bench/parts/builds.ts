@@ -20,7 +20,8 @@ const measure = (setup: Setup) =>
     const trials = presets.flatMap((preset) => [
       [`${preset} native`, async () => natively(setup, preset)] as const,
       ...(["simd", "scalar"] as const).map(
-        (build) => [`${preset} ${build}`, () => inPage("building", build, preset, perClass)] as const,
+        (build) =>
+          [`${preset} ${build}`, () => inPage("building", build, preset, perClass)] as const,
       ),
     ]);
     return { figures: await leastOf(setup.rounds, Object.fromEntries(trials)), software: [] };

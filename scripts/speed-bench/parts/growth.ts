@@ -15,7 +15,10 @@ const costs = { learn: "learning", score: "scoring", peakBytes: "peak memory" };
 async function measure(setup: Setup) {
   const trials = presets.flatMap((preset) =>
     Object.entries({ base: {}, ...larger }).map(([name, size]) => {
-      return [`${preset} ${name}`, () => workload(setup, preset, { ...baseSize, ...size })] as const;
+      return [
+        `${preset} ${name}`,
+        () => workload(setup, preset, { ...baseSize, ...size }),
+      ] as const;
     }),
   );
   return { figures: await leastOf(setup.rounds, Object.fromEntries(trials)), software: [] };
@@ -32,10 +35,15 @@ export const growth: Part = {
   needs: () => ["native"],
   measure,
   table: (figure) => [
-    ["Ten times the", ...presets.flatMap((preset) => Object.values(costs).map((cost) => `${preset}, ${cost}`))],
+    [
+      "Ten times the",
+      ...presets.flatMap((preset) => Object.values(costs).map((cost) => `${preset}, ${cost}`)),
+    ],
     ...Object.keys(larger).map((size) => [
       size,
-      ...presets.flatMap((preset) => Object.keys(costs).map((cost) => times(growthOf(figure, preset, size, cost)))),
+      ...presets.flatMap((preset) =>
+        Object.keys(costs).map((cost) => times(growthOf(figure, preset, size, cost))),
+      ),
     ]),
   ],
   targets: [],

@@ -21,7 +21,11 @@ const measure = (setup: Setup) =>
       native: () => inverted(ours().gigaflops),
       wasm: async () => inverted(await inPage("kernels")),
     });
-    const software = [numpyVersion(setup), ...peerVersions, `native kernels in ${ours().instructionSet}`];
+    const software = [
+      numpyVersion(setup),
+      ...peerVersions,
+      `native kernels in ${ours().instructionSet}`,
+    ];
     return { figures: inverted(least), software };
   });
 

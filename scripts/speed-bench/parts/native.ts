@@ -6,7 +6,8 @@ import { microseconds, percent } from "../units.ts";
 
 const worlds = 2;
 const costs = (run: Timed) => perImage(run, worlds * 60_000, worlds * 10_000);
-const trial = (who: string, threads: number) => `${who}, ${threads === 1 ? "one thread" : "two threads"}`;
+const trial = (who: string, threads: number) =>
+  `${who}, ${threads === 1 ? "one thread" : "two threads"}`;
 
 async function measure(setup: Setup) {
   const outcomes = new Map<Preset, string>();
@@ -21,7 +22,11 @@ async function measure(setup: Setup) {
     return costs(run);
   };
   const theirs = (reference: string, threads: number) =>
-    costs(JSON.parse(runPython(setup, threads, reference, "permuted", setup.mnist, "--worlds", `${worlds}`)));
+    costs(
+      JSON.parse(
+        runPython(setup, threads, reference, "permuted", setup.mnist, "--worlds", `${worlds}`),
+      ),
+    );
 
   const { reference } = setup;
   const trials = [1, 2].flatMap((threads) => [

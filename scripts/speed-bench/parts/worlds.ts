@@ -43,14 +43,26 @@ export const worlds: Part = {
   needs: () => ["native"],
   measure,
   table: (figure) => [
-    ["Worlds", ...Object.values(works), "Exhaustive scoring", "Accuracy", "Neuron", "Peak", "With saving"],
+    [
+      "Worlds",
+      ...Object.values(works),
+      "Exhaustive scoring",
+      "Accuracy",
+      "Neuron",
+      "Peak",
+      "With saving",
+    ],
     ...presets
       .flatMap((preset) => counts.map((count) => trial(preset, count)))
       .map((name) => [
         name,
-        ...[...Object.keys(works), "scoreExhaustively"].map((key) => microseconds(figure(`${name} ${key}`))),
+        ...[...Object.keys(works), "scoreExhaustively"].map((key) =>
+          microseconds(figure(`${name} ${key}`)),
+        ),
         percent(figure(`${name} accuracy`)),
-        ...["bytes", "peakBytes", "savingPeakBytes"].map((key) => megabytes(figure(`${name} ${key}`))),
+        ...["bytes", "peakBytes", "savingPeakBytes"].map((key) =>
+          megabytes(figure(`${name} ${key}`)),
+        ),
       ]),
   ],
   targets: [

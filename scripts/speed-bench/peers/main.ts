@@ -4,9 +4,6 @@ import { network, tensorflow } from "./tensorflow.ts";
 
 const trials = trialsWith({
   runtimes: { "TensorFlow.js": tensorflow, "ONNX Runtime Web": onnx },
-  networks: {
-    "TensorFlow.js, SGD": () => network("sgd"),
-    "TensorFlow.js, Adam": () => network("adam"),
-  },
+  network,
 });
 Object.assign(globalThis, { trials });

@@ -19,7 +19,11 @@ export class Graph {
   }
 
   floats(values: ArrayLike<number>, dims: number[]): string {
-    return this.#constant({ dataType: FLOAT, dims, rawData: new Uint8Array(Float32Array.from(values).buffer) });
+    return this.#constant({
+      dataType: FLOAT,
+      dims,
+      rawData: new Uint8Array(Float32Array.from(values).buffer),
+    });
   }
 
   integers(...values: number[]): string {

@@ -17,17 +17,32 @@ function byClass(g: Graph, reduction: string, x: string, size: number): string {
 
 function paper(g: Graph, weights: PaperWeights): string {
   const codes = g.dense(g.input, weights.code);
-  const best = byClass(g, "ReduceMax", g.dense(codes, weights.landmarks), weights.landmarks.outputs / classes);
+  const best = byClass(
+    g,
+    "ReduceMax",
+    g.dense(codes, weights.landmarks),
+    weights.landmarks.outputs / classes,
+  );
   const squares = (x: string) => g.node("Mul", [x, x]);
   const length = g.node("Sqrt", [g.node("ReduceSum", [squares(codes), g.integers(1)])]);
-  const explained = byClass(g, "ReduceSum", squares(g.dense(g.input, weights.along)), weights.directions);
+  const explained = byClass(
+    g,
+    "ReduceSum",
+    squares(g.dense(g.input, weights.along)),
+    weights.directions,
+  );
   const chart = g.node("Add", [explained, g.dense(g.input, weights.means)]);
-  return g.node("Add", [g.node("Div", [best, length]), g.node("Mul", [chart, g.floats([weights.chartWeight], [])])]);
+  return g.node("Add", [
+    g.node("Div", [best, length]),
+    g.node("Mul", [chart, g.floats([weights.chartWeight], [])]),
+  ]);
 }
 
 function plus(g: Graph, weights: PlusWeights): string {
   // The squares of the roots are the pixels.
-  const x = g.node("Sqrt", [g.node("Div", [g.input, g.node("ReduceSum", [g.input, g.integers(1)])])]);
+  const x = g.node("Sqrt", [
+    g.node("Div", [g.input, g.node("ReduceSum", [g.input, g.integers(1)])]),
+  ]);
   const along = g.dense(x, weights.along);
   const nearest = weights.landmarks.map((layer, label) => {
     const bounds = [label * weights.directions, (label + 1) * weights.directions, 1];
@@ -56,7 +71,11 @@ export const onnx: Runtime = {
   },
   async product(constant, size) {
     const g = new Graph();
-    const run = await compile(g, size, g.node("MatMul", [g.input, g.floats(constant, [size, size])]));
+    const run = await compile(
+      g,
+      size,
+      g.node("MatMul", [g.input, g.floats(constant, [size, size])]),
+    );
     return () => run(constant);
   },
 };

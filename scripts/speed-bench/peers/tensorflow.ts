@@ -18,7 +18,8 @@ setWasmPaths({
   "tfjs-backend-wasm-threaded-simd.wasm": threadedUrl,
 });
 const ready = tf.setBackend("wasm").then((started) => {
-  if (!started || !tf.env().getBool("WASM_HAS_SIMD_SUPPORT")) throw new Error("TensorFlow.js has no SIMD");
+  if (!started || !tf.env().getBool("WASM_HAS_SIMD_SUPPORT"))
+    throw new Error("TensorFlow.js has no SIMD");
 });
 
 type Step = (x: tf.Tensor) => tf.Tensor;
@@ -32,7 +33,12 @@ function dense({ inputs, outputs, weights, bias }: Layer): Step {
 /** The largest of each run of `size`. Pooling has SIMD in this back end, and `max` has none. */
 function largest(x: tf.Tensor, size: number): tf.Tensor {
   const lanes = size % 8 === 0 ? 8 : 1;
-  const pooled = tf.maxPool(x.reshape<tf.Tensor4D>([-1, 1, size / lanes, lanes]), [1, size / lanes], 1, "valid");
+  const pooled = tf.maxPool(
+    x.reshape<tf.Tensor4D>([-1, 1, size / lanes, lanes]),
+    [1, size / lanes],
+    1,
+    "valid",
+  );
   return pooled.max(3).reshape([x.shape[0] ?? 0, -1]);
 }
 
@@ -44,7 +50,9 @@ function paper(weights: PaperWeights): Step {
   const chartWeight = tf.scalar(weights.chartWeight);
   return (x) => {
     const codes = code(x);
-    const similarity = largest(landmarks(codes), weights.landmarks.outputs / classes).div(lengths(codes));
+    const similarity = largest(landmarks(codes), weights.landmarks.outputs / classes).div(
+      lengths(codes),
+    );
     const explained = along(x).square().reshape([-1, classes, weights.directions]).sum(2);
     return similarity.add(explained.add(means(x)).mul(chartWeight));
   };
@@ -65,7 +73,10 @@ function plus(weights: PlusWeights): Step {
 }
 
 const rows = (images: Float32Array) => tf.tensor2d(images, [images.length / inputSize, inputSize]);
-const classifier = (scores: Step): Classify => (images) => tf.tidy(() => scores(rows(images)).argMax(1).dataSync());
+const classifier =
+  (scores: Step): Classify =>
+  (images) =>
+    tf.tidy(() => scores(rows(images)).argMax(1).dataSync());
 
 export const tensorflow: Runtime = {
   async scorer(weights) {
@@ -79,8 +90,8 @@ export const tensorflow: Runtime = {
   },
 };
 
-/** 784–100–100–10, with the DER paper's rate for SGD and the best of a few for Adam. */
-export async function network(optimizer: "sgd" | "adam"): Promise<Pupil> {
+/** 784–100–100–10. */
+export async function network(optimizer: "sgd" | "adam", rate: number): Promise<Pupil> {
   await ready;
   const model = sequential({
     layers: [100, 100, classes].map((units, depth) =>
@@ -93,12 +104,14 @@ export async function network(optimizer: "sgd" | "adam"): Promise<Pupil> {
     ),
   });
   model.compile({
-    optimizer: optimizer === "sgd" ? tf.train.sgd(0.2) : tf.train.adam(Number(localStorage.rate ?? 0.005)),
+    optimizer: tf.train[optimizer](rate),
     loss: tf.losses.softmaxCrossEntropy,
   });
   return {
     async learn({ images, labels }) {
-      const [x, y] = tf.tidy(() => [rows(images), tf.oneHot(tf.tensor1d(labels, "int32"), classes)] as const);
+      const [x, y] = tf.tidy(
+        () => [rows(images), tf.oneHot(tf.tensor1d(labels, "int32"), classes)] as const,
+      );
       await model.trainOnBatch(x, y);
       tf.dispose([x, y]);
     },
