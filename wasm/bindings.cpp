@@ -41,6 +41,10 @@ Neuron create(const val& options) {
   readOption(options, "budget", settings.budget);
   settings.deskew = options["deskew"].isTrue();
   if (options["vote"] == val("hand-set")) settings.vote = VoteRule::handSet;
+  if (!options["features"].isUndefined()) {
+    settings.check();
+    settings.useFeatures(ColumnSurvey(Images(options["features"], settings.inputSize)));
+  }
   return Neuron(settings);
 }
 
@@ -168,6 +172,19 @@ val drawDigit(const val& flatStrokes) {
   return typedArray<float>(digitFromStrokes(strokes));
 }
 
+Bytes pixelsOf(const val& rgba, size_t width, size_t height) {
+  checkPictureSize(width, height);
+  return emscripten::convertJSArrayToNumberVector<uint8_t>(rgba);
+}
+
+val readDigit(const val& rgba, size_t width, size_t height) {
+  return typedArray<float>(digitFromImage({pixelsOf(rgba, width, height), width, height}));
+}
+
+val readRow(const val& rgba, size_t width, size_t height, size_t inputSize) {
+  return typedArray<float>(rowFromImage({pixelsOf(rgba, width, height), width, height}, inputSize));
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(atlas) {
@@ -199,6 +216,8 @@ EMSCRIPTEN_BINDINGS(atlas) {
   emscripten::function("vary", guarded<vary>);
   emscripten::function("load", guarded<load>);
   emscripten::function("drawDigit", guarded<drawDigit>);
+  emscripten::function("readDigit", guarded<readDigit>);
+  emscripten::function("readRow", guarded<readRow>);
 }
 
 }  // namespace atlas::wasm

@@ -17,10 +17,19 @@ export function refuse(name: string, expected: string, value: unknown): never {
   throw new TypeError(`${name} must be ${expected}, not ${describe(value)}`);
 }
 
+// By its tag, since an array from another frame has another constructor.
+function arrayKind(value: unknown): string {
+  return ArrayBuffer.isView(value) ? (value as Uint8Array)[Symbol.toStringTag] : "";
+}
+
 export function checkFloats(name: string, value: unknown): Float32Array {
-  // By its tag, since an array from another frame has another constructor.
-  const tag = ArrayBuffer.isView(value) && (value as Float32Array)[Symbol.toStringTag];
-  return tag === "Float32Array" ? (value as Float32Array) : refuse(name, "a Float32Array", value);
+  const fits = arrayKind(value) === "Float32Array";
+  return fits ? (value as Float32Array) : refuse(name, "a Float32Array", value);
+}
+
+export function checkBytes(name: string, value: unknown): Uint8Array {
+  const fits = ["Uint8Array", "Uint8ClampedArray"].includes(arrayKind(value));
+  return fits ? (value as Uint8Array) : refuse(name, "a Uint8Array or Uint8ClampedArray", value);
 }
 
 export function checkWhole(name: string, value: unknown, least = 0, most = 2 ** 32 - 1): number {

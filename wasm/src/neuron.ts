@@ -40,6 +40,7 @@ function checkNeuronOptions(options: NeuronOptions): void {
     directions: checkWhole,
     vote: (name, value) => checkOneOf(name, value, ["calibrated", "hand-set"]),
     deskew: (name, value) => checkOneOf(name, value, [true, false]),
+    features: checkFloats,
     budget: (name, value) => checkWhole(name, value, 1, most),
     exhaustive: (name, value) => checkOneOf(name, value, [true, false]),
   };

@@ -7,6 +7,13 @@ export type Label = string | number;
 /** A line of `[x, y]` points in any unit, with y pointing down. */
 export type Stroke = ReadonlyArray<readonly [number, number]>;
 
+/** Four bytes a pixel, red, green, blue and alpha, from the top left. An `ImageData` is one. */
+export interface Picture {
+  data: Uint8ClampedArray | Uint8Array;
+  width: number;
+  height: number;
+}
+
 export interface NeuronOptions {
   /** Numbers in one row: 784 for a 28×28 image. */
   inputSize: number;
@@ -19,6 +26,11 @@ export interface NeuronOptions {
   vote?: "calibrated" | "hand-set";
   /** Straighten the slant of square images first. */
   deskew?: boolean;
+  /**
+   * For general features in place of pixels: some typical rows. They are not learned. If their
+   * columns have unequal scales, the neuron standardises every input by them.
+   */
+  features?: Float32Array;
   /** The most floats the neuron may ever store. */
   budget?: number;
   /** Score every page and class, with no shortcut. */

@@ -9,7 +9,6 @@
 namespace atlas {
 namespace {
 
-constexpr double kBox = 20;
 constexpr double kPenWidth = 2.6;
 constexpr double kCentre = (kDigitSide - 1) / 2.0;
 
@@ -20,7 +19,7 @@ struct Placement {
 
   Point operator()(Point point) const {
     if (reach == 0) return target;
-    constexpr double kHalf = (kBox - kPenWidth) / 2;
+    constexpr double kHalf = (kDigitBox - kPenWidth) / 2;
     return {target.x + (point.x - middle.x) / reach * kHalf,
             target.y + (point.y - middle.y) / reach * kHalf};
   }
@@ -80,12 +79,14 @@ std::vector<float> draw(std::span<const Stroke> strokes, const Placement& place)
   return image;
 }
 
-Point centreOfMass(const std::vector<float>& image) {
+}  // namespace
+
+Point centreOfMass(ConstView image) {
   Point sum{0, 0};
   double mass = 0;
-  for (size_t y = 0; y < kDigitSide; ++y) {
-    for (size_t x = 0; x < kDigitSide; ++x) {
-      const double ink = image[y * kDigitSide + x];
+  for (size_t y = 0; y < image.rows(); ++y) {
+    for (size_t x = 0; x < image.cols(); ++x) {
+      const double ink = image[y][x];
       sum = {sum.x + ink * static_cast<double>(x), sum.y + ink * static_cast<double>(y)};
       mass += ink;
     }
@@ -93,13 +94,10 @@ Point centreOfMass(const std::vector<float>& image) {
   return {sum.x / mass, sum.y / mass};
 }
 
-}  // namespace
-
 std::vector<float> digitFromStrokes(std::span<const Stroke> strokes) {
   Placement place = fit(strokes);
-  const Point mass = centreOfMass(draw(strokes, place));
-  // MNIST's centre of mass is pixel 14, half a pixel past the middle of the image.
-  place.target = {2 * kCentre + 0.5 - mass.x, 2 * kCentre + 0.5 - mass.y};
+  const Point mass = centreOfMass({draw(strokes, place).data(), kDigitSide, kDigitSide});
+  place.target = {kCentre + kDigitMassAt - mass.x, kCentre + kDigitMassAt - mass.y};
   return draw(strokes, place);
 }
 

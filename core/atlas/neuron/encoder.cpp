@@ -35,10 +35,20 @@ void makeUnit(Row row, float noise) {
   scale(row, squared > std::max(noise, 1e-30F) ? 1 / std::sqrt(squared) : 0, row);
 }
 
+void scaleColumns(ConstRow input, const ColumnScale& columns, Row out) {
+  for (size_t i = 0; i < out.size(); ++i) {
+    const float scaled = (input[i] - columns.centres[i]) * columns.factors[i];
+    out[i] = std::clamp(scaled, -kLargestInput, kLargestInput);
+  }
+}
+
 }  // namespace
 
 Encoder::Encoder(const Settings& settings)
-    : inputSize_(settings.inputSize), deskew_(settings.deskew), root_(settings.root) {
+    : inputSize_(settings.inputSize),
+      deskew_(settings.deskew),
+      root_(settings.root),
+      columns_(settings.columns) {
   settings.check();
   if (settings.space == LandmarkSpace::code) {
     projection_ = std::make_shared<const Matrix>(centredProjection(inputSize_, settings.seed));
@@ -67,11 +77,13 @@ Matrix Encoder::transform(ConstView inputs) const {
       const Row image = images[row];
       if (deskew_) {
         deskew(inputs[row], side, image);
+      } else if (!columns_.empty()) {
+        scaleColumns(inputs[row], columns_, image);
       } else if (!root_) {
         std::ranges::copy(inputs[row], image.begin());
       }
       if (root_) {
-        signedRoot(image, deskew_ ? image : inputs[row]);
+        signedRoot(image, deskew_ || !columns_.empty() ? image : inputs[row]);
         makeUnit(image, 0);
       }
     }

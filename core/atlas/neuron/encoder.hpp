@@ -24,6 +24,7 @@ class Encoder {
   size_t inputSize_;
   bool deskew_;
   bool root_;
+  ColumnScale columns_;
   std::shared_ptr<const Matrix> projection_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "atlas/error.hpp"
 #include "atlas/format/container.hpp"
@@ -46,6 +47,14 @@ Settings Settings::preset(std::string_view name, size_t inputSize) {
   fail("the preset must be paper or plus, not \"", name, "\"");
 }
 
+void Settings::useFeatures(const ColumnSurvey& survey) {
+  if (survey.cols() != inputSize) fail("the sample must have rows of ", inputSize, " numbers");
+  // A feature's size is part of what it says, where a picture's brightness is not.
+  root = false;
+  columns = survey.scale();
+  origin = {Origin::Kind::features, std::max(survey.highest(), -survey.lowest())};
+}
+
 std::string_view Settings::presetName() const {
   if (space == LandmarkSpace::chart) return "plus";
   return charts && forks == ForkRule::batches && !root ? "paper" : "custom";
@@ -75,6 +84,14 @@ void Settings::check() const {
   if (deskew && side * side != inputSize) {
     fail("deskew needs square images, but a row has ", inputSize, " numbers");
   }
+  if (!columns.empty() || !columns.factors.empty()) {
+    if (deskew) fail("deskew is for images, not for features of unequal scales");
+    for (const std::vector<float>* part : {&columns.centres, &columns.factors}) {
+      if (part->size() != inputSize || !allWithin(*part, std::numeric_limits<float>::max())) {
+        fail("a column scale needs a finite centre and factor for each of ", inputSize, " columns");
+      }
+    }
+  }
   if (const uint64_t least = windowFloats() + floatsPerClass(); budget != 0 && budget < least) {
     fail("a budget of ", budget, " floats is too small: one class needs ", least);
   }
@@ -88,6 +105,11 @@ void Settings::write(Writer& out) const {
   out.u8(static_cast<uint8_t>(space));
   out.u8(static_cast<uint8_t>(forks));
   out.u8(static_cast<uint8_t>(vote));
+  out.u8(static_cast<uint8_t>(origin.kind));
+  out.f32(origin.largest);
+  out.u32(columns.centres.size());
+  for (const float centre : columns.centres) out.f32(centre);
+  for (const float factor : columns.factors) out.f32(factor);
 }
 
 Settings Settings::read(Reader& in) {
@@ -99,6 +121,12 @@ Settings Settings::read(Reader& in) {
   s.space = static_cast<LandmarkSpace>(in.u8(1));
   s.forks = static_cast<ForkRule>(in.u8(1));
   s.vote = static_cast<VoteRule>(in.u8(1));
+  s.origin.kind = static_cast<Origin::Kind>(in.u8(3));
+  s.origin.largest = in.f32();
+  const size_t scaled = in.count(kMostInputs);
+  for (std::vector<float>* part : {&s.columns.centres, &s.columns.factors}) {
+    while (part->size() < scaled) part->push_back(in.f32());
+  }
   s.check();
   return s;
 }

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "atlas/features/columns.hpp"
+
 namespace atlas {
 
 class Reader;
@@ -21,9 +23,24 @@ constexpr size_t kWindowSize = 256;
 constexpr size_t kMostInputs = size_t{1} << 18U;
 constexpr size_t kMostLandmarks = size_t{1} << 16U;
 constexpr size_t kMostDirections = 1024;
+constexpr size_t kMostLabels = 10'000;
+constexpr size_t kMostPages = 10'000;
 constexpr size_t kMostLabelBytes = 1024;
 /// Sums of squares of larger values could overflow a float.
 constexpr float kLargestInput = 1e12F;
+
+/// What the rows that a neuron was made for were like, so that a program can tell when later
+/// ones are in other units. The neuron itself never looks at it.
+struct Origin {
+  /// Pixels run from 0 to 1. Digits are pixels from `digitFromImage`.
+  enum class Kind : uint8_t { unknown, pixels, digits, features };
+
+  Kind kind = Kind::unknown;
+  float largest = 0;  ///< Of features: the size of the largest number.
+
+  /// Neurons that differ in this alone have the same parts.
+  bool operator==(const Origin& /*other*/) const { return true; }
+};
 
 /// The parts that a neuron is made of, and their sizes. They are fixed once it is made.
 struct Settings {
@@ -38,7 +55,9 @@ struct Settings {
   LandmarkSpace space = LandmarkSpace::code;
   ForkRule forks = ForkRule::batches;
   VoteRule vote = VoteRule::calibrated;
-  uint64_t budget = 0;  ///< The most floats to store, or 0 for no limit.
+  uint64_t budget = 0;    ///< The most floats to store, or 0 for no limit.
+  ColumnScale columns{};  ///< Applied before the rest of the input transform.
+  Origin origin{};
 
   /// The article's neuron.
   static Settings paper(size_t inputSize);
@@ -48,6 +67,9 @@ struct Settings {
   static Settings lookup(size_t inputSize, size_t centroids);
   /// "paper" or "plus".
   static Settings preset(std::string_view name, size_t inputSize);
+
+  /// Sets the input transform for general features like those surveyed, in place of pixels.
+  void useFeatures(const ColumnSurvey& survey);
 
   /// The preset whose parts these are, whatever their sizes, or "custom".
   std::string_view presetName() const;
