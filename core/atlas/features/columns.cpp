@@ -16,7 +16,7 @@ constexpr float kMostUnequal = 5;
 // A distance is a difference of squares, which loses its digits far from 0 or on a tiny scale.
 constexpr float kMostOffset = 20;
 constexpr float kLeastRange = 1e-6F;
-constexpr double kLeastDeviation = 1e-30;
+constexpr double kLeastVarying = 1e-30;
 
 }  // namespace
 
@@ -67,7 +67,7 @@ ColumnScale ColumnSurvey::scale() const {
     const double deviation = std::sqrt(std::max(column.squares / count - mean * mean, 0.0));
     // A constant column may vary in later data, and only its size hints at how much.
     const double unit =
-        deviation > kLeastDeviation ? deviation : std::max(std::abs(column.origin), 1.0);
+        deviation > kLeastVarying ? deviation : std::max(std::abs(column.origin), 1.0);
     scale.centres.push_back(static_cast<float>(column.origin + mean));
     scale.factors.push_back(static_cast<float>(1 / unit));
   }
