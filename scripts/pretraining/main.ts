@@ -51,9 +51,13 @@ async function check(mnist: Neuron, pens: PenDigit[]): Promise<void> {
 async function write(mnist: Neuron, pens: PenDigit[]): Promise<void> {
   const file = withPens(mnist, pens);
   writeFileSync(new URL("../../models/pretrained.atlas", import.meta.url), file);
-  const accuracy = (await Neuron.load(file)).accuracy(...batch(readMnist("t10k")));
+  const neuron = await Neuron.load(file);
+  const [images, labels] = batch(readMnist("t10k"));
+  const familiar = shareOf(neuron.predict(images).map((answer) => answer.familiar));
   console.log(`${file.length} bytes, ${gzipSync(file).length} gzipped`);
-  console.log(`MNIST's test set: ${percent(accuracy)}`);
+  console.log(
+    `MNIST's test set: ${percent(neuron.accuracy(images, labels))}, ${familiar} familiar`,
+  );
 }
 
 const [path = "", option] = process.argv.slice(2);

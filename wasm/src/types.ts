@@ -77,7 +77,7 @@ export interface RankedClass {
 export interface Answer {
   label: string;
   probability: number;
-  /** About the share of the class's own examples that fitted worse than this input. */
+  /** From 0 to 1. It is low far from the class, and also between classes. */
   familiarity: number;
   /** False for an input unlike anything learned, such as a scribble. */
   familiar: boolean;

@@ -3,13 +3,9 @@
 #include <algorithm>
 
 #include "atlas/math/kernels.hpp"
-#include "atlas/tune.hpp"
 
 namespace atlas {
 namespace {
-
-// In standard deviations above the class's usual distance.
-const float kMostFamiliarSurprise = tune("FAM", 2);
 
 /// A class of one example has no usual, and borrows that of the best-known class. If there is
 /// none, nothing is surprising yet.
@@ -26,8 +22,8 @@ float surpriseAt(const Entry& entry, float distance, std::span<const Page* const
 
 }  // namespace
 
-Answer answerFrom(std::span<const Evidence> classes, const Vote& vote, const Settings& settings,
-                  std::span<const Page* const> pages) {
+Answer answerFrom(std::span<const Evidence> classes, const Vote& vote, const Wariness& wariness,
+                  const Settings& settings, std::span<const Page* const> pages) {
   const Parts weights = vote.weightsFor(classes);
   const std::vector<double> shares = probabilities(classes, weights);
   std::vector<RankedClass> ranking(classes.size());
@@ -47,7 +43,11 @@ Answer answerFrom(std::span<const Evidence> classes, const Vote& vote, const Set
       distances.landmark + (settings.space == LandmarkSpace::chart ? distances.chart : 0);
   const Entry* entry = pages[best.evidence.landmarkPage]->find(static_cast<Label>(best.label));
   const float surprise = entry != nullptr ? surpriseAt(*entry, distance, pages) : kFar;
-  return {best.label, best.probability, familiarityOf(surprise), surprise <= kMostFamiliarSurprise,
+  return {best.label,
+          best.probability,
+          surprise,
+          wariness.familiarity(surprise, best.probability),
+          wariness.familiar(surprise, best.probability),
           std::move(ranking)};
 }
 

@@ -6,6 +6,7 @@
 
 #include "atlas/neuron/page.hpp"
 #include "atlas/neuron/vote.hpp"
+#include "atlas/neuron/wariness.hpp"
 
 namespace atlas {
 
@@ -22,7 +23,9 @@ struct RankedClass {
 struct Answer {
   size_t label = 0;  ///< An index into `Neuron::labels()`.
   float probability = 0;
-  /// About the share of the class's own examples that lay further from its landmarks.
+  /// The distance to the class's nearest landmark, in standard deviations above the usual.
+  float surprise = 0;
+  /// From 0 to 1. It is low far from the class, and also between classes.
   float familiarity = 0;
   bool familiar = false;
   std::vector<RankedClass> ranking;  ///< Every class, best first.
@@ -38,8 +41,8 @@ struct Explanation {
   std::vector<float> landmark;  ///< As an image. Empty in the code, which has no inverse.
 };
 
-Answer answerFrom(std::span<const Evidence> classes, const Vote& vote, const Settings& settings,
-                  std::span<const Page* const> pages);
+Answer answerFrom(std::span<const Evidence> classes, const Vote& vote, const Wariness& wariness,
+                  const Settings& settings, std::span<const Page* const> pages);
 
 Explanation explainWith(const Entry& entry, const Evidence& evidence, ConstRow image,
                         const Settings& settings);

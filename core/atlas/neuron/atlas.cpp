@@ -36,6 +36,14 @@ void Labels::check(const std::string& text) {
   if (text.size() > kMostLabelBytes) fail("a label is longer than ", kMostLabelBytes, " bytes");
 }
 
+void Labels::checkCount(size_t count) {
+  if (count > kMostLabels) fail("a neuron holds at most ", kMostLabels, " labels, not ", count);
+}
+
+void Atlas::checkPageCount(size_t count) {
+  if (count > kMostPages) fail("a neuron holds at most ", kMostPages, " pages, not ", count);
+}
+
 void Atlas::fork() {
   pages.emplace_back();
   current = pages.size() - 1;
@@ -57,8 +65,9 @@ bool Atlas::hasRoomFor(size_t entries) const {
 
 bool Atlas::hasRoomForPage(std::span<const Label> wanted) const {
   const std::set<Label> distinct(wanted.begin(), wanted.end());
-  return hasRoomFor(
-      std::ranges::count_if(distinct, [this](Label l) { return pageWith(l).has_value(); }));
+  return pages.size() < kMostPages &&
+         hasRoomFor(
+             std::ranges::count_if(distinct, [this](Label l) { return pageWith(l).has_value(); }));
 }
 
 void Atlas::dropUnusedLabels(std::span<Label> waiting) {
@@ -86,12 +95,12 @@ void Atlas::write(Writer& out) const {
 
 Atlas Atlas::read(Reader& in) {
   Atlas atlas{Settings::read(in), {}, {}};
-  for (size_t count = in.count(), label = 0; label < count; ++label) {
+  for (size_t count = in.count(kMostLabels), label = 0; label < count; ++label) {
     const std::string text = in.text();
     Labels::check(text);
     Reader::require(atlas.labels.add(text) == label);
   }
-  const size_t count = in.count();
+  const size_t count = in.count(kMostPages);
   atlas.current = in.u32(std::max<size_t>(count, 1) - 1);
   while (atlas.pages.size() < count) {
     atlas.pages.push_back(Page::read(in, atlas.settings, atlas.labels.size()));

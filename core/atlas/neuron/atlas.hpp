@@ -25,6 +25,8 @@ class Labels {
 
   /// Throws if the text cannot be a label.
   static void check(const std::string& text);
+  /// Throws if a neuron cannot have that many.
+  static void checkCount(size_t count);
 
  private:
   std::vector<std::string> texts_;
@@ -47,8 +49,10 @@ struct Atlas {
   /// Whether the budget holds `entries` more. Every entry is counted as full, and a label that
   /// is on no page yet as having one.
   bool hasRoomFor(size_t entries) const;
-  /// Whether it holds a new page with these labels.
+  /// Whether it holds a new page with these labels, within the limit on pages.
   bool hasRoomForPage(std::span<const Label> wanted) const;
+  /// Throws if a neuron cannot have that many.
+  static void checkPageCount(size_t count);
 
   /// Drops the labels that are on no page and not in `waiting`, and renumbers the rest in both.
   void dropUnusedLabels(std::span<Label> waiting);

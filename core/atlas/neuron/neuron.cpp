@@ -5,7 +5,6 @@
 #include <set>
 
 #include "atlas/math/threads.hpp"
-#include "atlas/tune.hpp"
 
 namespace atlas {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 // A young chart explains its class badly, and would teach the vote to distrust charts.
 constexpr uint64_t kExamplesPerDirection = 4;
 // A step of two or three weights needs no more than this many examples of a lesson.
-const size_t kCalibrationSample = tune("SAMPLE", 24);
+constexpr size_t kCalibrationSample = 24;
 // Few enough to stay in the cache; enough that each page still gets several when there are many.
 constexpr size_t kLeastRowsPerPass = 144;
 constexpr size_t kMostRowsPerPass = 720;
@@ -51,7 +50,7 @@ Step Neuron::learn(ConstView inputs, std::span<const std::string> labels, size_t
   const bool fresh = page == pages();
   Event event = Event::learned;
   if (fresh || page != atlas_.current) {
-    if (fresh && settings().budget != 0) checkRoomForPage(labels);
+    if (fresh) checkRoomForPage(labels);
     flush();
     std::visit([](auto& rule) { rule.reset(); }, rule_);
     if (pages() > 0) event = fresh ? Event::forked : Event::returned;
@@ -79,6 +78,7 @@ void Neuron::checkLesson(ConstView inputs, std::span<const std::string> labels) 
     Labels::check(label);
     if (!atlas_.labels.find(label)) fresh.insert(label);
   }
+  Labels::checkCount(atlas_.labels.size() + fresh.size());
   if (!fresh.empty() && !atlas_.hasRoomFor(fresh.size())) {
     fail("the budget of ", settings().budget, " floats has no room for the new label \"",
          *fresh.begin(), "\"");
@@ -86,8 +86,10 @@ void Neuron::checkLesson(ConstView inputs, std::span<const std::string> labels) 
 }
 
 void Neuron::checkRoomForPage(std::span<const std::string> labels) const {
+  if (settings().budget == 0 && pages() + 1 < kMostPages) return;
   Neuron flushed = *this;  // What waits may itself take a page.
   flushed.flush();
+  Atlas::checkPageCount(flushed.pages() + 1);
   if (!flushed.atlas_.hasRoomFor(std::set(labels.begin(), labels.end()).size())) {
     fail("the budget of ", settings().budget, " floats has no room for another page");
   }
@@ -163,6 +165,11 @@ void Neuron::calibrate(const Lesson& lesson) {
     const Batch part = lesson.batch.select(std::span(rows).subspan(first, size));
     std::ranges::copy(scorer.evidence(part, pages), &evidence[first * labels().size()]);
   });
+  for (size_t i = 0; i < count; ++i) {
+    const auto classes = std::span(evidence).subspan(i * labels().size(), labels().size());
+    const Answer answer = answerFrom(classes, vote_, wariness_, settings(), index_.pages());
+    wariness_.observe(answer.surprise, answer.probability);
+  }
   vote_.calibrate(evidence, pick(lesson.batch.labels, rows));
 }
 
@@ -181,7 +188,7 @@ std::vector<Answer> Neuron::predict(ConstView inputs) const {
         scorer.evidence(encoder_.transform(inputs.rowRange(first, count)));
     for (size_t i = 0; i < count; ++i) {
       const auto classes = std::span(evidence).subspan(i * labels().size(), labels().size());
-      answers[first + i] = answerFrom(classes, vote_, settings(), index_.pages());
+      answers[first + i] = answerFrom(classes, vote_, wariness_, settings(), index_.pages());
     }
   });
   return answers;

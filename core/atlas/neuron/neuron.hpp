@@ -81,6 +81,7 @@ class Neuron {
   Atlas atlas_;
   Encoder encoder_;
   Vote vote_;
+  Wariness wariness_;
   std::variant<BatchRule, WindowRule> rule_;
   mutable Index index_;
   bool exhaustive_ = false;

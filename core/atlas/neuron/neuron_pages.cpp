@@ -60,6 +60,7 @@ Bytes Neuron::save(Encoding encoding) const {
   Writer out(kKind, encoding);
   atlas_.write(out);
   vote_.write(out);
+  wariness_.write(out);
   std::visit([&](const auto& rule) { rule.write(out); }, rule_);
   return std::move(out).finish();
 }
@@ -68,6 +69,7 @@ Neuron Neuron::load(std::span<const uint8_t> file) {
   Reader in(file, kKind);
   Neuron neuron(Atlas::read(in));
   neuron.vote_.read(in);
+  neuron.wariness_.read(in);
   if (auto* rule = std::get_if<WindowRule>(&neuron.rule_)) {
     rule->read(in, neuron.atlas_);
     rule->waiting().codes = neuron.encoder_.codes(rule->waiting().images);
@@ -94,10 +96,13 @@ void Neuron::merge(const Neuron& other) {
     each.relabel(numbers);
     both.atlas_.pages.push_back(std::move(each));
   }
+  Labels::checkCount(both.labels().size());
+  Atlas::checkPageCount(both.pages());
   if (!both.atlas_.hasRoomFor(0)) {
     fail("the budget of ", settings().budget, " floats has no room for the merged pages");
   }
   both.vote_.merge(theirs.vote_);
+  both.wariness_.merge(theirs.wariness_);
   *this = std::move(both);
 }
 
@@ -108,7 +113,9 @@ void Neuron::forgetPage(size_t page) {
   if (atlas_.current >= page && atlas_.current > 0) --atlas_.current;
   std::visit([](auto& rule) { rule.reset(); }, rule_);
   dropUnusedLabels();
-  if (pages() == 0) vote_ = Vote(settings());
+  if (pages() > 0) return;
+  vote_ = Vote(settings());
+  wariness_ = {};
 }
 
 void Neuron::forgetLabel(const std::string& label) {

@@ -4,15 +4,14 @@
 #include <utility>
 
 #include "atlas/math/kernels.hpp"
-#include "atlas/tune.hpp"
 
 namespace atlas {
 namespace {
 
 // In the code, a class that its chart puts behind hardly ever makes up more cosine than this.
-const float kMostCosineGain = tune("GAIN", 0.1F);
+constexpr float kMostCosineGain = 0.1F;
 // On the chart, it hardly ever makes up more than this share of the leader's landmark distance.
-const float kMostShareGained = tune("SHARE", 0.55F);
+constexpr float kMostShareGained = 0.55F;
 
 /// One entry's chart on one image.
 struct Candidate {

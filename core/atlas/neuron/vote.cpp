@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "atlas/tune.hpp"
-
 namespace atlas {
 namespace {
 
 // Both were picked on validation data. The article's are 1 over temperatures of 0.02 and 5.
 constexpr Parts kArticleWeights{50, 0.2F, 1};
-const Parts kChartWeights{tune("WL", 3), tune("WC", 14), tune("WH", 10)};
+constexpr Parts kChartWeights{3, 14, 10};
 
-const double kRate = tune("RATE", 0.01);
+constexpr double kRate = 0.01;
 constexpr double kFirstDecay = 0.9;
 constexpr double kSecondDecay = 0.999;
 // Keeps every weight a normal float.

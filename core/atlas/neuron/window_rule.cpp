@@ -4,15 +4,14 @@
 #include <utility>
 
 #include "atlas/neuron/fit.hpp"
-#include "atlas/tune.hpp"
 
 namespace atlas {
 namespace {
 
-// Mean surprises: a streak above the first is another world, and an old page below the second is
-// that world's. A single example above the third is a stray, and one below the first is at home.
-const float kUnfamiliar = tune("UNF", 0.7F);
-const float kRecognised = tune("REC", 0.45F);
+// A streak whose mean surprise is above this is another world, and a page where it is below is
+// that world's. Lower, and worlds that differ by a slight turn each take a page.
+constexpr float kUnfamiliar = 1;
+// A single example above this is a stray.
 constexpr float kStray = 2.25F;
 
 // The mean of this many surprises has a deviation under 0.09, so chance opens no page.
@@ -130,8 +129,9 @@ Step WindowRule::changeWorld(Atlas& atlas, const Lesson& window, const Fit& fit,
 
   Batch newcomers = window.batch.select(moving);
   const PageFit best = bestPageFor(atlas, newcomers);
-  step.full = best.surprise >= kRecognised && !atlas.hasRoomForPage(newcomers.labels);
-  if (best.surprise >= kRecognised && !step.full) {
+  const bool recognised = best.surprise < kUnfamiliar;
+  step.full = !recognised && !atlas.hasRoomForPage(newcomers.labels);
+  if (!recognised && !step.full) {
     atlas.fork();
     step.event = Event::forked;
   } else if (best.page != atlas.current) {

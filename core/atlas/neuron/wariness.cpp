@@ -1,0 +1,52 @@
+#include "atlas/neuron/wariness.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "atlas/neuron/usual.hpp"
+
+namespace atlas {
+namespace {
+
+constexpr float kDoubtWeight = 12;
+constexpr float kStrangeShare = 0.045F;
+
+}  // namespace
+
+float Wariness::excess(float surprise, float probability) const {
+  return surprise + (count_ > 0 ? kDoubtWeight * (1 - probability) : 0) - limit_;
+}
+
+void Wariness::observe(float surprise, float probability) {
+  // Robbins and Monro's quantile. The steps stop shrinking, since the neuron keeps changing.
+  const float step = std::clamp(100 / static_cast<float>(++count_), 0.02F, 0.3F);
+  limit_ += step * ((familiar(surprise, probability) ? 0.0F : 1.0F) - kStrangeShare);
+}
+
+float Wariness::familiarity(float surprise, float probability) const {
+  return familiarityOf(excess(surprise, probability) + kNormalLimit);
+}
+
+bool Wariness::familiar(float surprise, float probability) const {
+  return excess(surprise, probability) <= 0;
+}
+
+void Wariness::merge(const Wariness& other) {
+  if (other.count_ == 0) return;
+  count_ += other.count_;
+  limit_ = std::lerp(limit_, other.limit_,
+                     static_cast<float>(other.count_) / static_cast<float>(count_));
+}
+
+void Wariness::write(Writer& out) const {
+  out.u64(count_);
+  out.f32(limit_);
+}
+
+void Wariness::read(Reader& in) {
+  count_ = in.u64();
+  limit_ = in.f32();
+  Reader::require(count_ < UINT64_MAX / 2);
+}
+
+}  // namespace atlas
