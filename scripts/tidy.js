@@ -1,17 +1,35 @@
-// Runs clang-tidy, one process a core, on every C++ file of ours that the native or the
-// WebAssembly build compiles. Arguments narrow it to the paths that start with one of them.
+// Runs clang-tidy, one process a core, on every C++ file of ours. Arguments narrow it to the
+// targets that have a path starting with one of them.
 import { execFile, execFileSync } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { relative, resolve } from "node:path";
 import { promisify } from "node:util";
 
 const root = resolve(import.meta.dirname, "..");
 
-function sources(preset) {
+const ours = execFileSync("git", ["ls-files", "-co", "--exclude-standard", "*.cpp"], { cwd: root })
+  .toString()
+  .trim()
+  .split("\n");
+
+/** A unity file stands for the sources that it includes, which saves parsing headers again. */
+function sourcesOf(file) {
+  const included = readFileSync(file, "utf8").matchAll(/#include "(.+\.cpp)"/g);
+  const paths = file.includes("/Unity/") ? Array.from(included, ([, path]) => path) : [file];
+  return paths.map((path) => relative(root, path)).filter((path) => ours.includes(path));
+}
+
+const covered = new Set();
+
+function jobsOf(preset, extraFlags) {
   const commands = JSON.parse(readFileSync(`${root}/build/${preset}/compile_commands.json`));
-  const files = new Set(commands.map(({ file }) => relative(root, file)));
-  return [...files].filter((file) => !/^(build|\.\.)\//.test(file));
+  return commands.flatMap(({ file }) => {
+    const sources = sourcesOf(file);
+    if (sources.every((source) => covered.has(source))) return [];
+    for (const source of sources) covered.add(source);
+    return [{ file, sources, flags: ["-p", `build/${preset}`, ...extraFlags] }];
+  });
 }
 
 // clang-tidy cannot see the target and the system headers that em++ adds to a command.
@@ -20,16 +38,16 @@ const emscriptenFlags = execFileSync("em++", ["--cflags"], { encoding: "utf8" })
   .split(/\s+/)
   .map((flag) => `--extra-arg-before=${flag}`);
 
-const native = sources("native");
-const wasmOnly = sources("wasm").filter((file) => !native.includes(file));
+const built = [...jobsOf("native", []), ...jobsOf("wasm", emscriptenFlags)];
+const unbuilt = ours
+  .filter((file) => !covered.has(file) && existsSync(`${root}/${file}`))
+  .map((file) => ({ file, sources: [file], flags: ["-p", "build/native"] }));
 const prefixes = process.argv.slice(2);
-const jobs = [
-  ...native.map((file) => ({ file, flags: ["-p", "build/native"] })),
-  ...wasmOnly.map((file) => ({ file, flags: ["-p", "build/wasm", ...emscriptenFlags] })),
-].filter(({ file }) => prefixes.length === 0 || prefixes.some((path) => file.startsWith(path)));
+const wanted = (file) => prefixes.length === 0 || prefixes.some((path) => file.startsWith(path));
+const jobs = [...built, ...unbuilt].filter(({ sources }) => sources.some(wanted));
 
-// Long files go first, so that no core is left with one at the end.
-jobs.sort((a, b) => statSync(`${root}/${b.file}`).size - statSync(`${root}/${a.file}`).size);
+// Long ones go first, so that no core is left with one at the end.
+jobs.sort((a, b) => b.sources.length - a.sources.length);
 
 const queue = jobs.values();
 let failures = 0;
@@ -47,5 +65,5 @@ async function work() {
 }
 
 await Promise.all(Array.from({ length: availableParallelism() }, work));
-console.log(`clang-tidy: ${failures} of ${jobs.length} files have findings`);
+console.log(`clang-tidy: ${failures} of ${jobs.length} units have findings`);
 process.exitCode = failures > 0 ? 1 : 0;
