@@ -1,0 +1,136 @@
+// Merging, forgetting and the budget.
+#include "neuron/toy.hpp"
+
+namespace atlas::toy::pages_test {
+
+FOR_EACH_PRESET(Pages);
+
+bool holds(const Bytes& file, ConstRow numbers) {
+  const std::string_view text(reinterpret_cast<const char*>(file.data()), file.size());
+  return text.find({reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes()}) !=
+         std::string_view::npos;
+}
+
+size_t rowsHeld(const Bytes& file, const Entry& entry) {
+  size_t held = 0;
+  for (const ConstView rows : {entry.chart()->frame(), entry.landmarks().points()}) {
+    for (size_t row = 0; row < rows.rows(); ++row) held += holds(file, rows[row]) ? 1 : 0;
+  }
+  return held;
+}
+
+TEST_P(Pages, MergedNeuronsKnowBothWorlds) {
+  Neuron neuron = taught(settings(), World(1).draw(600));
+  neuron.merge(taught(settings(), World(2).draw(600)));
+  neuron.merge(taught(settings(), World(3, 2).draw(600)));
+  EXPECT_EQ(neuron.pages(), 3);
+  EXPECT_EQ(neuron.labels().size(), 6);
+  EXPECT_EQ(examplesIn(neuron), 1800);
+  EXPECT_EQ(accuracy(neuron, World(1).draw(50) + World(2).draw(50) + World(3, 2).draw(50)), 1);
+}
+
+TEST_P(Pages, NeuronsOfOtherPartsDoNotMerge) {
+  Neuron neuron(settings());
+  Settings other = settings();
+  other.landmarks += 1;
+  EXPECT_REFUSED(neuron.merge(Neuron(other)), "different sizes");
+  EXPECT_REFUSED(neuron.merge(Neuron(Settings::preset(GetParam(), 9))), "144 and 9");
+}
+
+TEST_P(Pages, NothingOfAForgottenPageIsInTheFile) {
+  Neuron neuron = taught(settings(), World(1).draw(1024) + World(1, 4).draw(1024));
+  const Page gone = neuron.page(0);
+  ASSERT_GT(rowsHeld(neuron.save(), gone.entries()[0]), 0);
+  neuron.forgetPage(0);
+  for (const Entry& entry : gone.entries()) EXPECT_EQ(rowsHeld(neuron.save(), entry), 0);
+  EXPECT_THAT(neuron.labels(), testing::UnorderedElementsAre("4", "5", "6", "7"));
+  EXPECT_EQ(accuracy(neuron, World(1, 4).draw(50)), 1);
+}
+
+TEST_P(Pages, NothingOfAForgottenLabelIsInTheFile) {
+  Neuron neuron = taught(settings(), World(1).draw(1024) + World(2).draw(1100));
+  const std::vector<Entry> gone{neuron.entry(0, "1"), neuron.entry(1, "1")};
+  const Bytes kept = bytesOf(neuron.entry(0, "2"));
+  neuron.forgetLabel("1");
+  for (const Entry& entry : gone) EXPECT_EQ(rowsHeld(neuron.save(), entry), 0);
+  EXPECT_EQ(bytesOf(neuron.entry(0, "2")), kept);
+  neuron.flush();
+  EXPECT_THAT(neuron.labels(), testing::UnorderedElementsAre("0", "2", "3"));
+}
+
+TEST_P(Pages, TheBudgetIsNeverExceeded) {
+  Settings tight = settings();
+  tight.budget = tight.windowFloats() + 2 * kClasses * tight.floatsPerClass();
+  Neuron neuron(tight);
+  bool full = false;
+  for (uint64_t number = 0; number < 4; ++number) {
+    World world(number);
+    for (int step = 0; step < 12; ++step) {
+      const Examples batch = world.draw(64);
+      full |= neuron.learn(batch.images, batch.labels).full;
+      ASSERT_LE(neuron.floats(), tight.budget);
+    }
+  }
+  EXPECT_TRUE(full);
+  EXPECT_EQ(neuron.pages(), 2);
+  const Examples more = World(1, 4).draw(1);
+  const Examples known = World(1).draw(1);
+  EXPECT_REFUSED(neuron.learn(more.images, more.labels), "no room for the new label");
+  EXPECT_REFUSED(neuron.learn(known.images, known.labels, 2), "no room for another page");
+  EXPECT_REFUSED(neuron.merge(Neuron(neuron)), "no room for the merged pages");
+}
+
+/// Does one random thing to the neuron.
+void handle(Neuron& neuron, Random random) {
+  World world(random.below(3), 2 * random.below(3));
+  const Examples examples = world.draw(1 + random.below(300));
+  const size_t choice = neuron.labels().empty() ? 0 : random.below(8);
+  if (choice < 3) {
+    teach(neuron, examples, 16 + random.below(100));
+  } else if (choice == 3) {
+    neuron.learn(examples.images, examples.labels, random.below(neuron.pages() + 1));
+  } else if (choice == 4) {
+    neuron.merge(taught(neuron.settings(), examples));
+  } else if (choice == 5) {
+    neuron.forgetPage(random.below(neuron.pages()));
+  } else if (choice == 6) {
+    neuron.forgetLabel(std::string(neuron.labels()[random.below(neuron.labels().size())]));
+  } else {
+    neuron.flush();
+  }
+}
+
+TEST_P(Pages, SavingAndLoadingBetweenAnyTwoStepsChangesNothing) {
+  const Matrix test = World(0).draw(4).images;
+  for (uint64_t seed = 0; seed < 6; ++seed) {
+    Neuron kept(settings());
+    Neuron reloaded(settings());
+    for (uint64_t step = 0; step < 12; ++step) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", step " << step);
+      handle(kept, Random(seed, step));
+      handle(reloaded, Random(seed, step));
+      reloaded = Neuron::load(reloaded.save());
+      ASSERT_EQ(reloaded.save(), kept.save());
+      if (!kept.labels().empty()) ASSERT_EQ(reloaded.classify(test), kept.classify(test));
+    }
+  }
+}
+
+TEST_P(Pages, ForgettingWhatWasMergedLeavesThePagesAsTheyWere) {
+  for (uint64_t seed = 0; seed < 6; ++seed) {
+    Neuron ours(settings());
+    Neuron theirs(settings());
+    for (uint64_t step = 0; step < 6; ++step) handle(step % 2 ? ours : theirs, Random(seed, step));
+    ours.flush();
+    Neuron both = ours;
+    both.merge(theirs);
+    EXPECT_EQ(examplesIn(both), examplesIn(ours) + examplesIn(theirs));
+    while (both.pages() > ours.pages()) both.forgetPage(ours.pages());
+    EXPECT_EQ(both.labels(), ours.labels());
+    for (size_t page = 0; page < ours.pages(); ++page) {
+      EXPECT_EQ(bytesOf(both.page(page)), bytesOf(ours.page(page))) << "seed " << seed;
+    }
+  }
+}
+
+}  // namespace atlas::toy::pages_test
