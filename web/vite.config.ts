@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { defineConfig } from "vite";
-import { mnistShards } from "./tooling/mnist-shards.ts";
+import { resultsSummary } from "./tooling/results.ts";
+import { serviceWorker } from "./tooling/service-worker.ts";
+import { shards } from "./tooling/shards.ts";
 
 const pretrained = new URL("../dist/pretrained.atlas", import.meta.url);
 
@@ -9,8 +11,9 @@ export default defineConfig({
   base: "./",
   // A missing file must be a 404, as on a static host, and not a copy of the page.
   appType: "mpa",
-  worker: { format: "es" },
+  // Emscripten's loader imports "module" in Node only.
+  worker: { format: "es", rolldownOptions: { external: ["module"] } },
   // The page names the download's size before the worker that fetches it has started.
   define: { PRETRAINED_BYTES: statSync(pretrained).size },
-  plugins: [mnistShards()],
+  plugins: [shards(), resultsSummary(), serviceWorker()],
 });

@@ -5,12 +5,13 @@ import { preview } from "vite";
 import { findBrowser } from "./find-browser.js";
 
 /** Serves web/dist/, opens it with Playwright's page options, and hands the ready page to `use`. */
-export async function visit(options, use) {
+export async function visit({ query = "", ...options }, use) {
   const server = await preview({ root: resolve(import.meta.dirname, "../../web") });
   const browser = await chromium.launch({ executablePath: findBrowser() });
   try {
-    const page = await browser.newPage(options);
-    await page.goto(server.resolvedUrls.local[0]);
+    const page = await browser.newPage({ serviceWorkers: "block", ...options });
+    page.setDefaultTimeout(120_000);
+    await page.goto(server.resolvedUrls.local[0] + query);
     await page.getByTestId("scores").waitFor();
     await use(page);
   } finally {

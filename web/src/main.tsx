@@ -1,12 +1,19 @@
 import "./theme.css";
+import { effect } from "@preact/signals";
 import { render } from "preact";
 import { Article } from "./article/Article";
+import { keepForOffline } from "./offline/register";
+import { Race } from "./race/race";
 import { Drawing } from "./reading/drawing";
 import { Reader } from "./reading/reader";
-import { Comparison } from "./reconstruction/comparison";
+import { acceptFiles } from "./teaching/files";
 
-const drawing = new Drawing();
-const reader = new Reader(drawing);
-const comparison = new Comparison(drawing, reader);
+const reader = new Reader(new Drawing());
+acceptFiles(reader);
 
-render(<Article drawing={drawing} reader={reader} comparison={comparison} />, document.body);
+// Not before, or it would compete with the first download.
+effect(() => {
+  if (reader.ready.value) keepForOffline();
+});
+
+render(<Article reader={reader} race={new Race()} />, document.body);

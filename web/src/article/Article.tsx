@@ -1,20 +1,26 @@
 import "./article.css";
-import type { Drawing } from "../reading/drawing";
+import type { Race } from "../race/race";
+import { Problem } from "../reading/Problem";
 import { ReadingFigure } from "../reading/ReadingFigure";
 import type { Reader } from "../reading/reader";
-import type { Comparison } from "../reconstruction/comparison";
 import { Figure } from "../ui/Figure";
-import { Charts } from "./Charts";
 import { Credits } from "./Credits";
-import { Forking } from "./Forking";
+import { Findings } from "./Findings";
+import { Learning } from "./Learning";
+import { Reasons } from "./Reasons";
+import { Teaching } from "./Teaching";
 
-interface Props {
-  drawing: Drawing;
-  reader: Reader;
-  comparison: Comparison;
-}
+const CONTENTS = {
+  race: "The race",
+  atlas: "The atlas",
+  flowers: "Flowers",
+  noise: "Noise",
+  why: "Why this answer",
+  teach: "Teach it",
+  results: "Results",
+};
 
-export function Article({ drawing, reader, comparison }: Props) {
+export function Article({ reader, race }: { reader: Reader; race: Race }) {
   return (
     <>
       <main>
@@ -24,9 +30,9 @@ export function Article({ drawing, reader, comparison }: Props) {
         </header>
         <Figure
           name="Reading a digit"
-          caption="Each class loses points for what its chart cannot explain, and for how far away its nearest landmark is. The shortest bar wins. Your drawing never leaves this device."
+          caption="Each class loses points for what its chart cannot explain, and for how far away its nearest landmark is. The shortest bar wins. You can also drop or paste a picture. Nothing leaves this device."
         >
-          <ReadingFigure drawing={drawing} reader={reader} />
+          <ReadingFigure reader={reader} />
         </Figure>
         <p>
           There is no deep network behind that answer, and no backpropagation. The neuron saw each
@@ -34,8 +40,18 @@ export function Article({ drawing, reader, comparison }: Props) {
           are typical examples, and a <dfn>chart</dfn>, which is the class’s average image with the
           directions in which it varies most.
         </p>
-        <Charts comparison={comparison} reader={reader} />
-        <Forking />
+        <nav aria-label="Contents">
+          {Object.entries(CONTENTS).map(([id, title]) => (
+            <a key={id} href={`#${id}`}>
+              {title}
+            </a>
+          ))}
+        </nav>
+        <Learning race={race} reader={reader} />
+        <Reasons reader={reader} />
+        <Teaching reader={reader} />
+        <Findings />
+        <Problem reader={reader} />
       </main>
       <Credits />
     </>

@@ -4,11 +4,14 @@ export function Credits() {
       <h2>Credits</h2>
       <p>
         The method is that of the article <cite>The Atlas Neuron</cite>. The preset “paper” follows
-        it; “plus”, which also reads the pad, keeps its landmarks on the charts.
+        it; “plus”, which also reads the pad, keeps its landmarks on the charts. DER++ is by
+        Buzzega, Boschini, Porrello, Abati and Calderara (2020), as are the published figures of the
+        baselines that the article does not list.
       </p>
       <p>
-        Live training uses the MNIST database, by Yann LeCun, Corinna Cortes and Christopher Burges.
-        The neuron behind the pad learned from MNIST and from{" "}
+        The race uses the MNIST database, by Yann LeCun, Corinna Cortes and Christopher Burges, and
+        Fashion-MNIST, by Han Xiao, Kashif Rasul and Roland Vollgraf (© 2017 Zalando SE, MIT
+        licence). The neuron behind the pad learned from MNIST and from{" "}
         <cite>Pen-Based Recognition of Handwritten Digits</cite>, by E. Alpaydin and F. Alimoglu
         (1998, UCI Machine Learning Repository,{" "}
         <a href="https://creativecommons.org/licenses/by/4.0/">CC BY 4.0</a>), whose pen strokes

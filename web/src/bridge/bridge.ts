@@ -1,4 +1,5 @@
 import { type Remote, wrap } from "comlink";
+import { simd } from "wasm-feature-detect";
 
 /** Typed calls into a worker. Comlink alone would wait for ever on one that failed to start. */
 export class Bridge<Api> {
@@ -11,8 +12,7 @@ export class Bridge<Api> {
     this.#worker = worker;
     this.#api = wrap<Api>(worker);
     worker.addEventListener("error", (event) => {
-      this.#failure = new Error(event.message || "A script of the page could not be downloaded");
-      for (const reject of this.#waiting) reject(this.#failure);
+      this.#fail(event.message || "A script of the page could not be downloaded");
     });
   }
 
@@ -26,12 +26,20 @@ export class Bridge<Api> {
     });
   }
 
-  /** Ends the worker, with its downloads and its memory. Calls under way never return. */
+  /** Ends the worker, with its downloads and its memory. Calls under way fail. */
   close() {
     this.#worker.terminate();
+    this.#fail("The worker has been closed");
+  }
+
+  #fail(cause: string) {
+    this.#failure = new Error(cause);
+    for (const reject of this.#waiting) reject(this.#failure);
   }
 }
 
-export function causeOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+/** Asked before a worker starts: the module's own complaint would be about an opcode. */
+export async function requireSimd() {
+  if (await simd().catch(() => false)) return;
+  throw new Error("This browser lacks WebAssembly SIMD. Please update it, or try another.");
 }

@@ -1,6 +1,6 @@
 import "./pad.css";
 import type { TargetedPointerEvent } from "preact";
-import { useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Drawing } from "./drawing";
 import { Ink } from "./Ink";
 
@@ -12,10 +12,22 @@ function locate({ clientX, clientY }: PointerEvent, pad: DOMRect) {
   return [clamp((clientX - pad.x) / pad.width), clamp((clientY - pad.y) / pad.height)] as const;
 }
 
-export function Pad({ drawing }: { drawing: Drawing }) {
+function Picture({ file }: { file: Blob }) {
+  const address = useMemo(() => URL.createObjectURL(file), [file]);
+  useEffect(() => () => URL.revokeObjectURL(address), [address]);
+  return <img src={address} alt="" />;
+}
+
+interface Props {
+  drawing: Drawing;
+  prompt: string;
+  testId: string;
+}
+
+export function Pad({ drawing, prompt, testId }: Props) {
   /** The pointer that is drawing. A second finger or a resting palm is ignored. */
   const pen = useRef<number | undefined>(undefined);
-  const strokes = drawing.strokes.value;
+  const picture = drawing.picture.value;
 
   function press(event: PadEvent) {
     if (pen.current !== undefined || event.button !== 0) return;
@@ -41,16 +53,17 @@ export function Pad({ drawing }: { drawing: Drawing }) {
   return (
     <div
       class="pad"
-      data-testid="pad"
+      data-testid={testId}
       role="img"
-      aria-label="Drawing pad. The sample digits after it draw for you."
+      aria-label="Drawing pad. A sample digit or a picture can stand in for a drawing."
       onPointerDown={press}
       onPointerMove={move}
       onPointerUp={lift}
       onPointerCancel={lift}
     >
-      {strokes.length === 0 && <span>Draw a digit</span>}
-      <Ink strokes={strokes} />
+      {!drawing.sketch.value && <span>{prompt}</span>}
+      {picture && <Picture file={picture.file} />}
+      <Ink strokes={drawing.strokes.value} />
     </div>
   );
 }

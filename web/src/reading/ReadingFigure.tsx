@@ -1,7 +1,7 @@
 import "./reading.css";
-import { Button } from "../ui/Button";
+import { Correction } from "../teaching/Correction";
 import { Failure } from "../ui/Failure";
-import type { Drawing } from "./drawing";
+import { Edits } from "./Edits";
 import { Loading } from "./Loading";
 import { Pad } from "./Pad";
 import type { Reader } from "./reader";
@@ -9,44 +9,31 @@ import { SampleDigits } from "./SampleDigits";
 import { Scores } from "./Scores";
 import { Verdict } from "./Verdict";
 
-function Edits({ drawing }: { drawing: Drawing }) {
-  const empty = drawing.finished.value.length === 0;
+function Ranking({ reader }: { reader: Reader }) {
+  const contents = reader.contents.value;
+  if (contents) return <Scores labels={contents.labels} answer={reader.reading.value?.answer} />;
+  const loading = reader.loading.value;
+  if ("loaded" in loading) return <Loading loaded={loading.loaded} />;
   return (
-    <div class="edits controls">
-      <Button label="Undo" icon="undo" disabled={empty} onClick={() => drawing.undo()} />
-      <Button label="Clear" icon="clear" disabled={empty} onClick={() => drawing.replace([])} />
-    </div>
+    <Failure
+      what="The neuron could not be loaded."
+      cause={loading.failure}
+      onRetry={() => reader.load()}
+    />
   );
 }
 
-function Ranking({ reader }: { reader: Reader }) {
-  const status = reader.status.value;
-  switch (status.is) {
-    case "loading":
-      return <Loading loaded={status.loaded} />;
-    case "failed":
-      return (
-        <Failure
-          what="The neuron could not be loaded."
-          cause={status.cause}
-          onRetry={() => reader.load()}
-        />
-      );
-    case "ready":
-      return <Scores labels={status.labels} answer={reader.reading.value?.answer} />;
-  }
-}
-
-export function ReadingFigure({ drawing, reader }: { drawing: Drawing; reader: Reader }) {
+export function ReadingFigure({ reader }: { reader: Reader }) {
   return (
     <div class="reading">
-      <Pad drawing={drawing} />
-      <Edits drawing={drawing} />
-      <SampleDigits drawing={drawing} />
+      <Pad drawing={reader.drawing} prompt="Draw a digit" testId="pad" />
+      <Edits reader={reader} />
+      <SampleDigits drawing={reader.drawing} />
       <Verdict reading={reader.reading.value} />
       <div class="ranking">
         <Ranking reader={reader} />
       </div>
+      <Correction reader={reader} />
     </div>
   );
 }

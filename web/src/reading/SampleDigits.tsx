@@ -5,7 +5,7 @@ import { SAMPLES } from "./samples";
 export function SampleDigits({ drawing }: { drawing: Drawing }) {
   return (
     <fieldset class="samples">
-      <legend class="quiet">Or try a sample</legend>
+      <legend class="quiet">Try a sample</legend>
       {SAMPLES.map((strokes, digit) => (
         <button
           key={digit}

@@ -1,11 +1,9 @@
 import "./scores.css";
 import type { Answer, RankedClass } from "atlas-neuron";
-import { percent } from "../ui/format";
-
-const signed = (score: number) => score.toFixed(1).replace("-", "−");
+import { percent, withMinus } from "../ui/format";
 
 function Bar({ ranked, worst }: { ranked: RankedClass; worst: number }) {
-  const parts = `chart ${signed(ranked.chart.score)}, landmark ${signed(ranked.landmark.score)}`;
+  const parts = `chart ${withMinus(ranked.chart.score)}, landmark ${withMinus(ranked.landmark.score)}`;
   return (
     <span class="bar" role="img" aria-label={parts} title={parts}>
       <span class="chart-part" style={{ width: percent(ranked.chart.score / worst, 1) }} />
@@ -34,11 +32,13 @@ export function Scores({ labels, answer }: { labels: string[]; answer: Answer | 
             const ranked = answer?.ranking.find((each) => each.label === label);
             return (
               <tr key={label} class={label === answer?.label ? "best" : undefined}>
-                <th scope="row">{label}</th>
+                <th scope="row">
+                  <span class="class-name">{label}</span>
+                </th>
                 <td>
                   {ranked ? <Bar ranked={ranked} worst={worst} /> : <span class="bar empty" />}
                 </td>
-                <td>{ranked && signed(ranked.score)}</td>
+                <td>{ranked && withMinus(ranked.score)}</td>
               </tr>
             );
           })}

@@ -3,7 +3,7 @@ import { percent } from "../ui/format";
 import { Pixels } from "../ui/Pixels";
 import type { Reading } from "./reader.worker";
 
-function confidence({ familiar, probability }: Answer) {
+export function confidence({ familiar, probability }: Answer) {
   if (!familiar) return "Unfamiliar: only a guess";
   // Rounding up to 100% would claim a certainty that the neuron never has.
   return probability > 0.99 ? "Over 99% sure" : `${percent(probability)} sure`;
@@ -19,7 +19,11 @@ export function Verdict({ reading }: { reading: Reading | undefined }) {
       </div>
       <div class={answer?.familiar === false ? "answer unfamiliar" : "answer"}>
         <p class="heading">It reads</p>
-        <output data-testid="prediction" aria-label="The neuron's answer">
+        <output
+          data-testid="prediction"
+          aria-label="The neuron's answer"
+          style={{ "--letters": [...(answer?.label ?? "")].length || 1 }}
+        >
           {answer?.label}
         </output>
         <p data-testid="confidence">{answer && confidence(answer)}</p>

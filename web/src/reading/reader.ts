@@ -1,59 +1,104 @@
-import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
-import { Bridge, causeOf } from "../bridge/bridge";
+import { Bridge, requireSimd } from "../bridge/bridge";
+import { causeOf } from "../bridge/cause";
 import { follow } from "../bridge/follow";
+import type { Contents } from "../teaching/classroom";
 import type { Drawing } from "./drawing";
 import type { ReaderApi, Reading } from "./reader.worker";
 
-export type Status =
-  | { is: "loading"; loaded: number }
-  | { is: "ready"; labels: string[] }
-  | { is: "failed"; cause: string };
+type Call<Result> = (neuron: Remote<ReaderApi>) => Promise<Result>;
 
-/** The pretrained neuron in its worker, and its answer to whatever is on the pad. */
+const UNSAVED = {
+  full: "This browser’s storage is full.",
+  refused: "This browser refuses to store anything.",
+};
+
+/** The pad's neuron in its worker, and its answer to whatever is on the pad. */
 export class Reader {
-  readonly status = signal<Status>({ is: "loading", loaded: 0 });
-  readonly ready = computed(() => this.status.value.is === "ready");
-  readonly labels = computed(() => {
-    const status = this.status.value;
-    return status.is === "ready" ? status.labels : [];
-  });
+  readonly drawing: Drawing;
+  readonly loading = signal<{ loaded: number } | { failure: string }>({ loaded: 0 });
+  /** Nothing until the neuron has loaded, and a new value whenever it has changed. */
+  readonly contents = signal<Contents>();
+  readonly ready = computed(() => this.contents.value !== undefined);
   readonly reading: ReadonlySignal<Reading | undefined>;
+  /** The latest thing to go wrong after loading. */
+  readonly problem = signal<{ what: string; cause: string }>();
+  readonly #otherTabs = new BroadcastChannel("atlas-neuron");
   #bridge?: Bridge<ReaderApi>;
 
   constructor(drawing: Drawing) {
+    this.drawing = drawing;
     this.reading = follow(() => {
-      const strokes = drawing.strokes.value;
-      if (!this.ready.value || strokes.length === 0) return undefined;
-      return () => this.ask((neuron) => neuron.read(strokes));
+      const sketch = drawing.sketch.value;
+      if (!this.contents.value || !sketch) return undefined;
+      return () => this.ask((neuron) => neuron.read(sketch));
     });
+    this.#otherTabs.onmessage = () => this.ready.value && this.#catchUp();
     void this.load();
   }
 
   /** Every try gets a new worker, because a browser remembers that a module failed to load. */
   async load() {
     this.#bridge?.close();
-    this.#bridge = new Bridge(
-      new Worker(new URL("./reader.worker.ts", import.meta.url), { type: "module" }),
-    );
-    this.status.value = { is: "loading", loaded: 0 };
+    this.loading.value = { loaded: 0 };
     const onProgress = proxy((loaded: number) => {
-      // Progress has a channel of its own, so it may arrive after the result.
-      if (this.status.value.is === "loading") this.status.value = { is: "loading", loaded };
+      // Progress has a channel of its own, so it may arrive after a failure.
+      if ("loaded" in this.loading.value) this.loading.value = { loaded };
     });
-    const labels = await this.ask((neuron) => neuron.load(onProgress));
-    if (!labels) return;
-    labels.sort(new Intl.Collator("en", { numeric: true }).compare);
-    this.status.value = { is: "ready", labels };
+    try {
+      await requireSimd();
+      this.#bridge = new Bridge(
+        new Worker(new URL("./reader.worker.ts", import.meta.url), { type: "module" }),
+      );
+      const untaught = await this.call((neuron) => neuron.load(document.baseURI, onProgress));
+      await this.#catchUp();
+      this.contents.value ??= untaught;
+    } catch (error) {
+      this.loading.value = { failure: causeOf(error) };
+    }
   }
 
-  /** Calls the worker. A failure goes to `status`, and the caller gets nothing. */
-  async ask<Result>(use: (neuron: Remote<ReaderApi>) => Promise<Result>) {
+  async call<Result>(use: Call<Result>): Promise<Result> {
+    if (!this.#bridge) throw new Error("the neuron has not been loaded");
+    return this.#bridge.call(use);
+  }
+
+  /** As `call`, but a failure goes to `problem` and the caller gets nothing. */
+  async ask<Result>(use: Call<Result>, what = "The neuron could not answer.") {
     try {
-      return await this.#bridge?.call(use);
+      return await this.call(use);
     } catch (error) {
-      this.status.value = { is: "failed", cause: causeOf(error) };
+      this.problem.value = { what, cause: causeOf(error) };
       return undefined;
     }
+  }
+
+  /** Changes the neuron, here and in every other tab, and says whether that worked. */
+  async change(use: Call<Contents>, what = "That did not work."): Promise<boolean> {
+    const contents = await this.ask(use, `${what} Nothing has changed.`);
+    if (!contents) return false;
+    batch(() => {
+      this.contents.value = contents;
+      this.problem.value = contents.unsaved && {
+        what: UNSAVED[contents.unsaved],
+        cause: "Your lessons work until you leave. Download the neuron to keep them.",
+      };
+    });
+    this.#otherTabs.postMessage("changed");
+    return true;
+  }
+
+  /** Teaches what is on the pad. */
+  async teach(label: string): Promise<boolean> {
+    const sketch = this.drawing.sketch.value;
+    if (!sketch) return false;
+    return this.change((neuron) => neuron.teach(label, sketch), "That could not be learned.");
+  }
+
+  async #catchUp() {
+    const what = "Your lessons are still stored, but could not be loaded.";
+    const contents = await this.ask((neuron) => neuron.catchUp(), what);
+    if (contents) this.contents.value = contents;
   }
 }

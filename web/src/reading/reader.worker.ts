@@ -1,35 +1,112 @@
-import { type Answer, digitFromStrokes, type Explanation, Neuron, type Stroke } from "atlas-neuron";
+import {
+  type Answer,
+  digitFromStrokes,
+  type Explanation,
+  Neuron,
+  type RankedClass,
+} from "atlas-neuron";
 import { expose } from "comlink";
+import { flowerOf } from "../bridge/portrait";
+import { DataSet } from "../data/data-set";
+import { PIXELS } from "../data/shard-layout";
+import { Classroom } from "../teaching/classroom";
+import * as edits from "../teaching/edits";
+import type { Sketch } from "./drawing";
+import { digitFromPicture } from "./picture";
 
 export interface Reading {
   image: Float32Array;
   answer: Answer;
 }
 
-let neuron: Neuron;
+export interface Reasons {
+  /** How two classes' charts rebuild the image. */
+  explanations: Explanation[];
+  /** The best few classes, with the image of each one's nearest landmark. */
+  contenders: (RankedClass & { nearest?: Float32Array })[];
+}
 
-async function read(strokes: Stroke[]): Promise<Reading> {
-  const image = await digitFromStrokes(strokes);
-  const [answer] = neuron.predict(image);
-  if (!answer) throw new Error("The neuron gave no answer");
+const CONTENDERS = 4;
+/** A test stops after this many images to let the pad's questions in. */
+const IMAGES_PER_TURN = 50;
+
+let pretrained: Neuron;
+let classroom: Classroom;
+let digits: DataSet;
+let pretrainedAccuracy: number | undefined;
+
+const imageOf = async (sketch: Sketch) =>
+  sketch instanceof Float32Array ? sketch : digitFromStrokes(sketch);
+
+async function read(sketch: Sketch): Promise<Reading> {
+  const image = await imageOf(sketch);
+  const [answer] = classroom.neuron.predict(image);
+  if (!answer) throw new Error("the neuron gave no answer");
   return { image, answer };
 }
 
+/** `neuron` is asked anew each turn, because a lesson may replace it in between. */
+async function accuracyOf(neuron: () => Neuron): Promise<number> {
+  const { images, labels } = await digits.test();
+  let right = 0;
+  for (let first = 0; first < labels.length; first += IMAGES_PER_TURN) {
+    const some = labels.slice(first, first + IMAGES_PER_TURN);
+    const rows = images.subarray(first * PIXELS, (first + some.length) * PIXELS);
+    right += Math.round(some.length * neuron().accuracy(rows, some));
+    await new Promise((resume) => setTimeout(resume));
+  }
+  return right / labels.length;
+}
+
 const api = {
-  /** Resolves to the neuron's labels. Nothing else may be called before. */
-  async load(onProgress: (loaded: number) => void): Promise<string[]> {
-    neuron = await Neuron.pretrained({ onProgress });
-    return neuron.labels;
+  /** Resolves to what the pretrained neuron holds. Nothing else may be called before. */
+  async load(site: string, onProgress: (loaded: number) => void) {
+    pretrained = await Neuron.pretrained({ onProgress });
+    classroom = new Classroom(pretrained);
+    digits = new DataSet("mnist", site);
+    return classroom.contents;
   },
 
   read,
+  digitFromPicture,
 
-  /** How the charts of some classes rebuild a drawing: by default, the two that score best. */
-  async explain(strokes: Stroke[], labels?: string[]): Promise<Explanation[]> {
-    const { image, answer } = await read(strokes);
-    const classes = labels ?? answer.ranking.slice(0, 2).map(({ label }) => label);
-    return classes.map((label) => neuron.explain(image, label));
+  /** Explains the classes in `labels`, or without two that the neuron knows, the best two. */
+  async reasons(sketch: Sketch, labels: string[] = []): Promise<Reasons> {
+    const { image, answer } = await read(sketch);
+    const { neuron } = classroom;
+    const best = answer.ranking.slice(0, CONTENDERS);
+    const known = labels.filter((label) => neuron.labels.includes(label));
+    const pair = known.length === 2 ? known : best.slice(0, 2).map(({ label }) => label);
+    return {
+      explanations: pair.map((label) => neuron.explain(image, label)),
+      contenders: best.map((it) => ({
+        ...it,
+        nearest: neuron.explain(image, it.label).landmark.image,
+      })),
+    };
   },
+
+  flower: (page: number, label: string, amounts: number[]) =>
+    flowerOf(classroom.neuron, page, label, amounts),
+
+  /** On MNIST's test images, as the neuron came and as it is. */
+  async digitAccuracy() {
+    pretrainedAccuracy ??= await accuracyOf(() => pretrained);
+    return { before: pretrainedAccuracy, now: await accuracyOf(() => classroom.neuron) };
+  },
+
+  save: () => classroom.neuron.save(),
+
+  catchUp: () => classroom.change(),
+  teach: async (label: string, sketch: Sketch) =>
+    classroom.change(edits.teach(label, await imageOf(sketch))),
+  undoLesson: (id: string) => classroom.change(edits.undoLesson(id)),
+  renameClass: (from: string, to: string) => classroom.change(edits.renameClass(from, to)),
+  forgetClass: (label: string) => classroom.change(edits.forgetClass(label)),
+  forgetPage: (page: number) => classroom.change(edits.forgetPage(page)),
+  open: async (file: File) =>
+    classroom.change(edits.openFile(file.name, new Uint8Array(await file.arrayBuffer()))),
+  reset: () => classroom.change(edits.reset),
 };
 
 export type ReaderApi = typeof api;

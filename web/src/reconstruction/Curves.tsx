@@ -10,7 +10,7 @@ export function Curves({ pair, step }: { pair: Pair; step: number }) {
   const winner = leader(pair, last);
 
   return (
-    <div>
+    <div class="curves">
       <p class="heading">Unexplained distance</p>
       <Plot
         label="The unexplained distance of both charts after each direction"

@@ -18,8 +18,8 @@ export function Rebuilds({ pair, step, labels, isStandIn, onChoose }: Props) {
     <div class="rebuilds">
       <div>
         <p class="heading">{isStandIn ? "A sample" : "Your digit"}</p>
-        <Pixels image={input} label="The digit, straightened" />
-        <p class="quiet">Straightened</p>
+        <Pixels image={input} label="The digit as the neuron takes it" />
+        <p class="quiet">As input</p>
         <ul class="leftover-key">
           <li class="key">
             <i /> ink it missed

@@ -1,34 +1,46 @@
 import "./reconstruction.css";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Reader } from "../reading/reader";
+import { SampleDigits } from "../reading/SampleDigits";
+import { Contenders } from "./Contenders";
 import { Curves } from "./Curves";
-import type { Comparison } from "./comparison";
+import { Comparison } from "./comparison";
 import { Rebuilds } from "./Rebuilds";
 import { nameOfStep, Scrubber } from "./Scrubber";
 import { lastStep, leader } from "./steps";
 
-export function ReconstructionFigure(props: { comparison: Comparison; reader: Reader }) {
-  const { comparison, reader } = props;
+export function ReconstructionFigure({ reader }: { reader: Reader }) {
+  const comparison = useMemo(() => new Comparison(reader), [reader]);
   const [wanted, setWanted] = useState(0);
+  const [contents, reasons] = [reader.contents.value, comparison.reasons.value];
   const pair = comparison.pair.value;
-  if (!pair) return <p class="reconstruction-waiting quiet">This figure waits for the neuron.</p>;
+  if (!contents || !reasons || !pair) {
+    return (
+      <p class="waiting reconstruction-waiting">This figure waits for a neuron with two classes.</p>
+    );
+  }
 
   const last = lastStep(pair);
   const step = Math.min(wanted, last);
   return (
-    <div class="reconstruction">
-      <Rebuilds
-        pair={pair}
-        step={step}
-        labels={reader.labels.value}
-        isStandIn={comparison.isStandIn.value}
-        onChoose={(side, label) => comparison.choose(side, label)}
-      />
-      <Scrubber step={step} last={last} onStep={setWanted} />
-      <p class="standing" data-testid="standing">
-        With {nameOfStep(step)}, the chart of <strong>{leader(pair, step).label}</strong> is closer.
-      </p>
-      <Curves pair={pair} step={step} />
+    <div class="why">
+      <SampleDigits drawing={reader.drawing} />
+      <div class="reconstruction">
+        <Rebuilds
+          pair={pair}
+          step={step}
+          labels={contents.labels}
+          isStandIn={!reader.drawing.finished.value}
+          onChoose={(side, label) => comparison.choose(side, label)}
+        />
+        <Scrubber step={step} last={last} onStep={setWanted} />
+        <p class="standing" data-testid="standing">
+          With {nameOfStep(step)}, the chart of <strong>{leader(pair, step).label}</strong> is
+          closer.
+        </p>
+        <Curves pair={pair} step={step} />
+      </div>
+      <Contenders contenders={reasons.contenders} contents={contents} />
     </div>
   );
 }

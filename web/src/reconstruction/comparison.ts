@@ -1,8 +1,8 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Explanation } from "atlas-neuron";
 import { follow } from "../bridge/follow";
-import type { Drawing } from "../reading/drawing";
 import type { Reader } from "../reading/reader";
+import type { Reasons } from "../reading/reader.worker";
 import { SAMPLES } from "../reading/samples";
 
 export type Pair = [Explanation, Explanation];
@@ -10,26 +10,25 @@ export type Pair = [Explanation, Explanation];
 /** Stands in while the pad is empty. */
 const STAND_IN = SAMPLES[4] ?? [];
 
-/** Two classes' explanations of the latest finished drawing. */
+/** The reasons for the answer to the latest finished drawing. */
 export class Comparison {
-  readonly pair: ReadonlySignal<Pair | undefined>;
-  readonly isStandIn: ReadonlySignal<boolean>;
+  readonly reasons: ReadonlySignal<Reasons | undefined>;
+  readonly pair = computed((): Pair | undefined => {
+    const [first, second] = this.reasons.value?.explanations ?? [];
+    return first && second && [first, second];
+  });
   /** The visitor's choice of classes. Each new drawing starts with its own best two. */
   readonly #labels = signal<string[]>();
 
-  constructor(drawing: Drawing, reader: Reader) {
-    this.isStandIn = computed(() => drawing.finished.value.length === 0);
-    drawing.finished.subscribe(() => {
+  constructor(reader: Reader) {
+    const { finished } = reader.drawing;
+    finished.subscribe(() => {
       this.#labels.value = undefined;
     });
-    this.pair = follow(() => {
-      if (!reader.ready.value) return undefined;
-      const strokes = this.isStandIn.value ? STAND_IN : drawing.finished.value;
-      const labels = this.#labels.value;
-      return async () => {
-        const [first, second] = (await reader.ask((it) => it.explain(strokes, labels))) ?? [];
-        return first && second && ([first, second] satisfies Pair);
-      };
+    this.reasons = follow(() => {
+      if (!reader.contents.value) return undefined;
+      const [sketch, labels] = [finished.value ?? STAND_IN, this.#labels.value];
+      return () => reader.ask((neuron) => neuron.reasons(sketch, labels));
     });
   }
 

@@ -8,10 +8,20 @@ const ICONS = {
   undo: "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7",
   clear: "M4 4l8 8M12 4l-8 8",
   plus: "M8 3v10M3 8h10",
+  step: "M4 3.5L9 8l-5 4.5M12 3.5v9",
+  restart: "M3 8a5 5 0 105-5 5 5 0 00-4 2M3.5 2v3.3h3.3",
+  picture: "M2.5 3.5h11v9h-11zM2.5 11l3.5-3.5 3 3 1.5-1.5 3 3",
+  download: "M8 2.5v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
+  upload: "M8 10.5v-8M4.5 6L8 2.5 11.5 6M3 13.5h10",
+  link: "M6.5 9.5l3-3M7 4.5l1-1a3 3 0 014.5 4.5l-1 1M9 11.5l-1 1A3 3 0 013.5 8l1-1",
 };
 
-interface Props {
+export interface ButtonProps {
   label: string;
+  /** What it acts on, for those who cannot see what it stands beside. */
+  about?: string;
+  /** A small one without a frame, for the rows of a list. */
+  slight?: boolean;
   icon?: keyof typeof ICONS;
   /** Show the icon alone. The label stays as the button's name and tooltip. */
   compact?: boolean;
@@ -20,14 +30,15 @@ interface Props {
   onClick: () => void;
 }
 
-export function Button({ label, icon, compact, primary, disabled, onClick }: Props) {
+export function Button(props: ButtonProps) {
+  const { label, about, icon, compact, primary, slight, disabled, onClick } = props;
   // A truly disabled button would drop the keyboard's focus just after it was pressed.
   return (
     <button
       type="button"
-      class={primary ? "button primary" : "button"}
+      class={`button${primary ? " primary" : ""}${slight ? " slight" : ""}`}
       aria-disabled={disabled}
-      aria-label={compact ? label : undefined}
+      aria-label={about ? `${label} ${about}` : label}
       title={compact ? label : undefined}
       onClick={disabled ? undefined : onClick}
     >
@@ -36,7 +47,7 @@ export function Button({ label, icon, compact, primary, disabled, onClick }: Pro
           <path d={ICONS[icon]} fill={icon === "play" ? "currentColor" : "none"} />
         </svg>
       )}
-      {!compact && label}
+      {!compact && <span>{label}</span>}
     </button>
   );
 }

@@ -1,7 +1,7 @@
 import "./pixels.css";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { SIDE } from "../data/shard-layout";
 
-const SIDE = 28;
 const POSITIVE = [24, 24, 22];
 const NEGATIVE = [204, 68, 32];
 
@@ -10,19 +10,20 @@ interface Props {
   image: Float32Array | undefined;
   /** Leave it out where the text beside the image says it all. */
   label?: string;
-  /** The value drawn as full ink. By default, the image's brightest pixel. */
+  /** The value drawn as full ink. By default, that of the image's strongest pixel. */
   full?: number;
   /** Draw values below zero in a second colour, instead of as blank. */
   signed?: boolean;
 }
 
-export const brightest = (image: Float32Array) => Math.max(...image);
+export const brightest = (image: Float32Array) => Math.max(...image, -Math.min(...image));
 
 function paint(image: Float32Array, full: number, signed: boolean): ImageData {
   const picture = new ImageData(SIDE, SIDE);
+  const { data } = picture;
   image.forEach((value, pixel) => {
-    picture.data.set(value < 0 ? NEGATIVE : POSITIVE, 4 * pixel);
-    picture.data[4 * pixel + 3] = (255 * (signed ? Math.abs(value) : value)) / full;
+    data.set(value < 0 ? NEGATIVE : POSITIVE, 4 * pixel);
+    data[4 * pixel + 3] = (255 * (signed ? Math.abs(value) : value)) / full;
   });
   return picture;
 }

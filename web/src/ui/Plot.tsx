@@ -1,5 +1,5 @@
 import "./plot.css";
-import { type ScaleLinear, scaleLinear } from "d3-scale";
+import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from "d3-scale";
 import { line } from "d3-shape";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -9,12 +9,19 @@ export type Point = [x: number, y: number];
 export interface Axis {
   domain: [number, number];
   format: (tick: number) => string;
+  log?: boolean;
+  /** By default round numbers, as many as there is room for. */
+  ticks?: number[];
 }
+
+type Scale = ScaleContinuousNumeric<number, number>;
 
 /** What a plot's marks need to place themselves. */
 export interface Frame {
-  x: ScaleLinear<number, number>;
-  y: ScaleLinear<number, number>;
+  x: Scale;
+  y: Scale;
+  left: number;
+  right: number;
   top: number;
   bottom: number;
   path: (points: Point[]) => string;
@@ -30,8 +37,15 @@ interface Props {
   children: (frame: Frame) => ComponentChildren;
 }
 
-const MARGIN = { top: 20, right: 16, bottom: 22, left: 38 };
+const MARGIN = { top: 20, right: 16, bottom: 22, left: 42 };
 const TITLE_HEIGHT = 18;
+
+function lay({ domain, log, ticks }: Axis, range: [number, number], room: number) {
+  const scale: Scale = (log ? scaleLog : scaleLinear)(domain, range);
+  // A logarithmic scale offers nine ticks a decade, and names only those that it has room for.
+  const named = scale.tickFormat(room);
+  return { scale, ticks: ticks ?? scale.ticks(room).filter((tick) => named(tick) !== "") };
+}
 
 function useWidth() {
   const box = useRef<HTMLDivElement>(null);
@@ -47,11 +61,12 @@ function useWidth() {
 /** Axes at the container's true width, so that text keeps its size on a phone. */
 export function Plot({ label, height, xTitle, children, ...axes }: Props) {
   const { box, width } = useWidth();
-  const { top, left } = MARGIN;
+  const { top } = MARGIN;
+  const left = axes.y.ticks?.length === 0 ? MARGIN.right : MARGIN.left;
   const right = width - MARGIN.right;
   const bottom = height - MARGIN.bottom - (xTitle ? TITLE_HEIGHT : 0);
-  const x = scaleLinear(axes.x.domain, [left, right]);
-  const y = scaleLinear(axes.y.domain, [bottom, top]).nice(4);
+  const { scale: x, ticks: xTicks } = lay(axes.x, [left, right], width / 90);
+  const { scale: y, ticks: yTicks } = lay(axes.y, [bottom, top], 4);
   const path = (points: Point[]) =>
     line().digits(1)(points.map((point) => [x(point[0]), y(point[1])])) ?? "";
 
@@ -59,7 +74,7 @@ export function Plot({ label, height, xTitle, children, ...axes }: Props) {
     <div class="plot" ref={box} style={{ height: `${height}px` }}>
       {width > 0 && (
         <svg role="img" aria-label={label}>
-          {y.ticks(4).map((tick) => (
+          {yTicks.map((tick) => (
             <g key={tick} class="tick" transform={`translate(0 ${y(tick)})`}>
               <line x1={left} x2={right} />
               <text x={left - 6} dy="0.32em" text-anchor="end">
@@ -67,7 +82,7 @@ export function Plot({ label, height, xTitle, children, ...axes }: Props) {
               </text>
             </g>
           ))}
-          {x.ticks(width / 90).map((tick) => (
+          {xTicks.map((tick) => (
             <text key={tick} x={x(tick)} y={bottom + 16} text-anchor="middle">
               {axes.x.format(tick)}
             </text>
@@ -75,7 +90,7 @@ export function Plot({ label, height, xTitle, children, ...axes }: Props) {
           <text x={right} y={height - 4} text-anchor="end">
             {xTitle}
           </text>
-          {children({ x, y, top, bottom, path })}
+          {children({ x, y, left, right, top, bottom, path })}
         </svg>
       )}
     </div>

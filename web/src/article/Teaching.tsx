@@ -1,0 +1,23 @@
+import { SHARDS } from "../data/shard-layout";
+import type { Reader } from "../reading/reader";
+import { TeachingFigure } from "../teaching/TeachingFigure";
+import { Figure } from "../ui/Figure";
+import { count } from "../ui/format";
+
+export function Teaching({ reader }: { reader: Reader }) {
+  return (
+    <section>
+      <h2 id="teach">Teach it something of your own</h2>
+      <p>
+        Draw a letter, an arrow or a heart, give it a name, and teach it about five times. Your
+        lessons get a page of their own, so each counts at once, and the digits stay as they were.
+      </p>
+      <Figure
+        name="Teach it"
+        caption={`Each drawing is learned with a few slightly bent copies of it. Tap one to undo its lesson. Accuracy is measured on ${count(SHARDS.testImages)} test digits. Download saves the neuron as an .atlas file; Open takes any that reads 28 by 28 pixels, and keeps your lessons on top.`}
+      >
+        <TeachingFigure reader={reader} />
+      </Figure>
+    </section>
+  );
+}

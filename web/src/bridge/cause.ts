@@ -1,0 +1,14 @@
+// The core's words for it, then those of Chromium, Firefox and Safari.
+const NO_MEMORY = /out of memory|allocation failed|could not allocate/i;
+// Emscripten's, when it has no module to start.
+const NO_MODULE = /^Aborted\(/;
+
+/** An error as a sentence for the visitor. */
+export function causeOf(error: unknown): string {
+  const message = error instanceof Error ? error.message || error.name : String(error);
+  if (NO_MEMORY.test(message)) return "This device has run out of memory.";
+  if (NO_MODULE.test(message)) return "Its code could not be downloaded, or arrived damaged.";
+  // A file's name keeps its case.
+  const sentence = message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  return sentence.endsWith(".") ? sentence : `${sentence}.`;
+}

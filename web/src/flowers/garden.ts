@@ -1,0 +1,95 @@
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { follow } from "../bridge/follow";
+import { type Flower, type PagePortrait, PETALS } from "../bridge/portrait";
+import { putBack } from "../noise/put-back";
+import type { Race } from "../race/race";
+import type { Reader } from "../reading/reader";
+
+/** A page of either neuron. */
+export interface Bed extends PagePortrait {
+  name: string;
+  world?: number;
+  /** An image of this page, with its pixels where the eye expects them. */
+  show: (image: Float32Array) => Float32Array;
+  flower: (label: string, amounts: number[]) => Promise<Flower | undefined>;
+}
+
+const AT_REST: number[] = Array(PETALS).fill(0);
+
+function bedsOf(race: Race, reader: Reader): Bed[] {
+  const run = race.run.value;
+  const { pages, worlds } = run.history.value;
+  const racing = pages.map((page, index): Bed => {
+    const origins = worlds[page.world]?.origins;
+    return {
+      ...page,
+      name: `The race, page ${index + 1}`,
+      show: (image) => (origins ? putBack(image, origins) : image),
+      flower: (label, amounts) => run.flower(index, label, amounts),
+    };
+  });
+  const reading = (reader.contents.value?.pages ?? []).map(
+    (page, index): Bed => ({
+      ...page,
+      name: `The pad, page ${index + 1}`,
+      show: (image) => image,
+      flower: (label, amounts) => reader.ask((it) => it.flower(index, label, amounts)),
+    }),
+  );
+  return [...racing, ...reading];
+}
+
+/** The chart that the visitor is looking at, and how far its petals are pulled. */
+export class Garden {
+  readonly visible = signal(false);
+  /** In standard deviations. */
+  readonly amounts = signal(AT_REST);
+  readonly beds: ReadonlySignal<Bed[]>;
+  readonly bed: ReadonlySignal<Bed | undefined>;
+  readonly label: ReadonlySignal<string | undefined>;
+  readonly flower: ReadonlySignal<Flower | undefined>;
+  readonly #chosenBed = signal<string>();
+  readonly #chosenLabel = signal("3");
+
+  constructor(race: Race, reader: Reader) {
+    this.beds = computed(() => bedsOf(race, reader));
+    // Until the visitor chooses, the page that is learning.
+    this.bed = computed(
+      () =>
+        this.beds.value.find(({ name }) => name === this.#chosenBed.value) ??
+        this.beds.value[race.run.value.history.value.batches.at(-1)?.page ?? 0],
+    );
+    this.label = computed(() => {
+      const labels = this.bed.value?.classes.map(({ label }) => label);
+      return labels?.find((label) => label === this.#chosenLabel.value) ?? labels?.[0];
+    });
+    this.flower = follow(() => {
+      // Out of sight, it keeps what it last showed and leaves the workers alone.
+      if (!this.visible.value) return async () => this.flower?.peek();
+      const [bed, label, amounts] = [this.bed.value, this.label.value, this.amounts.value];
+      if (!bed || label === undefined) return undefined;
+      return async () => {
+        const flower = await bed.flower(label, amounts);
+        if (!flower) return undefined;
+        const directions = flower.directions.map(bed.show);
+        return { ...flower, directions, image: bed.show(flower.image) };
+      };
+    });
+  }
+
+  choose({ bed, label }: { bed?: string; label?: string }) {
+    batch(() => {
+      if (bed !== undefined) this.#chosenBed.value = bed;
+      if (label !== undefined) this.#chosenLabel.value = label;
+      this.rest();
+    });
+  }
+
+  pull(petal: number, amount: number) {
+    this.amounts.value = this.amounts.value.with(petal, amount);
+  }
+
+  rest() {
+    this.amounts.value = AT_REST;
+  }
+}

@@ -1,0 +1,27 @@
+// A flower's geometry, in a box of 100 by 100 about the origin.
+import { type ClassPortrait, PETALS } from "../bridge/portrait";
+
+export const HEART = 15;
+/** A class's petals stop growing here, so that they stay inside the figure. */
+const GROWN_AT = 600;
+
+/**
+ * Each petal's size, up to 1. Its square is the variation that the direction has explained:
+ * the variance along it times the examples so far.
+ */
+export function petalSizes({ deviations, examples }: Omit<ClassPortrait, "mean">): number[] {
+  const growth = Math.sqrt(Math.min(examples / GROWN_AT, 1));
+  const strongest = deviations[0] || 1;
+  return deviations.slice(0, PETALS).map((deviation) => (growth * deviation) / strongest);
+}
+
+/** Clockwise from the top. */
+export const degreesOf = (petal: number) => (360 * petal) / PETALS;
+
+export const lengthOf = (size: number) => 34 * size;
+
+/** The outline of a petal that points up. */
+export function outline(size: number): string {
+  const [tip, half] = [HEART + lengthOf(size), 2 + 8 * size];
+  return `M0 ${2 - HEART}C${-half} ${-tip + 2} ${-half} ${-tip} 0 ${-tip}S${half} ${-tip + 2} 0 ${2 - HEART}`;
+}

@@ -1,0 +1,23 @@
+import "./race.css";
+import { Lane } from "./Lane";
+import type { Race } from "./race";
+import { RACERS } from "./racers";
+import { Settings } from "./Settings";
+import { Worlds } from "./Worlds";
+
+export function RaceFigure({ race }: { race: Race }) {
+  const run = race.run.value;
+  return (
+    <div class="race">
+      <div class="lanes">
+        {RACERS.map((racer) => (
+          <Lane key={racer} racer={racer} run={run} />
+        ))}
+      </div>
+      <div class="pit">
+        <Worlds run={run} />
+        <Settings race={race} />
+      </div>
+    </div>
+  );
+}

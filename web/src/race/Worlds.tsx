@@ -1,0 +1,59 @@
+import { Button } from "../ui/Button";
+import { percent } from "../ui/format";
+import { Pixels } from "../ui/Pixels";
+import { inColourOf } from "../ui/world-colours";
+import { RACER_NAMES, RACERS } from "./racers";
+import type { Run } from "./run";
+import { describeWorld } from "./worlds";
+
+/** Each world so far, with every racer's latest accuracy in it. */
+export function Worlds({ run }: { run: Run }) {
+  const { worlds } = run.history.value;
+  if (worlds.length === 0) return null;
+  return (
+    <table class="table worlds" aria-label="Accuracy in each world">
+      <thead>
+        <tr>
+          <th scope="col">World</th>
+          {RACERS.map((racer) => (
+            <th key={racer} scope="col">
+              {RACER_NAMES[racer]}
+            </th>
+          ))}
+          <td />
+        </tr>
+      </thead>
+      <tbody>
+        {worlds.map(({ specimen, tests }, world) => {
+          const accuracy = tests.at(-1)?.accuracy;
+          return (
+            <tr key={world} data-testid="world">
+              <th scope="row">
+                <span class="specimen" style={inColourOf(world)}>
+                  <Pixels image={specimen} />
+                  <strong>{world + 1}</strong>
+                  <span class="quiet">{describeWorld(run.setup, world)}</span>
+                </span>
+              </th>
+              {RACERS.map((racer) => (
+                <td key={racer} data-testid={`${racer}-accuracy`}>
+                  {accuracy ? percent(accuracy[racer], 1) : "…"}
+                </td>
+              ))}
+              <td>
+                <Button
+                  slight
+                  label="Bring back"
+                  about={`world ${world + 1}`}
+                  icon="undo"
+                  disabled={world === run.world.value || !run.canVisit(world)}
+                  onClick={() => run.visit(world)}
+                />
+              </td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}

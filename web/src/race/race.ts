@@ -1,0 +1,39 @@
+import { effect, type Signal, signal } from "@preact/signals";
+import type { Plan } from "./plan";
+import { Run } from "./run";
+import { defaultPlan, readQuery, type Setup, writeQuery } from "./setup";
+
+/** The run that the figures show. The page's address always describes it. */
+export class Race {
+  readonly run: Signal<Run>;
+  /** The plan before the visitor stepped in. */
+  #opening: Plan;
+
+  constructor() {
+    const { setup, plan } = readQuery(location.search);
+    this.#opening = plan;
+    this.run = signal(new Run(setup, plan));
+    effect(() => {
+      const { setup, plan } = this.run.value;
+      const address = new URL(location.href);
+      address.search = writeQuery(setup, plan.value);
+      if (address.href !== location.href) history.replaceState(null, "", address);
+    });
+  }
+
+  reset() {
+    this.#restart(this.run.value.setup);
+  }
+
+  configure(changes: Partial<Setup>) {
+    const setup = { ...this.run.value.setup, ...changes };
+    this.#opening = defaultPlan(setup);
+    this.#restart(setup);
+  }
+
+  /** Ending the worker is the one way to hand its WebAssembly memory back. */
+  #restart(setup: Setup) {
+    this.run.value.close();
+    this.run.value = new Run(setup, this.#opening);
+  }
+}

@@ -1,0 +1,190 @@
+import { computed, type Signal, signal } from "@preact/signals";
+import { Bridge, requireSimd } from "../bridge/bridge";
+import { causeOf } from "../bridge/cause";
+import { EMPTY, stalestWorld, withAccuracy, withBatch, withWorld } from "./history";
+import { batchesOf, cut, extend, lengthOf, type Plan, worldAfter } from "./plan";
+import type { RaceApi } from "./race.worker";
+import { limitsOf, type Setup } from "./setup";
+
+/** The learners are faster than the eye, so playing holds them back to this pace. */
+const IMAGES_PER_SECOND = 2000;
+
+const sleep = (seconds: number) => new Promise((wake) => setTimeout(wake, 1000 * seconds));
+
+/**
+ * Three fresh learners on one stream, in a worker of their own so that the pad never waits.
+ * The controls only record wishes; a single loop carries them out, one call at a time.
+ */
+export class Run {
+  readonly setup: Setup;
+  readonly limits: ReturnType<typeof limitsOf>;
+  readonly plan: Signal<Plan>;
+  readonly history = signal(EMPTY);
+  readonly handSetRatio = signal<number>();
+  readonly playing = signal(false);
+  readonly busy = signal(false);
+  /** Only a failed download leaves the learners sure to be in step. */
+  readonly failure = signal<{ cause: string; resumable: boolean }>();
+
+  /** Batches that have been handed to the worker. The plan may only change after these. */
+  readonly #begun = signal(0);
+  readonly #past = computed(() => cut(this.plan.value, this.#begun.value));
+  readonly #nextNewWorld = computed(() => new Set(this.#past.value.map((it) => it.world)).size);
+
+  readonly finished = computed(() => this.#begun.value >= lengthOf(this.plan.value));
+  /** The world of the next batch, or at the end that of the last. */
+  readonly world = computed(() => {
+    const plan = this.plan.value;
+    return worldAfter(plan, this.history.value.batches.length) ?? plan.at(-1)?.world ?? 0;
+  });
+  readonly exhausted = computed(() => this.finished.value && !this.canVisit(this.world.value));
+  readonly canAddWorld = computed(
+    () => this.#begun.value > 0 && this.#nextNewWorld.value < this.limits.worlds,
+  );
+
+  #bridge?: Bridge<RaceApi>;
+  #closed = false;
+  #wantedSteps = 0;
+
+  constructor(setup: Setup, plan: Plan) {
+    this.setup = setup;
+    this.limits = limitsOf(setup);
+    this.plan = signal(plan);
+  }
+
+  /** After the plan's end, this and `step` stay on in its last world. */
+  play() {
+    if (this.finished.value) this.#turnTo(this.world.value);
+    this.playing.value = true;
+    void this.resume();
+  }
+
+  pause() {
+    this.playing.value = false;
+  }
+
+  step() {
+    if (this.finished.value) this.#turnTo(this.world.value);
+    this.playing.value = false;
+    this.#wantedSteps++;
+    void this.resume();
+  }
+
+  canVisit(world: number) {
+    return this.#batchesLeftIn(world) > 0;
+  }
+
+  /** Drops the rest of the plan for a visit to this world. A run that had ended goes on. */
+  visit(world: number) {
+    if (this.finished.value) this.playing.value = true;
+    this.#turnTo(world);
+    void this.resume();
+  }
+
+  addWorld() {
+    this.visit(this.#nextNewWorld.value);
+  }
+
+  async flower(page: number, label: string, amounts: number[]) {
+    // Whatever went wrong, the loop meets it too and reports it.
+    return this.#bridge?.call((api) => api.flower(page, label, amounts)).catch(() => undefined);
+  }
+
+  close() {
+    this.#closed = true;
+    this.#bridge?.close();
+  }
+
+  async resume() {
+    if (this.busy.value || this.failure.value?.resumable === false) return;
+    this.busy.value = true;
+    this.failure.value = undefined;
+    try {
+      const worker = await this.#connect();
+      while (await this.#advance(worker));
+    } catch (error) {
+      const learned = this.history.value.batches.length;
+      const resumable = learned === 0 || (error instanceof Error && error.name === "DownloadError");
+      this.failure.value = { cause: causeOf(error), resumable };
+      this.#begun.value = learned;
+    }
+    this.busy.value = false;
+  }
+
+  #batchesLeftIn(world: number) {
+    return this.limits.batchesPerWorld - batchesOf(this.#past.value, world);
+  }
+
+  #turnTo(world: number) {
+    const batches = Math.min(this.limits.batchesPerVisit, this.#batchesLeftIn(world));
+    if (batches > 0) this.plan.value = extend(this.#past.value, { world, batches });
+  }
+
+  /** Until something is learned, each try gets a new worker: one that failed to load stays so. */
+  async #connect() {
+    if (this.#bridge && this.history.value.batches.length > 0) return this.#bridge;
+    await requireSimd();
+    if (this.#closed) throw new Error("The run has been closed");
+    this.#bridge?.close();
+    this.#bridge = new Bridge<RaceApi>(
+      new Worker(new URL("./race.worker.ts", import.meta.url), { type: "module" }),
+    );
+    const site = document.baseURI;
+    this.handSetRatio.value = await this.#bridge.call((api) => api.start(this.setup, site));
+    return this.#bridge;
+  }
+
+  /** Does the most urgent thing there is to do, and says whether there was one. */
+  async #advance(worker: Bridge<RaceApi>): Promise<boolean> {
+    const world = this.world.value;
+    const history = this.history.value;
+    if (world === history.worlds.length) {
+      const look = await worker.call((api) => api.look(world));
+      this.history.value = withWorld(history, look);
+      return true;
+    }
+    if (this.finished.value) {
+      this.playing.value = false;
+      this.#wantedSteps = 0;
+    }
+    // At rest, and where worlds change, every curve gets a point.
+    const resting = !this.playing.value && this.#wantedSteps === 0;
+    const stalest = stalestWorld(history);
+    if (stalest !== undefined && (resting || world !== history.batches.at(-1)?.world)) {
+      await this.#test(worker, stalest);
+    } else if (this.#wantedSteps > 0) {
+      await this.#learn(worker, world);
+      this.#wantedSteps--;
+    } else if (this.playing.value) {
+      await Promise.all([this.#playBatch(worker, world), this.#pace()]);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  #pace() {
+    return sleep(this.limits.batchSize / IMAGES_PER_SECOND);
+  }
+
+  /** Testing costs more than learning, so the showing world and the stalest take turns. */
+  async #playBatch(worker: Bridge<RaceApi>, world: number) {
+    await this.#learn(worker, world);
+    const turn = (this.#begun.value * this.limits.batchSize) % 768;
+    if (turn === 256) await this.#test(worker, world);
+    if (turn === 0) await this.#test(worker, stalestWorld(this.history.value) ?? world);
+  }
+
+  async #learn(worker: Bridge<RaceApi>, world: number) {
+    const { batchSize } = this.limits;
+    const first = batchesOf(this.#past.value, world) * batchSize;
+    this.#begun.value++;
+    const report = await worker.call((api) => api.learn(world, first, batchSize));
+    this.history.value = withBatch(this.history.value, world, report);
+  }
+
+  async #test(worker: Bridge<RaceApi>, world: number) {
+    const accuracy = await worker.call((api) => api.accuracy(world));
+    this.history.value = withAccuracy(this.history.value, world, accuracy);
+  }
+}

@@ -1,0 +1,88 @@
+// An experiment's settings, and the address that carries them.
+import type { Preset } from "atlas-neuron";
+import { type DataName, SHARDS } from "../data/shard-layout";
+import { WORLD_COLOURS } from "../ui/world-colours";
+import { batchesOf, type Plan } from "./plan";
+
+export interface Setup {
+  stream: "permuted" | "rotated" | "split";
+  data: DataName;
+  preset: Preset;
+  /** 0 stands for the preset's own size, here and in `directions`. */
+  landmarks: number;
+  directions: number;
+  buffer: number;
+  seed: number;
+}
+
+/** The first of each is the default. */
+export const CHOICES: { [Key in keyof Setup]: [Setup[Key], ...Setup[Key][]] } = {
+  stream: ["permuted", "rotated", "split"],
+  data: HAS_FASHION ? ["mnist", "fashion"] : ["mnist"],
+  preset: ["plus", "paper"],
+  landmarks: [0, 8, 32, 128, 512],
+  directions: [0, 2, 4, 8, 16, 32],
+  buffer: [500, 200, 5120],
+  seed: [0, 1, 2, 3, 4],
+};
+
+/** The sizes that follow from a set-up. */
+export function limitsOf({ stream, preset }: Setup) {
+  // `plus` decides once in 256 examples, so with these sizes every batch is one decision.
+  const batchSize = preset === "plus" ? 256 : 128;
+  const split = stream === "split";
+  return {
+    batchSize,
+    worlds: split ? 5 : WORLD_COLOURS,
+    batchesPerVisit: (split ? 2560 : 6144) / batchSize,
+    // Each image is seen once, so a world comes to an end.
+    batchesPerWorld: (split ? 10_240 : SHARDS.count * SHARDS.images) / batchSize,
+  };
+}
+
+export function defaultPlan(setup: Setup): Plan {
+  const batches = limitsOf(setup).batchesPerVisit;
+  return [0, 1, 2, 3, 4].map((world) => ({ world, batches }));
+}
+
+const planText = (plan: Plan) => plan.map((it) => `${it.world + 1}x${it.batches}`).join("-");
+
+function readPlan(text: string, setup: Setup): Plan | undefined {
+  if (!/^[1-9]x[1-9]\d*(-[1-9]x[1-9]\d*)*$/.test(text)) return undefined;
+  const plan = text.split("-").map((visit) => {
+    const [world = 0, batches = 0] = visit.split("x").map(Number);
+    return { world: world - 1, batches };
+  });
+  const limits = limitsOf(setup);
+  const worlds = [...new Set(plan.map(({ world }) => world))];
+  const fits = (world: number, order: number) =>
+    world === order && world < limits.worlds && batchesOf(plan, world) <= limits.batchesPerWorld;
+  return worlds.every(fits) ? plan : undefined;
+}
+
+/** Whatever the query lacks, or gets wrong, takes its default. */
+export function readQuery(query: string): { setup: Setup; plan: Plan } {
+  const given = new URLSearchParams(query);
+  const pick = <Key extends keyof Setup>(key: Key): Setup[Key] =>
+    CHOICES[key].find((choice) => String(choice) === given.get(key)) ?? CHOICES[key][0];
+  const setup = {
+    stream: pick("stream"),
+    data: pick("data"),
+    preset: pick("preset"),
+    landmarks: pick("landmarks"),
+    directions: pick("directions"),
+    buffer: pick("buffer"),
+    seed: pick("seed"),
+  };
+  return { setup, plan: readPlan(given.get("plan") ?? "", setup) ?? defaultPlan(setup) };
+}
+
+/** Names only what differs from the defaults. */
+export function writeQuery(setup: Setup, plan: Plan): string {
+  const query = new URLSearchParams();
+  for (const key of Object.keys(CHOICES) as (keyof Setup)[]) {
+    if (setup[key] !== CHOICES[key][0]) query.set(key, String(setup[key]));
+  }
+  if (planText(plan) !== planText(defaultPlan(setup))) query.set("plan", planText(plan));
+  return query.toString();
+}

@@ -1,0 +1,23 @@
+import { readPicture } from "../teaching/files";
+import { Button } from "../ui/Button";
+import { FileButton } from "../ui/FileButton";
+import type { Reader } from "./reader";
+
+/** The buttons under a pad. */
+export function Edits({ reader }: { reader: Reader }) {
+  const { drawing } = reader;
+  const empty = !drawing.finished.value;
+  return (
+    <div class="edits controls">
+      <Button label="Undo" icon="undo" disabled={empty} onClick={() => drawing.undo()} />
+      <Button label="Clear" icon="clear" disabled={empty} onClick={() => drawing.replace([])} />
+      <FileButton
+        compact
+        label="Read a picture"
+        icon="picture"
+        accept="image/*"
+        onFile={(file) => readPicture(reader, file)}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,19 @@
+import { Button } from "../ui/Button";
+import type { Reader } from "./reader";
+
+/** Floats over the page, because a file may be dropped and a lesson taught anywhere on it. */
+export function Problem({ reader }: { reader: Reader }) {
+  const problem = reader.problem.value;
+  if (!problem) return null;
+  const dismiss = () => {
+    reader.problem.value = undefined;
+  };
+  return (
+    <div class="failure problem" role="alert">
+      <p>
+        <strong>{problem.what}</strong> {problem.cause}
+      </p>
+      <Button compact label="Dismiss" icon="clear" onClick={dismiss} />
+    </div>
+  );
+}

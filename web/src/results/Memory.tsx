@@ -1,0 +1,156 @@
+import type { TargetedPointerEvent } from "preact";
+import { useState } from "preact/hooks";
+import { brief, percent } from "../ui/format";
+import { type Frame, Plot, type Point } from "../ui/Plot";
+import { Select } from "../ui/Select";
+import { familyOf, inColourOfFamily, Legend, Mark } from "./marks";
+import { BENCHMARKS, type Benchmark, benchmarks, type Row, rowsOf } from "./rows";
+import type { Figures, Results } from "./summary";
+
+/** How far below the best accuracy the plot reaches. */
+const ZOOMS = { "The best methods": 0.15, "All methods": 1 };
+type Zoom = keyof typeof ZOOMS;
+
+const pointOf = (figures?: Figures): Point | undefined =>
+  figures?.floats ? [figures.floats, figures.accuracy] : undefined;
+
+const inWords = (figures?: Figures) =>
+  figures
+    ? percent(figures.accuracy, 1) +
+      (figures.floats ? ` with ${brief(figures.floats)} numbers` : "")
+    : "none";
+
+interface PointsProps {
+  rows: Row[];
+  chosen?: Row;
+  frame: Frame;
+  onChoose: (row: string) => void;
+}
+
+function Points({ rows, chosen, frame, onChoose }: PointsProps) {
+  const { x, y, left, right, top, bottom } = frame;
+  const marks = rows
+    .flatMap((row) =>
+      [row.published, row.ours].flatMap((figures) => {
+        const point = pointOf(figures);
+        return point
+          ? { row, x: x(point[0]), y: y(point[1]), published: figures !== row.ours }
+          : [];
+      }),
+    )
+    .filter((mark) => mark.y <= bottom);
+
+  function chooseNearest({ clientX, clientY, currentTarget }: TargetedPointerEvent<SVGElement>) {
+    const box = currentTarget.getBoundingClientRect();
+    const distance = (mark: { x: number; y: number }) =>
+      Math.hypot(box.x + mark.x - left - clientX, box.y + mark.y - top - clientY);
+    const [nearest] = marks.toSorted((a, b) => distance(a) - distance(b));
+    if (nearest) onChoose(nearest.row.row);
+  }
+
+  const named = marks.findLast(({ row }) => row === chosen);
+  return (
+    <>
+      {(["lookup", "derpp"] as const).map((method) => {
+        const points = marks
+          .filter((mark) => mark.row.method === method && !mark.published)
+          .sort((a, b) => a.x - b.x)
+          .map((mark) => [mark.x, mark.y]);
+        return (
+          <polyline
+            key={method}
+            class="curve thin"
+            style={inColourOfFamily(method)}
+            points={points.join(" ")}
+          />
+        );
+      })}
+      {marks.map(({ row, ...mark }) => (
+        <Mark key={row.row + mark.published} family={familyOf(row.method)} {...mark} />
+      ))}
+      {named && (
+        <text
+          class="note"
+          x={named.x}
+          y={named.y - 13}
+          text-anchor={named.x > (left + right) / 2 ? "end" : "start"}
+        >
+          {named.row.name}
+        </text>
+      )}
+      <rect
+        x={left}
+        y={top}
+        width={right - left}
+        height={bottom - top}
+        fill="transparent"
+        onPointerMove={chooseNearest}
+        onPointerDown={chooseNearest}
+      />
+    </>
+  );
+}
+
+/** The article's Figure 6: accuracy against what each method stores. */
+export function Memory({ results }: { results: Results }) {
+  const [benchmark, setBenchmark] = useState<Benchmark>("permuted-mnist");
+  const [zoom, setZoom] = useState<Zoom>("The best methods");
+  const [wanted, setWanted] = useState("atlas");
+  const rows = rowsOf(results, benchmark);
+  const chosen = rows.find(({ row }) => row === wanted) ?? rows[0];
+  const points = rows
+    .flatMap((row) => [pointOf(row.ours), pointOf(row.published)])
+    .filter((it) => !!it);
+  const [floats, accuracies] = [points.map((it) => it[0]), points.map((it) => it[1])];
+  const best = Math.min(Math.max(...accuracies) + 0.01, 1);
+  const worst = Math.max(Math.min(...accuracies) - 0.02, best - ZOOMS[zoom]);
+
+  return (
+    <div class="result">
+      <div class="result-head">
+        <Select
+          label="Benchmark"
+          value={benchmark}
+          choices={benchmarks}
+          nameOf={(it) => BENCHMARKS[it]}
+          onChange={setBenchmark}
+        />
+        <Select
+          label="Show"
+          value={zoom}
+          choices={Object.keys(ZOOMS) as Zoom[]}
+          nameOf={String}
+          onChange={setZoom}
+        />
+        <Legend families={["plus", "paper", "lookup", "derpp", "other"]} />
+      </div>
+      <Plot
+        label={`Accuracy against numbers stored on ${BENCHMARKS[benchmark]}. The list of methods below gives each one's figures.`}
+        height={360}
+        x={{
+          domain: [Math.min(...floats) / 1.4, Math.max(...floats) * 1.2],
+          log: true,
+          format: brief,
+        }}
+        y={{ domain: [worst, best], format: (tick) => percent(tick) }}
+        xTitle="numbers stored"
+      >
+        {(frame) => <Points rows={rows} chosen={chosen} frame={frame} onChoose={setWanted} />}
+      </Plot>
+      <div class="result-head">
+        <Select
+          label="Method"
+          value={chosen?.row ?? ""}
+          choices={rows.map(({ row }) => row)}
+          nameOf={(row) => rows.find((it) => it.row === row)?.name ?? row}
+          onChange={setWanted}
+        />
+        <p data-testid="readout">
+          <span class="quiet">Ours:</span> {inWords(chosen?.ours)}
+          <br />
+          <span class="quiet">Published:</span> {inWords(chosen?.published)}
+        </p>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+// The names of results' rows, and their figures as the page compares them.
+import { count } from "../ui/format";
+import type { Results } from "./summary";
+
+export const BENCHMARKS = {
+  "permuted-mnist": "Permuted MNIST",
+  "rotated-mnist": "Rotated MNIST",
+  "split-mnist": "Split MNIST",
+  "permuted-fashion": "Permuted Fashion",
+  "permuted-kmnist": "Permuted KMNIST",
+  "split-fashion": "Split Fashion",
+};
+
+export type Benchmark = keyof typeof BENCHMARKS;
+
+export const benchmarks = Object.keys(BENCHMARKS) as Benchmark[];
+
+const METHODS: Partial<Record<string, string>> = {
+  "atlas-plus": "Neuron, plus",
+  atlas: "Neuron, paper",
+  "atlas-hand-set": "Neuron, hand-set vote",
+  lookup: "Lookup",
+  derpp: "DER++",
+  der: "DER",
+  er: "ER",
+  agem: "A-GEM",
+  oewc: "Online EWC",
+  si: "SI",
+  lwf: "LwF",
+  sgd: "SGD",
+  joint: "Joint training",
+};
+
+const HUNDRED = "-worlds-100";
+
+/** A row's method and sizes. A row with any other option is some other experiment. */
+export function describeRow(row: string) {
+  const [, method = "", sizes = ""] =
+    row.replace(HUNDRED, "").match(/^(.*?)((?:-(?:landmarks|directions|buffer)-\d+)*)$/) ?? [];
+  const title = METHODS[method];
+  if (!title) return undefined;
+  const numbers = sizes.match(/\d+/g)?.map((size) => count(Number(size)));
+  return { method, name: numbers ? `${title} (${numbers.join(", ")})` : title };
+}
+
+export const nameOfRow = (row: string) => describeRow(row)?.name ?? row;
+
+export const lookUp = ({ ours, published }: Results, benchmark: Benchmark, row: string) => ({
+  ours: ours[`${benchmark}/${row}`],
+  published: published[`${benchmark}/${row}`],
+});
+
+/** Every method on a benchmark that we or the papers have figures for. */
+export function rowsOf(results: Results, benchmark: Benchmark, worlds?: 100) {
+  return Object.keys({ ...results.published, ...results.ours }).flatMap((id) => {
+    const [of, row = ""] = id.split("/");
+    const about = describeRow(row);
+    if (of !== benchmark || !about || row.includes(HUNDRED) !== (worlds === 100)) return [];
+    return { row, ...about, ...lookUp(results, benchmark, row) };
+  });
+}
+
+export type Row = ReturnType<typeof rowsOf>[number];

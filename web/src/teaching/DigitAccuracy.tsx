@@ -1,0 +1,53 @@
+import { signal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+import { causeOf } from "../bridge/cause";
+import { follow } from "../bridge/follow";
+import type { Reader } from "../reading/reader";
+import { Failure } from "../ui/Failure";
+import { percent } from "../ui/format";
+import { useOnScreen } from "../ui/on-screen";
+
+/** Measures the neuron whenever it has changed, but only while someone is looking. */
+function watch(reader: Reader) {
+  const visible = signal(false);
+  const tries = signal(0);
+  const result = follow(() => {
+    const [contents, attempt] = [reader.contents.value, tries.value];
+    if (!contents || !visible.value) return undefined;
+    return () =>
+      reader
+        .call((neuron) => neuron.digitAccuracy())
+        .then(
+          (accuracy) => ({ contents, attempt, ...accuracy }),
+          (error) => ({ contents, attempt, failure: causeOf(error) }),
+        );
+  });
+  return { visible, tries, result };
+}
+
+export function DigitAccuracy({ reader }: { reader: Reader }) {
+  const { visible, tries, result } = useMemo(() => watch(reader), [reader]);
+  const { box } = useOnScreen(visible);
+  const latest = result.value;
+  const current = latest?.contents === reader.contents.value && latest?.attempt === tries.value;
+  const figure = (which: "before" | "now") =>
+    latest && "now" in latest ? percent(latest[which], 1) : "…";
+
+  return (
+    <div ref={box} data-testid="digit-accuracy" aria-busy={visible.value && !current}>
+      <p class="heading">Accuracy on MNIST’s digits</p>
+      {latest && "failure" in latest ? (
+        <Failure what="Not measured." cause={latest.failure} onRetry={() => tries.value++} />
+      ) : (
+        <p class="accuracies">
+          <span>
+            <strong data-testid="before">{figure("before")}</strong> as it came
+          </span>
+          <span>
+            <strong data-testid="now">{figure("now")}</strong> now
+          </span>
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+
+interface Props {
+  label: string;
+  action: string;
+  /** With a name to start from, the field takes the focus. */
+  initial?: string;
+  disabled?: boolean;
+  onName: (name: string) => void;
+  children?: ComponentChildren;
+}
+
+/** Asks for a class's name. */
+export function NameForm({ label, action, initial, disabled, onName, children }: Props) {
+  const id = useId();
+  const input = useRef<HTMLInputElement>(null);
+  const [text, setText] = useState(initial ?? "");
+  useEffect(() => {
+    if (initial !== undefined) input.current?.select();
+  }, [initial]);
+
+  function submit(event: Event) {
+    event.preventDefault();
+    if (!disabled) onName(text.trim());
+  }
+  return (
+    <form class="name-form" onSubmit={submit}>
+      <div class="field">
+        <label for={id}>{label}</label>
+        <input
+          ref={input}
+          id={id}
+          type="text"
+          required
+          pattern=".*\S.*"
+          maxLength={40}
+          autocomplete="off"
+          autocapitalize="off"
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+      </div>
+      <button type="submit" class="button primary" aria-disabled={disabled}>
+        {action}
+      </button>
+      {children}
+    </form>
+  );
+}

@@ -1,0 +1,51 @@
+// Files that come in and go out. All of it happens on this device.
+import type { Reader } from "../reading/reader";
+
+/** Puts a picture on the pad. */
+export async function readPicture(reader: Reader, file: File): Promise<boolean> {
+  const what = `${file.name} could not be read as a picture.`;
+  const digit = await reader.ask((neuron) => neuron.digitFromPicture(file), what);
+  if (!digit) return false;
+  reader.problem.value = undefined;
+  reader.drawing.replace([], { file, digit });
+  return true;
+}
+
+export async function openNeuron(reader: Reader, file: File) {
+  const what = `${file.name} could not be opened.`;
+  if (reader.ready.value) await reader.change((neuron) => neuron.open(file), what);
+  else reader.problem.value = { what, cause: "Wait until the neuron has loaded." };
+}
+
+export async function downloadNeuron(reader: Reader) {
+  const bytes = await reader.ask((neuron) => neuron.save(), "The neuron could not be saved.");
+  if (!bytes) return;
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  link.download = "neuron.atlas";
+  link.click();
+  // Safari reads the address only after it has asked the visitor.
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+function showPad() {
+  const pads = [...document.querySelectorAll(".pad")];
+  const distance = (pad: Element) => Math.abs(pad.getBoundingClientRect().top);
+  pads.sort((a, b) => distance(a) - distance(b))[0]?.scrollIntoView({ block: "nearest" });
+}
+
+/** Takes a picture or an `.atlas` file that is dropped or pasted anywhere on the page. */
+export function acceptFiles(reader: Reader) {
+  async function take(event: Event, transfer: DataTransfer | null) {
+    const file = transfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    if (file.name.endsWith(".atlas")) await openNeuron(reader, file);
+    else if (await readPicture(reader, file)) showPad();
+  }
+  addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+  addEventListener("drop", (event) => take(event, event.dataTransfer));
+  addEventListener("paste", (event) => take(event, event.clipboardData));
+}

@@ -1,0 +1,39 @@
+import { Neuron, variations } from "atlas-neuron";
+import { PIXELS } from "../data/shard-layout";
+import type { Lesson } from "./notebook";
+
+/** Bent copies that are learned with each drawing. */
+const VARIATIONS = 15;
+
+/** A neuron from a file, if it can stand behind the pad. */
+export async function loadBase(bytes: Uint8Array): Promise<Neuron> {
+  const neuron = await Neuron.load(bytes);
+  try {
+    if (neuron.inputSize !== PIXELS) {
+      throw new Error(`that neuron reads ${neuron.inputSize} numbers, not 28 by 28 pixels`);
+    }
+    if (neuron.labels.length === 0) throw new Error("that would leave the neuron without a class");
+    neuron.flush();
+    return neuron;
+  } catch (error) {
+    neuron.dispose();
+    throw error;
+  }
+}
+
+/**
+ * Gives a neuron one more page, of nothing but the lessons. Among the thousands of examples on a
+ * full page, one more would change almost nothing.
+ */
+export async function learnLessons(neuron: Neuron, lessons: Lesson[]) {
+  if (lessons.length === 0) return;
+  const images = new Float32Array(lessons.length * (1 + VARIATIONS) * PIXELS);
+  const labels: string[] = [];
+  for (const [seed, { image, label }] of lessons.entries()) {
+    for (const example of [image, ...(await variations(image, VARIATIONS, seed))]) {
+      images.set(example, labels.length * PIXELS);
+      labels.push(label);
+    }
+  }
+  neuron.learn(images, labels, { page: "new" });
+}
