@@ -1,40 +1,80 @@
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
+import type { Stroke } from "atlas-neuron";
 
-/** Strokes as "x,y x,y …", in hundredths of the pad. They are not the page's own samples. */
-export const DRAWINGS = {
-  "0": ["50,14 34,24 27,50 33,76 50,86 66,76 73,50 66,24 50,14"],
-  "1": ["50,15 49,85"],
-  "2": ["30,30 40,17 58,16 68,28 62,48 30,82 74,82"],
-  "3": ["32,20 52,14 66,24 62,40 46,48 64,55 70,70 58,84 42,86 30,78"],
-  "4": ["38,15 27,55 74,55", "63,18 61,88"],
-  "7": ["25,20 75,20 42,86"],
-};
-
-export const SCRIBBLE = ["10,10 90,85 15,60 85,12 50,92 8,35 92,50 30,8 70,90 12,88 88,30 10,10"];
-
-/** Where a stroke's points are on the screen, after bringing the pad into view. */
-export async function onPad(page: Page, stroke: string) {
-  const pad = page.getByTestId("pad");
-  await pad.scrollIntoViewIfNeeded();
-  const box = await pad.boundingBox();
-  if (!box) throw new Error("The pad is not on the page");
-  return stroke.split(" ").map((point) => {
-    const [x = 0, y = 0] = point.split(",").map(Number);
-    return { x: box.x + (box.width * x) / 100, y: box.y + (box.height * y) / 100 };
-  });
+interface Point {
+  x: number;
+  y: number;
 }
 
-/** Draws one stroke with the mouse and keeps the button down. */
-export async function press(page: Page, stroke: string) {
-  for (const [index, { x, y }] of (await onPad(page, stroke)).entries()) {
-    await page.mouse.move(x, y, { steps: 2 });
-    if (index === 0) await page.mouse.down();
+export const button = (within: Pick<Locator, "getByRole">, name: string) =>
+  within.getByRole("button", { name, exact: true });
+
+/** Brings an element to the middle of the screen, clear of any bar, and says where it is. */
+export async function boxOf(element: Locator) {
+  await element.evaluate((it) => it.scrollIntoView({ block: "center" }));
+  const box = await element.boundingBox();
+  if (!box) throw new Error(`${element} is not on the page`);
+  return box;
+}
+
+/** A mouse or a finger, so that one test serves for both. */
+export class Hand {
+  readonly #page: Page;
+  readonly #touch: boolean;
+
+  constructor(page: Page, touch: boolean) {
+    this.#page = page;
+    this.#touch = touch;
   }
-}
 
-export async function draw(page: Page, strokes: string[]) {
-  for (const stroke of strokes) {
-    await press(page, stroke);
-    await page.mouse.up();
+  tap(target: Locator) {
+    return this.#touch ? target.tap() : target.click();
+  }
+
+  press(name: string, within: Pick<Locator, "getByRole"> = this.#page) {
+    return this.tap(button(within, name));
+  }
+
+  /** Presses a button that asks before it acts. */
+  async confirm(name: string, within: Pick<Locator, "getByRole"> = this.#page) {
+    await this.press(name, within);
+    await this.press(`Really ${name.charAt(0).toLowerCase()}${name.slice(1)}`, within);
+  }
+
+  /** Goes down on the first point and through the rest. `beforeLifting` runs at the last. */
+  async drag(points: Point[], beforeLifting?: () => Promise<void>) {
+    const device = this.#touch && (await this.#page.context().newCDPSession(this.#page));
+    const { mouse } = this.#page;
+    for (const [index, point] of points.entries()) {
+      if (device) {
+        const type = index === 0 ? "touchStart" : "touchMove";
+        await device.send("Input.dispatchTouchEvent", { type, touchPoints: [point] });
+      } else {
+        await mouse.move(point.x, point.y);
+        if (index === 0) await mouse.down();
+      }
+    }
+    await beforeLifting?.();
+    if (device) await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    else await mouse.up();
+  }
+
+  /** Strokes are in hundredths of the pad. */
+  async draw(strokes: Stroke[], pad = "pad", beforeLifting?: () => Promise<void>) {
+    const { x, y, width } = await boxOf(this.#page.getByTestId(pad));
+    for (const stroke of strokes) {
+      const points = stroke.map((at) => ({
+        x: x + (width * at[0]) / 100,
+        y: y + (width * at[1]) / 100,
+      }));
+      await this.drag(points, beforeLifting);
+    }
+  }
+
+  /** Presses a button that asks for a file, and gives it one. */
+  async give(opener: Locator, name: string, buffer: Buffer) {
+    const chooser = this.#page.waitForEvent("filechooser");
+    await this.tap(opener);
+    await (await chooser).setFiles({ name, buffer, mimeType: "" });
   }
 }

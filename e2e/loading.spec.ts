@@ -1,15 +1,16 @@
 import { statSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, type Response } from "@playwright/test";
-import { button, test } from "./fixtures.ts";
-import { DRAWINGS, draw } from "./hand.ts";
+import { DIGITS } from "./drawings.ts";
+import { figure, test } from "./fixtures.ts";
 
 const NEURON = "**/pretrained*.atlas";
 const bytes = statSync(new URL("../models/pretrained.atlas", import.meta.url)).size;
 
-test("names the download's size, and answers what was drawn meanwhile", async ({
+test("names the download's size, and answers what was drawn meanwhile @mouse", async ({
   page,
   context,
+  hand,
 }) => {
   const { promise: released, resolve: release } = Promise.withResolvers<void>();
   await context.route(NEURON, (route) => released.then(() => route.continue()));
@@ -19,13 +20,13 @@ test("names the download's size, and answers what was drawn meanwhile", async ({
   ).toBeVisible();
   await expect(page.getByRole("progressbar")).toHaveJSProperty("position", 0);
 
-  await draw(page, DRAWINGS[2]);
+  await hand.draw(DIGITS[2]);
   release();
   await expect(page.getByTestId("prediction")).toHaveText("2");
   await expect(page.getByRole("progressbar")).toBeHidden();
 });
 
-test("progress moves with a slow download", async ({ page, context }) => {
+test("progress moves with a slow download @mouse", async ({ page, context }) => {
   const device = await context.newCDPSession(page);
   await device.send("Network.enable");
   await device.send("Network.emulateNetworkConditions", {
@@ -49,23 +50,23 @@ const failures = {
 };
 
 for (const [name, { url, reply }] of Object.entries(failures)) {
-  test(`${name} gives a message, and trying again works`, async ({ page, context }) => {
+  test(`${name} gives a message, and trying again works`, async ({ page, context, hand }) => {
     await context.route(url, (route) => route.fulfill(reply));
     await page.goto("./");
     await expect(page.getByRole("alert")).toContainText("The neuron could not be loaded.");
 
     await context.unroute(url);
-    await button(page, "Sample 5").click();
-    await button(page, "Try again").click();
+    await hand.press("Sample 5", figure(page, "Reading a digit"));
+    await hand.press("Try again");
     await expect(page.getByTestId("prediction")).toHaveText("5");
   });
 }
 
-test("the first answer stays within its download budget", async ({ page, context }) => {
+test("the first answer stays within its download budget @mouse", async ({ page, context, hand }) => {
   const responses: Response[] = [];
   context.on("response", (response) => responses.push(response));
   await page.goto("./");
-  await button(page, "Sample 1").click();
+  await hand.press("Sample 1", figure(page, "Reading a digit"));
   await expect(page.getByTestId("prediction")).toHaveText("1");
 
   async function gzipped(pattern: RegExp) {
@@ -75,8 +76,10 @@ test("the first answer stays within its download budget", async ({ page, context
   }
   const sum = (sizes: number[]) => sizes.reduce((total, size) => total + size);
   const model = await gzipped(/\.(wasm|atlas)$/);
+  const scripts = await gzipped(/\.(js|css)$/);
+  console.log(`module and neuron: ${sum(model)} bytes; scripts and styles: ${sum(scripts)}`);
   expect(model).toHaveLength(2);
   expect(sum(model)).toBeLessThanOrEqual(1_900_000);
-  expect(sum(await gzipped(/\.(js|css)$/))).toBeLessThanOrEqual(150_000);
-  expect(await gzipped(/trainer|\.shard$/)).toEqual([]);
+  expect(sum(scripts)).toBeLessThanOrEqual(150_000);
+  expect(await gzipped(/race|results|\.shard$/)).toEqual([]);
 });

@@ -1,17 +1,40 @@
 import { defineConfig } from "@playwright/test";
-import { findBrowser } from "../scripts/setup/find-browser.js";
+import { findBrowser, findFirefox } from "../scripts/setup/find-browser.js";
 
+const chromium = { launchOptions: { executablePath: findBrowser() } };
+const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+const firefox = findFirefox();
+
+// A test runs with a mouse and with touch, unless it is tagged @mouse or @touch. Those tagged
+// @firefox run there too.
 export default defineConfig({
   outputDir: "../test-results",
   forbidOnly: true,
-  workers: 1,
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  fullyParallel: true,
+  workers: 2,
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
   reporter: "list",
   use: {
     baseURL: process.env.ATLAS_SITE,
-    launchOptions: { executablePath: findBrowser() },
+    // With this the race waits to be started, so that a test knows where it stands.
+    reducedMotion: "reduce",
+    serviceWorkers: "block",
   },
+  projects: [
+    { name: "mouse", grepInvert: /@touch/, use: chromium },
+    { name: "touch", grepInvert: /@mouse/, use: { ...chromium, ...phone } },
+    {
+      name: "firefox",
+      grep: /@firefox/,
+      use: {
+        browserName: "firefox",
+        // This channel drives an unpatched Firefox, over WebDriver BiDi.
+        channel: firefox && "moz-firefox",
+        launchOptions: { executablePath: firefox },
+      },
+    },
+  ],
   webServer: {
     command: "node_modules/.bin/vite preview web --base /some/sub-path/ --port 4273",
     cwd: "..",

@@ -1,44 +1,42 @@
 import { expect } from "@playwright/test";
-import { button, inkIn, test } from "./fixtures.ts";
-import { DRAWINGS, draw, onPad, press, SCRIBBLE } from "./hand.ts";
+import { DIGITS, SCRIBBLE } from "./drawings.ts";
+import { figure, inkIn, open, test } from "./fixtures.ts";
+import { button } from "./hand.ts";
 
-test.beforeEach(async ({ page }) => {
-  await page.goto("./");
-  await expect(page.getByTestId("scores")).toBeVisible();
-});
+const NAME = "Reading a digit";
 
-test("reads drawn digits, and gives no answer for an empty pad", async ({ page }) => {
+test.beforeEach(({ page }) => open(page));
+
+test("reads drawn digits, and gives no answer for an empty pad @firefox", async ({
+  page,
+  hand,
+}) => {
   const prediction = page.getByTestId("prediction");
   const seen = page.getByRole("img", { name: "28 by 28 pixels" });
-  for (const [digit, strokes] of Object.entries(DRAWINGS)) {
+  for (const [digit, strokes] of Object.entries(DIGITS)) {
     await expect(prediction).toBeEmpty();
     expect(await inkIn(seen)).toBe(0);
-    await draw(page, strokes);
+    await hand.draw(strokes);
     await expect(prediction).toHaveText(digit);
     await expect(page.getByTestId("confidence")).toContainText("sure");
     expect(await inkIn(seen)).toBeGreaterThan(0);
-    await button(page, "Clear").click();
+    await hand.press("Clear", figure(page, NAME));
   }
 });
 
-test("answers before the pen is lifted", async ({ page }) => {
-  await press(page, DRAWINGS[7].join());
-  await expect(page.getByTestId("prediction")).toHaveText("7");
-});
-
-test("undo takes back one stroke at a time", async ({ page }) => {
+test("answers before the pen is lifted, and undoes a stroke at a time", async ({ page, hand }) => {
   const prediction = page.getByTestId("prediction");
-  await draw(page, DRAWINGS[4].toReversed());
-  await expect(prediction).toHaveText("4");
-  await button(page, "Undo").click();
+  await hand.draw(DIGITS[4].slice(1), "pad", () => expect(prediction).toHaveText("1"));
+  await hand.draw(DIGITS[4].slice(0, 1), "pad", () => expect(prediction).toHaveText("4"));
+  await hand.press("Undo", figure(page, NAME));
   await expect(prediction).toHaveText("1");
-  await button(page, "Undo").click();
+  await hand.press("Undo", figure(page, NAME));
   await expect(prediction).toBeEmpty();
-  await expect(button(page, "Undo")).toBeDisabled();
+  await expect(button(figure(page, NAME), "Undo")).toBeDisabled();
 });
 
-test("every sample is read as itself, by keyboard", async ({ page }) => {
-  await button(page, "Clear").focus();
+test("every sample is read as itself, by keyboard @mouse", async ({ page }) => {
+  await button(figure(page, NAME), "Read a picture").focus();
   for (const digit of "0123456789") {
     await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
@@ -47,10 +45,11 @@ test("every sample is read as itself, by keyboard", async ({ page }) => {
   }
 });
 
-test("each class's score is the sum of its two parts, and the answer's is best", async ({
+test("a class's score is the sum of its two parts, and the answer's is best @mouse", async ({
   page,
+  hand,
 }) => {
-  await button(page, "Sample 3").click();
+  await hand.press("Sample 3", figure(page, NAME));
   await expect(page.getByTestId("prediction")).toHaveText("3");
   const costs = (text: string | null) => text?.match(/\d+\.\d/g)?.map(Number) ?? [];
   const totals: number[] = [];
@@ -64,41 +63,30 @@ test("each class's score is the sum of its two parts, and the answer's is best",
   expect(totals.indexOf(Math.min(...totals))).toBe(3);
 });
 
-test("says that a scribble is unfamiliar", async ({ page }) => {
-  await draw(page, SCRIBBLE);
+test("says that a scribble is unfamiliar", async ({ page, hand }) => {
+  await hand.draw(SCRIBBLE);
   await expect(page.getByTestId("confidence")).toContainText("Unfamiliar");
 });
 
-test("takes a single dot, and a stroke that ends outside the pad", async ({ page }) => {
-  await draw(page, ["50,50"]);
+test("takes a single dot, and a stroke that ends outside the pad", async ({ page, hand }) => {
+  await hand.draw([[[50, 50]]]);
   await expect(page.getByTestId("prediction")).toHaveText(/^\d$/);
-  await button(page, "Clear").click();
-  await draw(page, ["50,15 50,104"]);
+  await hand.press("Clear", figure(page, NAME));
+  await hand.draw([[15, 104].map((y) => [50, y])]);
   await expect(page.getByTestId("prediction")).toHaveText("1");
-  await expect(button(page, "Undo")).toBeEnabled();
+  await expect(button(figure(page, NAME), "Undo")).toBeEnabled();
 });
 
-test.describe("on a phone", () => {
-  test.use({ viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
-
-  test("a finger draws without scrolling, and the answer is on the first screen", async ({
-    page,
-    context,
-  }) => {
-    const device = await context.newCDPSession(page);
-    // Upwards, which is the way the page could scroll.
-    const points = (await onPad(page, DRAWINGS[7].join())).toReversed();
-    for (const [index, point] of points.entries()) {
-      const type = index === 0 ? "touchStart" : "touchMove";
-      await device.send("Input.dispatchTouchEvent", { type, touchPoints: [point] });
-    }
-    await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-
-    await expect(page.getByTestId("prediction")).toHaveText("7");
-    await expect(page.getByTestId("prediction")).toBeInViewport({ ratio: 1 });
-    await expect(page.getByTestId("pad")).toBeInViewport({ ratio: 1 });
-    expect(await page.evaluate(() => [scrollY, document.documentElement.scrollWidth])).toEqual([
-      0, 360,
-    ]);
-  });
+test("the pad and its answer are on the first screen, which drawing does not move", async ({
+  page,
+  hand,
+}) => {
+  const pad = await page.getByTestId("pad").boundingBox();
+  const { x = 0, y = 0, width = 0 } = pad ?? {};
+  // Upwards, which is the way a finger could scroll the page.
+  await hand.drag([0.85, 0.5, 0.15].map((down) => ({ x: x + width / 2, y: y + width * down })));
+  await expect(page.getByTestId("prediction")).toHaveText("1");
+  await expect(page.getByTestId("prediction")).toBeInViewport({ ratio: 1 });
+  await expect(page.getByTestId("pad")).toBeInViewport({ ratio: 1 });
+  expect(await page.evaluate(() => scrollY)).toBe(0);
 });

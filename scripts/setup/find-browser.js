@@ -1,15 +1,26 @@
-// Finds the Chromium that tests and scripts drive. Run alone, it exits with 1 when there is none.
+// Finds the browsers that tests and scripts drive. Run alone with "chromium" or "firefox", it exits
+// with 1 when that one is missing.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium } from "@playwright/test";
+import { chromium, firefox } from "@playwright/test";
+
+const onPath = (...names) =>
+  names.flatMap((name) =>
+    (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)),
+  );
 
 /** @returns {string | undefined} `ATLAS_BROWSER`, else one on the PATH, else Playwright's own. */
-export function findBrowser() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = ["chromium", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  return process.env.ATLAS_BROWSER || [...onPath, chromium.executablePath()].find(existsSync);
-}
+export const findBrowser = () =>
+  process.env.ATLAS_BROWSER ||
+  [...onPath("chromium", "google-chrome"), chromium.executablePath()].find(existsSync);
 
-if (process.argv[1] === import.meta.filename) process.exitCode = findBrowser() ? 0 : 1;
+/** @returns {string | undefined} `ATLAS_FIREFOX`, else Debian's. Playwright finds its own. */
+export const findFirefox = () => process.env.ATLAS_FIREFOX || onPath("firefox-esr").find(existsSync);
+
+if (process.argv[1] === import.meta.filename) {
+  const found = {
+    chromium: findBrowser(),
+    firefox: findFirefox() ?? existsSync(firefox.executablePath()),
+  };
+  process.exitCode = found[process.argv[2]] ? 0 : 1;
+}

@@ -1,0 +1,128 @@
+// Lessons in storage and neurons in files, when all goes well and when it does not.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { Neuron } from "atlas-neuron";
+import { DIGITS, SYMBOLS } from "./drawings.ts";
+import { exhaustMemory, open, test, workerOf } from "./fixtures.ts";
+import { button, Hand } from "./hand.ts";
+import { classes, desk, download, expectRead, lessons, openFile, teach } from "./lessons.ts";
+
+const ROOT = join(import.meta.dirname, "..");
+
+test.beforeEach(async ({ page, hand }) => {
+  await open(page);
+  await teach(page, hand, "heart", SYMBOLS.heart);
+});
+
+test("two tabs that teach at once keep each other's lessons", async ({ page, hand, hasTouch }) => {
+  const other = await page.context().newPage();
+  await open(other);
+  await expect(lessons(other)).toHaveCount(1);
+  await new Hand(other, hasTouch).draw(SYMBOLS.A, "lesson-pad");
+  await other.getByLabel("What is it?").fill("A");
+  await page.bringToFront();
+  await hand.draw(SYMBOLS.arrow, "lesson-pad");
+  await page.getByLabel("What is it?").fill("arrow");
+
+  await Promise.all([page, other].map((tab) => button(tab, "Teach").dispatchEvent("click")));
+  for (const tab of [page, other]) await expect(lessons(tab)).toHaveCount(3);
+  await other.close();
+  await page.reload();
+  await expectRead(page, hand, SYMBOLS.A, "A");
+});
+
+test("a downloaded neuron opens again with all it knew", async ({ page, hand }) => {
+  const file = await download(page, hand);
+  await hand.confirm("Reset", desk(page));
+  await expect(classes(page)).toHaveCount(10);
+  await openFile(page, hand, "mine.atlas", file);
+  await expect(page.getByTestId("keeping")).toContainText("Built on mine.atlas.");
+  await page.reload();
+  await expectRead(page, hand, SYMBOLS.heart, "heart");
+});
+
+test("opens a neuron that the command trained", async ({ page, hand, hasTouch }, info) => {
+  const [data, out] = [`${process.env.ATLAS_MNIST}/t10k-images-idx3-ubyte`, info.outputPath("m")];
+  const preset = hasTouch ? "plus" : "paper";
+  const command = ["train", data, "--preset", preset, "--out", out];
+  execFileSync(join(ROOT, "build/native/atlas"), command, { stdio: "pipe" });
+  await openFile(page, hand, "trained.atlas", readFileSync(out));
+  await expect(page.getByTestId("own-page").first()).toContainText("10,000 images");
+  await expectRead(page, hand, DIGITS[3], "3");
+  await expectRead(page, hand, SYMBOLS.heart, "heart");
+});
+
+test("a file that cannot be used is refused, and nothing is lost", async ({ page, hand }) => {
+  const good = readFileSync(join(ROOT, "models/pretrained.atlas"));
+  const narrow = await Neuron.create({ inputSize: 3 });
+  narrow.learn(Float32Array.of(1, 2, 3), ["a"]);
+  const files: [string, Uint8Array, RegExp][] = [
+    ["cut.atlas", good.subarray(0, 5000), /cut/],
+    ["flipped.atlas", good.map((byte, at) => (at === 5000 ? ~byte : byte)), /damaged/],
+    ["notes.txt", Buffer.from("Milk, eggs, flour, and something for the cat."), /not an? /i],
+    ["narrow.atlas", narrow.save(), /reads 3 numbers, not 28 by 28 pixels/],
+    ["blank.atlas", (await Neuron.create({ inputSize: 784 })).save(), /without a class/],
+  ];
+  for (const [name, bytes, cause] of files) {
+    await openFile(page, hand, name, bytes);
+    await expect(page.getByRole("alert").locator("strong")).toContainText(`${name} could not be`);
+    await expect(page.getByTestId("cause")).toContainText(cause);
+    await hand.press("Dismiss");
+  }
+  await page.reload();
+  await expect(page.getByTestId("keeping")).toContainText("Built on the pretrained neuron.");
+  await expectRead(page, hand, SYMBOLS.heart, "heart");
+});
+
+for (const [name, words] of [
+  ["QuotaExceededError", "storage is full"],
+  ["SecurityError", "refuses to store"],
+] as const) {
+  test(`when the browser ${words}, a lesson works and is stored later`, async ({ page, hand }) => {
+    const worker = workerOf(page, "reader");
+    const put = await worker.evaluateHandle((error) => {
+      const { put } = IDBObjectStore.prototype;
+      IDBObjectStore.prototype.put = () => {
+        throw new DOMException("", error);
+      };
+      return put;
+    }, name);
+    await teach(page, hand, "arrow", SYMBOLS.arrow);
+    await expect(page.getByRole("alert")).toContainText(words);
+    await hand.press("Dismiss");
+    await expect(page.getByTestId("keeping")).toContainText("Not stored");
+    await expectRead(page, hand, SYMBOLS.arrow, "arrow");
+
+    await put.evaluate((original) => {
+      IDBObjectStore.prototype.put = original;
+    });
+    await teach(page, hand, "A", SYMBOLS.A);
+    await page.reload();
+    await expect(lessons(page)).toHaveCount(3);
+  });
+}
+
+test("running out of memory gives a message, and loses nothing", async ({ page, hand }) => {
+  const large = await Neuron.pretrained();
+  for (let doubling = 0; doubling < 2; doubling++) large.merge(large.clone());
+  await exhaustMemory(page, "reader");
+  await openFile(page, hand, "large.atlas", large.save());
+  await expect(page.getByRole("alert")).toContainText("This device has run out of memory.");
+  await hand.press("Dismiss");
+  await expectRead(page, hand, SYMBOLS.heart, "heart");
+  await page.reload();
+  await expect(lessons(page)).toHaveCount(1);
+});
+
+test("a browser without SIMD is told so, and its lessons wait", async ({ page, context }) => {
+  await page.addInitScript(() => {
+    WebAssembly.validate = () => false;
+  });
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("This browser lacks WebAssembly SIMD.");
+  const updated = await context.newPage();
+  await open(updated);
+  await expect(lessons(updated)).toHaveCount(1);
+});

@@ -1,0 +1,60 @@
+import { expect, type Page } from "@playwright/test";
+import type { Stroke } from "atlas-neuron";
+import sharp from "sharp";
+import { DIGITS } from "./drawings.ts";
+import { figure, open, test } from "./fixtures.ts";
+import { button } from "./hand.ts";
+
+function picture(strokes: Stroke[], { ink = "black", ground = "white", size = 200, pen = 5 } = {}) {
+  const path = strokes.map((stroke) => `M${stroke.join(" ")}`).join("");
+  return sharp(
+    Buffer.from(`<svg width="${size}" height="${size}" viewBox="0 0 100 100">
+      <rect width="100" height="100" fill="${ground}"/>
+      <path d="${path}" fill="none" stroke="${ink}" stroke-width="${pen}"/></svg>`),
+  );
+}
+
+const chooser = (page: Page) => button(figure(page, "Reading a digit"), "Read a picture");
+
+const send = (page: Page, how: "drop" | "paste", png: Buffer) =>
+  page.evaluate(
+    ([type, bytes]) => {
+      const data = new DataTransfer();
+      data.items.add(new File([Uint8Array.from(bytes)], "digit.png", { type: "image/png" }));
+      const event =
+        type === "drop"
+          ? new DragEvent(type, { dataTransfer: data, bubbles: true })
+          : new ClipboardEvent(type, { clipboardData: data, bubbles: true });
+      document.body.dispatchEvent(event);
+    },
+    [how, [...png]] as const,
+  );
+
+test.beforeEach(({ page }) => open(page));
+
+test("reads a picture that is dropped, pasted or chosen", async ({ page, hand }) => {
+  const prediction = page.getByTestId("prediction");
+  await send(page, "drop", await picture(DIGITS[3]).png().toBuffer());
+  await expect(prediction).toHaveText("3");
+  const chalk = picture(DIGITS[2], { ink: "white", ground: "none" });
+  await send(page, "paste", await chalk.png().toBuffer());
+  await expect(prediction).toHaveText("2");
+
+  // As a phone stores a photo: on its side, with a note of which way is up.
+  const photo = picture(DIGITS[7], { ink: "#2038a0", ground: "#cfcabd", size: 2000, pen: 1 });
+  const stored = await photo.rotate(270).withMetadata({ orientation: 6 }).jpeg().toBuffer();
+  await hand.give(chooser(page), "photo.jpg", stored);
+  await expect(prediction).toHaveText("7");
+
+  await hand.draw(DIGITS[1]);
+  await expect(prediction).toHaveText("1");
+});
+
+test("a blank or broken picture gives a message, and the drawing stays", async ({ page, hand }) => {
+  await hand.draw(DIGITS[4]);
+  await hand.give(chooser(page), "white.png", await picture([]).png().toBuffer());
+  await expect(page.getByTestId("cause")).toContainText("blank");
+  await hand.give(chooser(page), "cut.png", Buffer.from("\x89PNG"));
+  await expect(page.getByRole("alert")).toContainText("cut.png could not be read as a picture.");
+  await expect(page.getByTestId("prediction")).toHaveText("4");
+});

@@ -1,0 +1,53 @@
+import { readFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { figure, open, test } from "./fixtures.ts";
+import { boxOf } from "./hand.ts";
+
+const result = (name: string) =>
+  JSON.parse(readFileSync(new URL(`../results/${name}.json`, import.meta.url), "utf8"));
+const ours = (row: string) => (100 * result(row).accuracy).toFixed(1);
+const published = (row: string) => (100 * result("published")[row].accuracy).toFixed(1);
+
+test("the figures show results/, beside the article's", async ({ page, hand }) => {
+  await open(page);
+  const leads = figure(page, "Lead over a rival");
+  await boxOf(leads);
+  await expect(leads.getByTestId("lead").first()).toContainText("published +0.5");
+  await leads.getByLabel("Rival", { exact: true }).selectOption("derpp-buffer-5120");
+  await expect(leads.getByTestId("lead").first()).toContainText("published +4.4");
+
+  const memory = figure(page, "Accuracy against memory");
+  const row = "split-mnist/derpp-buffer-500";
+  await memory.getByLabel("Benchmark", { exact: true }).selectOption("split-mnist");
+  const { x, y, width } = await boxOf(memory.getByTestId("derpp-buffer-500").last());
+  await hand.drag([{ x: x + width / 2, y: y + width / 2 }]);
+  await expect(memory.getByTestId("readout")).toContainText(`Ours: ${ours(row)}%`);
+  await expect(memory.getByTestId("readout")).toContainText(`Published: ${published(row)}%`);
+
+  const table = figure(page, "All six benchmarks");
+  const cells = table.getByRole("row", { name: "DER++ (500)" }).getByRole("cell");
+  await expect(cells.nth(2)).toHaveText(new RegExp(`^${ours(row)}.*${published(row)}`));
+  const order = () => table.getByRole("rowheader").allInnerTexts();
+  const before = await order();
+  await hand.press("Rotated MNIST", table);
+  await expect.poll(order).not.toEqual(before);
+
+  const hundred = figure(page, "A hundred worlds");
+  await hundred.getByRole("slider").fill("20");
+  await expect(hundred.getByRole("columnheader", { name: "After 20" })).toBeVisible();
+  await expect(hundred.getByRole("row", { name: "DER++" })).toContainText("73.9");
+  const marks = await hundred.locator(".plot .mark").count();
+  await hand.tap(hundred.getByLabel("Plot replay too"));
+  await expect.poll(() => hundred.locator(".plot .mark").count()).toBeLessThan(marks);
+});
+
+test("results that fail to download can be tried again", async ({ page, context, hand }) => {
+  await context.route("**/results.json", (route) => route.abort());
+  await open(page);
+  const leads = figure(page, "Lead over a rival");
+  await boxOf(leads);
+  await expect(leads.getByRole("alert")).toContainText("no connection");
+  await context.unroute("**/results.json");
+  await hand.press("Try again", leads);
+  await expect(leads.getByTestId("lead")).toHaveCount(6);
+});
