@@ -1,4 +1,5 @@
 import "./race.css";
+import { useAutoplay } from "./autoplay";
 import { Lane } from "./Lane";
 import type { Race } from "./race";
 import { RACERS } from "./racers";
@@ -7,9 +8,10 @@ import { Worlds } from "./Worlds";
 
 export function RaceFigure({ race }: { race: Race }) {
   const run = race.run.value;
+  const lanes = useAutoplay(race);
   return (
     <div class="race">
-      <div class="lanes">
+      <div class="lanes" ref={lanes}>
         {RACERS.map((racer) => (
           <Lane key={racer} racer={racer} run={run} />
         ))}

@@ -45,8 +45,9 @@ export function Settings({ race }: { race: Race }) {
   }
   const streams = { permuted: "Shuffled pixels", rotated: "Rotated", split: "Two classes each" };
   return (
-    <fieldset class="settings">
-      <legend class="heading">Run another experiment</legend>
+    <details>
+      <summary>Run another experiment</summary>
+      <div class="settings">
       {choose("stream", "Worlds", (stream) => streams[stream])}
       {choose("data", "Images", (data) => (data === "mnist" ? "Digits" : "Clothes"))}
       {choose("preset", "Preset", (it) =>
@@ -57,6 +58,6 @@ export function Settings({ race }: { race: Race }) {
       {choose("buffer", "Images replayed", count)}
       {choose("seed", "Seed", String)}
       <CopyLink />
-    </fieldset>
+    </div></details>
   );
 }

@@ -8,17 +8,24 @@ export class Race {
   readonly run: Signal<Run>;
   /** The plan before the visitor stepped in. */
   #opening: Plan;
+  readonly #first: Run;
 
   constructor() {
     const { setup, plan } = readQuery(location.search);
     this.#opening = plan;
-    this.run = signal(new Run(setup, plan));
+    this.#first = new Run(setup, plan);
+    this.run = signal(this.#first);
     effect(() => {
       const { setup, plan } = this.run.value;
       const address = new URL(location.href);
       address.search = writeQuery(setup, plan.value);
       if (address.href !== location.href) history.replaceState(null, "", address);
     });
+  }
+
+  /** Plays, unless the visitor has already taken the controls. */
+  offer() {
+    if (this.run.value === this.#first && !this.#first.started) this.#first.play();
   }
 
   reset() {

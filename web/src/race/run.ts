@@ -52,6 +52,10 @@ export class Run {
     this.plan = signal(plan);
   }
 
+  get started() {
+    return this.busy.value || this.#bridge !== undefined;
+  }
+
   /** After the plan's end, this and `step` stay on in its last world. */
   play() {
     if (this.finished.value) this.#turnTo(this.world.value);

@@ -11,7 +11,7 @@ export function Problem({ reader }: { reader: Reader }) {
   return (
     <div class="failure problem" role="alert">
       <p>
-        <strong>{problem.what}</strong> {problem.cause}
+        <strong>{problem.what}</strong> <span data-testid="cause">{problem.cause}</span>
       </p>
       <Button compact label="Dismiss" icon="clear" onClick={dismiss} />
     </div>

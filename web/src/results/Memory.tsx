@@ -66,7 +66,7 @@ function Points({ rows, chosen, frame, onChoose }: PointsProps) {
         );
       })}
       {marks.map(({ row, ...mark }) => (
-        <Mark key={row.row + mark.published} family={familyOf(row.method)} {...mark} />
+        <Mark key={row.row + mark.published} row={row.row} family={familyOf(row.method)} {...mark} />
       ))}
       {named && (
         <text

@@ -35,12 +35,14 @@ interface MarkProps {
   y: number;
   /** Published figures are hollow, and a little larger so that ours fit inside. */
   published?: boolean;
+  row?: string;
 }
 
-export function Mark({ family, x, y, published }: MarkProps) {
+export function Mark({ family, x, y, published, row }: MarkProps) {
   return (
     <path
       class={published ? "mark published" : "mark"}
+      data-testid={row}
       style={inColourOfFamily(family)}
       transform={`translate(${x} ${y})`}
       d={symbol(FAMILIES[family].shape, published ? 150 : 50)() ?? ""}

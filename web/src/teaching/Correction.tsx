@@ -1,9 +1,13 @@
 import "./teaching.css";
 import type { Reader } from "../reading/reader";
+import { Button } from "../ui/Button";
+import { isSame } from "./same";
 
 /** One tap on a class teaches what is on the pad as that class. */
 export function Correction({ reader }: { reader: Reader }) {
   const disabled = !reader.drawing.finished.value;
+  const seen = reader.reading.value?.image;
+  const lesson = seen && reader.contents.value?.lessons.find(({ image }) => isSame(image, seen));
   return (
     <fieldset class="correction">
       <legend class="quiet">Wrong? Tap what it is</legend>
@@ -18,7 +22,16 @@ export function Correction({ reader }: { reader: Reader }) {
           {label}
         </button>
       ))}
-      <a href="#teach">Teach it something new</a>
+      <p class="aside">
+        {lesson ? (
+          <>
+            <span class="quiet">Learned as {lesson.label}.</span>
+            <Button slight label="Undo that" onClick={() => reader.change((neuron) => neuron.undoLesson(lesson.id))} />
+          </>
+        ) : (
+          <a href="#teach">Teach it something new</a>
+        )}
+      </p>
     </fieldset>
   );
 }

@@ -10,7 +10,7 @@ export function Inventory({ reader, contents }: { reader: Reader; contents: Cont
   const { pages, labels, lessons } = contents;
   const others = labels.filter((label) => !lessons.some((lesson) => lesson.label === label));
   return (
-    <details class="inventory">
+    <details>
       <summary>Its {plural(pages.length, "page")} and other classes</summary>
       <ol class="rows">
         {pages.map((page, index) => (

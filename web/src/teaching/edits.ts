@@ -1,6 +1,7 @@
 // The ways to change a notebook. An edit may be applied again, to what another tab has stored.
 import type { Neuron } from "atlas-neuron";
 import { type Lesson, type Notebook, newId } from "./notebook";
+import { isSame } from "./same";
 
 /** `baseOf` lends the neuron under a notebook's lessons. */
 export type Edit = (
@@ -28,7 +29,7 @@ function withChanged(notebook: Notebook, base: Neuron, change: (copy: Neuron) =>
 /** Teaching the same image again replaces its lesson, so the newest word counts. */
 export function teach(label: string, image: Float32Array): Edit {
   const lesson = { id: newId(), label, image };
-  const differs = (old: Lesson) => old.image.some((ink, pixel) => ink !== image[pixel]);
+  const differs = (old: Lesson) => !isSame(old.image, image);
   return (notebook) => ({ ...notebook, lessons: [...notebook.lessons.filter(differs), lesson] });
 }
 
