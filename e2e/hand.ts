@@ -55,7 +55,8 @@ export class Hand {
       }
     }
     await beforeLifting?.();
-    if (device) await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    if (device)
+      await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     else await mouse.up();
   }
 

@@ -62,7 +62,11 @@ for (const [name, { url, reply }] of Object.entries(failures)) {
   });
 }
 
-test("the first answer stays within its download budget @mouse", async ({ page, context, hand }) => {
+test("the first answer stays within its download budget @mouse", async ({
+  page,
+  context,
+  hand,
+}) => {
   const responses: Response[] = [];
   context.on("response", (response) => responses.push(response));
   await page.goto("./");

@@ -51,7 +51,9 @@ test("three symbols from five drawings each are read, and the digits stay @mouse
   // The same neuron, on more drawings and digits than a hand has time for.
   const taught = await Neuron.load(await download(page, hand));
   for (const [name, shape] of Object.entries(SYMBOLS)) {
-    const fresh = await Promise.all(Array.from({ length: 200 }, () => digitFromStrokes(vary(shape))));
+    const fresh = await Promise.all(
+      Array.from({ length: 200 }, () => digitFromStrokes(vary(shape))),
+    );
     const right = fresh.filter((image) => taught.classify(image)[0] === name).length;
     console.log(`${name}: ${right} of ${fresh.length} fresh drawings`);
     expect(right / fresh.length).toBeGreaterThanOrEqual(0.9);

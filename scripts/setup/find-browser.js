@@ -15,7 +15,8 @@ export const findBrowser = () =>
   [...onPath("chromium", "google-chrome"), chromium.executablePath()].find(existsSync);
 
 /** @returns {string | undefined} `ATLAS_FIREFOX`, else Debian's. Playwright finds its own. */
-export const findFirefox = () => process.env.ATLAS_FIREFOX || onPath("firefox-esr").find(existsSync);
+export const findFirefox = () =>
+  process.env.ATLAS_FIREFOX || onPath("firefox-esr").find(existsSync);
 
 if (process.argv[1] === import.meta.filename) {
   const found = {

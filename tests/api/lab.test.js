@@ -37,7 +37,8 @@ function train(learner, { images, labels }) {
 }
 
 const accuracy = (learner, { images, labels }) => learner.accuracy(images, labels);
-const create = (method, more) => Learner.create({ method, inputSize: PIXELS, classes: 10, ...more });
+const create = (method, more) =>
+  Learner.create({ method, inputSize: PIXELS, classes: 10, ...more });
 
 test("a shuffled world takes each pixel from where pixelOrigins says", async () => {
   const places = Float32Array.from({ length: PIXELS }, (_, place) => place);

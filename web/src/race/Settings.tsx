@@ -48,16 +48,17 @@ export function Settings({ race }: { race: Race }) {
     <details>
       <summary>Run another experiment</summary>
       <div class="settings">
-      {choose("stream", "Worlds", (stream) => streams[stream])}
-      {choose("data", "Images", (data) => (data === "mnist" ? "Digits" : "Clothes"))}
-      {choose("preset", "Preset", (it) =>
-        it === "plus" ? "plus (improved)" : "paper (published)",
-      )}
-      {choose("landmarks", "Landmarks", size)}
-      {choose("directions", "Directions", size)}
-      {choose("buffer", "Images replayed", count)}
-      {choose("seed", "Seed", String)}
-      <CopyLink />
-    </div></details>
+        {choose("stream", "Worlds", (stream) => streams[stream])}
+        {choose("data", "Images", (data) => (data === "mnist" ? "Digits" : "Clothes"))}
+        {choose("preset", "Preset", (it) =>
+          it === "plus" ? "plus (improved)" : "paper (published)",
+        )}
+        {choose("landmarks", "Landmarks", size)}
+        {choose("directions", "Directions", size)}
+        {choose("buffer", "Images replayed", count)}
+        {choose("seed", "Seed", String)}
+        <CopyLink />
+      </div>
+    </details>
   );
 }

@@ -66,7 +66,12 @@ function Points({ rows, chosen, frame, onChoose }: PointsProps) {
         );
       })}
       {marks.map(({ row, ...mark }) => (
-        <Mark key={row.row + mark.published} row={row.row} family={familyOf(row.method)} {...mark} />
+        <Mark
+          key={row.row + mark.published}
+          row={row.row}
+          family={familyOf(row.method)}
+          {...mark}
+        />
       ))}
       {named && (
         <text

@@ -26,7 +26,11 @@ export function Correction({ reader }: { reader: Reader }) {
         {lesson ? (
           <>
             <span class="quiet">Learned as {lesson.label}.</span>
-            <Button slight label="Undo that" onClick={() => reader.change((neuron) => neuron.undoLesson(lesson.id))} />
+            <Button
+              slight
+              label="Undo that"
+              onClick={() => reader.change((neuron) => neuron.undoLesson(lesson.id))}
+            />
           </>
         ) : (
           <a href="#teach">Teach it something new</a>
