@@ -42,6 +42,9 @@ test("progress moves with a slow download @mouse", async ({ page, context }) => 
   });
 });
 
+// Emscripten's loader reports a missing module twice, and one of the two cannot be caught.
+test.use({ expectedError: /^Aborted\(/ });
+
 const failures = {
   "a missing neuron": { url: NEURON, reply: { status: 404 } },
   "a damaged neuron": { url: NEURON, reply: { body: "<p>Sign in to this network</p>" } },

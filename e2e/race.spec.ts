@@ -139,12 +139,16 @@ test("a damaged shard stops the race, and trying again loses nothing", async ({
   await open(page, "?plan=1x9");
   await hand.press("Play", controls(page));
   await expect(page.getByRole("alert")).toContainText("train-1.shard arrived damaged");
-  await expect(page.getByTestId("page")).toContainText("2,048 images");
+  expect(await imagesShown(page)).toBe(2048);
 
   await context.unroute("**/train-1.shard");
   await hand.press("Try again");
   await finish(page);
-  await expect(page.getByTestId("page")).toContainText("2,304 images");
+  const outcome = () => page.locator("[data-testid=world], [data-testid=page]").allInnerTexts();
+  const interrupted = await outcome();
+  await command(page, hand, "Reset");
+  await playToEnd(page, hand);
+  expect(await outcome()).toEqual(interrupted);
 });
 
 test("a failure to start can be tried again", async ({ page, context, hand }) => {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { digitFromStrokes, Neuron } from "atlas-neuron";
 import { DIGITS, SYMBOLS, unsteadyHand } from "./drawings.ts";
-import { figure, numberIn, open, settled, test } from "./fixtures.ts";
+import { numberIn, open, settled, test } from "./fixtures.ts";
 import { boxOf } from "./hand.ts";
 import { classes, desk, download, expectRead, lessons, teach } from "./lessons.ts";
 
@@ -22,14 +22,15 @@ test("one tap corrects an answer, for the next drawing too @firefox", async ({ p
   await expect(prediction).toHaveText("7");
   await hand.press("It is 1");
   await expect(prediction).toHaveText("1");
+  await hand.press("Undo that");
+  await expect(prediction).toHaveText("7");
+  await hand.press("It is 1");
+  await expect(prediction).toHaveText("1");
 
   await page.reload();
   await hand.draw(DIGITS[7].map((stroke) => stroke.map(([x, y]) => [0.9 * x + 3, 0.9 * y])));
   await expect(prediction).toHaveText("1");
   await expect(page.getByTestId("contender").first()).toContainText("your lessons");
-
-  await hand.press("Undo that", figure(page, "Reading a digit"));
-  await expect(prediction).toHaveText("7");
 });
 
 test("three symbols from five drawings each are read, and the digits stay @mouse", async ({

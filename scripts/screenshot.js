@@ -1,47 +1,68 @@
 // Usage: node scripts/screenshot.js [FILE] [--width N] [--dark] [--whole]
-// Photographs the built site's first screen, or with --whole all of it after a fork.
+// Photographs the built site's first screen above a finished race, or with --whole all of the page.
 import { parseArgs } from "node:util";
+import sharp from "sharp";
 import { visit } from "./setup/visit.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    width: { type: "string", default: "1040" },
+    width: { type: "string", default: "1000" },
     dark: { type: "boolean" },
     whole: { type: "boolean" },
   },
 });
+const file = positionals[0] ?? "docs/screenshot.png";
+const width = Number(values.width);
 
-async function trainThroughFork(page) {
-  const figure = page.getByRole("figure", { name: "Training live" });
-  const press = (name) => figure.getByRole("button", { name }).click();
-  const fillPage = (index) =>
-    figure
-      .getByTestId("page")
-      .nth(index)
-      .getByText(/5,\d+ images/)
-      .waitFor();
-  await press("Play");
-  await fillPage(0);
-  await press("New world");
-  await fillPage(1);
-  await press("Pause");
-  await figure.locator("[aria-busy=false]").waitFor();
+async function race(page) {
+  const controls = page.getByRole("group", { name: "Training" });
+  await controls.getByRole("button", { name: "Play" }).click();
+  await controls.getByText("Done").waitFor();
+  await page.locator("fieldset[aria-busy=false]").waitFor();
+}
+
+/** A figure comes alive only near the screen, so the screen is made as tall as the page. */
+async function whole(page) {
+  await page.getByLabel("Directions used").fill("12");
+  await page.setViewportSize({
+    width,
+    height: await page.evaluate(() => document.body.scrollHeight),
+  });
+  for (const id of ["flower", "lead"]) await page.getByTestId(id).first().waitFor();
+  await page.getByTestId("now").getByText("%").waitFor();
+  return page.screenshot({ fullPage: true });
+}
+
+async function highlights(page) {
+  await page.evaluate(() => scrollTo(0, 0));
+  const strips = [];
+  for (const part of ["header", ".reading", ".lanes"]) {
+    const { y, height } = await page.locator(part).boundingBox();
+    const clip = { x: 0, y: Math.max(y - 16, 0), width, height: height + 32 };
+    strips.push(await page.screenshot({ fullPage: true, clip }));
+  }
+  const stacked = sharp(strips[0]);
+  const heights = await Promise.all(strips.map(async (it) => (await sharp(it).metadata()).height));
+  const topOf = (index) => heights.slice(0, index).reduce((sum, height) => sum + height, 0);
+  return stacked
+    .extend({ bottom: topOf(strips.length) - heights[0] })
+    .composite(strips.map((input, index) => ({ input, left: 0, top: topOf(index) })))
+    .toBuffer();
 }
 
 const options = {
-  viewport: { width: Number(values.width), height: 680 },
-  deviceScaleFactor: 1.5,
+  viewport: { width, height: 680 },
+  deviceScaleFactor: values.whole ? 1 : 1.5,
   colorScheme: values.dark ? "dark" : "light",
 };
 
 await visit(options, async (page) => {
-  await page.getByRole("button", { name: "Sample 4" }).click();
+  await page.getByRole("button", { name: "Sample 4" }).first().click();
   await page.getByTestId("prediction").getByText("4").waitFor();
-  if (values.whole) {
-    await page.getByRole("slider").fill("12");
-    await trainThroughFork(page);
-  }
+  await race(page);
   await page.mouse.move(0, 0);
-  await page.screenshot({ path: positionals[0] ?? "docs/screenshot.png", fullPage: values.whole });
+  await sharp(await (values.whole ? whole : highlights)(page))
+    .png({ palette: !values.whole })
+    .toFile(file);
 });

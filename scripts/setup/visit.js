@@ -9,7 +9,11 @@ export async function visit({ query = "", ...options }, use) {
   const server = await preview({ root: resolve(import.meta.dirname, "../../web") });
   const browser = await chromium.launch({ executablePath: findBrowser() });
   try {
-    const page = await browser.newPage({ serviceWorkers: "block", ...options });
+    const page = await browser.newPage({
+      serviceWorkers: "block",
+      reducedMotion: "reduce",
+      ...options,
+    });
     page.setDefaultTimeout(120_000);
     await page.goto(server.resolvedUrls.local[0] + query);
     await page.getByTestId("scores").waitFor();
