@@ -133,6 +133,6 @@ class EachPreset : public testing::TestWithParam<const char*> {
 }  // namespace atlas::toy
 
 #define FOR_EACH_PRESET(Suite)                                        \
-  using Suite = toy::EachPreset;                                      \
+  struct Suite : EachPreset {};                                       \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("paper", "plus"), \
                            [](const auto& each) { return std::string(each.param); })

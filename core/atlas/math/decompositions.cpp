@@ -24,8 +24,8 @@ bool separate(Eigenpairs& pairs) {
   auto& [values, vectors] = pairs;
   for (size_t i = 0; i < values.size(); ++i) {
     normalize(vectors[i]);
-    for (size_t j = i; j-- > 0 && values[j] - values[i] < kCloseValues * values[0];) {
-      addScaled(vectors[i], -dot(vectors[i], vectors[j]), vectors[j]);
+    for (size_t j = i; j > 0 && values[j - 1] - values[i] < kCloseValues * values[0]; --j) {
+      addScaled(vectors[i], -dot(vectors[i], vectors[j - 1]), vectors[j - 1]);
     }
     if (!(normalize(vectors[i]) > 0.9F)) return false;
   }

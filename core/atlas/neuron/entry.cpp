@@ -12,7 +12,7 @@ Entry::Entry(const Settings& settings, Label label)
 }
 
 std::vector<Nearest> Entry::nearest(const Batch& batch, std::span<const size_t> rows) const {
-  if (!onChart()) return landmarks_.nearest(Matrix::gather(batch.codes, rows));
+  if (!chart_ || !onChart()) return landmarks_.nearest(Matrix::gather(batch.codes, rows));
   const Chart::Placed placed = chart_->place(Matrix::gather(batch.images, rows));
   std::vector<Nearest> found = landmarks_.nearest(placed.coordinates());
   for (size_t i = 0; i < found.size(); ++i) found[i].distance += placed.unexplained[i];
@@ -23,7 +23,7 @@ void Entry::learn(const Batch& batch, std::span<const size_t> rows,
                   const std::vector<Nearest>& nearest) {
   const size_t landmarksBefore = landmarks_.size();
   while (!rows.empty()) {
-    const size_t most = onChart() ? chart_->rowsInNextStep(rows.size()) : rows.size();
+    const size_t most = chart_ && onChart() ? chart_->rowsInNextStep(rows.size()) : rows.size();
     // A young class at most doubles in a step, so that it has a usual from its first batch on.
     const auto step = rows.first(static_cast<size_t>(std::clamp<uint64_t>(examples_, 1, most)));
     rows = rows.subspan(step.size());
@@ -42,7 +42,7 @@ void Entry::absorb(const Batch& batch, const std::vector<Nearest>& nearest) {
     const float scale = onChart() ? squaredNorm(batch.images[i]) : 1;
     if (nearest[i].distance > 1e-5F * scale) usual_.observe(nearest[i].distance);
   }
-  if (onChart()) {
+  if (chart_ && onChart()) {
     const Chart::Turn turn = chart_->learnAndTurn(batch.images);
     landmarks_.turn(turn);
     landmarks_.learn(turn.coordinates, nearest);
@@ -65,7 +65,7 @@ void Entry::read(Reader& in) {
   Reader::require(examples_ > 0);
   usual_.read(in);
   if (chart_) chart_->read(in);
-  landmarks_.read(in, onChart() ? chart_->rank() : kCodeSize);
+  landmarks_.read(in, chart_ && onChart() ? chart_->rank() : kCodeSize);
 }
 
 }  // namespace atlas

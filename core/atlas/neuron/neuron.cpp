@@ -39,7 +39,7 @@ Neuron::Neuron(Atlas atlas) : atlas_(std::move(atlas)), encoder_(settings()), vo
 Step Neuron::learn(ConstView inputs, std::span<const std::string> labels) {
   checkLesson(inputs, labels);
   if (pages() == 0) atlas_.fork();
-  return feed(inputs, labels, [this](auto& rule, Batch batch) {
+  return feed(inputs, labels, [this](auto& rule, Batch&& batch) {
     return rule.observe(atlas_, std::move(batch), teacher());
   });
 }

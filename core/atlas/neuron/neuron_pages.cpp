@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view kKind = "NEUR";
 
-void checkSameParts(Settings ours, Settings theirs) {
+void checkSameParts(const Settings& ours, Settings theirs) {
   if (ours.inputSize != theirs.inputSize) {
     fail("cannot merge neurons that take ", ours.inputSize, " and ", theirs.inputSize,
          " numbers a row");

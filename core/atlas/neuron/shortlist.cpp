@@ -87,8 +87,7 @@ void Shortlist::refresh(const Settings& settings, std::span<const Page* const> p
 }
 
 std::vector<Rows> Shortlist::choose(ConstView rows, ConstRow energies) const {
-  std::vector<Rows> chosen(sketches_.size());
-  for (size_t page = 0; page < chosen.size(); ++page) chosen[page] = rowsBetween(0, rows.rows());
+  std::vector<Rows> chosen(sketches_.size(), rowsBetween(0, rows.rows()));
   if (rivals_.empty()) return chosen;
 
   Matrix products = product(rows, frames_);

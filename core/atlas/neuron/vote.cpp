@@ -69,7 +69,7 @@ float unitOf(std::span<const Evidence> classes) {
 }  // namespace
 
 std::vector<double> probabilities(std::span<const Evidence> classes, const Parts& weights) {
-  std::vector<double> shares(classes.size(), kFar);
+  std::vector<double> shares(classes.size(), HUGE_VAL);
   for (size_t i = 0; i < classes.size(); ++i) {
     if (classes[i].found()) shares[i] = weights.weigh(classes[i].distances);
   }
