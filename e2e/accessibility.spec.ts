@@ -15,7 +15,6 @@ test("with every figure alive, axe finds no violation and nothing is too wide", 
   await playToEnd(page, hand);
   await teach(page, hand, "Donaudampfschifffahrtsgesellschaftslogo", SYMBOLS.heart);
   await hand.draw(SYMBOLS.heart);
-  await hand.tap(page.getByText("Run another experiment"));
   await hand.tap(desk(page).getByText("and other classes"));
   await boxOf(figure(page, "Charts as flowers"));
   await expect(page.getByTestId("flower")).toBeVisible();

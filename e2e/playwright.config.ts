@@ -31,7 +31,12 @@ export default defineConfig({
         browserName: "firefox",
         // This channel drives an unpatched Firefox, over WebDriver BiDi.
         channel: firefox && "moz-firefox",
-        launchOptions: { executablePath: firefox },
+        // It cannot emulate media features, but it has a preference.
+        reducedMotion: null,
+        launchOptions: {
+          executablePath: firefox,
+          firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
+        },
       },
     },
   ],

@@ -76,7 +76,6 @@ test("settings go into the address, and a link gives the same figures", async ({
     return race.getByRole("table").innerText();
   }
   await open(page);
-  await hand.tap(race.getByText("Run another experiment"));
   await race.getByLabel("Worlds", { exact: true }).selectOption("rotated");
   await race.getByLabel("Landmarks").selectOption("8");
   await race.getByLabel("Directions").selectOption("2");

@@ -28,6 +28,7 @@ export function Findings() {
       >
         <WithResults show={Memory} />
       </Figure>
+      <p>Here are the figures behind those plots.</p>
       <Figure
         name="All six benchmarks"
         caption="Accuracy in per cent: ours above, the article’s below (its Table 1). ± is the deviation over seeds, where there were several, and a dash means no such run. Choose a column to rank by it and see what each method stores there."
@@ -53,7 +54,7 @@ export function Findings() {
       </p>
       <p>
         <b>It learns no features.</b> Raw pixels will do for small, centred pictures. On photographs
-        it needs a feature layer, and there a plain linear discriminant does better.
+        it needs a feature layer, and there, the article finds, a linear discriminant does better.
       </p>
       <p>
         <b>Pages share nothing.</b> The twentieth world is learned from scratch, like the first.

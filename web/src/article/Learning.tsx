@@ -22,8 +22,8 @@ export function Learning({ race, reader }: { race: Race; reader: Reader }) {
       </p>
       <p>
         Here three learners meet a series of <dfn>worlds</dfn>: the same digits, with the pixels
-        shuffled in a new way each time. Nobody tells them when the world changes. Press <b>Play</b>
-        , and watch what happens to each curve after its world has gone.
+        shuffled in a new way each time. Nobody tells them when the world changes. Each world gets a
+        curve. <b>Watch what happens to it after its world has gone.</b>
       </p>
       <Controls race={race} />
       <Figure

@@ -42,7 +42,7 @@ export function Familiarity({ run }: { run: Run }) {
       <Timeline
         label="The familiarity of each batch against its threshold"
         run={run}
-        height={180}
+        height={250}
         y={{ domain: [0, 1], ticks: [0, 0.5, 1], format: String }}
       >
         {(frame) => (

@@ -27,7 +27,7 @@ export function Weights({ run }: { run: Run }) {
       <Timeline
         label="The charts' weight relative to the landmarks' after each batch"
         run={run}
-        height={150}
+        height={210}
         y={{ domain: [handSet * 2 ** lowest, handSet * 2 ** highest], log: true, ticks, format }}
       >
         {(frame) => (

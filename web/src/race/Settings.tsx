@@ -45,20 +45,18 @@ export function Settings({ race }: { race: Race }) {
   }
   const streams = { permuted: "Shuffled pixels", rotated: "Rotated", split: "Two classes each" };
   return (
-    <details>
-      <summary>Run another experiment</summary>
-      <div class="settings">
-        {choose("stream", "Worlds", (stream) => streams[stream])}
-        {choose("data", "Images", (data) => (data === "mnist" ? "Digits" : "Clothes"))}
-        {choose("preset", "Preset", (it) =>
-          it === "plus" ? "plus (improved)" : "paper (published)",
-        )}
-        {choose("landmarks", "Landmarks", size)}
-        {choose("directions", "Directions", size)}
-        {choose("buffer", "Images replayed", count)}
-        {choose("seed", "Seed", String)}
-        <CopyLink />
-      </div>
-    </details>
+    <fieldset class="settings">
+      <legend class="heading">Run another experiment</legend>
+      {choose("stream", "Worlds", (stream) => streams[stream])}
+      {choose("data", "Images", (data) => (data === "mnist" ? "Digits" : "Clothes"))}
+      {choose("preset", "Preset", (it) =>
+        it === "plus" ? "plus (improved)" : "paper (published)",
+      )}
+      {choose("landmarks", "Landmarks", size)}
+      {choose("directions", "Directions", size)}
+      {choose("buffer", "Images replayed", count)}
+      {choose("seed", "Seed", String)}
+      <CopyLink />
+    </fieldset>
   );
 }

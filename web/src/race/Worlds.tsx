@@ -6,10 +6,10 @@ import { RACER_NAMES, RACERS } from "./racers";
 import type { Run } from "./run";
 import { describeWorld } from "./worlds";
 
-/** Each world so far, with every racer's latest accuracy in it. */
+/** Every racer's latest accuracy in each world. Those to come have a row, so that nothing jumps. */
 export function Worlds({ run }: { run: Run }) {
   const { worlds } = run.history.value;
-  if (worlds.length === 0) return null;
+  const planned = [...new Set(run.plan.value.map(({ world }) => world))];
   return (
     <table class="table worlds" aria-label="Accuracy in each world">
       <thead>
@@ -24,20 +24,21 @@ export function Worlds({ run }: { run: Run }) {
         </tr>
       </thead>
       <tbody>
-        {worlds.map(({ specimen, tests }, world) => {
-          const accuracy = tests.at(-1)?.accuracy;
+        {planned.map((world) => {
+          const met = worlds[world];
+          const accuracy = met?.tests.at(-1)?.accuracy;
           return (
-            <tr key={world} data-testid="world">
+            <tr key={world} data-testid={met && "world"}>
               <th scope="row">
                 <span class="specimen" style={inColourOf(world)}>
-                  <Pixels image={specimen} />
+                  <Pixels image={met?.specimen} />
                   <strong>{world + 1}</strong>
                   <span class="quiet">{describeWorld(run.setup, world)}</span>
                 </span>
               </th>
               {RACERS.map((racer) => (
                 <td key={racer} data-testid={`${racer}-accuracy`}>
-                  {accuracy ? percent(accuracy[racer], 1) : "…"}
+                  {accuracy ? percent(accuracy[racer], 1) : <span class="quiet">–</span>}
                 </td>
               ))}
               <td>
@@ -46,7 +47,7 @@ export function Worlds({ run }: { run: Run }) {
                   label="Bring back"
                   about={`world ${world + 1}`}
                   icon="undo"
-                  disabled={world === run.world.value || !run.canVisit(world)}
+                  disabled={!accuracy || world === run.world.value || !run.canVisit(world)}
                   onClick={() => run.visit(world)}
                 />
               </td>

@@ -27,6 +27,9 @@ export interface Look {
   origins?: Uint32Array;
 }
 
+/** The published 128 suits worlds ten times as long. Here it would leave the networks half taught. */
+const NETWORK_STEP = 32;
+
 let setup: Setup;
 let data: DataSet;
 let neuron: Neuron;
@@ -51,10 +54,10 @@ async function testOf(world: number): Promise<Examples> {
   return tests[world];
 }
 
-/** In the steps that the network's published settings assume. */
 function train(network: Learner, { images, labels }: Examples) {
-  for (let first = 0; first < labels.length; first += network.batch) {
-    const end = first + network.batch;
+  const step = Math.min(network.batch, NETWORK_STEP);
+  for (let first = 0; first < labels.length; first += step) {
+    const end = first + step;
     network.learn(images.subarray(first * PIXELS, end * PIXELS), labels.slice(first, end));
   }
 }
@@ -78,10 +81,11 @@ const api = {
     const shared = { inputSize: PIXELS, seed };
     const network = { ...shared, classes: 10, tuning: stream };
     const sizes = { landmarks: landmarks || undefined, directions: directions || undefined };
+    const options = { buffer, ...(stream !== "split" && { "replay-batch": NETWORK_STEP }) };
     [neuron, sgd, replay] = await Promise.all([
       Neuron.create({ ...shared, ...sizes, preset }),
       Learner.create({ ...network, method: "sgd" }),
-      Learner.create({ ...network, method: "derpp", options: { buffer } }),
+      Learner.create({ ...network, method: "derpp", options }),
     ]);
     const handSet = await Neuron.create({ ...shared, preset, vote: "hand-set" });
     const ratio = ratioOf(handSet.weights);

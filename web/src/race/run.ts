@@ -7,7 +7,7 @@ import type { RaceApi } from "./race.worker";
 import { limitsOf, type Setup } from "./setup";
 
 /** The learners are faster than the eye, so playing holds them back to this pace. */
-const IMAGES_PER_SECOND = 2000;
+const IMAGES_PER_SECOND = 2500;
 
 const sleep = (seconds: number) => new Promise((wake) => setTimeout(wake, 1000 * seconds));
 

@@ -42,13 +42,15 @@ export function limitsOf({ stream, preset }: Setup) {
 
 export function defaultPlan(setup: Setup): Plan {
   const batches = limitsOf(setup).batchesPerVisit;
-  return [0, 1, 2, 3, 4].map((world) => ({ world, batches }));
+  // A network forgets shuffles more slowly than turns, so it takes more of them to show.
+  const length = setup.stream === "permuted" ? 8 : 5;
+  return Array.from({ length }, (_, world) => ({ world, batches }));
 }
 
 const planText = (plan: Plan) => plan.map((it) => `${it.world + 1}x${it.batches}`).join("-");
 
 function readPlan(text: string, setup: Setup): Plan | undefined {
-  if (!/^[1-9]x[1-9]\d*(-[1-9]x[1-9]\d*)*$/.test(text)) return undefined;
+  if (!/^\d+x[1-9]\d*(-\d+x[1-9]\d*)*$/.test(text)) return undefined;
   const plan = text.split("-").map((visit) => {
     const [world = 0, batches = 0] = visit.split("x").map(Number);
     return { world: world - 1, batches };
