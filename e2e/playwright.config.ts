@@ -1,12 +1,10 @@
 import { defineConfig } from "@playwright/test";
-import { findBrowser, findFirefox } from "../scripts/setup/find-browser.js";
+import { findBrowser } from "../scripts/setup/find-browser.js";
 
 const chromium = { launchOptions: { executablePath: findBrowser() } };
 const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
-const firefox = findFirefox();
 
-// A test runs with a mouse and with touch, unless it is tagged @mouse or @touch. Those tagged
-// @firefox run there too.
+// A test runs with a mouse and with touch, unless it is tagged @mouse or @touch.
 export default defineConfig({
   outputDir: "../test-results",
   forbidOnly: true,
@@ -24,21 +22,6 @@ export default defineConfig({
   projects: [
     { name: "mouse", grepInvert: /@touch/, use: chromium },
     { name: "touch", grepInvert: /@mouse/, use: { ...chromium, ...phone } },
-    {
-      name: "firefox",
-      grep: /@firefox/,
-      use: {
-        browserName: "firefox",
-        // This channel drives an unpatched Firefox, over WebDriver BiDi.
-        channel: firefox && "moz-firefox",
-        // It cannot emulate media features, but it has a preference.
-        reducedMotion: null,
-        launchOptions: {
-          executablePath: firefox,
-          firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
-        },
-      },
-    },
   ],
   webServer: {
     command: "node_modules/.bin/vite preview web --base /some/sub-path/ --port 4273",

@@ -4,7 +4,7 @@ import { exhaustMemory, figure, numberIn, open, settled, test } from "./fixtures
 import { boxOf, button } from "./hand.ts";
 import { accuracyOf, command, controls, finish, imagesShown, playToEnd } from "./racing.ts";
 
-test("trains through a fork while the first world holds and the pad answers @firefox", async ({
+test("trains through a fork while the first world holds and the pad answers", async ({
   page,
   hand,
 }) => {

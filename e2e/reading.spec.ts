@@ -7,10 +7,7 @@ const NAME = "Reading a digit";
 
 test.beforeEach(({ page }) => open(page));
 
-test("reads drawn digits, and gives no answer for an empty pad @firefox", async ({
-  page,
-  hand,
-}) => {
+test("reads drawn digits, and gives no answer for an empty pad", async ({ page, hand }) => {
   const prediction = page.getByTestId("prediction");
   const seen = page.getByRole("img", { name: "28 by 28 pixels" });
   for (const [digit, strokes] of Object.entries(DIGITS)) {

@@ -11,10 +11,7 @@ test.beforeEach(async ({ page, hand }) => {
   await expect(page.getByLabel("First class")).toHaveValue("3");
 });
 
-test("each direction leaves less of the drawn digit unexplained @firefox", async ({
-  page,
-  hand,
-}) => {
+test("each direction leaves less of the drawn digit unexplained", async ({ page, hand }) => {
   const standing = page.getByTestId("standing");
   const unexplained = page.getByTestId("unexplained").first();
   const leftover = page.getByRole("img", { name: "Left over by the chart of 3" });

@@ -16,7 +16,7 @@ function mnistAccuracy(neuron: Neuron) {
 
 test.beforeEach(({ page }) => open(page));
 
-test("one tap corrects an answer, for the next drawing too @firefox", async ({ page, hand }) => {
+test("one tap corrects an answer, for the next drawing too", async ({ page, hand }) => {
   const prediction = page.getByTestId("prediction");
   await hand.draw(DIGITS[7]);
   await expect(prediction).toHaveText("7");

@@ -14,14 +14,11 @@ export const findBrowser = () =>
   process.env.ATLAS_BROWSER ||
   [...onPath("chromium", "google-chrome"), chromium.executablePath()].find(existsSync);
 
-/** @returns {string | undefined} `ATLAS_FIREFOX`, else Debian's. Playwright finds its own. */
+/** @returns {string | undefined} `ATLAS_FIREFOX`, else one on the PATH, else Playwright's own. */
 export const findFirefox = () =>
-  process.env.ATLAS_FIREFOX || onPath("firefox-esr").find(existsSync);
+  process.env.ATLAS_FIREFOX ||
+  [...onPath("firefox-esr", "firefox"), firefox.executablePath()].find(existsSync);
 
 if (process.argv[1] === import.meta.filename) {
-  const found = {
-    chromium: findBrowser(),
-    firefox: findFirefox() ?? existsSync(firefox.executablePath()),
-  };
-  process.exitCode = found[process.argv[2]] ? 0 : 1;
+  process.exitCode = { chromium: findBrowser, firefox: findFirefox }[process.argv[2]]() ? 0 : 1;
 }

@@ -21,7 +21,12 @@ function latestEvent(run: Run): string {
 export function Narration({ race }: { race: Race }) {
   const run = race.run.value;
   const failure = run.failure.value;
-  if (!failure) return <p role="status">{latestEvent(run)}</p>;
+  if (!failure)
+    return (
+      <p role="status" data-testid="narration">
+        {latestEvent(run)}
+      </p>
+    );
   const retry = () => (failure.resumable ? run.resume() : race.reset());
   return <Failure what="Training has stopped." cause={failure.cause} onRetry={retry} />;
 }
