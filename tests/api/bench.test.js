@@ -29,33 +29,32 @@ const bench = (line, ...more) => JSON.parse(output(line, "--threads", "1", "--js
 const permuted = "permuted-mnist --worlds 2 --per-class 800";
 const split = "split-mnist --per-class 400";
 const floors = [
-  [`${permuted} --method atlas`, 0, 2],
-  [`${permuted} --method atlas-hand-set`, 0, 2],
-  [`${permuted} --method atlas-plus`, 0, 2],
-  [`${permuted} --method lookup --landmarks 16`, 0, 2],
-  [`${permuted} --method forked-lda`, 0, 2],
-  [`${split} --method forked-gaussians`, 0, 5],
-  [`${split} --method nearest`, 0, 0],
-  [`${split} --method atlas`, 0, 5],
-  [`${split} --method atlas-plus`, 0, 5],
-  [`${split} --method joint`, 0, 0],
-  [`${split} --method lwf`, 0, 0],
-  [`${split} --method agem`, 0, 0],
-  [`${split} --method er`, 0, 0],
-  [`${split} --method der`, 0, 0],
-  [`${split} --method derpp`, 0, 0],
-  ["rotated-mnist --worlds 2 --per-class 800 --method atlas", 0, 2],
-  ["recurring-mnist --worlds 2 --per-class 1500 --method atlas-plus", 0, 2],
-  ["drifting-mnist --worlds 2 --per-class 800 --method atlas-plus", 0],
-  ["blurred-mnist --worlds 2 --per-class 1500 --method atlas-plus", 0],
-  ["noisy-mnist --worlds 2 --per-class 800 --method atlas-plus", 0, 2],
-  ["unequal-mnist --worlds 2 --method atlas-plus", 0, 2],
+  [`${permuted} --method atlas`, 95.5, 2],
+  [`${permuted} --method atlas-hand-set`, 95, 2],
+  [`${permuted} --method atlas-plus`, 96.8, 2],
+  [`${permuted} --method lookup --landmarks 16`, 91.4, 2],
+  [`${permuted} --method forked-lda`, 86.4, 2],
+  [`${split} --method forked-gaussians`, 95, 5],
+  [`${split} --method nearest`, 92.8, 0],
+  [`${split} --method atlas`, 95.3, 5],
+  [`${split} --method atlas-plus`, 96.4, 5],
+  [`${split} --method joint`, 85, 0],
+  [`${split} --method lwf`, 18.5, 0],
+  [`${split} --method agem`, 20, 0],
+  [`${split} --method er`, 76, 0],
+  [`${split} --method der`, 68, 0],
+  [`${split} --method derpp`, 73, 0],
+  ["rotated-mnist --worlds 2 --per-class 800 --method atlas", 95.2, 2],
+  ["recurring-mnist --worlds 2 --per-class 1500 --method atlas-plus", 97, 2],
+  ["drifting-mnist --worlds 2 --per-class 800 --method atlas-plus", 95.2],
+  ["blurred-mnist --worlds 2 --per-class 1500 --method atlas-plus", 97.1],
+  ["noisy-mnist --worlds 2 --per-class 800 --method atlas-plus", 96.3, 2],
+  ["unequal-mnist --worlds 2 --method atlas-plus", 93.8, 2],
 ];
 
 for (const [line, floor, pages] of floors) {
   test(line, () => {
     const result = bench(line);
-    if (process.env.SHOW) console.log(line, result.accuracy, result.pages);
     assert.ok(100 * result.accuracy >= floor, `${result.accuracy} is under ${floor}%`);
     if (pages !== undefined) assert.equal(result.pages, pages);
   });
@@ -64,15 +63,13 @@ for (const [line, floor, pages] of floors) {
 test("online EWC and SI forget less than SGD at the same rate", () => {
   const stream = "permuted-mnist --worlds 4 --per-class 400 --batch 16 --rate 0.1 --matrix 500";
   const sgd = bench(`${stream} --method sgd`);
-  if (process.env.SHOW) console.log(sgd.accuracy, sgd.forgetting);
-  assert.ok(sgd.accuracy > 0.0 && sgd.forgetting > 0.0, JSON.stringify(sgd));
+  assert.ok(sgd.accuracy > 0.83 && sgd.forgetting > 0.04, JSON.stringify(sgd));
   assert.deepEqual(
     sgd.runs[0].matrix.map((row) => row.length),
     [1, 2, 3, 4],
   );
-  for (const method of ["oewc --alpha 9", "si"]) {
+  for (const method of ["oewc --alpha 9", "si --alpha 2"]) {
     const { accuracy, forgetting } = bench(`${stream} --method ${method}`);
-    if (process.env.SHOW) console.log(method, accuracy, forgetting);
     assert.ok(accuracy > sgd.accuracy + 0.02, `${method}: ${accuracy}`);
     assert.ok(forgetting < sgd.forgetting - 0.02, `${method}: ${forgetting}`);
   }

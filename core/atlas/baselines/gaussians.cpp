@@ -14,6 +14,8 @@ constexpr size_t kMostWaiting = 256;
 constexpr size_t kBand = 128;
 /// For a class whose images are all the same.
 constexpr float kLeastVariance = 1e-6F;
+/// Of the mean square. Subtracting the means leaves rounding errors, which a ridge must outweigh.
+constexpr float kLeastRidge = 1e-4F;
 
 /// Turns the lower triangle of Σ = L·Lᵀ into L⁻¹, by eliminating in place: left of the pivot a
 /// row holds the inverse so far, and right of it what remains of Σ.
@@ -68,10 +70,15 @@ void Gaussians::absorbWaiting() {
   waiting_.reshape(0, 0);
 }
 
-float Gaussians::variance() {
+float Gaussians::sumOfSquares() {
   absorbWaiting();
   float squares = 0;
   for (size_t i = 0; i < moments_.rows(); ++i) squares += moments_[i][i];
+  return squares;
+}
+
+float Gaussians::variance() {
+  float squares = sumOfSquares();
   size_t count = 0;
   for (const auto& [label, own] : classes_) {
     squares -= squaredNorm(own.sum) / static_cast<float>(own.count);
@@ -93,9 +100,10 @@ void Gaussians::fit() {
     for (size_t i = 0; i < size; ++i) addScaled(covariance[i], -own.sum[i], mean);
     count += own.count;
   }
+  const float meanSquare = sumOfSquares() / static_cast<float>(count * size);
   for (size_t i = 0; i < size; ++i) {
     scale(covariance[i], 1 / static_cast<float>(count), covariance[i]);
-    covariance[i][i] += ridge_;
+    covariance[i][i] += std::max(ridge_, kLeastRidge * meanSquare);
   }
   invertCholesky(covariance);
   whitening_ = transposed(covariance);

@@ -31,6 +31,7 @@ class Gaussians {
   };
 
   void absorbWaiting();
+  float sumOfSquares();
   void fit();
 
   std::map<size_t, Class> classes_;
