@@ -33,7 +33,9 @@ function jobsOf(preset, extraFlags) {
 }
 
 // clang-tidy cannot see the target and the system headers that em++ adds to a command.
-const emscriptenFlags = execFileSync("em++", ["--cflags"], { encoding: "utf8" })
+const emscriptenFlags = execFileSync("em++", ["--cflags", "-fwasm-exceptions"], {
+  encoding: "utf8",
+})
   .trim()
   .split(/\s+/)
   .map((flag) => `--extra-arg-before=${flag}`);
@@ -49,6 +51,7 @@ const jobs = [...built, ...unbuilt].filter(({ sources }) => sources.some(wanted)
 // Long ones go first, so that no core is left with one at the end.
 jobs.sort((a, b) => b.sources.length - a.sources.length);
 
+const tidy = process.env.ATLAS_TIDY ?? "clang-tidy";
 const queue = jobs.values();
 let failures = 0;
 
@@ -56,7 +59,7 @@ async function work() {
   for (const { file, flags } of queue) {
     const args = ["--quiet", "--warnings-as-errors=*", ...flags, file];
     try {
-      await promisify(execFile)("clang-tidy", args, { cwd: root, maxBuffer: 1 << 26 });
+      await promisify(execFile)(tidy, args, { cwd: root, maxBuffer: 1 << 26 });
     } catch (error) {
       failures += 1;
       console.error(error.stdout || error.message);

@@ -2,6 +2,8 @@
 
 emscripten_version=4.0.9
 llvm_version=21.1.8
+# From 22 on, clang-tidy skips system headers and is several times faster.
+tidy_version=22.1.0
 cmake_version=4.4.4
 ninja_version=1.13.2
 
