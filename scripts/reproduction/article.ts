@@ -174,6 +174,11 @@ export const articleTables: Table[] = [
       ["rotated-mnist", ["Online EWC", "oewc"]],
     ],
   ),
+  {
+    name: "ewc-tuned",
+    seeds: 1,
+    lines: grid(threeStreams.slice(0, 2), [["Online EWC, λ = 9", "oewc", { alpha: 9 }]]),
+  },
   sweep(
     "fashion-rates",
     "Learning rate",
@@ -181,11 +186,21 @@ export const articleTables: Table[] = [
     [0.03, 0.1, 0.2],
     [
       ["permuted-fashion", replay("DER++", "derpp", 500)],
-      ["permuted-fashion", replay("DER++", "derpp", 5120)],
       ["split-fashion", replay("DER++", "derpp", 500)],
       ["split-fashion", replay("DER++", "derpp", 5120)],
     ],
   ),
+  {
+    name: "fashion-replay",
+    seeds: 5,
+    lines: grid(
+      ["split-fashion"],
+      [
+        ["DER++, 5,120, replaying 64 at a time", "derpp", { buffer: 5120 }],
+        ["The same, 10 at a time", "derpp", { buffer: 5120, "replay-batch": 10 }],
+      ],
+    ),
+  },
   { name: "table-2", seeds: 1, lines: [hundredWorldsHeader, ...table2.map(hundredWorlds)] },
   {
     name: "figure-7",

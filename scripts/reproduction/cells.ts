@@ -42,6 +42,12 @@ export function accuracy(of: Row): Cell {
   return { rows: [of], show: (runs) => withSpread(runs.map((run) => run.accuracy)) + beside };
 }
 
+/** The highest accuracy that the papers report on a benchmark. */
+export function bestPublished(benchmark: string): Cell {
+  const rows = Object.entries(reported).filter(([id]) => id.startsWith(`${benchmark}/`));
+  return percent(Math.max(...rows.map(([, theirs]) => theirs.accuracy)));
+}
+
 export function floats(of: Row): Cell {
   const theirs = reported[of.id]?.floats;
   const beside = theirs ? ` (${millions(theirs)})` : "";

@@ -9,6 +9,7 @@ import {
 } from "./article.ts";
 import {
   accuracy,
+  bestPublished,
   type Cell,
   type Entry,
   figure,
@@ -53,10 +54,11 @@ export const plusTables: Table[] = [
     name: "plus",
     seeds: 5,
     lines: [
-      ["", "Accuracy", "Lead over paper", "Floats", ...forksHeader],
+      ["", "Accuracy", "The article's best", "Lead over paper", "Floats", ...forksHeader],
       ...sixBenchmarks.map((benchmark) => {
         const of = row(benchmark, "atlas-plus");
-        const figures = [accuracy(of), lead(of, row(benchmark, "atlas")), floats(of)];
+        const gain = lead(of, row(benchmark, "atlas"));
+        const figures = [accuracy(of), bestPublished(benchmark), gain, floats(of)];
         return [titleOf(benchmark), ...figures, ...forks(benchmark, "atlas-plus")];
       }),
     ],
