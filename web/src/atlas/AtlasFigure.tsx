@@ -8,7 +8,7 @@ export function AtlasFigure({ race }: { race: Race }) {
   const run = race.run.value;
   return (
     <div class="halves">
-      <div>
+      <div class="traces">
         <Familiarity run={run} />
         <Weights run={run} />
       </div>

@@ -86,7 +86,11 @@ export class Garden {
   }
 
   pull(petal: number, amount: number) {
-    this.amounts.value = this.amounts.value.with(petal, amount);
+    batch(() => {
+      // A fork must not swap the flower under the visitor's hand.
+      this.#chosenBed.value = this.bed.value?.name;
+      this.amounts.value = this.amounts.value.with(petal, amount);
+    });
   }
 
   rest() {

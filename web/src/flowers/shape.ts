@@ -1,7 +1,8 @@
 // A flower's geometry, in a box of 100 by 100 about the origin.
 import { type ClassPortrait, PETALS } from "../bridge/portrait";
 
-export const HEART = 15;
+const HEART = 15;
+const LONGEST = 35;
 /** A class's petals stop growing here, so that they stay inside the figure. */
 const GROWN_AT = 600;
 
@@ -18,10 +19,9 @@ export function petalSizes({ deviations, examples }: Omit<ClassPortrait, "mean">
 /** Clockwise from the top. */
 export const degreesOf = (petal: number) => (360 * petal) / PETALS;
 
-export const lengthOf = (size: number) => 34 * size;
-
 /** The outline of a petal that points up. */
 export function outline(size: number): string {
-  const [tip, half] = [HEART + lengthOf(size), 2 + 8 * size];
-  return `M0 ${2 - HEART}C${-half} ${-tip + 2} ${-half} ${-tip} 0 ${-tip}S${half} ${-tip + 2} 0 ${2 - HEART}`;
+  const [root, tip] = [2 - HEART, -HEART - LONGEST * size];
+  const [bulge, half] = [root + 0.7 * (tip - root), 4 + 13 * size];
+  return `M0 ${root}Q${-half} ${bulge} 0 ${tip}Q${half} ${bulge} 0 ${root}`;
 }

@@ -38,7 +38,7 @@ export function Lane({ racer, run }: { racer: Racer; run: Run }) {
         label={`${RACER_NAMES[racer]}: each world's test accuracy over time`}
         run={run}
         height={220}
-        y={{ domain: [0, 1], ticks: [0, 0.25, 0.5, 0.75, 1], format: (tick) => percent(tick) }}
+        y={{ domain: [0, 1], ticks: [0, 0.5, 1], format: (tick) => percent(tick) }}
       >
         {({ x, y, path }) =>
           curves.map((curve, world) => {

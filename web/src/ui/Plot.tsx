@@ -30,6 +30,7 @@ export interface Frame {
 interface Props {
   /** What the plot shows, for those who cannot see it. */
   label: string;
+  /** In pixels, unless a style sheet sets `--plot-height`. */
   height: number;
   x: Axis;
   y: Axis;
@@ -47,20 +48,20 @@ function lay({ domain, log, ticks }: Axis, range: [number, number], room: number
   return { scale, ticks: ticks ?? scale.ticks(room).filter((tick) => named(tick) !== "") };
 }
 
-function useWidth() {
+function useSize() {
   const box = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(0);
+  const [size, setSize] = useState<DOMRectReadOnly>();
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setWidth(entry?.contentRect.width ?? 0));
+    const observer = new ResizeObserver(([entry]) => setSize(entry?.contentRect));
     if (box.current) observer.observe(box.current);
     return () => observer.disconnect();
   }, []);
-  return { box, width };
+  return { box, width: size?.width ?? 0, height: size?.height ?? 0 };
 }
 
 /** Axes at the container's true width, so that text keeps its size on a phone. */
-export function Plot({ label, height, xTitle, children, ...axes }: Props) {
-  const { box, width } = useWidth();
+export function Plot({ label, height: usual, xTitle, children, ...axes }: Props) {
+  const { box, width, height } = useSize();
   const { top } = MARGIN;
   const left = axes.y.ticks?.length === 0 ? MARGIN.right : MARGIN.left;
   const right = width - MARGIN.right;
@@ -71,7 +72,7 @@ export function Plot({ label, height, xTitle, children, ...axes }: Props) {
     line().digits(1)(points.map((point) => [x(point[0]), y(point[1])])) ?? "";
 
   return (
-    <div class="plot" ref={box} style={{ height: `${height}px` }}>
+    <div class="plot" ref={box} style={{ height: `var(--plot-height, ${usual}px)` }}>
       {width > 0 && (
         <svg role="img" aria-label={label}>
           {yTicks.map((tick) => (
