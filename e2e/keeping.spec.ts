@@ -71,23 +71,36 @@ test("a file that cannot be used is refused, and nothing is lost", async ({ page
     await expect(page.getByTestId("cause")).toContainText(cause);
     await hand.press("Dismiss");
   }
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(
+      new File(Array(251).fill(new Blob([new Uint8Array(1e6)])), "film.atlas"),
+    );
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  });
+  await expect(page.getByTestId("cause")).toContainText("250.0 MB at most");
   await page.reload();
   await expect(page.getByTestId("keeping")).toContainText("Built on the pretrained neuron.");
   await expectRead(page, hand, SYMBOLS.heart, "heart");
 });
 
 for (const [name, words] of [
-  ["QuotaExceededError", "storage is full"],
+  ["QuotaExceededError", "is full"],
   ["SecurityError", "refuses to store"],
 ] as const) {
-  test(`when the browser ${words}, a lesson works and is stored later`, async ({ page, hand }) => {
+  test(`when storage ${words}, a lesson works and is stored later`, async ({ page, hand }) => {
     const worker = workerOf(page, "reader");
-    const put = await worker.evaluateHandle((error) => {
-      const { put } = IDBObjectStore.prototype;
-      IDBObjectStore.prototype.put = () => {
+    const mend = await worker.evaluateHandle((error) => {
+      const [{ put }, { open }] = [IDBObjectStore.prototype, IDBFactory.prototype];
+      const fail = () => {
         throw new DOMException("", error);
       };
-      return put;
+      if (error === "SecurityError") IDBFactory.prototype.open = fail;
+      else IDBObjectStore.prototype.put = fail;
+      return () => {
+        IDBObjectStore.prototype.put = put;
+        IDBFactory.prototype.open = open;
+      };
     }, name);
     await teach(page, hand, "arrow", SYMBOLS.arrow);
     await expect(page.getByRole("alert")).toContainText(words);
@@ -95,9 +108,7 @@ for (const [name, words] of [
     await expect(page.getByTestId("keeping")).toContainText("Not stored");
     await expectRead(page, hand, SYMBOLS.arrow, "arrow");
 
-    await put.evaluate((original) => {
-      IDBObjectStore.prototype.put = original;
-    });
+    await mend.evaluate((run) => run());
     await teach(page, hand, "A", SYMBOLS.A);
     await page.reload();
     await expect(lessons(page)).toHaveCount(3);

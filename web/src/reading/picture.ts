@@ -1,10 +1,12 @@
 import { digitFromImage } from "atlas-neuron";
+import { checkSize } from "./file-size";
 
-/** More pixels than this along a side cost memory and add nothing to a 28×28 digit. */
-const LONGEST_SIDE = 1024;
+/** The largest canvas that iOS allows. Most phone photos fit as they are. */
+const LONGEST_SIDE = 4096;
 
 /** Decodes any picture that the browser can, and prepares it as a digit. */
 export async function digitFromPicture(file: Blob): Promise<Float32Array> {
+  checkSize(file);
   const bitmap = await createImageBitmap(file).catch(() => {
     throw new Error("it is damaged, or of a kind that this browser cannot open");
   });

@@ -12,6 +12,7 @@ import { PIXELS } from "../data/shard-layout";
 import { Classroom } from "../teaching/classroom";
 import * as edits from "../teaching/edits";
 import type { Sketch } from "./drawing";
+import { checkSize } from "./file-size";
 import { digitFromPicture } from "./picture";
 
 export interface Reading {
@@ -104,8 +105,10 @@ const api = {
   renameClass: (from: string, to: string) => classroom.change(edits.renameClass(from, to)),
   forgetClass: (label: string) => classroom.change(edits.forgetClass(label)),
   forgetPage: (page: number) => classroom.change(edits.forgetPage(page)),
-  open: async (file: File) =>
-    classroom.change(edits.openFile(file.name, new Uint8Array(await file.arrayBuffer()))),
+  async open(file: File) {
+    checkSize(file);
+    return classroom.change(edits.openFile(file.name, new Uint8Array(await file.arrayBuffer())));
+  },
   reset: () => classroom.change(edits.reset),
 };
 

@@ -22,7 +22,7 @@ export function NameForm({ label, action, initial, disabled, onName, children }:
 
   function submit(event: Event) {
     event.preventDefault();
-    if (!disabled) onName(text.trim());
+    if (!disabled) onName(text.trim().normalize());
   }
   return (
     <form class="name-form" onSubmit={submit}>

@@ -40,7 +40,7 @@ export function acceptFiles(reader: Reader) {
     const file = transfer?.files[0];
     if (!file) return;
     event.preventDefault();
-    if (file.name.endsWith(".atlas")) await openNeuron(reader, file);
+    if (/\.atlas(\.partial)?$/i.test(file.name)) await openNeuron(reader, file);
     else if (await readPicture(reader, file)) showPad();
   }
   addEventListener("dragover", (event) => {
