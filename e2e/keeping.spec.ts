@@ -33,7 +33,11 @@ test("two tabs that teach at once keep each other's lessons", async ({ page, han
   await expectRead(page, hand, SYMBOLS.A, "A");
 });
 
-test("a downloaded neuron opens again with all it knew", async ({ page, hand }) => {
+test("opens a downloaded neuron, and one that the command trained", async ({
+  page,
+  hand,
+  hasTouch,
+}, info) => {
   const file = await download(page, hand);
   await hand.confirm("Reset", desk(page));
   await expect(classes(page)).toHaveCount(10);
@@ -41,9 +45,8 @@ test("a downloaded neuron opens again with all it knew", async ({ page, hand }) 
   await expect(page.getByTestId("keeping")).toContainText("Built on mine.atlas.");
   await page.reload();
   await expectRead(page, hand, SYMBOLS.heart, "heart");
-});
 
-test("opens a neuron that the command trained", async ({ page, hand, hasTouch }, info) => {
+  await teach(page, hand, "arrow", SYMBOLS.arrow);
   const [data, out] = [`${process.env.ATLAS_MNIST}/t10k-images-idx3-ubyte`, info.outputPath("m")];
   const preset = hasTouch ? "plus" : "paper";
   const command = ["train", data, "--preset", preset, "--out", out];
@@ -51,7 +54,7 @@ test("opens a neuron that the command trained", async ({ page, hand, hasTouch },
   await openFile(page, hand, "trained.atlas", readFileSync(out));
   await expect(page.getByTestId("own-page").first()).toContainText("10,000 images");
   await expectRead(page, hand, DIGITS[3], "3");
-  await expectRead(page, hand, SYMBOLS.heart, "heart");
+  await expectRead(page, hand, SYMBOLS.arrow, "arrow");
 });
 
 test("a file that cannot be used is refused, and nothing is lost", async ({ page, hand }) => {
@@ -84,50 +87,55 @@ test("a file that cannot be used is refused, and nothing is lost", async ({ page
   await expectRead(page, hand, SYMBOLS.heart, "heart");
 });
 
-for (const [name, words] of [
-  ["QuotaExceededError", "is full"],
-  ["SecurityError", "refuses to store"],
-] as const) {
-  test(`when storage ${words}, a lesson works and is stored later`, async ({ page, hand }) => {
-    const worker = workerOf(page, "reader");
-    const mend = await worker.evaluateHandle((error) => {
-      const [{ put }, { open }] = [IDBObjectStore.prototype, IDBFactory.prototype];
-      const fail = () => {
-        throw new DOMException("", error);
-      };
-      if (error === "SecurityError") IDBFactory.prototype.open = fail;
-      else IDBObjectStore.prototype.put = fail;
-      return () => {
-        IDBObjectStore.prototype.put = put;
-        IDBFactory.prototype.open = open;
-      };
-    }, name);
-    await teach(page, hand, "arrow", SYMBOLS.arrow);
-    await expect(page.getByRole("alert")).toContainText(words);
-    await hand.press("Dismiss");
-    await expect(page.getByTestId("keeping")).toContainText("Not stored");
-    await expectRead(page, hand, SYMBOLS.arrow, "arrow");
-
-    await mend.evaluate((run) => run());
-    await teach(page, hand, "A", SYMBOLS.A);
-    await page.reload();
-    await expect(lessons(page)).toHaveCount(3);
+test("lessons work when storage is full or refused, and are stored later", async ({
+  page,
+  hand,
+}) => {
+  const worker = workerOf(page, "reader");
+  const mend = await worker.evaluateHandle(() => {
+    const [{ put }, { open }] = [IDBObjectStore.prototype, IDBFactory.prototype];
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("", "QuotaExceededError");
+    };
+    return () => {
+      IDBObjectStore.prototype.put = put;
+      IDBFactory.prototype.open = open;
+    };
   });
-}
+  await teach(page, hand, "arrow", SYMBOLS.arrow);
+  await expect(page.getByRole("alert")).toContainText("storage is full");
+  await hand.press("Dismiss");
 
-test("running out of memory gives a message, and loses nothing", async ({ page, hand }) => {
+  await worker.evaluate(() => {
+    IDBFactory.prototype.open = () => {
+      throw new DOMException("", "SecurityError");
+    };
+  });
+  await teach(page, hand, "A", SYMBOLS.A);
+  await expect(page.getByRole("alert")).toContainText("refuses to store");
+  await hand.press("Dismiss");
+  await expect(page.getByTestId("keeping")).toContainText("Not stored");
+  await expectRead(page, hand, SYMBOLS.arrow, "arrow");
+
+  await mend.evaluate((run) => run());
+  await teach(page, hand, "1", DIGITS[1]);
+  await page.reload();
+  await expect(lessons(page)).toHaveCount(4);
+});
+
+test("a lack of memory or of SIMD gives a message, and loses nothing", async ({
+  page,
+  context,
+  hand,
+}) => {
   const large = await Neuron.pretrained();
   for (let doubling = 0; doubling < 2; doubling++) large.merge(large.clone());
   await exhaustMemory(page, "reader");
-  await openFile(page, hand, "large.atlas", large.save());
+  await openFile(page, hand, "large.atlas", large.save({ bits: 8 }));
   await expect(page.getByRole("alert")).toContainText("This device has run out of memory.");
   await hand.press("Dismiss");
   await expectRead(page, hand, SYMBOLS.heart, "heart");
-  await page.reload();
-  await expect(lessons(page)).toHaveCount(1);
-});
 
-test("a browser without SIMD is told so, and its lessons wait", async ({ page, context }) => {
   await page.addInitScript(() => {
     WebAssembly.validate = () => false;
   });

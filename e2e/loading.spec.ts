@@ -45,25 +45,28 @@ test("progress moves with a slow download @mouse", async ({ page, context }) => 
 // Emscripten's loader reports a missing module twice, and one of the two cannot be caught.
 test.use({ expectedError: /^Aborted\(/ });
 
-const failures = {
-  "a missing neuron": { url: NEURON, reply: { status: 404 } },
-  "a damaged neuron": { url: NEURON, reply: { body: "<p>Sign in to this network</p>" } },
-  "a missing module": { url: "**/*.wasm", reply: { status: 503 } },
-  "a missing worker": { url: "**/reader.worker*.js", reply: { status: 404 } },
-};
-
-for (const [name, { url, reply }] of Object.entries(failures)) {
-  test(`${name} gives a message, and trying again works`, async ({ page, context, hand }) => {
+test("each failed download gives its message, and trying again works", async ({
+  page,
+  context,
+  hand,
+}) => {
+  const failures = [
+    ["**/reader.worker*.js", { status: 404 }, "A script of the page could not be downloaded"],
+    [NEURON, { status: 404 }, "HTTP 404"],
+    [NEURON, { body: "<p>Sign in to this network, and then try again.</p>" }, /not an? .*atlas/i],
+    ["**/*.wasm", { status: 503 }, "Its code could not be downloaded"],
+  ] as const;
+  for (const [attempt, [url, reply, cause]] of failures.entries()) {
     await context.route(url, (route) => route.fulfill(reply));
-    await page.goto("./");
+    await (attempt === 0 ? page.goto("./") : hand.press("Try again"));
     await expect(page.getByRole("alert")).toContainText("The neuron could not be loaded.");
-
+    await expect(page.getByRole("alert")).toContainText(cause);
     await context.unroute(url);
-    await hand.press("Sample 5", figure(page, "Reading a digit"));
-    await hand.press("Try again");
-    await expect(page.getByTestId("prediction")).toHaveText("5");
-  });
-}
+  }
+  await hand.press("Sample 5", figure(page, "Reading a digit"));
+  await hand.press("Try again");
+  await expect(page.getByTestId("prediction")).toHaveText("5");
+});
 
 test("the first answer stays within its download budget @mouse", async ({
   page,

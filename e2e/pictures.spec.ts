@@ -32,7 +32,10 @@ const send = (page: Page, how: "drop" | "paste", png: Buffer) =>
 
 test.beforeEach(({ page }) => open(page));
 
-test("reads a picture that is dropped, pasted or chosen", async ({ page, hand }) => {
+test("reads a picture that is dropped, pasted or chosen, and refuses a blank or broken one", async ({
+  page,
+  hand,
+}) => {
   const prediction = page.getByTestId("prediction");
   await send(page, "drop", await picture(DIGITS[3]).png().toBuffer());
   await expect(prediction).toHaveText("3");
@@ -46,15 +49,10 @@ test("reads a picture that is dropped, pasted or chosen", async ({ page, hand })
   await hand.give(chooser(page), "photo.jpg", stored);
   await expect(prediction).toHaveText("7");
 
-  await hand.draw(DIGITS[1]);
-  await expect(prediction).toHaveText("1");
-});
-
-test("a blank or broken picture gives a message, and the drawing stays", async ({ page, hand }) => {
   await hand.draw(DIGITS[4]);
   await hand.give(chooser(page), "white.png", await picture([]).png().toBuffer());
   await expect(page.getByTestId("cause")).toContainText("blank");
   await hand.give(chooser(page), "cut.png", Buffer.from("\x89PNG"));
   await expect(page.getByRole("alert")).toContainText("cut.png could not be read as a picture.");
-  await expect(page.getByTestId("prediction")).toHaveText("4");
+  await expect(prediction).toHaveText("4");
 });

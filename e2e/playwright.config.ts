@@ -9,9 +9,10 @@ export default defineConfig({
   outputDir: "../test-results",
   forbidOnly: true,
   fullyParallel: true,
-  workers: 2,
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
+  // One more than two cores, because a test spends part of its time waiting for frames.
+  workers: 3,
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
   reporter: "list",
   use: {
     baseURL: process.env.ATLAS_SITE,

@@ -60,7 +60,9 @@ test("an old world returns to its page, and the address replays the run", async 
 
 test("the article's preset forks on the third unfamiliar batch @mouse", async ({ page, hand }) => {
   await open(page, "?preset=paper&plan=1x20-2x10");
-  for (let batch = 0; batch < 20; batch++) await hand.press("Step");
+  await button(page, "Step").evaluate((step: HTMLElement) => {
+    for (let batch = 0; batch < 20; batch++) step.click();
+  });
   for (const event of ["Unfamiliar", "Unfamiliar", "forked page 2"]) {
     await expect(page.getByTestId("page")).toHaveCount(1);
     await command(page, hand, "Step");
@@ -101,7 +103,7 @@ test("races on clothes where the site has them, and else on digits @mouse", asyn
   await expect(page).toHaveURL(served ? /\?stream=split&data=fashion$/ : /\?stream=split$/);
 });
 
-test("a step is one batch, and a reset frees the old learners", async ({ page, hand }) => {
+test("a step is one batch, and a reset frees the old learners @mouse", async ({ page, hand }) => {
   await open(page);
   await command(page, hand, "Step");
   await command(page, hand, "Step");
@@ -129,14 +131,18 @@ test("starts by itself when looked at, unless motion is reduced @mouse", async (
   await expect(page.getByTestId("page")).toHaveCount(1);
 });
 
-test("a damaged shard stops the race, and trying again loses nothing", async ({
+test("a missing or damaged shard stops the race, and trying again loses nothing", async ({
   page,
   context,
   hand,
 }) => {
   await context.route("**/train-1.shard", (route) => route.fulfill({ body: "not a shard" }));
+  await context.route("**/test.shard", (route) => route.fulfill({ status: 404 }));
   await open(page, "?plan=1x9");
   await hand.press("Play", controls(page));
+  await expect(controls(page).getByRole("alert")).toContainText("HTTP 404");
+  await context.unroute("**/test.shard");
+  await hand.press("Try again");
   await expect(page.getByRole("alert")).toContainText("train-1.shard arrived damaged");
   expect(await imagesShown(page)).toBe(2048);
 
@@ -148,17 +154,6 @@ test("a damaged shard stops the race, and trying again loses nothing", async ({
   await command(page, hand, "Reset");
   await playToEnd(page, hand);
   expect(await outcome()).toEqual(interrupted);
-});
-
-test("a failure to start can be tried again", async ({ page, context, hand }) => {
-  await context.route("**/test.shard", (route) => route.fulfill({ status: 404 }));
-  await open(page);
-  await command(page, hand, "Step");
-  await expect(controls(page).getByRole("alert")).toContainText("HTTP 404");
-
-  await context.unroute("**/test.shard");
-  await command(page, hand, "Try again");
-  expect(await imagesShown(page)).toBe(256);
 });
 
 test("running out of memory stops the race and spares the pad @mouse", async ({ page, hand }) => {

@@ -11,7 +11,7 @@ export async function command(page: Page, hand: Hand, name: string) {
 }
 
 export async function finish(page: Page) {
-  await expect(controls(page).getByRole("status")).toContainText("Done", { timeout: 90_000 });
+  await expect(controls(page).getByRole("status")).toContainText("Done");
   await settled(page);
 }
 

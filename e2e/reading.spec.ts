@@ -7,7 +7,10 @@ const NAME = "Reading a digit";
 
 test.beforeEach(({ page }) => open(page));
 
-test("reads drawn digits, and gives no answer for an empty pad", async ({ page, hand }) => {
+test("reads drawn digits, doubts a scribble, and gives no answer for an empty pad", async ({
+  page,
+  hand,
+}) => {
   const prediction = page.getByTestId("prediction");
   const seen = page.getByRole("img", { name: "28 by 28 pixels" });
   for (const [digit, strokes] of Object.entries(DIGITS)) {
@@ -19,6 +22,31 @@ test("reads drawn digits, and gives no answer for an empty pad", async ({ page, 
     expect(await inkIn(seen)).toBeGreaterThan(0);
     await hand.press("Clear", figure(page, NAME));
   }
+  await hand.draw(SCRIBBLE);
+  await expect(page.getByTestId("confidence")).toContainText("Unfamiliar");
+});
+
+test("the pad and its answer are on the first screen, which no stroke moves", async ({
+  page,
+  hand,
+}) => {
+  const pad = await page.getByTestId("pad").boundingBox();
+  const { x = 0, y = 0, width = 0 } = pad ?? {};
+  // Upwards, which is the way a finger could scroll the page.
+  await hand.drag([0.85, 0.5, 0.15].map((down) => ({ x: x + width / 2, y: y + width * down })));
+  await expect(page.getByTestId("prediction")).toHaveText("1");
+  await expect(page.getByTestId("prediction")).toBeInViewport({ ratio: 1 });
+  await expect(page.getByTestId("pad")).toBeInViewport({ ratio: 1 });
+  expect(await page.evaluate(() => scrollY)).toBe(0);
+
+  // A stroke that ends outside the pad, and one that is a single dot.
+  await hand.press("Clear", figure(page, NAME));
+  await hand.draw([[15, 104].map((y) => [50, y])]);
+  await expect(page.getByTestId("prediction")).toHaveText("1");
+  await hand.press("Undo", figure(page, NAME));
+  await expect(page.getByTestId("prediction")).toBeEmpty();
+  await hand.draw([[[50, 50]]]);
+  await expect(page.getByTestId("prediction")).toHaveText(/^\d$/);
 });
 
 test("answers before the pen is lifted, and undoes a stroke at a time", async ({ page, hand }) => {
@@ -32,7 +60,7 @@ test("answers before the pen is lifted, and undoes a stroke at a time", async ({
   await expect(button(figure(page, NAME), "Undo")).toBeDisabled();
 });
 
-test("every sample is read as itself, by keyboard @mouse", async ({ page }) => {
+test("every sample is read by keyboard, with scores that add up @mouse", async ({ page }) => {
   await button(figure(page, NAME), "Read a picture").focus();
   for (const digit of "0123456789") {
     await page.keyboard.press("Tab");
@@ -40,14 +68,7 @@ test("every sample is read as itself, by keyboard @mouse", async ({ page }) => {
     await expect(page.getByTestId("prediction")).toHaveText(digit);
     await expect(page.getByTestId("confidence")).toContainText("sure");
   }
-});
 
-test("a class's score is the sum of its two parts, and the answer's is best @mouse", async ({
-  page,
-  hand,
-}) => {
-  await hand.press("Sample 3", figure(page, NAME));
-  await expect(page.getByTestId("prediction")).toHaveText("3");
   const costs = (text: string | null) => text?.match(/\d+\.\d/g)?.map(Number) ?? [];
   const totals: number[] = [];
   for (const row of await page.getByTestId("scores").getByRole("row").all()) {
@@ -57,33 +78,5 @@ test("a class's score is the sum of its two parts, and the answer's is best @mou
     totals.push(total);
   }
   expect(totals).toHaveLength(10);
-  expect(totals.indexOf(Math.min(...totals))).toBe(3);
-});
-
-test("says that a scribble is unfamiliar", async ({ page, hand }) => {
-  await hand.draw(SCRIBBLE);
-  await expect(page.getByTestId("confidence")).toContainText("Unfamiliar");
-});
-
-test("takes a single dot, and a stroke that ends outside the pad", async ({ page, hand }) => {
-  await hand.draw([[[50, 50]]]);
-  await expect(page.getByTestId("prediction")).toHaveText(/^\d$/);
-  await hand.press("Clear", figure(page, NAME));
-  await hand.draw([[15, 104].map((y) => [50, y])]);
-  await expect(page.getByTestId("prediction")).toHaveText("1");
-  await expect(button(figure(page, NAME), "Undo")).toBeEnabled();
-});
-
-test("the pad and its answer are on the first screen, which drawing does not move", async ({
-  page,
-  hand,
-}) => {
-  const pad = await page.getByTestId("pad").boundingBox();
-  const { x = 0, y = 0, width = 0 } = pad ?? {};
-  // Upwards, which is the way a finger could scroll the page.
-  await hand.drag([0.85, 0.5, 0.15].map((down) => ({ x: x + width / 2, y: y + width * down })));
-  await expect(page.getByTestId("prediction")).toHaveText("1");
-  await expect(page.getByTestId("prediction")).toBeInViewport({ ratio: 1 });
-  await expect(page.getByTestId("pad")).toBeInViewport({ ratio: 1 });
-  expect(await page.evaluate(() => scrollY)).toBe(0);
+  expect(totals.indexOf(Math.min(...totals))).toBe(9);
 });

@@ -27,21 +27,19 @@ test("each direction leaves less of the drawn digit unexplained", async ({ page,
     before = after;
   }
 
-  await why(page).getByRole("slider").press("End");
+  await why(page).getByRole("slider").fill("27");
+  await hand.press("Play", why(page));
   await expect(button(page, "Next direction")).toBeDisabled();
+  await expect(button(why(page), "Play")).toBeVisible();
   await expect(standing).toContainText("the chart of 3 is closer");
   expect(await numberIn(unexplained)).toBeLessThan(atMean.distance / 2);
   expect(await inkIn(leftover)).toBeLessThan(atMean.ink);
 });
 
-test("plays to the last direction and stops @mouse", async ({ page, hand }) => {
-  await why(page).getByRole("slider").fill("12");
-  await hand.press("Play", why(page));
-  await expect(button(page, "Next direction")).toBeDisabled();
-  await expect(button(why(page), "Play")).toBeVisible();
-});
-
-test("compares any two classes, and shows where their evidence is from", async ({ page, hand }) => {
+test("compares any two classes, names their pages, and marks the overtaking", async ({
+  page,
+  hand,
+}) => {
   const [first, second] = [page.getByLabel("First class"), page.getByLabel("Second class")];
   await second.selectOption("1");
   await expect(page.getByRole("img", { name: "Rebuilt by the chart of 1" })).toBeVisible();
@@ -53,12 +51,8 @@ test("compares any two classes, and shows where their evidence is from", async (
   const best = page.getByTestId("contender").first();
   await expect(best).toContainText(/chart −[\d.]+, page \d.*landmark −[\d.]+, page \d/);
   expect(await inkIn(best.getByRole("img", { name: "nearest landmark of 6" }))).toBeGreaterThan(0);
-});
 
-test("marks the direction at which one class overtakes the other @mouse", async ({
-  page,
-  hand,
-}) => {
+  // With nothing on the pad it shows a 4, whose chart wins only after some directions.
   await hand.press("Clear", figure(page, "Reading a digit"));
   await expect(page.getByLabel("First class")).toHaveValue("4");
   await expect(page.getByTestId("standing")).toContainText("the chart of 9 is closer");

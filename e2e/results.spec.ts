@@ -8,10 +8,18 @@ const result = (name: string) =>
 const ours = (row: string) => (100 * result(row).accuracy).toFixed(1);
 const published = (row: string) => (100 * result("published")[row].accuracy).toFixed(1);
 
-test("the figures show results/, beside the article's", async ({ page, hand }) => {
+test("the figures show results/, beside the article's, after a failed download too", async ({
+  page,
+  context,
+  hand,
+}) => {
+  await context.route("**/results.json", (route) => route.abort());
   await open(page);
   const leads = figure(page, "Lead over a rival");
   await boxOf(leads);
+  await expect(leads.getByRole("alert")).toContainText("no connection");
+  await context.unroute("**/results.json");
+  await hand.press("Try again", leads);
   await expect(leads.getByTestId("lead").first()).toContainText("published +0.5");
   await leads.getByLabel("Rival", { exact: true }).selectOption("derpp-buffer-5120");
   await expect(leads.getByTestId("lead").first()).toContainText("published +4.4");
@@ -39,15 +47,4 @@ test("the figures show results/, beside the article's", async ({ page, hand }) =
   const marks = await hundred.locator(".plot .mark").count();
   await hand.tap(hundred.getByLabel("Plot replay too"));
   await expect.poll(() => hundred.locator(".plot .mark").count()).toBeLessThan(marks);
-});
-
-test("results that fail to download can be tried again", async ({ page, context, hand }) => {
-  await context.route("**/results.json", (route) => route.abort());
-  await open(page);
-  const leads = figure(page, "Lead over a rival");
-  await boxOf(leads);
-  await expect(leads.getByRole("alert")).toContainText("no connection");
-  await context.unroute("**/results.json");
-  await hand.press("Try again", leads);
-  await expect(leads.getByTestId("lead")).toHaveCount(6);
 });

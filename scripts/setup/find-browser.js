@@ -12,7 +12,10 @@ const onPath = (...names) =>
 /** @returns {string | undefined} `ATLAS_BROWSER`, else one on the PATH, else Playwright's own. */
 export const findBrowser = () =>
   process.env.ATLAS_BROWSER ||
-  [...onPath("chromium", "google-chrome"), chromium.executablePath()].find(existsSync);
+  [
+    ...onPath("chromium-headless-shell", "chromium", "google-chrome"),
+    chromium.executablePath(),
+  ].find(existsSync);
 
 /** @returns {string | undefined} `ATLAS_FIREFOX`, else one on the PATH, else Playwright's own. */
 export const findFirefox = () =>

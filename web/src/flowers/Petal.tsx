@@ -1,6 +1,7 @@
 import type { TargetedKeyboardEvent, TargetedPointerEvent } from "preact";
 import { useRef } from "preact/hooks";
 import { withSign } from "../ui/format";
+import { noGestures } from "../ui/gestures";
 import { Pixels } from "../ui/Pixels";
 import { degreesOf } from "./shape";
 
@@ -61,6 +62,7 @@ export function Petal({ petal, size, direction, amount, onPull }: Props) {
       aria-valuenow={amount}
       aria-valuetext={`${withSign(amount)} standard deviations`}
       onKeyDown={press}
+      onTouchStart={noGestures}
       onPointerDown={(event) => {
         event.currentTarget.setPointerCapture(event.pointerId);
         grip.current = amount - pointed(event);

@@ -1,6 +1,7 @@
 import "./pad.css";
 import type { TargetedPointerEvent } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
+import { noGestures } from "../ui/gestures";
 import type { Drawing } from "./drawing";
 import { Ink } from "./Ink";
 
@@ -56,6 +57,7 @@ export function Pad({ drawing, prompt, testId }: Props) {
       data-testid={testId}
       role="img"
       aria-label="Drawing pad. A sample digit or a picture can stand in for a drawing."
+      onTouchStart={noGestures}
       onPointerDown={press}
       onPointerMove={move}
       onPointerUp={lift}
