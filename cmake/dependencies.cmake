@@ -43,11 +43,17 @@ else()
   target_compile_definitions(atlas_highway INTERFACE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE|HWY_RVV)")
 
+  find_package(Threads REQUIRED)
+endif()
+
+if(ATLAS_COMMAND AND NOT EMSCRIPTEN)
+  # These two are never downloaded: libjpeg-turbo cannot be built inside another CMake project.
+  find_package(PNG 1.6 REQUIRED)
+  find_package(JPEG REQUIRED)
   set(ZLIB_BUILD_TESTING OFF)
   atlas_require(ZLIB 1.2 madler/zlib v1.3.2)
   atlas_require(CLI11 2.4 CLIUtils/CLI11 v2.7.2)
   atlas_require(nlohmann_json 3.11 nlohmann/json v3.12.0)
-  find_package(Threads REQUIRED)
   if(ATLAS_TESTS)
     atlas_require(GTest 1.12 google/googletest v1.18.0)
   endif()

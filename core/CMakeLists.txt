@@ -1,11 +1,14 @@
 # The neuron and what it stands on: all that a program needs to learn, predict and save.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   atlas/math/*.cpp atlas/format/*.cpp atlas/neuron/*.cpp atlas/features/*.cpp)
+if(NOT EMSCRIPTEN)
+  list(APPEND sources atlas/files/files.cpp atlas/files/model_file.cpp)
+endif()
 add_library(atlas STATIC ${sources})
 add_library(atlas::atlas ALIAS atlas)
 atlas_target_defaults(atlas)
-target_include_directories(atlas PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(atlas PRIVATE atlas_eigen atlas_highway)
+target_include_directories(atlas PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_libraries(atlas PRIVATE $<BUILD_INTERFACE:atlas_eigen> $<BUILD_INTERFACE:atlas_highway>)
 # Highway includes each kernel file once per instruction set, and Eigen is slow enough alone.
 file(GLOB apart atlas/math/*.cpp atlas/math/simd/*.cpp)
 list(FILTER apart INCLUDE REGEX "/simd/|decompositions")
@@ -13,7 +16,7 @@ set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Experiments: streams, baselines and the runner.
 file(GLOB sources CONFIGURE_DEPENDS atlas/streams/*.cpp atlas/baselines/*.cpp)
-if(sources)
+if(ATLAS_COMMAND)
   add_library(atlas_lab STATIC ${sources})
   atlas_target_defaults(atlas_lab)
   target_link_libraries(atlas_lab PUBLIC atlas PRIVATE atlas_eigen)
@@ -22,12 +25,15 @@ endif()
 if(EMSCRIPTEN)
   return()
 endif()
-target_link_libraries(atlas PRIVATE Threads::Threads)
+target_link_libraries(atlas PRIVATE Threads::Threads $<INSTALL_INTERFACE:hwy::hwy>)
+if(NOT ATLAS_COMMAND)
+  return()
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS atlas/readers/*.cpp)
 add_library(atlas_readers STATIC ${sources})
 atlas_target_defaults(atlas_readers)
-target_link_libraries(atlas_readers PUBLIC atlas PRIVATE ZLIB::ZLIB)
+target_link_libraries(atlas_readers PUBLIC atlas PRIVATE ZLIB::ZLIB PNG::PNG JPEG::JPEG)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(atlas_cli ${sources})

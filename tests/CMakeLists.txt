@@ -20,7 +20,7 @@ function(atlas_add_tests target label)
   target_compile_definitions(${target} PRIVATE ATLAS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
   # The work is in the library, and tests compile several times faster unoptimised.
   target_compile_options(${target} PRIVATE -O0)
-  target_link_libraries(${target} PRIVATE atlas_readers GTest::gmock GTest::gtest_main)
+  target_link_libraries(${target} PRIVATE atlas GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${label})
 endfunction()
 
@@ -28,7 +28,7 @@ endfunction()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER sources EXCLUDE REGEX /threads_test.cpp$)
 atlas_add_tests(atlas_tests unit ${sources})
-target_link_libraries(atlas_tests PRIVATE $<TARGET_NAME_IF_EXISTS:atlas_lab> atlas_eigen ZLIB::ZLIB)
+target_link_libraries(atlas_tests PRIVATE atlas_readers atlas_lab atlas_eigen ZLIB::ZLIB)
 add_dependencies(atlas_tests kernel_check)
 
 atlas_add_tests(thread_tests threads math/threads_test.cpp)

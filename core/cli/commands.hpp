@@ -2,11 +2,15 @@
 
 #include <CLI/CLI.hpp>
 
+#include "atlas/neuron/neuron.hpp"
+#include "atlas/readers/feed.hpp"
+
 namespace atlas::cli {
 
 // Each adds one subcommand, whose callback does the work and throws on bad input.
 void addTrain(CLI::App& app);
 void addEval(CLI::App& app);
+void addPredict(CLI::App& app);
 void addInspect(CLI::App& app);
 void addMerge(CLI::App& app);
 void addForget(CLI::App& app);
@@ -14,5 +18,14 @@ void addBench(CLI::App& app);
 
 /// `--threads`, which takes effect as it is parsed.
 void addThreadsOption(CLI::App& command);
+/// The options that say how to read a file of data.
+void addReadOptions(CLI::App& command, FeedOptions& options);
+/// Those options, for the rows that go to this neuron.
+FeedOptions fitted(FeedOptions options, const Settings& settings);
+/// The same for a command that only asks: it looks ahead just far enough to tell the units.
+FeedOptions forAsking(const FeedOptions& options, const Settings& settings);
+
+/// How many rows `eval` and `predict` score in one call.
+size_t rowsAtOnce(const Neuron& neuron);
 
 }  // namespace atlas::cli

@@ -1,59 +1,168 @@
+#include <iostream>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
-#include "atlas/readers/idx.hpp"
+#include "atlas/files/model_file.hpp"
 #include "commands.hpp"
-#include "model_file.hpp"
 #include "output.hpp"
 #include "progress.hpp"
 
 namespace atlas::cli {
 namespace {
 
-constexpr size_t kRowsAtOnce = 1440;
+// A matrix grows with the square of the labels. Each class's own mistakes are always given.
+constexpr size_t kMostLabelsInTable = 30;
+constexpr size_t kMostLabelsInJson = 1000;
 
 struct EvalOptions {
   std::string model;
   std::string data;
-  std::string labels;
+  FeedOptions read;
   bool exhaustive = false;
   bool json = false;
 };
 
-size_t countCorrect(const Neuron& neuron, const Dataset& data) {
-  Progress progress("scoring", data.size());
-  size_t correct = 0;
-  for (size_t first = 0; first < data.size(); first += kRowsAtOnce) {
-    const Rows rows = rowsBetween(first, std::min(data.size(), first + kRowsAtOnce));
-    correct += neuron.countCorrect(data.images(rows), data.labelTexts(rows));
-    progress.advance(rows.size());
+struct Tally {
+  uint64_t count = 0;
+  uint64_t correct = 0;
+  std::map<std::string, uint64_t> answers;
+
+  void add(const std::string& truth, const std::string& answer) {
+    ++count;
+    correct += answer == truth ? 1 : 0;
+    if (!answer.empty()) ++answers[answer];
   }
-  return correct;
+  uint64_t times(const std::string& answer) const {
+    return answers.contains(answer) ? answers.at(answer) : 0;
+  }
+  double accuracy() const { return static_cast<double>(correct) / static_cast<double>(count); }
+};
+
+struct Confusion {
+  Tally all;
+  std::map<std::string, Tally> classes;  ///< By the true label.
+  std::vector<std::string> blanks;
+
+  /// All that are true of a row or given as an answer.
+  std::vector<std::string> labels() const {
+    std::set<std::string> seen;
+    for (const auto& each : classes) seen.insert(each.first);
+    for (const auto& each : all.answers) seen.insert(each.first);
+    return sortedLabels({seen.begin(), seen.end()});
+  }
+};
+
+Confusion confusionOf(const Neuron& neuron, Feed& feed) {
+  Progress progress("scoring");
+  Confusion confusion;
+  for (std::vector<Datum> batch; !(batch = feed.next(rowsAtOnce(neuron))).empty();) {
+    const Matrix inputs = inputsOf(batch);
+    const Rows best = inputs.rows() > 0 ? neuron.classify(inputs) : Rows();
+    auto next = best.begin();
+    for (const Datum& example : batch) {
+      const std::string answer = example.blank() ? "" : neuron.labels()[*next++];
+      if (example.blank()) confusion.blanks.push_back(example.picture);
+      confusion.all.add(example.label, answer);
+      confusion.classes[example.label].add(example.label, answer);
+    }
+    progress.reach(feed.share());
+  }
+  return confusion;
+}
+
+void printConfusionAsJson(const Confusion& confusion) {
+  const std::vector<std::string> labels = confusion.labels();
+  Json classes = Json::array();
+  Json matrix = Json::array();
+  for (const std::string& label : labels) {
+    Tally tally = confusion.classes.contains(label) ? confusion.classes.at(label) : Tally();
+    if (labels.size() <= kMostLabelsInJson) {
+      Json& row = matrix.emplace_back();
+      for (const std::string& answer : labels) row.push_back(tally.times(answer));
+    }
+    if (tally.count == 0) continue;
+    tally.answers.erase(label);
+    classes.push_back({{"label", label},
+                       {"accuracy", tally.accuracy()},
+                       {"count", tally.count},
+                       {"correct", tally.correct},
+                       {"mistakes", tally.answers}});
+  }
+  printJson({{"accuracy", confusion.all.accuracy()},
+             {"count", confusion.all.count},
+             {"correct", confusion.all.correct},
+             {"blank", confusion.blanks.size()},
+             {"classes", classes},
+             {"labels", labels},
+             {"confusion", matrix.empty() ? Json() : matrix}});
+}
+
+std::string commonestMistake(const std::string& label, Tally tally) {
+  tally.answers.erase(label);
+  if (tally.answers.empty()) return "-";
+  const auto& [answer, times] =
+      *std::ranges::max_element(tally.answers, {}, [](const auto& each) { return each.second; });
+  return answer + " (" + std::to_string(times) + ")";
+}
+
+void printConfusion(const Confusion& confusion) {
+  const auto outOf = [](const Tally& tally) {
+    return std::to_string(tally.correct) + " of " + std::to_string(tally.count);
+  };
+  printTable({{"Accuracy", percent(confusion.all.accuracy())}, {"Correct", outOf(confusion.all)}});
+  const std::vector<std::string> labels = confusion.labels();
+  const bool small = labels.size() <= kMostLabelsInTable;
+  Table classes{{"Label", "Accuracy", "Correct", "Most taken for"}};
+  Table matrix{labels};
+  matrix[0].insert(matrix[0].begin(), "");
+  for (const std::string& label : labels) {
+    if (!confusion.classes.contains(label)) continue;
+    const Tally& tally = confusion.classes.at(label);
+    classes.push_back(
+        {label, percent(tally.accuracy()), outOf(tally), commonestMistake(label, tally)});
+    if (!small) continue;
+    auto& row = matrix.emplace_back(1, label);
+    for (const std::string& answer : labels) row.push_back(std::to_string(tally.times(answer)));
+  }
+  std::cout << '\n';
+  printTable(classes);
+  if (!small) return;
+  std::cout << "\nConfusion matrix: a row for each true label, a column for each answer\n";
+  printTable(matrix);
 }
 
 void eval(const EvalOptions& options) {
   Neuron neuron = loadNeuron(options.model);
   neuron.setExhaustive(options.exhaustive);
-  const Dataset data = readIdx(options.data, options.labels);
-  const size_t correct = about(options.data, [&] { return countCorrect(neuron, data); });
-  const double accuracy = static_cast<double>(correct) / static_cast<double>(data.size());
-  if (options.json)
-    return printJson({{"accuracy", accuracy}, {"count", data.size()}, {"correct", correct}});
-  printTable({{"Accuracy", percent(accuracy)},
-              {"Correct", std::to_string(correct) + " of " + std::to_string(data.size())}});
+  Feed feed(options.data, forAsking(options.read, neuron.settings()));
+  const Confusion confusion = about(options.model, [&] { return confusionOf(neuron, feed); });
+  printNote(feed.note());
+  for (const std::string& picture : confusion.blanks) printNote(picture + ": blank, so wrong");
+  std::set<std::string> strangers;
+  for (const auto& each : confusion.classes) strangers.insert(each.first);
+  for (const std::string& label : neuron.labels()) strangers.erase(label);
+  if (!strangers.empty()) {
+    printNote(options.data + ": " + counted(strangers.size(), "label") +
+              " that the neuron has not learned, such as \"" + *strangers.begin() + '"');
+  }
+  (options.json ? printConfusionAsJson : printConfusion)(confusion);
 }
 
 }  // namespace
 
 void addEval(CLI::App& app) {
   const auto options = std::make_shared<EvalOptions>();
-  CLI::App& command = *app.add_subcommand("eval", "Measure a neuron's accuracy");
+  CLI::App& command = *app.add_subcommand("eval", "Measure a neuron's accuracy, class by class");
   command.footer("Example: atlas eval digits.atlas t10k-images-idx3-ubyte.gz");
   command.add_option("MODEL", options->model, "An .atlas file")->required();
-  command.add_option("DATA", options->data, "An IDX image file")->required();
-  command.add_option("--labels", options->labels, "Its label file, if not beside it");
+  command.add_option("DATA", options->data, "An IDX, CSV or NPY file, or a folder of pictures")
+      ->required();
+  command.add_option("--labels", options->read.labels, "Its label file, if not beside it");
   command.add_flag("--exhaustive", options->exhaustive, "Score every page and class");
   command.add_flag("--json", options->json, "Print JSON");
   addThreadsOption(command);
+  addReadOptions(command, options->read);
   command.callback([options] { eval(*options); });
 }
 

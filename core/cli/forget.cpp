@@ -1,7 +1,7 @@
 #include <optional>
 
+#include "atlas/files/model_file.hpp"
 #include "commands.hpp"
-#include "model_file.hpp"
 
 namespace atlas::cli {
 namespace {

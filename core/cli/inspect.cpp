@@ -1,38 +1,37 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "atlas/files/model_file.hpp"
 #include "commands.hpp"
-#include "model_file.hpp"
 #include "output.hpp"
+#include "sheet.hpp"
 
 namespace atlas::cli {
 namespace {
 
 struct InspectOptions {
   std::string model;
+  std::string png;
+  std::optional<size_t> page;
   bool json = false;
 };
-
-/// Shorter texts first, which puts numbers in their order.
-std::vector<std::string> sorted(std::vector<std::string> labels) {
-  std::ranges::sort(labels, {}, [](const std::string& text) {
-    const bool number = text.find_first_not_of("0123456789") == std::string::npos;
-    return std::pair(number ? text.size() : SIZE_MAX, std::string_view(text));
-  });
-  return labels;
-}
 
 std::vector<std::string> labelsOn(const Neuron& neuron, size_t page) {
   std::vector<std::string> labels;
   for (const Entry& entry : neuron.page(page).entries())
     labels.push_back(neuron.labels()[entry.label()]);
-  return sorted(labels);
+  return sortedLabels(labels);
 }
 
 std::string joined(const std::vector<std::string>& labels) {
   std::string text;
   for (const std::string& label : labels) text += (text.empty() ? "" : ", ") + label;
   return text;
+}
+
+std::string kindOfInput(const Settings& settings) {
+  constexpr std::array kKinds{"numbers", "pixels", "digit pixels", "features"};
+  return kKinds[static_cast<size_t>(settings.origin.kind)];
 }
 
 void printAsJson(const Neuron& neuron, uintmax_t bytes) {
@@ -47,9 +46,11 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
   printJson({{"pages", neuron.pages()},
              {"floats", neuron.floats()},
              {"bytes", bytes},
-             {"labels", sorted(neuron.labels())},
+             {"labels", sortedLabels(neuron.labels())},
              {"preset", settings.presetName()},
              {"inputSize", settings.inputSize},
+             {"inputKind", kindOfInput(settings)},
+             {"standardised", !settings.columns.empty()},
              {"landmarks", settings.landmarks},
              {"directions", settings.directions},
              {"deskew", settings.deskew},
@@ -65,11 +66,12 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
   using std::to_string;
   const Settings& settings = neuron.settings();
   printTable({{"Preset", std::string(settings.presetName())},
-              {"Input", to_string(settings.inputSize) +
-                            (settings.deskew ? " pixels, deskewed" : " numbers")},
+              {"Input", to_string(settings.inputSize) + " " + kindOfInput(settings) +
+                            (settings.deskew ? ", deskewed" : "") +
+                            (settings.columns.empty() ? "" : ", standardised")},
               {"Per class", to_string(settings.landmarks) + " landmarks, " +
                                 to_string(settings.directions) + " directions"},
-              {"Labels", joined(sorted(neuron.labels()))},
+              {"Labels", joined(sortedLabels(neuron.labels()))},
               {"Pages", to_string(neuron.pages())},
               {"Waiting", to_string(neuron.waiting()) + " examples"},
               {"Floats", to_string(neuron.floats()) +
@@ -84,18 +86,43 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
   printTable(pages);
 }
 
+void drawCharts(const Neuron& neuron, const InspectOptions& options) {
+  if (std::error_code ignored; std::filesystem::equivalent(options.png, options.model, ignored)) {
+    throw FileError(options.png, "is the neuron itself: give --png another name");
+  }
+  const Picture sheet = about(options.model, [&] {
+    std::vector<std::vector<const Chart*>> pages;
+    for (const size_t page : options.page ? Rows{*options.page} : rowsBetween(0, neuron.pages())) {
+      auto& charts = pages.emplace_back();
+      for (const std::string& label : labelsOn(neuron, page)) {
+        if (const Chart* chart = neuron.entry(page, label).chart()) charts.push_back(chart);
+      }
+    }
+    return sheetOf(pages, neuron.settings());
+  });
+  replaceFile(options.png, encodePng(sheet));
+}
+
+void inspect(const InspectOptions& options) {
+  const Neuron neuron = loadNeuron(options.model);
+  if (!options.png.empty()) drawCharts(neuron, options);
+  (options.json ? printAsJson : printForPeople)(neuron, std::filesystem::file_size(options.model));
+}
+
 }  // namespace
 
 void addInspect(CLI::App& app) {
   const auto options = std::make_shared<InspectOptions>();
   CLI::App& command = *app.add_subcommand("inspect", "Show what a neuron holds");
+  command.footer("Example: atlas inspect digits.atlas --png charts.png");
   command.add_option("MODEL", options->model, "An .atlas file")->required();
+  CLI::Option* png =
+      command.add_option("--png", options->png, "Draw each chart's mean and directions");
+  command.add_option("--page", options->page, "Draw this page alone, counted from 0")
+      ->check(CLI::NonNegativeNumber)
+      ->needs(png);
   command.add_flag("--json", options->json, "Print JSON");
-  command.callback([options] {
-    const Neuron neuron = loadNeuron(options->model);
-    (options->json ? printAsJson : printForPeople)(neuron,
-                                                   std::filesystem::file_size(options->model));
-  });
+  command.callback([options] { inspect(*options); });
 }
 
 }  // namespace atlas::cli

@@ -1,42 +1,41 @@
-#include <algorithm>
+#include <csignal>
 #include <iostream>
-#include <thread>
 
-#include "atlas/math/threads.hpp"
 #include "commands.hpp"
+#include "interrupt.hpp"
+#include "output.hpp"
 
 namespace atlas::cli {
-
-void addThreadsOption(CLI::App& command) {
-  // A step has about ten tasks, one per class, so more threads than this mostly wait.
-  constexpr unsigned kMostByDefault = 8;
-  command
-      .add_option_function<size_t>("--threads", setThreads, "Threads to use; results are the same")
-      ->check(CLI::Range(1, 256))
-      ->default_val(std::clamp(std::thread::hardware_concurrency(), 1U, kMostByDefault))
-      ->force_callback();
-}
-
 namespace {
 
 int run(int argc, char** argv) {
+  programName() = argv[0];
   CLI::App app("A classifier that keeps learning and never forgets.", "atlas");
   app.set_version_flag("--version", "atlas " ATLAS_VERSION);
   app.require_subcommand(1);
+  app.footer(
+      "Examples:\n"
+      "atlas train flowers.csv --out flowers.atlas\n"
+      "atlas eval flowers.atlas more-flowers.csv\n"
+      "atlas predict pretrained.atlas photo.jpg --digit");
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
-    return std::string("atlas: ") + error.what() + " (see --help)\n";
+    return "atlas: " + printable(error.what()) + " (see --help)\n";
   });
   addTrain(app);
   addEval(app);
+  addPredict(app);
   addInspect(app);
   addMerge(app);
   addForget(app);
   addBench(app);
   try {
     app.parse(argc, argv);
+  } catch (const CLI::RuntimeError& stop) {  // The command has said why.
+    return stop.get_exit_code();
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
+  if (!std::cout.flush()) fail("the output could not be written");
   return 0;
 }
 
@@ -44,12 +43,14 @@ int run(int argc, char** argv) {
 }  // namespace atlas::cli
 
 int main(int argc, char** argv) {
+  // A file past the size limit is then an error like a full disk, and its draft is removed.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return atlas::cli::run(argc, argv);
   } catch (const std::bad_alloc&) {
     std::cerr << "atlas: out of memory\n";
   } catch (const std::exception& error) {
-    std::cerr << "atlas: " << error.what() << '\n';
+    std::cerr << "atlas: " << atlas::cli::printable(error.what()) << '\n';
   }
   return 1;
 }

@@ -1,5 +1,5 @@
+#include "atlas/files/model_file.hpp"
 #include "commands.hpp"
-#include "model_file.hpp"
 
 namespace atlas::cli {
 namespace {

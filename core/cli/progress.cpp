@@ -6,12 +6,13 @@
 #include <cmath>
 #include <iostream>
 
+#include "output.hpp"
+
 namespace atlas::cli {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr const char* kClearLine = "\r\033[K";
 constexpr size_t kBarWidth = 24;
 
 std::string duration(double seconds) {
@@ -25,24 +26,30 @@ Progress::Progress(std::string title, uint64_t total)
     : title_(std::move(title)), total_(total), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
-  if (terminal_ && shown_ != start_) std::cerr << kClearLine;
+  if (width_ > 0) std::cerr << '\r' + std::string(width_, ' ') + '\r';
 }
 
 void Progress::advance(uint64_t count) {
   done_ = std::min(done_ + count, total_);
+  reach(static_cast<double>(done_) / static_cast<double>(total_));
+}
+
+void Progress::reach(double share) {
   const Clock::time_point now = Clock::now();
-  if (done_ == 0 || now - shown_ < (terminal_ ? 100ms : 10s)) return;
+  if (!(share > 0) || now - shown_ < (terminal_ ? 100ms : 10s)) return;
   shown_ = now;
-  const double share = static_cast<double>(done_) / static_cast<double>(total_);
+  share = std::min(share, 1.0);
   const double left = std::chrono::duration<double>(now - start_).count() * (1 / share - 1);
-  std::string line = title_ + ' ';
-  if (terminal_) {
-    const auto filled = static_cast<size_t>(share * kBarWidth);
-    line = kClearLine + line + '[' + std::string(filled, '#') +
-           std::string(kBarWidth - filled, '-') + "] ";
-  }
-  line += std::to_string(static_cast<int>(100 * share)) + "%, " + duration(left) + " left";
-  std::cerr << line << (terminal_ ? "" : "\n");
+  const std::string figures =
+      std::to_string(static_cast<int>(100 * share)) + "%, " + duration(left) + " left";
+  if (!terminal_) return printNote(title_ + ' ' + figures);
+  const auto filled = static_cast<size_t>(share * kBarWidth);
+  std::string line = printable(title_) + " [" + std::string(filled, '#') +
+                     std::string(kBarWidth - filled, '-') + "] " + figures;
+  // Spaces wipe the last line, so that no terminal needs to know a control code.
+  width_ = std::max(width_, line.size());
+  line.resize(width_, ' ');
+  std::cerr << '\r' + line;
 }
 
 }  // namespace atlas::cli

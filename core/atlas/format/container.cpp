@@ -97,19 +97,27 @@ Bytes Writer::finish() && {
   return std::move(bytes_);
 }
 
-Reader::Reader(std::span<const uint8_t> file, std::string_view kind) {
-  if (file.empty()) fail("the file is empty");
-  if (!startsWith(file, kMagic.substr(0, file.size()))) fail("not an .atlas file");
-  if (file.size() < kHeaderSize + kChecksumSize) fail("the file is cut short, within its header");
-  rest_ = file.subspan(kMagic.size());
-  const uint32_t version = u32();
+void checkHeader(std::span<const uint8_t> start, uint64_t size) {
+  if (start.empty()) fail("the file is empty");
+  if (!startsWith(start, kMagic.substr(0, start.size()))) fail("not an .atlas file");
+  if (start.size() < kHeaderSize + kChecksumSize) fail("the file is cut short, within its header");
+  uint32_t version = 0;
+  std::memcpy(&version, &start[kMagic.size()], sizeof version);
   if (version > kFormatVersion) {
     fail("the file has format version ", version, ", newer than this release reads (",
          kFormatVersion, "): update Atlas Neuron");
   }
-  const uint64_t length = u64();
-  if (length > file.size()) fail("the file is cut short: ", file.size(), " of ", length, " bytes");
-  if (length < file.size()) fail("the file is damaged: it is longer than its header says");
+  uint64_t length = 0;
+  std::memcpy(&length, &start[kLengthAt], sizeof length);
+  if (length > size) fail("the file is cut short: ", size, " of ", length, " bytes");
+  if (length < size) fail("the file is damaged: it is longer than its header says");
+}
+
+Reader::Reader(std::span<const uint8_t> file, std::string_view kind) {
+  checkHeader(file, file.size());
+  rest_ = file.subspan(kMagic.size());
+  const uint32_t version = u32();
+  u64();  // The length.
   uint32_t expected = 0;
   std::memcpy(&expected, file.last(kChecksumSize).data(), kChecksumSize);
   if (checksum(file.first(file.size() - kChecksumSize)) != expected) {

@@ -24,6 +24,9 @@ Encoding encodingOf(int bits);
 /// CRC-32, as in gzip.
 uint32_t checksum(std::span<const uint8_t> bytes);
 
+/// Throws unless a file of `size` bytes may start like this. Its first 25 bytes are enough.
+void checkHeader(std::span<const uint8_t> start, uint64_t size);
+
 class Writer {
  public:
   /// `kind` is four letters that say what the file holds.

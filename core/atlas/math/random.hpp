@@ -27,7 +27,8 @@ class Random {
   /// Fisher–Yates.
   template <typename T>
   void shuffle(std::span<T> items) {
-    for (size_t left = items.size(); left > 1; --left) std::swap(items[left - 1], items[below(left)]);
+    for (size_t left = items.size(); left > 1; --left)
+      std::swap(items[left - 1], items[below(left)]);
   }
   std::vector<size_t> permutation(size_t size);
 

@@ -1,100 +1,66 @@
 #include "atlas/readers/idx.hpp"
 
-#include <zlib.h>
-
-#include <algorithm>
 #include <array>
-#include <cerrno>
-#include <memory>
-#include <system_error>
 
-#include "atlas/error.hpp"
+#include "atlas/files/files.hpp"
+#include "atlas/readers/array.hpp"
+#include "atlas/readers/label_file.hpp"
 
 namespace atlas {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr uint64_t kMostBytes = uint64_t{1} << 34U;
+constexpr uint64_t kMostDatasetBytes = 16'000'000'000;
 
 struct Idx {
-  std::vector<size_t> shape;
+  std::vector<uint64_t> shape;
   std::vector<uint8_t> values;
 };
 
-class IdxFile {
- public:
-  explicit IdxFile(const fs::path& path)
-      : name_(path.string()), file_(gzopen(name_.c_str(), "rb"), gzclose) {
-    if (!file_) fail(name_, ": ", std::generic_category().message(errno));
-    if (fs::is_directory(path)) fail(name_, ": is a folder, expected an IDX file");
-  }
-
-  Idx read() {
-    Idx idx{readShape(), {}};
-    uint64_t total = 1;
-    for (const size_t extent : idx.shape) {
-      if (extent == 0) fail(name_, ": holds no data");
-      if (extent > kMostBytes / total) fail(name_, ": its header claims more than 16 GB");
-      total *= extent;
+Idx readWholeIdx(const std::filesystem::path& path) {
+  return about(path, [&] {
+    Input input(path);
+    if (!isArray(input.peek(16))) fail("is not an IDX file");
+    ArrayFile file(std::move(input));
+    const ArrayHeader& header = file.header();
+    if (header.type != ArrayHeader::Type::natural || header.itemSize != 1) {
+      fail("its numbers are not unsigned bytes");
     }
-    // In pieces, so that a header which lies allocates no more than the file holds.
-    while (idx.values.size() < total) {
-      const size_t done = idx.values.size();
-      idx.values.resize(done + std::min<uint64_t>(total - done, 1U << 22U));
-      if (!fill(std::span(idx.values).subspan(done))) {
-        fail(name_, ": is cut short: its header promises ", idx.shape[0], " rows");
-      }
+    if (header.rows() * file.cols() > kMostDatasetBytes) fail("its header claims more than 16 GB");
+    Idx idx{header.shape, {}};
+    for (std::string_view row = file.nextRow(); !row.empty(); row = file.nextRow()) {
+      idx.values.insert(idx.values.end(), row.begin(), row.end());
     }
-    std::array<uint8_t, 1> extra{};
-    if (fill(extra)) fail(name_, ": is longer than its header says");
     return idx;
-  }
-
- private:
-  bool fill(std::span<uint8_t> bytes) {
-    const int count = gzread(file_.get(), bytes.data(), static_cast<unsigned>(bytes.size()));
-    if (count < 0) fail(name_, ": its gzip data is damaged");
-    return static_cast<size_t>(count) == bytes.size();
-  }
-
-  std::vector<size_t> readShape() {
-    std::array<uint8_t, 4> word{};
-    if (!fill(word) || word[0] != 0 || word[1] != 0 || word[3] == 0 || word[3] > 4) {
-      fail(name_, ": is not an IDX file");
-    }
-    if (word[2] != 0x08) fail(name_, ": its IDX numbers are not unsigned bytes");
-    std::vector<size_t> shape(word[3]);
-    for (size_t& extent : shape) {
-      if (!fill(word)) fail(name_, ": is cut short in its header");
-      for (const uint8_t byte : word) extent = (extent << 8U) | byte;
-    }
-    return shape;
-  }
-
-  std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
-};
-
-fs::path labelsBeside(const fs::path& images) {
-  std::string name = (images.extension() == ".gz" ? images.stem() : images.filename()).string();
-  if (const size_t at = name.rfind("images"); at != std::string::npos) {
-    name.replace(at, 6, "labels");
-    if (const size_t rank = name.find("idx3", at); rank != std::string::npos) name[rank + 3] = '1';
-    for (const std::string& candidate : {name, name + ".gz"}) {
-      if (fs::exists(images.parent_path() / candidate)) return images.parent_path() / candidate;
-    }
-  }
-  fail(images.string(), ": found no label file beside it; name one with --labels");
+  });
 }
 
 }  // namespace
 
-Dataset readIdx(const fs::path& images, const fs::path& labels) {
-  Idx pictures = IdxFile(images).read();
+ArrayHeader readIdxHeader(Input& input) {
+  using enum ArrayHeader::Type;
+  const std::string magic(input.take(4));
+  if (magic.size() < 4 || magic[0] != 0 || magic[1] != 0 || magic[3] < 1 || magic[3] > 4) {
+    fail("is not an IDX file");
+  }
+  const size_t code = std::string_view("\x08\x09\x0B\x0C\x0D\x0E").find(magic[2]);
+  if (code == std::string_view::npos) fail("is not an IDX file: its type of number is unknown");
+  constexpr std::array kTypes{natural, whole, whole, whole, real, real};
+  constexpr std::array<size_t, 6> kSizes{1, 1, 2, 4, 4, 8};
+  ArrayHeader header{kTypes[code], kSizes[code], true, false, true, {}};
+  header.shape.resize(static_cast<uint8_t>(magic[3]));
+  for (uint64_t& extent : header.shape) {
+    const std::string_view word = input.take(4);
+    if (word.size() < 4) fail("is cut short in its header");
+    for (const char byte : word) extent = (extent << 8U) | static_cast<uint8_t>(byte);
+  }
+  return header;
+}
+
+Dataset readIdx(const std::filesystem::path& images, const std::filesystem::path& labels) {
+  Idx pictures = readWholeIdx(images);
   if (pictures.shape.size() < 2) fail(images.string(), ": holds labels, expected images");
-  const fs::path labelPath = labels.empty() ? labelsBeside(images) : labels;
-  const Idx classes = IdxFile(labelPath).read();
+  const std::filesystem::path labelPath = labels.empty() ? labelsBeside(images) : labels;
+  const Idx classes = readWholeIdx(labelPath);
   if (classes.shape.size() != 1) fail(labelPath.string(), ": holds images, expected labels");
   const size_t count = pictures.shape[0];
   if (classes.shape[0] != count) {

@@ -1,0 +1,80 @@
+#include "atlas/files/files.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+namespace atlas {
+namespace {
+
+namespace fs = std::filesystem;
+
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+bool copyPermissions(const fs::path& from, std::FILE* to) {
+  struct stat old{};
+  // Some file systems have no permissions to set.
+  return stat(from.c_str(), &old) != 0 || fchmod(fileno(to), old.st_mode) == 0 || errno == EPERM;
+}
+
+}  // namespace
+
+FileError::FileError(const fs::path& file, int code)
+    : FileError(file, std::generic_category().message(code)) {}
+
+uint64_t fileSize(const fs::path& file, uint64_t mostMegabytes) {
+  std::error_code error;
+  if (fs::is_other(fs::status(file, error))) throw FileError(file, "is not a plain file");
+  const uint64_t size = fs::file_size(file, error);
+  if (error) throw FileError(file, error.value());
+  if (size > mostMegabytes * 1'000'000) {
+    throw FileError(file, "is larger than the limit of " + std::to_string(mostMegabytes) + " MB");
+  }
+  return size;
+}
+
+std::vector<uint8_t> readBytes(const fs::path& file, size_t count) {
+  const File in(std::fopen(file.c_str(), "rb"), std::fclose);
+  if (!in) throw FileError(file, errno);
+  std::vector<uint8_t> bytes(count);
+  if (count > 0) bytes.resize(std::fread(bytes.data(), 1, count, in.get()));
+  if (std::ferror(in.get()) != 0) throw FileError(file, errno);
+  return bytes;
+}
+
+void checkWritable(const fs::path& file) {
+  if (file.empty()) fail("the name of the file to write is empty");
+  std::error_code ignored;
+  const bool exists = fs::exists(file, ignored);
+  if (exists && !fs::is_regular_file(file)) throw FileError(file, "is not a plain file");
+  const fs::path folder = fs::absolute(file).parent_path() / ".";
+  if (access(folder.c_str(), W_OK) != 0 || (exists && access(file.c_str(), W_OK) != 0)) {
+    throw FileError(file, errno);
+  }
+}
+
+void replaceFile(const fs::path& file, std::span<const uint8_t> bytes) {
+  static std::atomic<unsigned> drafts = 0;
+  checkWritable(file);
+  // Beside what a link points to, since a rename cannot cross file systems.
+  const fs::path target = fs::weakly_canonical(file);
+  const fs::path draft =
+      target.string() + "." + std::to_string(getpid()) + "-" + std::to_string(drafts++) + ".tmp";
+  const File out(std::fopen(draft.c_str(), "wb"), std::fclose);
+  if (!out) throw FileError(file, errno);
+  if (!copyPermissions(target, out.get()) ||
+      std::fwrite(bytes.data(), 1, bytes.size(), out.get()) != bytes.size() ||
+      std::fflush(out.get()) != 0 || fsync(fileno(out.get())) != 0 ||
+      std::rename(draft.c_str(), target.c_str()) != 0) {
+    const int code = errno;
+    fs::remove(draft);
+    throw FileError(file, code);
+  }
+}
+
+}  // namespace atlas

@@ -1,0 +1,44 @@
+// Whole files on disk, and errors that name them.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "atlas/error.hpp"
+
+namespace atlas {
+
+/// An `Error` whose message starts with the name of the file at fault.
+class FileError : public Error {
+ public:
+  FileError(const std::filesystem::path& file, const std::string& cause)
+      : Error(file.string() + ": " + cause) {}
+  /// From an `errno`.
+  FileError(const std::filesystem::path& file, int code);
+};
+
+/// Runs `action`, and blames this file for any `Error` that does not name one yet.
+template <typename Action>
+auto about(const std::filesystem::path& file, const Action& action) {
+  try {
+    return action();
+  } catch (const FileError&) {
+    throw;
+  } catch (const Error& error) {
+    throw FileError(file, error.what());
+  }
+}
+
+/// Throws if there is no such plain file, or if it has more than `mostMegabytes`.
+uint64_t fileSize(const std::filesystem::path& file, uint64_t mostMegabytes);
+/// The first `count` bytes, or as many as there are.
+std::vector<uint8_t> readBytes(const std::filesystem::path& file, size_t count);
+
+/// Throws now if `replaceFile` surely would later, so that no work is wasted.
+void checkWritable(const std::filesystem::path& file);
+/// In one step: after a kill, a full disk or a power cut, the file is the old one or the new one.
+void replaceFile(const std::filesystem::path& file, std::span<const uint8_t> bytes);
+
+}  // namespace atlas

@@ -1,0 +1,32 @@
+// PNG and JPEG, through libpng and libjpeg.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "atlas/features/picture.hpp"
+
+namespace atlas {
+
+constexpr uint64_t kMostPictureMegabytes = 500;
+
+struct Picture {
+  std::vector<uint8_t> rgba;
+  size_t width = 0;
+  size_t height = 0;
+
+  PictureView view() const { return {rgba, width, height}; }
+};
+
+/// Whether a file that starts like this is a PNG or a JPEG.
+bool isPicture(std::string_view start);
+bool namedAsPicture(const std::filesystem::path& file);
+
+/// Upright, if an EXIF orientation says how.
+Picture decodePicture(std::span<const uint8_t> file);
+Picture decodePng(std::span<const uint8_t> file);
+Picture decodeJpeg(std::span<const uint8_t> file);
+std::vector<uint8_t> encodePng(const Picture& picture);
+
+}  // namespace atlas

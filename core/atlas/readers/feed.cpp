@@ -1,0 +1,115 @@
+#include "atlas/readers/feed.hpp"
+
+#include <algorithm>
+
+#include "atlas/files/files.hpp"
+
+namespace atlas {
+namespace {
+
+bool surelyPixels(DataSource::Kind kind) {
+  return kind == DataSource::Kind::bytePixels || kind == DataSource::Kind::pictures;
+}
+
+}  // namespace
+
+Feed::Feed(const std::filesystem::path& path, const FeedOptions& options,
+           const std::function<void(double)>& onRead)
+    : path_(path), options_(options), source_(openSource(path, options)) {
+  const DataSource::Kind kind = source_->kind();
+  if (options.seed && kind != DataSource::Kind::pictures) random_.emplace(*options.seed, 1);
+  const size_t rowBytes = sizeof(Datum) + sizeof(float) * inputSize() + 16;
+  const size_t capacity = random_ || !surelyPixels(kind) ? options.bufferBytes / rowBytes : 1;
+  about(path_, [&] {
+    fill(std::max<size_t>(capacity, 1), onRead);
+    const bool given = options.units && !surelyPixels(kind);
+    units_ = given ? *options.units : findUnits(kind, sample_, options.origin);
+  });
+}
+
+void Feed::fill(size_t capacity, const std::function<void(double)>& onRead) {
+  while (buffer_.size() < capacity && readOne()) {
+    if (!surelyPixels(source_->kind())) sample_.add(buffer_.back());
+    if (onRead && read_ % 256 == 0) {
+      onRead(
+          std::max(source_->share(), static_cast<double>(read_) / static_cast<double>(capacity)));
+    }
+  }
+  if (buffer_.empty()) fail("holds no rows");
+}
+
+bool Feed::readOne() {
+  if (ended_) return false;
+  std::optional<Datum> example = source_->next();
+  if (!example) {
+    ended_ = true;
+    for (size_t left = buffer_.size(); random_ && left > 1; --left) {
+      std::swap(buffer_[left - 1], buffer_[random_->below(left)]);
+    }
+    return false;
+  }
+  if (labels_.insert(example->label).second && labels_.size() > kMostLabels) {
+    fail("has more labels than the limit of ", kMostLabels);
+  }
+  buffer_.push_back(std::move(*example));
+  ++read_;
+  return true;
+}
+
+void Feed::prepare(Settings& settings) const {
+  if (units_ != Units::features) {
+    settings.origin.kind = options_.digit ? Origin::Kind::digits : Origin::Kind::pixels;
+  } else {
+    settings.useFeatures(sample_.columns);
+  }
+}
+
+std::vector<Datum> Feed::next(size_t count) {
+  return about(path_, [&] {
+    std::vector<Datum> examples;
+    while (examples.size() < count) {
+      if (readOne() && random_) std::swap(buffer_.front(), buffer_[random_->below(buffer_.size())]);
+      if (buffer_.empty()) break;
+      convert(examples.emplace_back(std::move(buffer_.front())), units_);
+      buffer_.pop_front();
+    }
+    return examples;
+  });
+}
+
+double Feed::share() const {
+  const double out = static_cast<double>(read_ - buffer_.size()) / static_cast<double>(read_);
+  return out * (ended_ ? 1 : source_->share());
+}
+
+std::string Feed::note() const {
+  std::vector<std::string> notes = source_->notes();
+  if (!surelyPixels(source_->kind())) {
+    notes.push_back(std::to_string(inputSize()) + (units_ == Units::features ? " features"
+                                                   : units_ == Units::toOne
+                                                       ? " pixels from 0 to 1"
+                                                       : " pixels from 0 to 255"));
+  }
+  std::string line;
+  for (const std::string& note : notes)
+    line += (line.empty() ? path_.string() + ": " : "; ") + note;
+  return line;
+}
+
+Matrix inputsOf(std::span<const Datum> examples) {
+  Matrix inputs;
+  for (const Datum& example : examples) {
+    if (!example.blank()) inputs.append(asConstView(example.input));
+  }
+  return inputs;
+}
+
+std::vector<std::string> labelsOf(std::span<const Datum> examples) {
+  std::vector<std::string> labels;
+  for (const Datum& example : examples) {
+    if (!example.blank()) labels.push_back(example.label);
+  }
+  return labels;
+}
+
+}  // namespace atlas

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <span>
+#include <unordered_set>
+
+#include "atlas/math/random.hpp"
+#include "atlas/readers/units.hpp"
+
+namespace atlas {
+
+struct FeedOptions : ReadOptions {
+  size_t bufferBytes = 512'000'000;
+  std::optional<Units> units;  ///< Found from the rows in the first buffer, if not given.
+  Origin origin;               ///< Of the neuron, if there is one.
+};
+
+/// A file of any size as batches in the neuron's units, read once.
+///
+/// Rows wait in a buffer. With a seed, each new row takes the place of a random one, which goes
+/// out; so a file that fits is shuffled whole, and a larger one within about the buffer's reach.
+class Feed {
+ public:
+  /// Fills the buffer. `onRead` is called now and then meanwhile, with the share that is done.
+  Feed(const std::filesystem::path& path, const FeedOptions& options,
+       const std::function<void(double)>& onRead = {});
+
+  size_t inputSize() const { return source_->inputSize(); }
+  /// Fits the input transform of a new neuron to these rows.
+  void prepare(Settings& settings) const;
+
+  /// Up to `count` examples, and none at the end.
+  std::vector<Datum> next(size_t count);
+  /// About how many of all rows have gone out, from 0 to 1, or 0 if that is unknown.
+  double share() const;
+  /// How the file was read, in one line, or nothing if there is nothing to say.
+  std::string note() const;
+
+ private:
+  bool readOne();
+  void fill(size_t capacity, const std::function<void(double)>& onRead);
+
+  std::filesystem::path path_;
+  FeedOptions options_;
+  std::unique_ptr<DataSource> source_;
+  std::optional<Random> random_;
+  std::deque<Datum> buffer_;
+  std::unordered_set<std::string> labels_;
+  Sample sample_;
+  Units units_ = Units::features;
+  bool ended_ = false;
+  uint64_t read_ = 0;
+};
+
+// Of those that are not blank.
+Matrix inputsOf(std::span<const Datum> examples);
+std::vector<std::string> labelsOf(std::span<const Datum> examples);
+
+}  // namespace atlas

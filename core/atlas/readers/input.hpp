@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+struct gzFile_s;
+
+namespace atlas {
+
+/// Deflate cannot pack more bytes than this into one.
+constexpr uint64_t kMostInflation = 1032;
+
+/// The bytes of a file or a pipe, plain or gzipped, a window at a time. "-" is standard input.
+class Input {
+ public:
+  explicit Input(const std::filesystem::path& path);
+
+  /// The next bytes, fewer only at the end. They stay valid until the next `peek` or `seek`.
+  std::string_view peek(size_t count);
+  /// Moves past bytes that `peek` has shown.
+  void skip(size_t count) { at_ += count; }
+  /// Both at once.
+  std::string_view take(size_t count);
+  void seek(uint64_t position);
+
+  uint64_t position() const { return start_ + at_; }
+  /// How many more bytes the file could hold at most. Unknown for a pipe.
+  std::optional<uint64_t> mostLeft() const;
+  /// About how much of the file has been read, from 0 to 1. Always 0 for a pipe.
+  double share() const;
+
+ private:
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::optional<uint64_t> size_;
+  std::string window_;
+  uint64_t start_ = 0;
+  size_t at_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace atlas

@@ -1,0 +1,145 @@
+#include "atlas/readers/records.hpp"
+
+#include <algorithm>
+
+#include "atlas/error.hpp"
+#include "atlas/neuron/settings.hpp"
+
+namespace atlas {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr size_t kMostHeadRecords = 1000;
+constexpr size_t kLeastHeadRecords = 32;
+constexpr size_t kMostCells = kMostInputs + 1024;
+
+std::string_view trimmed(std::string_view cell) {
+  if (cell.empty() || (cell.size() < 2 && cell.front() > ' ')) return cell;
+  for (size_t before = 0; before != cell.size();) {
+    before = cell.size();
+    // With a space that does not break, one without width, and the mark of a file joined on.
+    using namespace std::string_view_literals;
+    for (const std::string_view blank :
+         {" "sv, "\t"sv, "\xC2\xA0"sv, "\xE2\x80\x8B"sv, kByteOrderMark}) {
+      if (cell.starts_with(blank)) cell.remove_prefix(blank.size());
+      if (cell.ends_with(blank)) cell.remove_suffix(blank.size());
+    }
+  }
+  return cell;
+}
+
+/// Cuts records off a text that may be only the start of the file.
+class Cutter {
+ public:
+  Cutter(std::string_view text, bool whole, char delimiter, uint64_t line)
+      : text_(text), whole_(whole), delimiter_(delimiter), line_(line) {}
+
+  size_t used() const { return at_; }
+  uint64_t line() const { return line_; }
+
+  /// False if the text ends before the record surely does.
+  bool cut(Record& record) {
+    if (at_ == text_.size()) return false;
+    record.cells.clear();
+    record.line = line_;
+    record.unclosedQuote = false;
+    while (true) {
+      record.cells.push_back(trimmed(cell(record)));
+      if (record.cells.size() > kMostCells) {
+        fail("line ", record.line, " has more columns than the limit of ", kMostInputs);
+      }
+      if (at_ == text_.size() || text_[at_] != delimiter_) break;
+      ++at_;
+    }
+    if (!whole_ && at_ + 1 >= text_.size()) return false;
+    at_ = std::min(at_ + (text_.substr(at_).starts_with("\r\n") ? 2 : 1), text_.size());
+    ++line_;
+    while (!record.cells.empty() && record.cells.back().empty()) record.cells.pop_back();
+    return true;
+  }
+
+ private:
+  bool endsCell(size_t at) const {
+    return at == text_.size() || text_[at] == delimiter_ || text_[at] == '\n' || text_[at] == '\r';
+  }
+
+  std::string_view cell(Record& record) {
+    while (at_ < text_.size() && text_[at_] == ' ') ++at_;
+    if (at_ < text_.size() && text_[at_] == '"') {
+      if (const std::optional<std::string_view> inside = quoted()) return *inside;
+      record.unclosedQuote = true;
+    }
+    const size_t start = at_;
+    while (!endsCell(at_)) ++at_;
+    return text_.substr(start, at_ - start);
+  }
+
+  std::optional<std::string_view> quoted() {
+    size_t close = text_.find('"', at_ + 1);
+    while (close < text_.size() - 1 && text_[close + 1] == '"') close = text_.find('"', close + 2);
+    if (close == std::string_view::npos) {
+      if (!whole_) at_ = text_.size();
+      return std::nullopt;
+    }
+    size_t end = close + 1;
+    while (!endsCell(end) && text_[end] == ' ') ++end;
+    if (!endsCell(end)) return std::nullopt;
+    const std::string_view inside = text_.substr(at_ + 1, close - at_ - 1);
+    line_ += static_cast<uint64_t>(std::ranges::count(inside, '\n'));
+    at_ = end;
+    return inside;
+  }
+
+  std::string_view text_;
+  bool whole_;
+  char delimiter_;
+  uint64_t line_;
+  size_t at_ = 0;
+};
+
+}  // namespace
+
+Records::Records(Input input) : input_(std::move(input)) {
+  const std::string_view start = input_.peek(256);
+  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
+    fail("line 1: the text is UTF-16: save the file as UTF-8");
+  }
+  if (start.find('\0') != std::string_view::npos) {
+    fail("is neither UTF-8 text nor an IDX, NPY, PNG or JPEG file");
+  }
+  if (start.starts_with(kByteOrderMark)) input_.skip(kByteOrderMark.size());
+}
+
+std::vector<Record> Records::head(char delimiter) {
+  for (size_t size = kMostLineBytes / 16;; size *= 4) {
+    const std::string_view text = input_.peek(size);
+    Cutter cutter(text, text.size() < size, delimiter, line_);
+    std::vector<Record> records;
+    for (Record record; records.size() < kMostHeadRecords && cutter.cut(record);) {
+      if (!record.cells.empty()) records.push_back(record);
+    }
+    if (records.size() >= kLeastHeadRecords || text.size() < size) return records;
+    if (size < kMostLineBytes) continue;
+    if (records.empty()) fail("its first line is longer than the limit of 16 MB");
+    return records;
+  }
+}
+
+bool Records::next(char delimiter, Record& record) {
+  while (true) {
+    const std::string_view text = input_.peek(reach_);
+    if (text.empty()) return false;
+    Cutter cutter(text, text.size() < reach_, delimiter, line_);
+    if (cutter.cut(record)) {
+      input_.skip(cutter.used());
+      line_ = cutter.line();
+      if (!record.cells.empty()) return true;
+    } else if (reach_ < kMostLineBytes) {
+      reach_ = std::min(2 * reach_, kMostLineBytes);
+    } else {
+      fail("line ", line_, " is longer than the limit of 16 MB, or a quote is never closed");
+    }
+  }
+}
+
+}  // namespace atlas

@@ -1,0 +1,111 @@
+#include "atlas/readers/source.hpp"
+
+#include <array>
+
+#include "atlas/files/files.hpp"
+#include "atlas/neuron/settings.hpp"
+#include "atlas/readers/array.hpp"
+#include "atlas/readers/csv.hpp"
+#include "atlas/readers/decode.hpp"
+#include "atlas/readers/label_file.hpp"
+#include "atlas/readers/picture_folder.hpp"
+
+namespace atlas {
+namespace {
+
+/// Rows from one file, and their labels from another.
+class LabelledApart : public DataSource {
+ public:
+  LabelledApart(std::unique_ptr<DataSource> rows, const std::filesystem::path& labels)
+      : rows_(std::move(rows)), name_(labels), labels_(labels) {}
+
+  Kind kind() const override { return rows_->kind(); }
+  size_t inputSize() const override { return rows_->inputSize(); }
+  double share() const override { return rows_->share(); }
+
+  std::vector<std::string> notes() const override {
+    std::vector<std::string> notes = rows_->notes();
+    if (kind() != Kind::bytePixels) notes.push_back("labels from " + name_.string());
+    return notes;
+  }
+
+  void expect(uint64_t rows) const {
+    if (const uint64_t count = labels_.count().value_or(rows); count != rows) {
+      fail("has ", rows, " rows, but ", name_.string(), " has ", count, " labels");
+    }
+  }
+
+  std::optional<Datum> next() override {
+    std::optional<Datum> example = rows_->next();
+    std::optional<std::string> label = labels_.next();
+    if (example && !label) fail("has more rows than the ", done_, " labels of ", name_.string());
+    if (!example && label) fail("has ", done_, " rows, but ", name_.string(), " has more labels");
+    if (example && label) example->label = std::move(*label);
+    ++done_;
+    return example;
+  }
+
+ private:
+  std::unique_ptr<DataSource> rows_;
+  std::filesystem::path name_;
+  LabelFile labels_;
+  uint64_t done_ = 0;
+};
+
+void refuseOtherFormats(std::string_view start) {
+  constexpr auto kOthers = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"PK\3\4", "is a zip archive: unzip an .npz or .zip file, and save a workbook as CSV"},
+      {"\xD0\xCF\x11\xE0", "is an Excel workbook: save it as CSV"},
+      {"ATLS\1", "is a neuron, expected data"},
+      {"GIF8", "is a GIF picture: save it as PNG or JPEG"},
+      {"RIFF", "is a WebP picture or a recording, expected PNG or JPEG"},
+      {"PAR1", "is a Parquet file: save it as CSV or NPY"},
+  });
+  if (start.empty()) fail("is empty");
+  for (const auto& [signature, cause] : kOthers) {
+    if (start.starts_with(signature)) fail(cause);
+  }
+  if (start.find("ftyp") == 4) fail("is a HEIC or AVIF picture: save it as PNG or JPEG");
+}
+
+std::unique_ptr<DataSource> openFile(const std::filesystem::path& path, ReadOptions options) {
+  Input input(path);
+  const std::string start(input.peek(16));
+  refuseOtherFormats(start);
+  if (isPicture(start) || namedAsPicture(path)) {
+    if (options.labelled) fail("is one picture, expected a folder with one folder for each class");
+    return openPicture(path, std::move(input), options);
+  }
+  if (!isArray(start)) {
+    if (options.labels.empty()) return openCsv(std::move(input), options);
+    options.labelled = false;
+    return std::make_unique<LabelledApart>(openCsv(std::move(input), options), options.labels);
+  }
+  ArrayFile array(std::move(input));
+  const uint64_t count = array.header().rows();
+  std::unique_ptr<DataSource> rows = openArray(std::move(array), options);
+  if (!options.labelled || !options.labelColumn.empty()) return rows;
+  auto both = std::make_unique<LabelledApart>(
+      std::move(rows), options.labels.empty() ? labelsBeside(path) : options.labels);
+  both->expect(count);
+  return both;
+}
+
+}  // namespace
+
+std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
+                                       const ReadOptions& options) {
+  return about(path, [&] {
+    std::error_code ignored;
+    auto source = is_directory(path, ignored) ? openFolder(path, options) : openFile(path, options);
+    if (source->inputSize() > kMostInputs) {
+      fail("a row has ", source->inputSize(), " numbers, more than the limit of ", kMostInputs);
+    }
+    if (options.inputSize != 0 && source->inputSize() != options.inputSize) {
+      fail("a row has ", source->inputSize(), " numbers, but the neuron takes ", options.inputSize);
+    }
+    return source;
+  });
+}
+
+}  // namespace atlas

@@ -1,0 +1,63 @@
+// Examples as they come out of people's files.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace atlas {
+
+struct Datum {
+  std::vector<float> input;  ///< Empty for a blank picture.
+  std::string label;
+  std::string picture;  ///< Its own file, if it has one.
+  uint64_t row = 0;     ///< In its file, counted from 0.
+  uint64_t line = 0;    ///< In a text file, counted from 1.
+
+  bool blank() const { return input.empty(); }
+};
+
+struct ReadOptions {
+  bool labelled = true;          ///< False if labels are not needed.
+  size_t inputSize = 0;          ///< Of the neuron, or 0 if there is none yet.
+  std::optional<uint64_t> seed;  ///< Of the shuffle. Without one, rows keep their order.
+  std::filesystem::path labels;  ///< A file of labels, one for each row.
+
+  std::string labelColumn;  ///< A name, a number from 0, "first" or "last".
+  std::vector<std::string> ignoredColumns;
+  bool decimalComma = false;
+
+  bool digit = false;   ///< Prepare pictures with `digitFromImage`.
+  size_t side = 28;     ///< What pictures are stretched to, if there is no `inputSize`.
+  size_t channels = 0;  ///< 1 for grey, 3 for colour, or 0 for what the pictures have.
+};
+
+/// One file or folder, read once from start to end. All its rows are equally long.
+class DataSource {
+ public:
+  /// What the format itself says about the numbers.
+  enum class Kind : uint8_t { numbers, grids, bytePixels, pictures };
+
+  DataSource() = default;
+  DataSource(const DataSource&) = delete;
+  DataSource& operator=(const DataSource&) = delete;
+  virtual ~DataSource() = default;
+
+  virtual Kind kind() const = 0;
+  virtual size_t inputSize() const = 0;
+  /// Nothing at the end.
+  virtual std::optional<Datum> next() = 0;
+  /// About how much has been read, from 0 to 1, or 0 if that is unknown.
+  virtual double share() const = 0;
+  /// What the reader took for granted or left out, in words for its user.
+  virtual std::vector<std::string> notes() const { return {}; }
+};
+
+/// Tells the format by the contents: IDX, NPY, CSV, a picture, or a folder of pictures.
+std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
+                                       const ReadOptions& options);
+
+}  // namespace atlas

@@ -1,0 +1,59 @@
+// The .atlas loader. Whatever loads must also answer, learn, merge, forget and load again.
+#include <cstring>
+
+#include "atlas/neuron/neuron.hpp"
+#include "read.hpp"
+
+namespace {
+
+using namespace atlas;
+
+// From docs/file-format.md.
+constexpr size_t kLengthAt = 8;
+constexpr size_t kInputSizeAt = 21;
+
+/// With the right length and checksum, or no changed byte would get past them.
+Bytes sealed(Bytes file) {
+  const uint64_t length = file.size();
+  std::memcpy(&file[kLengthAt], &length, sizeof length);
+  const uint32_t sum = checksum(std::span(file).first(file.size() - sizeof sum));
+  std::memcpy(&file[file.size() - sizeof sum], &sum, sizeof sum);
+  return file;
+}
+
+void use(Neuron neuron, bool fillWindow) {
+  Random random(1);
+  Matrix rows(fillWindow ? kWindowSize : 3, neuron.settings().inputSize);
+  std::vector<std::string> labels;
+  for (size_t i = 0; i < rows.rows(); ++i) {
+    for (float& value : rows[i]) value = static_cast<float>(random.uniform());
+    labels.push_back(std::to_string(i % 3));
+  }
+  const ConstView few = rows.view().rowRange(0, 3);
+  Neuron::load(neuron.save());
+  fuzz::mayRefuse([&] {
+    for (const Answer& answer : neuron.predict(few))
+      fuzz::require(answer.label < neuron.labels().size());
+    for (const size_t label : neuron.classify(few)) fuzz::require(label < neuron.labels().size());
+    neuron.explain(rows[0], neuron.labels().front());
+  });
+  fuzz::mayRefuse([&] { neuron.learn(rows, labels); });
+  fuzz::mayRefuse([&] { neuron.merge(Neuron(neuron)); });
+  fuzz::mayRefuse([&] { neuron.forgetPage(0); });
+  fuzz::mayRefuse([&] { neuron.classify(few); });
+  neuron.save(Encoding::bits8);
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  fuzz::mayRefuse([&] { Neuron::load({data, size}); });
+  uint32_t inputSize = 0;
+  if (size < kInputSizeAt + 2 * sizeof inputSize) return 0;
+  std::memcpy(&inputSize, data + kInputSizeAt, sizeof inputSize);
+  // Such a neuron is sound, but drawing its random code would take all the time.
+  if (inputSize > 256 && inputSize <= kMostInputs) return -1;
+  const Bytes file = sealed({data, data + size});
+  fuzz::mayRefuse([&] { use(Neuron::load(file), file.back() % 8 == 0); });
+  return 0;
+}

@@ -1,0 +1,18 @@
+// What is ours around libpng and libjpeg: EXIF, the walk over PNG's chunks, and preparing a row.
+#include "atlas/features/digit.hpp"
+#include "atlas/readers/exif.hpp"
+#include "read.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace atlas;
+  const int orientation = exifOrientation({data, size});
+  fuzz::require(orientation >= 1 && orientation <= 8);
+  fuzz::mayRefuse([&] {
+    const Picture picture = decodePicture({data, size});
+    checkPicture(picture.view());
+    if (picture.width * picture.height > 2000) return;
+    fuzz::require(allWithin(rowFromImage(picture.view(), 48), 1.01F));
+    fuzz::require(allWithin(digitFromImage(picture.view()), 1));
+  });
+  return 0;
+}

@@ -1,0 +1,104 @@
+// The worker client, and neurons that are disposed or leaked.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { Neuron } from "atlas-neuron";
+import { NeuronWorker } from "atlas-neuron/worker";
+import { blobs, root } from "./files.js";
+import { written } from "./written.js";
+
+const { rows, labels } = blobs(300, 8);
+const images = Float32Array.from(rows.flat());
+
+function script(code, ...options) {
+  const all = [...options, "--input-type=module", "--eval", code];
+  return execFileSync(process.execPath, all, { cwd: root, encoding: "utf8", timeout: 120_000 });
+}
+
+test("a worker's neuron is the same as one in this thread", async () => {
+  const here = await Neuron.create({ inputSize: 8 });
+  const there = await NeuronWorker.create({ inputSize: 8 });
+  const calls = [
+    ["learn", images, labels],
+    ["flush"],
+    ["predict", images],
+    ["classify", images],
+    ["accuracy", images, labels],
+    ["explain", images.slice(0, 8), "1"],
+    ["chart", 0, "1"],
+    ["morph", 0, "1", Float32Array.of(1)],
+    ["renameLabel", "1", "one"],
+    ["forgetLabel", "2"],
+    ["describe"],
+    ["save"],
+    ["forgetPage", 0],
+    ["describe"],
+  ];
+  // None is awaited before the next is made.
+  const results = await Promise.all(calls.map(([method, ...args]) => there[method](...args)));
+  assert.deepEqual(
+    results,
+    calls.map(([method, ...args]) => here[method](...args)),
+  );
+  there.dispose();
+});
+
+test("a worker reads digits, reports its download and merges", async () => {
+  const progress = [];
+  const neuron = await NeuronWorker.pretrained({
+    onProgress: (done, all) => progress.push(done / all),
+  });
+  assert.deepEqual([progress[0], progress.at(-1)], [0, 1]);
+  assert.deepEqual(await neuron.classify(await neuron.digitFromStrokes(written[4])), ["4"]);
+  const { pages } = await neuron.state();
+  const [, after] = await Promise.all([neuron.merge(await neuron.save()), neuron.state()]);
+  assert.equal(after.pages, 2 * pages);
+  neuron.dispose();
+});
+
+test("a worker's errors arrive with their cause, and it lives on", async () => {
+  await assert.rejects(NeuronWorker.load(Uint8Array.of(1, 2)), /not an .atlas file/);
+  const neuron = await NeuronWorker.create({ inputSize: 8 });
+  await assert.rejects(neuron.predict(images), /learned nothing/);
+  await assert.rejects(neuron.learn([1], ["a"]), TypeError);
+  await assert.rejects(
+    neuron.learn(images, () => {}),
+    /cloned/,
+  );
+  await neuron.learn(images, labels);
+  const pending = neuron.predict(images);
+  neuron.dispose();
+  await assert.rejects(pending, /disposed/);
+  await assert.rejects(neuron.state(), /disposed/);
+});
+
+test("a worker that is never disposed lets Node exit", () => {
+  const code = `import { NeuronWorker } from "atlas-neuron/worker";
+    console.log((await (await NeuronWorker.create({ inputSize: 3 })).state()).preset);`;
+  assert.equal(script(code), "plus\n");
+});
+
+test("a disposed neuron throws, even if it is disposed in the middle of a call", async () => {
+  const [neuron, other] = [await Neuron.create({ inputSize: 8 }), await Neuron.pretrained()];
+  const disposing = Object.defineProperty([...labels], 5, { get: () => neuron.dispose() ?? "0" });
+  assert.throws(() => neuron.learn(images, disposing), Error);
+  neuron.dispose();
+  for (const use of [() => neuron.predict(images), () => neuron.pages, () => other.merge(neuron)]) {
+    assert.throws(use, /disposed/);
+  }
+  assert.equal(other.labels.length, 10);
+});
+
+test("leaked neurons end in an error at worst, and their memory comes back", () => {
+  const code = `import { Neuron } from "atlas-neuron";
+    const neuron = await Neuron.create({ inputSize: 2 ** 18 });
+    neuron.learn(new Float32Array(40 * 2 ** 18).fill(1), Array(40).fill("a"));
+    try {
+      for (;;) neuron.clone();
+    } catch (error) {
+      console.log(error.message);
+    }
+    for (let i = 0; i < 3; i++) await new Promise((done) => setTimeout(done, 10)).then(() => gc());
+    console.log(neuron.clone().waiting);`;
+  assert.equal(script(code, "--expose-gc"), "out of memory\n40\n");
+});

@@ -1,0 +1,68 @@
+// The JavaScript examples, outside the checkout, on the package as npm packs it.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { chromium } from "@playwright/test";
+import { build, createServer, preview } from "vite";
+import { findBrowser } from "../../scripts/setup/find-browser.js";
+import { chance, styles } from "../../scripts/styles/draw.ts";
+import { folderOf, root } from "../api/files.js";
+import { written } from "../api/written.js";
+
+const project = folderOf({ "package.json": '{ "type": "module" }' });
+const run = (program, ...args) => execFileSync(program, args, { cwd: project, encoding: "utf8" });
+const tarball = run("npm", "pack", "--silent", "--ignore-scripts", root).trim();
+run("npm", "install", "--silent", "--offline", "--no-audit", `./${tarball}`);
+for (const example of ["node", "page"]) {
+  cpSync(join(root, "examples", example), project, { recursive: true });
+}
+
+test("Node reads a digit", () => assert.match(run("node", "read-digit.js"), /^7, /));
+
+test("Node learns embeddings, one class after the other", () => {
+  assert.deepEqual(run("node", "embeddings.js").match(/^\w+/gm), ["English", "German", "Spanish"]);
+});
+
+test("the types need nothing else, and catch a wrong argument", () => {
+  const code = `import { Neuron } from "atlas-neuron";
+    import { NeuronWorker } from "atlas-neuron/worker";
+    const label: string = (await Neuron.pretrained()).predict(new Float32Array(784))[0].label;
+    const worker = await NeuronWorker.pretrained();
+    const pages: number = (await worker.state()).pages;
+    // @ts-expect-error
+    await worker.predict([label, pages]);`;
+  writeFileSync(join(project, "typed.ts"), code);
+  run(
+    join(root, "node_modules/.bin/tsc"),
+    "--strict",
+    "--noEmit",
+    "--module",
+    "nodenext",
+    "typed.ts",
+  );
+});
+
+const browser = await chromium.launch({ executablePath: findBrowser() });
+after(() => browser.close());
+
+const config = { root: project, logLevel: "error", configFile: false };
+const servers = {
+  "a plain script tag": () => preview({ ...config, build: { outDir: "." } }),
+  "Vite's development server": async () => (await createServer(config)).listen(),
+  "Vite's build": () => build(config).then(() => preview(config)),
+};
+for (const [name, serve] of Object.entries(servers)) {
+  test(`the page reads a photo from ${name}`, async (context) => {
+    const server = await serve();
+    context.after(() => server.close());
+    const page = await browser.newPage();
+    await page.goto(server.resolvedUrls.local[0]);
+    const photo = join(folderOf(), "photo.jpg");
+    await (await styles["phone-photo-exif.jpg"](written[4], chance(1))).toFile(photo);
+    await page.setInputFiles("input", photo);
+    assert.equal(await page.locator("output:not(:empty)").textContent(), "4");
+    await page.close();
+  });
+}

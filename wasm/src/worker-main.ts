@@ -1,0 +1,69 @@
+// What runs inside a `NeuronWorker`: one neuron, and its calls in the order they were made.
+import { digitFromStrokes } from "./digit.js";
+import { Neuron } from "./neuron.js";
+import { nodeThreads } from "./node-threads.js";
+import { digitFromImage } from "./picture.js";
+import type { NeuronOptions } from "./types.js";
+
+export interface Request {
+  id: number;
+  method: string;
+  args: unknown[];
+}
+
+export type Reply =
+  | { id: number; result: unknown }
+  | { id: number; error: Error }
+  | { progress: [loaded: number, total: number] };
+
+interface Port {
+  postMessage(reply: Reply): void;
+  addEventListener(type: "message", hear: (event: { data: Request }) => void): void;
+}
+
+const port = (nodeThreads()?.parentPort ?? self) as Port;
+const send = (reply: Reply) => port.postMessage(reply);
+
+let neuron: Neuron;
+
+const extras = {
+  async create(options: NeuronOptions) {
+    neuron = await Neuron.create(options);
+  },
+  async load(file: Uint8Array | ArrayBuffer) {
+    neuron = await Neuron.load(file);
+  },
+  async pretrained() {
+    neuron = await Neuron.pretrained({ onProgress: (...progress) => send({ progress }) });
+  },
+  async merge(file: Uint8Array | ArrayBuffer) {
+    const other = await Neuron.load(file);
+    try {
+      neuron.merge(other);
+    } finally {
+      other.dispose();
+    }
+  },
+  state() {
+    const { inputSize, preset, labels, pages, floats, waiting, weights } = neuron;
+    return { inputSize, preset, labels, pages, floats, waiting, weights };
+  },
+  digitFromStrokes,
+  digitFromImage,
+};
+
+export type Calls = typeof extras & Omit<Neuron, keyof typeof extras>;
+
+async function answer({ id, method, args }: Request): Promise<void> {
+  try {
+    const owner = method in extras ? extras : neuron;
+    send({ id, result: await Reflect.apply(Reflect.get(owner, method), owner, args) });
+  } catch (error) {
+    send({ id, error: error instanceof Error ? error : new Error(String(error)) });
+  }
+}
+
+let queue = Promise.resolve();
+port.addEventListener("message", ({ data }) => {
+  queue = queue.then(() => answer(data));
+});

@@ -1,0 +1,108 @@
+import { checkOptions } from "./checks.js";
+import { startThread, type Thread } from "./thread.js";
+import type { NeuronOptions, PretrainedOptions } from "./types.js";
+import type { Calls, Reply } from "./worker-main.js";
+
+export type * from "./types.js";
+
+type Later<Call> = Call extends (...args: infer Args) => infer Result
+  ? (...args: Args) => Promise<Awaited<Result>>
+  : never;
+
+/**
+ * A neuron in a worker of its own, so that learning never stalls the page. Its methods are those
+ * of `Neuron`, as promises. Calls run in the order they were made, on copies of their arguments.
+ */
+export class NeuronWorker {
+  readonly #thread: Thread;
+  readonly #waiting = new Map<
+    number,
+    { resolve(result: unknown): void; reject(error: Error): void }
+  >();
+  #calls = 0;
+  #failure: Error | undefined;
+
+  private constructor(onProgress?: PretrainedOptions["onProgress"]) {
+    this.#thread = startThread(
+      (reply) => ("progress" in reply ? onProgress?.(...reply.progress) : this.#settle(reply)),
+      (error) => this.#close(error),
+    );
+  }
+
+  static async create(options: NeuronOptions): Promise<NeuronWorker> {
+    return new NeuronWorker().#open("create", [options]);
+  }
+
+  static async load(file: Uint8Array | ArrayBuffer): Promise<NeuronWorker> {
+    return new NeuronWorker().#open("load", [file]);
+  }
+
+  static async pretrained(options: PretrainedOptions = {}): Promise<NeuronWorker> {
+    checkOptions(options, ["onProgress"]);
+    return new NeuronWorker(options.onProgress).#open("pretrained", []);
+  }
+
+  readonly learn = this.#remote("learn");
+  readonly flush = this.#remote("flush");
+  readonly predict = this.#remote("predict");
+  readonly classify = this.#remote("classify");
+  readonly accuracy = this.#remote("accuracy");
+  readonly explain = this.#remote("explain");
+  readonly chart = this.#remote("chart");
+  readonly morph = this.#remote("morph");
+  readonly describe = this.#remote("describe");
+  readonly save = this.#remote("save");
+  /** Takes the bytes that another neuron has saved. */
+  readonly merge = this.#remote("merge");
+  readonly forgetPage = this.#remote("forgetPage");
+  readonly forgetLabel = this.#remote("forgetLabel");
+  readonly renameLabel = this.#remote("renameLabel");
+  /** What are properties of `Neuron`: `labels`, `pages`, `floats` and so on. */
+  readonly state = this.#remote("state");
+  readonly digitFromStrokes = this.#remote("digitFromStrokes");
+  readonly digitFromImage = this.#remote("digitFromImage");
+
+  /** Ends the worker. Calls under way reject, and so do later ones. */
+  dispose(): void {
+    this.#close(new Error("the neuron has been disposed"));
+  }
+
+  #remote<Name extends keyof Calls>(method: Name): Later<Calls[Name]> {
+    return ((...args: unknown[]) => this.#call(method, args)) as Later<Calls[Name]>;
+  }
+
+  async #open(method: keyof Calls, args: unknown[]): Promise<this> {
+    try {
+      await this.#call(method, args);
+      return this;
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+  }
+
+  #call(method: string, args: unknown[]): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      if (this.#failure) throw this.#failure;
+      const id = this.#calls++;
+      this.#thread.send({ id, method, args });
+      this.#waiting.set(id, { resolve, reject });
+      this.#thread.setBusy(true);
+    });
+  }
+
+  #settle(reply: Extract<Reply, { id: number }>): void {
+    const call = this.#waiting.get(reply.id);
+    this.#waiting.delete(reply.id);
+    this.#thread.setBusy(this.#waiting.size > 0);
+    if ("error" in reply) call?.reject(reply.error);
+    else call?.resolve(reply.result);
+  }
+
+  #close(failure: Error): void {
+    this.#failure ??= failure;
+    this.#thread.end();
+    for (const { reject } of this.#waiting.values()) reject(failure);
+    this.#waiting.clear();
+  }
+}
