@@ -1,4 +1,5 @@
 import "./atlas.css";
+import { useAutoplay } from "../race/autoplay";
 import type { Race } from "../race/race";
 import { Familiarity } from "./Familiarity";
 import { Pages } from "./Pages";
@@ -6,8 +7,9 @@ import { Weights } from "./Weights";
 
 export function AtlasFigure({ race }: { race: Race }) {
   const run = race.run.value;
+  const box = useAutoplay(race);
   return (
-    <div class="halves">
+    <div class="halves" ref={box}>
       <div class="traces">
         <Familiarity run={run} />
         <Weights run={run} />

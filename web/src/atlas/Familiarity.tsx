@@ -24,8 +24,10 @@ function Mark({ batch, frame: { x, y, bottom } }: { batch: Batch; frame: Frame }
 }
 
 export function Familiarity({ run }: { run: Run }) {
-  // The very first batch has no page to be compared with.
-  const batches = run.history.value.batches.slice(1);
+  // The first batch on a blank page has nothing to be compared with.
+  const batches = run.history.value.batches
+    .slice(1)
+    .filter(({ event, familiarity }) => event !== "learned" || familiarity > 0);
   const guarded = batches.filter(({ threshold }) => threshold > 0);
 
   return (

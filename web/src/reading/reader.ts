@@ -65,18 +65,18 @@ export class Reader {
   }
 
   /** As `call`, but a failure goes to `problem` and the caller gets nothing. */
-  async ask<Result>(use: Call<Result>, what = "The neuron could not answer.") {
+  async ask<Result>(use: Call<Result>, what = "The neuron could not answer.", comfort = "") {
     try {
       return await this.call(use);
     } catch (error) {
-      this.problem.value = { what, cause: causeOf(error) };
+      this.problem.value = { what, cause: causeOf(error) + comfort };
       return undefined;
     }
   }
 
   /** Changes the neuron, here and in every other tab, and says whether that worked. */
   async change(use: Call<Contents>, what = "That did not work."): Promise<boolean> {
-    const contents = await this.ask(use, `${what} Nothing has changed.`);
+    const contents = await this.ask(use, what, " Nothing has changed.");
     if (!contents) return false;
     batch(() => {
       this.contents.value = contents;

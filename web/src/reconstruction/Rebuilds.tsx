@@ -17,7 +17,7 @@ export function Rebuilds({ pair, step, labels, isStandIn, onChoose }: Props) {
   return (
     <div class="rebuilds">
       <div>
-        <p class="heading">{isStandIn ? "A sample" : "Your digit"}</p>
+        <p class="heading">{isStandIn ? "A sample" : "Your drawing"}</p>
         <Pixels image={input} label="The digit as the neuron takes it" />
         <p class="quiet">As input</p>
         <ul class="leftover-key">

@@ -35,7 +35,7 @@ export function Inventory({ reader, contents }: { reader: Reader; contents: Cont
           </li>
         ))}
       </ol>
-      <ul class="rows">
+      <ul class="rows columns">
         {others.map((label) => (
           <ClassRow key={label} reader={reader} label={label} />
         ))}
