@@ -38,7 +38,7 @@ export function Findings() {
       <p>And over a hundred worlds? Replay spreads its buffer ever thinner. Pages do not wear.</p>
       <Figure
         name="A hundred worlds"
-        caption="Accuracy in per cent over the shuffled worlds seen so far (the article’s Figure 7 and Table 2). The curves are measured on a sample of the test images, and the end on all of them."
+        caption="Accuracy in per cent over the shuffled worlds seen so far (the article’s Figure 7 and Table 2). The curves are measured on a sample of the test images, and the end on all of them. Two sizes in brackets are landmarks and directions."
       >
         <WithResults show={HundredWorlds} />
       </Figure>

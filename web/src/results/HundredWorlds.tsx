@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { brief, percent } from "../ui/format";
+import { brief, percentTick } from "../ui/format";
 import { Plot, type Point } from "../ui/Plot";
 import { Accuracy } from "./Accuracy";
 import { familyOf, inColourOfFamily, Legend, Mark } from "./marks";
@@ -15,14 +15,16 @@ function Curves({ rows, world }: { rows: Row[]; world: number }) {
   const all = rows
     .flatMap((row) => [...(row.ours?.curve ?? []), row.published?.accuracy ?? []])
     .flat();
+  const [lowest, highest] = [Math.min(...all), Math.max(...all)];
+  const margin = (highest - lowest) / 20;
   return (
     <Plot
       label="Accuracy over the worlds seen so far. The table gives the figures."
       height={300}
       x={{ domain: [0, WORLDS], format: String }}
       y={{
-        domain: [Math.min(...all) - 0.005, Math.max(...all) + 0.005],
-        format: (it) => percent(it),
+        domain: [lowest - margin, highest + margin],
+        format: percentTick,
       }}
       xTitle="worlds seen"
     >

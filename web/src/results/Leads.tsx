@@ -62,6 +62,9 @@ export function Leads({ results }: { results: Results }) {
             {lines.map(({ name, leads, figures }, line) => (
               <g key={name} class="tick" transform={`translate(0 ${y(line)})`} data-testid="lead">
                 <line x1={left} x2={right} />
+                {leads.map(({ name, lead }) => (
+                  <path key={name} class="stem" d={`M${x(0)} 0H${x(lead)}`} />
+                ))}
                 <text class="note" x={left} y={-13}>
                   {name}
                 </text>

@@ -1,6 +1,6 @@
 import type { TargetedPointerEvent } from "preact";
 import { useState } from "preact/hooks";
-import { brief, percent } from "../ui/format";
+import { brief, percent, percentTick } from "../ui/format";
 import { type Frame, Plot, type Point } from "../ui/Plot";
 import { Select } from "../ui/Select";
 import { familyOf, inColourOfFamily, Legend, Mark } from "./marks";
@@ -48,7 +48,10 @@ function Points({ rows, chosen, frame, onChoose }: PointsProps) {
     if (nearest) onChoose(nearest.row.row);
   }
 
-  const named = marks.findLast(({ row }) => row === chosen);
+  // Unnamed, joint training would pass for the best continual learner.
+  const named = [...new Set([chosen?.row, "joint"])].flatMap(
+    (wanted) => marks.findLast(({ row }) => row.row === wanted) ?? [],
+  );
   return (
     <>
       {(["lookup", "derpp"] as const).map((method) => {
@@ -73,16 +76,21 @@ function Points({ rows, chosen, frame, onChoose }: PointsProps) {
           {...mark}
         />
       ))}
-      {named && (
-        <text
-          class="note"
-          x={named.x}
-          y={named.y - 13}
-          text-anchor={named.x > (left + right) / 2 ? "end" : "start"}
-        >
-          {named.row.name}
-        </text>
-      )}
+      {named.map(({ row, x, y }) => {
+        const side = x > (left + right) / 2 ? -1 : 1;
+        return (
+          <text
+            key={row.row}
+            class={row === chosen ? "note" : undefined}
+            x={x + 12 * side}
+            y={y}
+            dy="0.32em"
+            text-anchor={side > 0 ? "start" : "end"}
+          >
+            {row.name}
+          </text>
+        );
+      })}
       <rect
         x={left}
         y={top}
@@ -100,7 +108,7 @@ function Points({ rows, chosen, frame, onChoose }: PointsProps) {
 export function Memory({ results }: { results: Results }) {
   const [benchmark, setBenchmark] = useState<Benchmark>("permuted-mnist");
   const [zoom, setZoom] = useState<Zoom>("The best methods");
-  const [wanted, setWanted] = useState("atlas");
+  const [wanted, setWanted] = useState("atlas-plus");
   const rows = rowsOf(results, benchmark);
   const chosen = rows.find(({ row }) => row === wanted) ?? rows[0];
   const points = rows
@@ -137,7 +145,7 @@ export function Memory({ results }: { results: Results }) {
           log: true,
           format: brief,
         }}
-        y={{ domain: [worst, best], format: (tick) => percent(tick) }}
+        y={{ domain: [worst, best], format: percentTick }}
         xTitle="numbers stored"
       >
         {(frame) => <Points rows={rows} chosen={chosen} frame={frame} onChoose={setWanted} />}

@@ -39,8 +39,10 @@ export function describeRow(row: string) {
     row.replace(HUNDRED, "").match(/^(.*?)((?:-(?:landmarks|directions|buffer)-\d+)*)$/) ?? [];
   const title = METHODS[method];
   if (!title) return undefined;
-  const numbers = sizes.match(/\d+/g)?.map((size) => count(Number(size)));
-  return { method, name: numbers ? `${title} (${numbers.join(", ")})` : title };
+  const numbers = ["buffer", "landmarks", "directions"]
+    .flatMap((name) => sizes.match(`${name}-(\\d+)`)?.[1] ?? [])
+    .map((size) => count(Number(size)));
+  return { method, name: numbers.length > 0 ? `${title} (${numbers.join(", ")})` : title };
 }
 
 export const nameOfRow = (row: string) => describeRow(row)?.name ?? row;

@@ -2,6 +2,9 @@ export const count = (value: number) => Math.round(value).toLocaleString("en");
 
 export const percent = (fraction: number, digits = 0) => `${(100 * fraction).toFixed(digits)}%`;
 
+/** With a decimal only where it has one. */
+export const percentTick = (fraction: number) => `${Number((100 * fraction).toFixed(1))}%`;
+
 export const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
 
 export const plural = (value: number, noun: string) =>
