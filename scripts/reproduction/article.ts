@@ -130,7 +130,7 @@ const figure8Worlds = [1, 2, 5, 10, 15, 20];
 
 /** The buffer that brings DER++ to the neuron's floats under seed 0. */
 function equalBuffer(benchmark: string): number {
-  const pages = benchmark.startsWith("permuted") ? 20 : benchmark.startsWith("rotated") ? 4 : 1;
+  const pages = benchmark.startsWith("permuted") ? 20 : benchmark.startsWith("rotated") ? 3 : 1;
   return Math.floor((pages * 460_960 - 89_610) / 795);
 }
 

@@ -4,6 +4,15 @@
 #include <cmath>
 
 namespace atlas {
+namespace {
+
+/// A shuffled stream jumps through memory, and would wait for every image.
+void prefetch(std::span<const uint8_t> image) {
+  constexpr size_t kCacheLine = 64;
+  for (size_t i = 0; i < image.size(); i += kCacheLine) __builtin_prefetch(&image[i]);
+}
+
+}  // namespace
 
 void Stream::forEachBatch(std::span<const Example> examples, size_t batch,
                           const BatchVisitor& visit) const {
@@ -14,6 +23,8 @@ void Stream::forEachBatch(std::span<const Example> examples, size_t batch,
     images.reshape(labels.size(), inputSize());
     for (size_t i = 0; i < labels.size(); ++i) {
       const Example& example = examples[first + i];
+      const Example& next = examples[std::min(first + i + 1, examples.size() - 1)];
+      prefetch(sources[next.source].data->image(next.row));
       const Source& source = sources[example.source];
       source.look.show(source.data->image(example.row), images[i]);
       labels[i] = example.label;
