@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { crc32 } from "node:zlib";
 import { Neuron, rowFromImage } from "atlas-neuron";
 import sharp from "sharp";
+import { decodingGaps } from "./decoding.js";
 import {
   assertSameFile,
   folderOf,
@@ -74,7 +75,7 @@ test("a neuron trained with --digit prepares its pictures unasked", async () => 
   assert.ok(json("eval", model, dark).accuracy < 0.5);
 });
 
-test("every encoding and orientation of a picture gives the same answer", async () => {
+test("every encoding and orientation decodes as in another library", async () => {
   const files = {
     "16 bits.png": sharp(seven).toColourspace("grey16").png(),
     "interlaced.png": sharp(seven).toColourspace("rgb16").png({ progressive: true }),
@@ -92,19 +93,14 @@ test("every encoding and orientation of a picture gives the same answer", async 
     files[`${orientation}.png`] = photo().png();
   }
   for (const name in files) files[name] = await files[name].toBuffer();
-  const [clean, ...answers] = json(
-    "predict",
-    pretrained,
-    saved("7.png", seven),
-    folderOf(files),
-    "--digit",
-  );
-  assert.equal(answers.length, 22);
-  for (const { file, label, familiarity } of answers) {
-    assert.equal(label, "7", file);
-    const slack = file.endsWith("cmyk.jpg") ? 0.15 : 0.03;
-    assert.ok(Math.abs(familiarity - clean.familiarity) < slack, `${file}: ${familiarity}`);
+  const gaps = await decodingGaps(folderOf(files));
+  assert.equal(gaps.length, 22);
+  for (const { name, gap } of gaps) {
+    // sharp turns inks into light by a printer's profile.
+    assert.ok(gap < (name === "cmyk.jpg" ? 0.2 : 0.01), `${name} is off by ${gap}`);
   }
+  const answers = json("predict", pretrained, folderOf(files), "--digit");
+  assert.deepEqual(new Set(answers.map(({ label }) => label)), new Set(["7"]));
 });
 
 test("a picture may come through a pipe, and one without --digit gets a hint", () => {

@@ -13,6 +13,7 @@ namespace {
 
 // The widest column's range, over that of the narrow ones.
 constexpr float kMostUnequal = 5;
+constexpr float kFewRows = 32;
 // A distance is a difference of squares, which loses its digits far from 0 or on a tiny scale.
 constexpr float kMostOffset = 20;
 constexpr float kLeastRange = 1e-6F;
@@ -54,7 +55,9 @@ bool ColumnSurvey::alike() const {
   const float widest = std::ranges::max(ranges);
   // Not the very narrowest of many: an image's corners and an embedding's dead units hardly vary.
   const float narrow = quantile(ranges, ranges.size() < 64 ? 0 : 0.1);
-  return widest <= kMostUnequal * narrow && widest >= kLeastRange &&
+  // The ranges of a few rows differ by chance.
+  const float most = kMostUnequal * (1 + kFewRows / static_cast<float>(rows_));
+  return widest <= most * narrow && widest >= kLeastRange &&
          std::max(highest(), -lowest()) <= kMostOffset * widest;
 }
 

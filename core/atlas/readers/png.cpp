@@ -1,7 +1,8 @@
 #include <png.h>
 
 #include <algorithm>
-#include <memory>
+#include <csetjmp>
+#include <string>
 
 #include "atlas/error.hpp"
 #include "atlas/readers/exif.hpp"
@@ -10,41 +11,78 @@
 namespace atlas {
 namespace {
 
-/// The contents of the first chunk of this type. libpng's simple interface shows none.
-std::span<const uint8_t> pngChunk(std::span<const uint8_t> file, std::string_view type) {
-  for (uint64_t at = 8; at + 12 <= file.size();) {
-    const uint64_t size = png_get_uint_32(&file[at]);
-    if (size > file.size() - at - 12) break;
-    if (std::ranges::equal(file.subspan(at + 4, 4), type)) return file.subspan(at + 8, size);
-    at += size + 12;
+/// Not libpng's simple interface, which garbles interlaced pictures of 16 bits and hides EXIF.
+class PngDecoder {
+ public:
+  explicit PngDecoder(std::span<const uint8_t> file) : size_(file.size()), rest_(file) {
+    const auto onError = [](png_structp png, const char* message) {
+      static_cast<PngDecoder*>(png_get_error_ptr(png))->message_ = message;
+      png_longjmp(png, 1);
+    };
+    png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, onError,
+                                  [](png_structp, const char*) {});
+    info_ = png_create_info_struct(png_);
+    if (info_ == nullptr) throw std::bad_alloc();
+    png_set_read_fn(png_, this, supply);
   }
-  return {};
-}
+  PngDecoder(const PngDecoder&) = delete;
+  PngDecoder& operator=(const PngDecoder&) = delete;
+  ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  Picture decode() {
+    guarded([&] { png_read_info(png_, info_); });
+    Picture picture{{}, png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
+    checkPictureSize(picture.width, picture.height);
+    if (png_get_rowbytes(png_, info_) * picture.height > kMostInflation * size_) {
+      fail("the PNG file is too short for the ", picture.width, "×", picture.height,
+           " pixels it claims");
+    }
+    picture.rgba.resize(4 * picture.width * picture.height);
+    guarded([&] {
+      png_set_expand(png_);
+      png_set_scale_16(png_);
+      png_set_gray_to_rgb(png_);
+      png_set_add_alpha(png_, 255, PNG_FILLER_AFTER);
+      const int passes = png_set_interlace_handling(png_);
+      png_read_update_info(png_, info_);
+      for (int pass = 0; pass < passes; ++pass) {
+        for (size_t y = 0; y < picture.height; ++y) {
+          png_read_row(png_, &picture.rgba[4 * picture.width * y], nullptr);
+        }
+      }
+      png_read_end(png_, info_);
+    });
+    png_uint_32 size = 0;
+    uint8_t* exif = nullptr;
+    png_get_eXIf_1(png_, info_, &size, &exif);
+    return upright(std::move(picture), exifOrientation({exif, size}));
+  }
+
+ private:
+  static void supply(png_structp png, uint8_t* out, size_t count) {
+    std::span<const uint8_t>& rest = static_cast<PngDecoder*>(png_get_io_ptr(png))->rest_;
+    if (count > rest.size()) png_error(png, "it ends too soon");
+    std::ranges::copy(rest.first(count), out);
+    rest = rest.subspan(count);
+  }
+
+  /// libpng's errors jump back here, so `calls` must hold nothing with a destructor.
+  template <typename Calls>
+  void guarded(const Calls& calls) {
+    if (setjmp(png_jmpbuf(png_)) == 0) return calls();
+    fail("the PNG file is damaged or cut short: ", message_);
+  }
+
+  uint64_t size_;
+  std::span<const uint8_t> rest_;
+  std::string message_;
+  png_structp png_ = nullptr;
+  png_infop info_ = nullptr;
+};
 
 }  // namespace
 
-Picture decodePng(std::span<const uint8_t> file) {
-  png_image image{};
-  image.version = PNG_IMAGE_VERSION;
-  const std::unique_ptr<png_image, void (*)(png_image*)> closer(&image, png_image_free);
-  const auto require = [&](int sound) {
-    if (sound == 0) fail("the PNG file is damaged or cut short: ", image.message);
-  };
-  require(png_image_begin_read_from_memory(&image, file.data(), file.size()));
-  checkPictureSize(image.width, image.height);
-  const std::span<const uint8_t> header = pngChunk(file, "IHDR");
-  const uint64_t leastBits = header.size() > 8 ? header[8] : 1;
-  if (leastBits * image.width * image.height / 8 > kMostInflation * file.size()) {
-    fail("the PNG file is too short for the ", image.width, "×", image.height, " pixels it claims");
-  }
-  image.format = PNG_FORMAT_RGBA;
-  // As browsers take it. libpng would take 16 bits for linear light.
-  image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-  Picture picture{std::vector<uint8_t>(size_t{4} * image.width * image.height), image.width,
-                  image.height};
-  require(png_image_finish_read(&image, nullptr, picture.rgba.data(), 0, nullptr));
-  return upright(std::move(picture), exifOrientation(pngChunk(file, "eXIf")));
-}
+Picture decodePng(std::span<const uint8_t> file) { return PngDecoder(file).decode(); }
 
 std::vector<uint8_t> encodePng(const Picture& picture) {
   png_image image{};
