@@ -111,6 +111,7 @@ class Training {
 
   void learnStage() {
     Feed feed = openStage();
+    checkInterruption();  // It may have ended a pipe's writer, and so cut the rows short.
     Neuron& neuron = neuron_ ? *neuron_ : neuron_.emplace(newNeuron(options_, feed));
     std::optional<size_t> page = options_.page;
     if (options_.newPage) page = neuron.pages() - (done_ > 0 && neuron.pages() > 0 ? 1 : 0);
