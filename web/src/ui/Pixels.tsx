@@ -2,8 +2,8 @@ import "./pixels.css";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { SIDE } from "../data/shard-layout";
 
-const POSITIVE = [24, 24, 22];
-const NEGATIVE = [204, 68, 32];
+const POSITIVE = [24, 24, 22] as const;
+const NEGATIVE = [204, 68, 32] as const;
 
 interface Props {
   /** A 28×28 image, or nothing for an empty frame. */
@@ -16,13 +16,17 @@ interface Props {
   signed?: boolean;
 }
 
-export const brightest = (image: Float32Array) => Math.max(...image, -Math.min(...image));
+export const brightest = (image: Float32Array) =>
+  image.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 
 function paint(image: Float32Array, full: number, signed: boolean): ImageData {
   const picture = new ImageData(SIDE, SIDE);
   const { data } = picture;
   image.forEach((value, pixel) => {
-    data.set(value < 0 ? NEGATIVE : POSITIVE, 4 * pixel);
+    const colour = value < 0 ? NEGATIVE : POSITIVE;
+    data[4 * pixel] = colour[0];
+    data[4 * pixel + 1] = colour[1];
+    data[4 * pixel + 2] = colour[2];
     data[4 * pixel + 3] = (255 * (signed ? Math.abs(value) : value)) / full;
   });
   return picture;
