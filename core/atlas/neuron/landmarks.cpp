@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "atlas/math/kernels.hpp"
 
@@ -13,6 +14,8 @@ constexpr uint32_t kMostAbsorbed = 1000;
 constexpr size_t kQueriesAtOnce = 12;
 // Keeps the nearest point of a hull close to its landmarks.
 constexpr float kHullRidge = 0.5F;
+// A hull in a thinly peopled part of its class counts as further away.
+constexpr float kSparsenessPower = 0.2F;
 
 }  // namespace
 
@@ -38,7 +41,13 @@ std::vector<Nearest> Landmarks::nearest(ConstView queries, size_t hull) const {
   if (hull > 0) {
     std::vector<float> distances(found.size());
     hullDistances(queries, points_, corners, kHullRidge, distances);
-    for (size_t i = 0; i < found.size(); ++i) found[i].hull = distances[i];
+    for (size_t i = 0; i < found.size(); ++i) {
+      float absorbed = 0;
+      for (const size_t corner : std::span(corners).subspan(i * hull, hull))
+        absorbed += static_cast<float>(absorbed_[corner]);
+      const float sparseness = meanAbsorbed_ * static_cast<float>(hull) / absorbed;
+      found[i].hull = distances[i] * std::pow(sparseness, kSparsenessPower);
+    }
   }
   return found;
 }
@@ -81,6 +90,8 @@ void Landmarks::turn(const Chart::Turn& turn) {
 }
 
 void Landmarks::measure() {
+  meanAbsorbed_ = static_cast<float>(std::reduce(absorbed_.begin(), absorbed_.end())) /
+                  static_cast<float>(size());
   std::vector<float> squared(size());
   sumSquaresDown(points_, squared);
   factors_.assign(size(), 2);

@@ -18,7 +18,7 @@ struct Nearest {
   uint32_t index = 0;
   /// In the code, 1 − cosine. On a chart, a squared distance.
   float distance = 0;
-  /// The squared distance to the hull of the nearest few, if that was asked for.
+  /// The squared distance to the hull of the nearest few, weighted, if that was asked for.
   float hull = 0;
 };
 
@@ -52,6 +52,7 @@ class Landmarks {
   size_t most_;
   Matrix points_;
   std::vector<uint32_t> absorbed_;
+  float meanAbsorbed_ = 1;
   /// In either space, the nearest landmark has the largest query · point × factor + offset.
   std::vector<float> factors_;
   std::vector<float> offsets_;

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kWidth = 16;
 constexpr size_t kDirectionsPerClass = 6;
 // A page is scored if it leaves at most this many times what the best rival does.
-constexpr float kSlack = 1.5F;
+constexpr float kSlack = 1.9F;
 // A sketch must leave most of a row's dimensions unexplained to tell pages apart. And a page of
 // a few lessons is there for those very examples, which its sketch may well miss.
 constexpr size_t kLeastDimensions = 8 * kWidth;

@@ -113,6 +113,8 @@ void Vote::calibrate(std::span<const Evidence> evidence, std::span<const Label> 
   if (std::ranges::count_if(evidence.first(classes), &Evidence::found) < 2) return;
   if (!settled()) logWeights_ = logsOf(inverseSpreads(evidence, truths.size()));
   const auto step = static_cast<double>(++steps_);
+  // A falling rate keeps the last few classes of a stream from setting the weights for all.
+  const double rate = relative_ ? std::clamp(0.8 / step, kRate / 5, 2 * kRate) : kRate;
 
   Triple slope{};
   for (size_t row = 0; row < truths.size(); ++row) {
@@ -126,7 +128,7 @@ void Vote::calibrate(std::span<const Evidence> evidence, std::span<const Label> 
     secondMoments_[i] += (1 - kSecondDecay) * (slope[i] * slope[i] - secondMoments_[i]);
     const double first = firstMoments_[i] / (1 - std::pow(kFirstDecay, step));
     const double second = secondMoments_[i] / (1 - std::pow(kSecondDecay, step));
-    logWeights_[i] = std::clamp(logWeights_[i] - kRate * first / (std::sqrt(second) + 1e-8),
+    logWeights_[i] = std::clamp(logWeights_[i] - rate * first / (std::sqrt(second) + 1e-8),
                                 -kMostLogWeight, kMostLogWeight);
   }
 }

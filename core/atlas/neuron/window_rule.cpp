@@ -10,7 +10,7 @@ namespace {
 
 // A streak whose mean surprise is above this is another world, and a page where it is below is
 // that world's. Lower, and worlds that differ by a slight turn each take a page.
-constexpr float kUnfamiliar = 1;
+constexpr float kUnfamiliar = 1.25F;
 // A single example above this is a stray.
 constexpr float kStray = 2.25F;
 

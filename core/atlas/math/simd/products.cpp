@@ -52,7 +52,7 @@ std::span<const uint32_t> usedColumns(ConstView rows, uint32_t* HWY_RESTRICT fou
     Vector bits = load(rows.data() + k);
     for (size_t r = 1; r < rows.rows(); ++r) bits = hn::Or(bits, load(&rows[r][k]));
     const auto used = hn::Ne(hn::BitCast(indices, bits), hn::Zero(indices));
-    count += hn::CompressStore(hn::Iota(indices, k), used, indices, found + count);
+    count += storeIndices(k, used, found + count);
   }
   for (; k < rows.cols(); ++k) found[count++] = static_cast<uint32_t>(k);
   return {found, count};

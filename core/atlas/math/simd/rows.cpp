@@ -148,15 +148,13 @@ size_t rescaleAndFindLargestKernel(Row values, ConstRow factors, ConstRow offset
 }
 
 void findLargestKernel(ConstRow values, std::span<size_t> indices) {
-  const hn::RebindToUnsigned<Floats> positions;
   thread_local std::vector<uint32_t> found;
   found.resize(std::max(found.size(), values.size() + 2 * kLanes));
   const Vector least = splat(cutoff(values, indices.size()));
   size_t count = 0;
   for (size_t i = 0; i < values.size(); i += kLanes) {
     const auto reached = hn::Ge(loadPadded(values, i, std::nanf("")), least);
-    count += hn::CompressStore(hn::Iota(positions, i), hn::RebindMask(positions, reached),
-                               positions, &found[count]);
+    count += storeIndices(i, reached, &found[count]);
   }
   // Rank the few that are left by counting, which takes no branch that could be mispredicted.
   thread_local std::vector<float> kept;

@@ -21,6 +21,16 @@ HWY_INLINE Vector splat(float value) { return hn::Set(kFloats, value); }
 HWY_INLINE Vector load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE void store(Vector values, float* to) { hn::StoreU(values, kFloats, to); }
 
+/// Writes first + i for each chosen lane i, and returns how many. `to` has room for a whole vector.
+/// Highway's CompressStore would do, but takes over a hundred cycles on AMD's Zen 4.
+template <typename Mask>
+HWY_INLINE size_t storeIndices(size_t first, Mask chosen, uint32_t* to) {
+  const hn::RebindToUnsigned<Floats> indices;
+  const auto mask = hn::RebindMask(indices, chosen);
+  hn::StoreU(hn::Compress(hn::Iota(indices, first), mask), indices, to);
+  return hn::CountTrue(indices, mask);
+}
+
 }  // namespace atlas::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
