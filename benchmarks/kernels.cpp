@@ -5,7 +5,10 @@
 #include <array>
 #include <cstdio>
 
+#include "atlas/features/patch_layer.hpp"
 #include "atlas/math/random.hpp"
+#include "atlas/math/threads.hpp"
+#include "atlas/neuron/settings.hpp"
 #include "stopwatch.hpp"
 
 namespace {
@@ -57,6 +60,21 @@ double gigaflops(const Shape& shape) {
   return static_cast<double>(flops * calls) / 1e9 / leastOf(5, [&] { return secondsOf(work); });
 }
 
+/// For each thread, from pixels to pooled features. Only the products with the filters count.
+void printLayer(const char* title, const atlas::LayerShape& shape) {
+  constexpr size_t kPatches = size_t{27} * 27;
+  const Matrix images = randomMatrix(32, size_t{3} * 32 * 32);
+  const atlas::PatchLayer layer(shape, images, 0);
+  const size_t flops = 2 * images.rows() * kPatches * atlas::kPatchSize * shape.prototypes;
+  for (const size_t threads : {1, 2}) {
+    atlas::setThreads(threads);
+    const double seconds = leastOf(5, [&] { return secondsOf([&] { layer.pooled(images); }); });
+    if (atlas::threads() != threads) continue;
+    std::printf(R"(,"%s, %s: %zu×%zu×%zu":%.2f)", title, threads == 1 ? "one thread" : "each of two threads", kPatches,
+                atlas::kPatchSize, shape.prototypes, static_cast<double>(flops) / 1e9 / seconds / static_cast<double>(threads));
+  }
+}
+
 }  // namespace
 
 int main() {
@@ -65,5 +83,7 @@ int main() {
     std::printf(R"(%s"%s: %zu×%zu×%zu":%.2f)", &shape == kShapes.data() ? "" : ",", shape.title,
                 shape.rows, shape.depth, shape.cols, gigaflops(shape));
   }
+  printLayer("The patch layer, paper", atlas::kArticleLayer);
+  printLayer("The patch layer, plus", atlas::Settings::photographs(0).layer);
   std::puts("}}");
 }

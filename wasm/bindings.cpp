@@ -1,5 +1,6 @@
 #include "atlas/features/digit.hpp"
 #include "atlas/features/morph.hpp"
+#include "atlas/features/prototype_map.hpp"
 #include "atlas/features/variations.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/neuron/neuron.hpp"
@@ -35,6 +36,9 @@ val stepOf(const Step& step) {
 Neuron create(const val& options) {
   Settings settings =
       Settings::preset(options["preset"].as<std::string>(), options["inputSize"].as<size_t>());
+  if (options["photographs"].isTrue()) settings.usePatches();
+  readOption(options, "prototypes", settings.layer.prototypes);
+  readOption(options, "shared", settings.shared);
   readOption(options, "seed", settings.seed);
   readOption(options, "landmarks", settings.landmarks);
   readOption(options, "directions", settings.directions);
@@ -51,6 +55,8 @@ Neuron create(const val& options) {
 Neuron load(const val& bytes) {
   return Neuron::load(emscripten::convertJSArrayToNumberVector<uint8_t>(bytes));
 }
+
+Neuron blank(const Neuron& neuron) { return neuron.blank(); }
 
 Neuron duplicate(const Neuron& neuron) { return neuron; }
 
@@ -77,6 +83,7 @@ val predict(const Neuron& neuron, const val& images) {
       add(each.label, each.probability, each.score());
       add(each.landmarkScore, each.evidence.distances.landmark, each.evidence.landmarkPage);
       add(each.chartScore, each.evidence.distances.chart, each.evidence.chartPage);
+      add(each.sharedScore);
     }
   }
   return typedArray<double>(flat);
@@ -123,6 +130,12 @@ val morphChart(const Neuron& neuron, size_t page, const std::string& label, cons
   return typedArray<float>(morph(*found, Images(amounts, 1).numbers()));
 }
 
+val prototypes(const Neuron& neuron) {
+  if (neuron.layer() == nullptr) fail("the neuron has no patch layer, or has not learned it yet");
+  const PrototypeMap map = mapOf(neuron.layer()->prototypes());
+  return object({{"columns", val(map.columns)}, {"tiles", rowArrays(map.tiles)}});
+}
+
 val describe(const Neuron& neuron) {
   std::vector<val> pages;
   for (size_t page = 0; page < neuron.pages(); ++page) {
@@ -143,7 +156,7 @@ val describe(const Neuron& neuron) {
 val weights(const Neuron& neuron) {
   const Parts parts = neuron.weights();
   return object(
-      {{"landmark", val(parts.landmark)}, {"chart", val(parts.chart)}, {"hull", val(parts.hull)}});
+      {{"landmark", val(parts.landmark)}, {"chart", val(parts.chart)}, {"hull", val(parts.hull)}, {"shared", val(parts.shared)}});
 }
 
 val labels(const Neuron& neuron) { return val::array(neuron.labels()); }
@@ -190,6 +203,8 @@ val readRow(const val& rgba, size_t width, size_t height, size_t inputSize) {
 EMSCRIPTEN_BINDINGS(atlas) {
   emscripten::class_<Neuron>("CoreNeuron")
       .function("copy", guarded<duplicate>)
+      .function("blank", guarded<blank>)
+      .function("prototypes", guarded<prototypes>)
       .function("save", guarded<save>)
       .function("learn", guarded<learn>)
       .function("flush", guarded<flush>)

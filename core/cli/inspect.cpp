@@ -54,11 +54,13 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
              {"landmarks", settings.landmarks},
              {"directions", settings.directions},
              {"deskew", settings.deskew},
+{"prototypes", settings.layer.prototypes},
+{"shared", settings.shared},
              {"seed", settings.seed},
              {"budget", settings.budget},
              {"waiting", neuron.waiting()},
              {"weights",
-              {{"landmark", weights.landmark}, {"chart", weights.chart}, {"hull", weights.hull}}},
+              {{"landmark", weights.landmark}, {"chart", weights.chart}, {"hull", weights.hull}, {"shared", weights.shared}}},
              {"contents", pages}});
 }
 
@@ -68,9 +70,10 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
   printTable({{"Preset", std::string(settings.presetName())},
               {"Input", to_string(settings.inputSize) + " " + kindOfInput(settings) +
                             (settings.deskew ? ", deskewed" : "") +
-                            (settings.columns.empty() ? "" : ", standardised")},
+                            (settings.columns.empty() ? "" : ", standardised") +
+ (settings.layer.none() ? "" : ", through " + to_string(settings.layer.prototypes) + " patch prototypes")},
               {"Per class", to_string(settings.landmarks) + " landmarks, " +
-                                to_string(settings.directions) + " directions"},
+                                to_string(settings.directions) + " directions" + (settings.shared ? ", and a covariance shared by all" : "")},
               {"Labels", joined(sortedLabels(neuron.labels()))},
               {"Pages", to_string(neuron.pages())},
               {"Waiting", to_string(neuron.waiting()) + " examples"},
@@ -91,6 +94,8 @@ void drawCharts(const Neuron& neuron, const InspectOptions& options) {
     throw FileError(options.png, "is the neuron itself: give --png another name");
   }
   const Picture sheet = about(options.model, [&] {
+    // Charts of patch features are no pictures.
+    if (neuron.layer() != nullptr) return sheetOf(mapOf(neuron.layer()->prototypes()));
     std::vector<std::vector<const Chart*>> pages;
     for (const size_t page : options.page ? Rows{*options.page} : rowsBetween(0, neuron.pages())) {
       auto& charts = pages.emplace_back();
@@ -117,7 +122,7 @@ void addInspect(CLI::App& app) {
   command.footer("Example: atlas inspect digits.atlas --png charts.png");
   command.add_option("MODEL", options->model, "An .atlas file")->required();
   CLI::Option* png =
-      command.add_option("--png", options->png, "Draw each chart's mean and directions");
+      command.add_option("--png", options->png, "Draw each chart's mean and directions, or the patch layer's prototypes");
   command.add_option("--page", options->page, "Draw this page alone, counted from 0")
       ->check(CLI::NonNegativeNumber)
       ->needs(png);

@@ -62,7 +62,24 @@ void drawTile(ConstRow row, const Tiling& tiling, bool mean, Picture& sheet, siz
   }
 }
 
+Picture emptySheet(size_t width, size_t height) {
+  Picture sheet{std::vector<uint8_t>(4 * width * height, kGround), width, height};
+  for (size_t alpha = 3; alpha < sheet.rgba.size(); alpha += 4) sheet.rgba[alpha] = 255;
+  return sheet;
+}
+
 }  // namespace
+
+Picture sheetOf(const PrototypeMap& map) {
+  const Tiling tiling{{kPatchSide, 3}, true};
+  const size_t step = tiling.extent() + kTileGap;
+  const size_t lines = (map.tiles.rows() + map.columns - 1) / map.columns;
+  Picture sheet = emptySheet(kTileGap + map.columns * step, kTileGap + lines * step);
+  for (size_t i = 0; i < map.tiles.rows(); ++i) {
+    drawTile(map.tiles[i], tiling, true, sheet, kTileGap + i % map.columns * step, kTileGap + i / map.columns * step);
+  }
+  return sheet;
+}
 
 Picture sheetOf(const std::vector<std::vector<const Chart*>>& pages, const Settings& settings) {
   const Tiling tiling = Tiling::of(settings);
@@ -75,13 +92,12 @@ Picture sheetOf(const std::vector<std::vector<const Chart*>>& pages, const Setti
   }
   if (lines == 0) fail("has no chart to draw");
   tiles = std::min(tiles, 1 + kMostDrawnDirections);
-  Picture sheet{
-      {}, kTileGap + tiles * step, kTileGap + lines * step + (pages.size() - 1) * kPageGap};
-  if (sheet.width * sheet.height > kMostPixels) {
+  const size_t width = kTileGap + tiles * step;
+  const size_t height = kTileGap + lines * step + (pages.size() - 1) * kPageGap;
+  if (width * height > kMostPixels) {
     fail("has too many charts for one picture: draw one page with --page");
   }
-  sheet.rgba.assign(4 * sheet.width * sheet.height, kGround);
-  for (size_t alpha = 3; alpha < sheet.rgba.size(); alpha += 4) sheet.rgba[alpha] = 255;
+  Picture sheet = emptySheet(width, height);
 
   size_t top = kTileGap;
   for (const auto& charts : pages) {

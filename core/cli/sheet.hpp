@@ -1,5 +1,6 @@
 #pragma once
 
+#include "atlas/features/prototype_map.hpp"
 #include "atlas/neuron/chart.hpp"
 #include "atlas/neuron/settings.hpp"
 #include "atlas/readers/decode.hpp"
@@ -9,5 +10,6 @@ namespace atlas::cli {
 /// A line of tiles for each chart: its mean, then its strongest directions, red above 0 and blue
 /// below. A wider gap parts two pages. Features fill a square tile line by line.
 Picture sheetOf(const std::vector<std::vector<const Chart*>>& pages, const Settings& settings);
+Picture sheetOf(const PrototypeMap& map);
 
 }  // namespace atlas::cli

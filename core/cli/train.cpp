@@ -15,6 +15,10 @@ struct TrainOptions {
   std::vector<std::string> labels;
   std::string out;
   std::string from;
+  std::string like;
+  std::string features;
+  std::optional<size_t> prototypes;
+  bool shared = false;
   std::string preset = "plus";
   bool presetGiven = false;
   std::optional<size_t> landmarks;
@@ -33,8 +37,17 @@ struct TrainOptions {
   FeedOptions read;
 };
 
-Neuron newNeuron(const TrainOptions& options, const Feed& feed) {
+Settings partsFor(const TrainOptions& options, const Feed& feed) {
+  const bool suited = options.preset == "plus" && feed.colourPictures() && feed.inputSize() > kPatchSize;
   Settings settings = Settings::preset(options.preset, feed.inputSize());
+  if (options.features.empty() ? suited : options.features == "patches") settings.usePatches();
+  settings.layer.prototypes = options.prototypes.value_or(settings.layer.prototypes);
+  settings.shared |= options.shared;
+  return settings;
+}
+
+Neuron newNeuron(const TrainOptions& options, const Feed& feed) {
+  Settings settings = partsFor(options, feed);
   settings.seed = options.seed;
   settings.landmarks = options.landmarks.value_or(settings.landmarks);
   settings.directions = options.directions.value_or(settings.directions);
@@ -67,6 +80,7 @@ class Training {
  public:
   explicit Training(const TrainOptions& options) : options_(options), done_(options.skip) {
     checkBeforeTraining(options);
+    if (!options.like.empty()) neuron_.emplace(loadNeuron(options.like).blank());
     if (options.from.empty()) return;
     const std::string_view preset =
         neuron_.emplace(loadNeuron(options.from)).settings().presetName();
@@ -143,6 +157,9 @@ class Training {
     if (blanks == done_) fail("all its pictures are blank");
     full |= neuron.flush().full;
     notes_.push_back(feed.note());
+    if (stage_ == 0 && options_.from.empty() && options_.features.empty() && neuron.layer() != nullptr) {
+      notes_.push_back(name() + ": learned as photographs; for drawings, try --features pixels");
+    }
     if (full) notes_.push_back(name() + ": no room for a new page, so an old one learned this");
   }
 
@@ -196,12 +213,13 @@ void addTrain(CLI::App& app) {
   command.footer(
       "Examples:\n"
       "atlas train train-images-idx3-ubyte.gz --out digits.atlas\n"
-      "atlas train photos/ --digit --from digits.atlas --out more.atlas\n"
+      "atlas train pets/ --out pets.atlas\n"
+      "atlas train scans/ --digit --from digits.atlas --out more.atlas\n"
       "atlas train flowers.csv --label-column species --out flowers.atlas\n"
       "atlas train embeddings.npy --labels y.npy --out topics.atlas");
   command
       .add_option("DATA", options->data,
-                  "IDX, CSV or NPY files, or folders of pictures: each one stage of the stream")
+                  "IDX, CSV, NPY or CIFAR files, or folders of pictures: each one stage of the stream")
       ->required();
   command.add_option("-o,--out", options->out, "The .atlas file to write")->required();
   command.add_option("--labels", options->labels, "The label file of each DATA, if not beside it")
@@ -232,7 +250,9 @@ void addTrain(CLI::App& app) {
   CLI::Option* preset = command.add_option("--preset", options->preset)
                             ->check(CLI::IsMember({"paper", "plus"}))
                             ->capture_default_str();
+  CLI::Option* like = command.add_option("--like", options->like, "With this neuron's settings and patch layer");
   preset->group("A new neuron");
+  like->group("A new neuron")->excludes(from, preset);
   for (CLI::Option* option : {
            command.add_option("--landmarks", options->landmarks, "Per class and page")
                ->check(CLI::PositiveNumber),
@@ -242,14 +262,18 @@ void addTrain(CLI::App& app) {
                ->check(CLI::PositiveNumber),
            command.add_flag("--hand-set", options->handSet, "Do not calibrate the vote"),
            command.add_flag("--deskew", options->deskew, "Straighten the slant of square images"),
-           command.add_option("--side", options->read.side, "Pixels along a picture's side")
-               ->check(CLI::Range(2, 512))
-               ->capture_default_str(),
+           command.add_option("--features", options->features, "What it sees (patches of colour pictures)")
+               ->check(CLI::IsMember({"pixels", "patches"})),
+           command.add_option("--prototypes", options->prototypes, "In the patch layer")
+               ->check(CLI::PositiveNumber),
+           command.add_flag("--shared", options->shared, "Add a covariance shared by all classes"),
+           command.add_option("--side", options->read.side, "Pixels along a picture's side (28; in colour 32)")
+               ->check(CLI::Range(2, 512)),
            command
                .add_option("--channels", options->read.channels, "Pictures in grey or in colour")
                ->check(CLI::IsMember({1, 3})),
        }) {
-    option->group("A new neuron")->excludes(from);
+    option->group("A new neuron")->excludes(from, like);
   }
   command.callback([options, preset, &command] {
     options->presetGiven = preset->count() > 0;

@@ -8,6 +8,7 @@ import {
   grid,
   gridWithFloats,
   lead,
+  peakMemory,
   percent,
   type Table,
   titleOf,
@@ -74,13 +75,12 @@ export const hundredWorldsHeader = ["", "Floats", "Accuracy", "Pages", "Peak mem
 
 export function hundredWorlds([title, method, options]: Entry): Cell[] {
   const of = row("permuted-mnist", method, options);
-  const megabytes = (bytes: number) => `${Math.round(bytes / 1e6)} MB`;
   return [
     title,
     floats(of),
     accuracy(of),
     figure(of, (run) => run.pages, whole),
-    figure(of, (run) => run.peakBytes, megabytes),
+    peakMemory(of),
   ];
 }
 

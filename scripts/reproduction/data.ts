@@ -1,4 +1,5 @@
 // Finds or fetches a data set, and checks every file against its checksum.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -14,6 +15,8 @@ export interface DataSet {
   installed?: string;
   /** MD5 sums of each file, plain or gzipped. Any one of them will do. */
   sums: Record<string, string[]>;
+  /** The folder inside the one file, if that is an archive. */
+  unpacks?: string;
 }
 
 const dataSets: DataSet[] = [
@@ -52,6 +55,18 @@ const dataSets: DataSet[] = [
       "t10k-labels-idx1-ubyte": ["9f55f451c0988b028eccdf7d5cc265ab"],
     },
   },
+  {
+    name: "cifar10",
+    address: "https://www.cs.toronto.edu/~kriz/",
+    sums: { "cifar-10-binary.tar": ["c32a1d4ab5d03f1284b67883e8d87530"] },
+    unpacks: "cifar-10-batches-bin",
+  },
+  {
+    name: "cifar100",
+    address: "https://www.cs.toronto.edu/~kriz/",
+    sums: { "cifar-100-binary.tar": ["03b5dce01913d631647c71ecec9e9cb8"] },
+    unpacks: "cifar-100-binary",
+  },
 ];
 
 export function findDataSet(name: string): DataSet {
@@ -83,7 +98,10 @@ export async function provide(set: DataSet, env = process.env): Promise<string> 
   const local = env[variable] || (set.installed && existsSync(set.installed) && set.installed);
   const cache = env.XDG_CACHE_HOME || join(homedir(), ".cache");
   const folder = local || join(cache, "atlas-neuron", "data", set.name);
-  const advice = `put the files of ${set.address} in a folder and set ${variable} to it`;
+  const source = set.unpacks ? `${set.address}${Object.keys(set.sums)}.gz` : set.address;
+  const advice = `put the files of ${source} in a folder and set ${variable} to it`;
+  // An archive's checksum says nothing of unpacked files. The command checks their layout.
+  if (set.unpacks && local) return folder;
 
   for (const [name, sums] of Object.entries(set.sums)) {
     const path = join(folder, name);
@@ -102,6 +120,7 @@ export async function provide(set: DataSet, env = process.env): Promise<string> 
       mkdirSync(folder, { recursive: true });
       writeAtomically(`${path}.gz`, bytes);
     }
+    if (set.unpacks) execFileSync("tar", ["-xzf", `${path}.gz`, "-C", folder]);
   }
-  return folder;
+  return join(folder, set.unpacks ?? "");
 }

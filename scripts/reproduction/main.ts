@@ -2,16 +2,13 @@ import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { articleTables } from "./article.ts";
 import type { Table } from "./cells.ts";
 import { count, execute, reportFailure, root } from "./commands.ts";
 import { findDataSet, provide } from "./data.ts";
 import { render, withTables } from "./docs.ts";
-import { plusTables } from "./plus.ts";
+import { tables } from "./tables.ts";
 import type { Row } from "./rows.ts";
 import { type Run, Store, writeAtomically } from "./store.ts";
-
-const tables = [...articleTables, ...plusTables];
 
 const usage = `Usage: scripts/reproduce TARGET... [OPTIONS]
 
@@ -23,10 +20,11 @@ are made, so the same command resumes after an interruption.
   --seeds N        this many seeds, in place of each table's own
   --list           name the rows and their seeds, and run nothing
   --results DIR    keep results there, and leave the docs alone
+  --cache DIR      keep CIFAR's patch features there (build/features): 8 GB for Table 3
   --threads N      threads for each run (all cores)
   --atlas FILE     use this command, and build none
 
-scripts/reproduce data NAME   finds or fetches mnist, fashion or kmnist, and prints its folder
+scripts/reproduce data NAME   finds or fetches a data set, such as kmnist, and prints its folder
 scripts/reproduce docs        rewrites the tables of docs/results.md from results/
 
 Tables: ${tables.map((table) => table.name).join(", ")}`;
@@ -60,10 +58,16 @@ function measure(atlas: string, args: string[]): Run {
   const { runs, peakBytes } = JSON.parse(execute(atlas, ["bench", ...args, "--json"]));
   // Seconds belong to the machine, and the tasks' own accuracies would be most of a file.
   const { learnSeconds, scoreSeconds, taskAccuracies, ...run } = runs[0];
-  return run.curve ? { ...run, peakBytes } : run;
+  return run.curve || args[0]?.includes("cifar") ? { ...run, peakBytes } : run;
 }
 
-async function complete(jobs: Job[], store: Store, threads: number, command?: string) {
+interface Runner {
+  threads: number;
+  command?: string;
+  cache: string;
+}
+
+async function complete(jobs: Job[], store: Store, { threads, command, cache }: Runner) {
   const missing = jobs.flatMap(({ row, seeds }) =>
     Array.from({ length: seeds }, (_, seed) => ({ row, seed })).slice(store.runs(row).length),
   );
@@ -80,6 +84,7 @@ async function complete(jobs: Job[], store: Store, threads: number, command?: st
     const run = measure(command ?? join(root, "build/native/atlas"), [
       ...row.arguments,
       ...["--data", `${folders.get(row.dataSet)}`],
+      ...(row.dataSet.startsWith("cifar") ? ["--cache", cache] : []),
       ...["--first-seed", `${seed}`, "--threads", `${threads}`],
     ]);
     store.add(row, run);
@@ -98,7 +103,7 @@ async function main(): Promise<void> {
   const { values, positionals: targets } = parseArgs({
     allowPositionals: true,
     options: {
-      ...{ only: text, seeds: text, results: text, threads: text, atlas: text },
+      ...{ only: text, seeds: text, results: text, threads: text, atlas: text, cache: text },
       ...{ fresh: flag, list: flag, help: flag },
     },
   });
@@ -120,7 +125,8 @@ async function main(): Promise<void> {
     return;
   }
   if (values.fresh) for (const { row } of jobs) store.clear(row);
-  await complete(jobs, store, threads, values.atlas);
+  const cache = values.cache ?? join(root, "build/features");
+  await complete(jobs, store, { threads, command: values.atlas, cache });
   if (!values.results) writeDocs(store);
   for (const table of tables.filter(({ name }) => targets.includes(name))) {
     console.log(`${render({ ...table, seeds: seeds ?? table.seeds }, store)}\n`);

@@ -9,10 +9,9 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { articleTables } from "../../scripts/reproduction/article.ts";
 import { provide } from "../../scripts/reproduction/data.ts";
 import { withTables } from "../../scripts/reproduction/docs.ts";
-import { plusTables } from "../../scripts/reproduction/plus.ts";
+import { tables } from "../../scripts/reproduction/tables.ts";
 import { Store } from "../../scripts/reproduction/store.ts";
 
 const root = resolve(import.meta.dirname, "../..");
@@ -27,7 +26,6 @@ function reproduce(...args) {
 
 test("the docs show every table, as the results have it", () => {
   const page = readFileSync(join(root, "docs/results.md"), "utf8");
-  const tables = [...articleTables, ...plusTables];
   for (const { name } of tables) assert.ok(page.includes(`<!-- table: ${name} -->`), name);
   const fresh = withTables(page, tables, new Store(join(root, "results")));
   assert.ok(page === fresh, "docs/results.md is out of date: run scripts/reproduce docs");

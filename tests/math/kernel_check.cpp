@@ -33,6 +33,7 @@ class Check {
     products(8, 1000, 403);  // Several stripes of columns.
     for (const size_t size : kSizes) {
       rows(size);
+      patchResponses(size);
       if (size > 0) searches(size);
       if (size > 0) eigenpairs(size);
     }
@@ -95,6 +96,7 @@ class Check {
         "transpose", inner, cols, [&](View out) { transpose(bT, out); },
         [&](size_t i, size_t j) { return bT[j][i]; });
     expectMatrix("multiply", rows, cols, [&](View out) { multiply(a, b, out); }, ab);
+    expectMatrix("multiplyDense", rows, cols, [&](View out) { multiplyDense(a, b, out); }, ab);
     expectMatrix(
         "multiplyAdd", rows, cols, [&](View out) { multiplyAdd(a, b, out); },
         [&](size_t i, size_t j) { return 1 + ab(i, j); });
@@ -106,6 +108,30 @@ class Check {
     const Matrix together = product(a, b);
     const Matrix alone = product(a.view().rowRange(rows / 2, 1), b);
     expect(std::ranges::equal(together[rows / 2], alone[0]), "multiply, row by row", cols);
+  }
+
+  void patchResponses(size_t size) {
+    const Matrix even = noise(5, size);
+    const Matrix odd = noise(5, size);
+    const Matrix weights = noise(4, 5);
+    expectMatrix(
+        "poolLine", 16, size, [&](View out) { poolLine(even, odd, 0.25F, weights, 3, out); },
+        [&](size_t pool, size_t j) {
+          double sum = 1;
+          for (size_t x = 0; x < 5; ++x) {
+            const double r = even[x][j] + (pool < 8 ? odd[x][j] : -odd[x][j]);
+            sum += weights[pool / 4 % 2][3] * weights[pool / 2 % 2][x] * std::max(0.0, (pool % 2 == 0 ? r : -r) - 0.25);
+          }
+          return sum;
+        });
+    if (size == 0) return;
+    const auto distance = [&](size_t j) { return std::sqrt(std::max(0.0, even[0][j] + 1.0)); };
+    double mean = 0;
+    for (size_t j = 0; j < size; ++j) mean += distance(j) / static_cast<double>(size);
+    Matrix squares = even;
+    expectMatrix(
+        "addTriangle", 1, size, [&](View out) { addTriangle(out[0], squares[0], 1); },
+        [&](size_t, size_t j) { return 1 + std::max(0.0, mean - distance(j)); });
   }
 
   void rows(size_t size) {

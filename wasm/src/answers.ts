@@ -11,6 +11,7 @@ export function readAnswers(flat: Float64Array, labels: readonly string[]): Answ
     score: next(),
     landmark: evidence(),
     chart: evidence(),
+    shared: next(),
   });
 
   const answers: Answer[] = [];

@@ -43,6 +43,8 @@ export function checkOneOf<T>(name: string, value: unknown, choices: readonly T[
   return found ?? refuse(name, choices.map(describe).join(" or "), value);
 }
 
+export const checkFlag = (name: string, value: unknown) => checkOneOf(name, value, [true, false]);
+
 /** A misspelt option would otherwise be ignored without a word. */
 export function checkOptions(options: unknown, names: readonly string[]): void {
   if (typeof options !== "object" || options === null) refuse("options", "an object", options);

@@ -1,6 +1,7 @@
 import { readAnswers } from "./answers.js";
 import type { CoreNeuron } from "./atlas.js";
 import {
+  checkFlag,
   checkFloats,
   checkOneOf,
   checkOptions,
@@ -11,7 +12,7 @@ import {
   unwrap,
 } from "./checks.js";
 import { loadCore } from "./core.js";
-import { readPretrained } from "./pretrained.js";
+import { readPatchLayer, readPretrained } from "./pretrained.js";
 import type {
   Answer,
   Chart,
@@ -22,6 +23,7 @@ import type {
   PageSummary,
   Preset,
   PretrainedOptions,
+  PrototypeMap,
   SaveOptions,
   Step,
   Weights,
@@ -39,10 +41,13 @@ function checkNeuronOptions(options: NeuronOptions): void {
     landmarks: (name, value) => checkWhole(name, value, 1),
     directions: checkWhole,
     vote: (name, value) => checkOneOf(name, value, ["calibrated", "hand-set"]),
-    deskew: (name, value) => checkOneOf(name, value, [true, false]),
+    deskew: checkFlag,
     features: checkFloats,
+    photographs: checkFlag,
+    prototypes: (name, value) => checkWhole(name, value, 2),
+    shared: checkFlag,
     budget: (name, value) => checkWhole(name, value, 1, most),
-    exhaustive: (name, value) => checkOneOf(name, value, [true, false]),
+    exhaustive: checkFlag,
   };
   checkOptions(options, Object.keys(checks));
   for (const [name, check] of Object.entries(checks)) {
@@ -85,6 +90,15 @@ export class Neuron {
   static async pretrained(options: PretrainedOptions = {}): Promise<Neuron> {
     checkOptions(options, ["onProgress"]);
     const [bytes] = await Promise.all([readPretrained(options), loadCore()]);
+    return Neuron.load(bytes);
+  }
+
+  /**
+   * A neuron for 32×32 colour photographs that knows no class yet. Its small patch layer is ready,
+   * so a few pictures of each class are enough.
+   */
+  static async forPhotographs(): Promise<Neuron> {
+    const [bytes] = await Promise.all([readPatchLayer(), loadCore()]);
     return Neuron.load(bytes);
   }
 
@@ -131,6 +145,10 @@ export class Neuron {
     return unwrap(this.#live.morph(checkWhole("page", page), labelText(label), amounts));
   }
 
+  prototypes(): PrototypeMap {
+    return unwrap(this.#live.prototypes());
+  }
+
   /** What each page holds. */
   describe(): PageSummary[] {
     return unwrap(this.#live.describe());
@@ -161,6 +179,11 @@ export class Neuron {
     unwrap(this.#changing.renameLabel(labelText(from), labelText(to)));
   }
 
+  /** A neuron with the same settings and patch layer, and no pages. The two can be merged. */
+  blank(): Neuron {
+    return new Neuron(this.#live.blank());
+  }
+
   clone(): Neuron {
     const twin = new Neuron(this.#live.copy());
     twin.exhaustive = this.#exhaustive;
@@ -180,7 +203,7 @@ export class Neuron {
   }
 
   set exhaustive(value: boolean) {
-    this.#live.setExhaustive(checkOneOf("exhaustive", value, [true, false]));
+    this.#live.setExhaustive(checkFlag("exhaustive", value));
     this.#exhaustive = value;
   }
 
@@ -188,7 +211,7 @@ export class Neuron {
     return this.#live.pages();
   }
 
-  /** Means, directions, landmarks and waiting examples. */
+  /** Means, directions, landmarks, waiting examples, the patch layer and the shared covariance. */
   get floats(): number {
     return this.#live.floats();
   }

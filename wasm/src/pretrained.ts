@@ -11,10 +11,10 @@ function readLocal(url: URL): Promise<Uint8Array> {
   return process.getBuiltinModule("node:fs/promises").readFile(url);
 }
 
-async function download(url: URL, report: (loaded: number) => void): Promise<Uint8Array> {
+async function download(url: URL, what: string, report: (loaded: number) => void): Promise<Uint8Array> {
   const response = await fetch(url);
   if (!response.ok || !response.body) {
-    throw new Error(`the pretrained neuron could not be fetched: HTTP ${response.status}`);
+    throw new Error(`${what} could not be fetched: HTTP ${response.status}`);
   }
   let loaded = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
@@ -33,8 +33,14 @@ export async function readPretrained({ onProgress }: PretrainedOptions): Promise
   // The size is known from the build: behind gzip, Content-Length counts other bytes.
   const report = (loaded: number) => onProgress?.(loaded, pretrainedBytes);
   report(0);
-  if (url.protocol !== "file:") return download(url, report);
+  if (url.protocol !== "file:") return download(url, "the pretrained neuron", report);
   const bytes = await readLocal(url);
   report(bytes.length);
   return bytes;
+}
+
+/** The bytes of the blank neuron for photographs. */
+export function readPatchLayer(): Promise<Uint8Array> {
+  const url = new URL("./photographs.atlas", import.meta.url);
+  return url.protocol === "file:" ? readLocal(url) : download(url, "the patch layer", () => {});
 }

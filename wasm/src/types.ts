@@ -31,6 +31,15 @@ export interface NeuronOptions {
    * columns have unequal scales, the neuron standardises every input by them.
    */
   features?: Float32Array;
+  /**
+   * For square colour photographs: the neuron sees them through a patch layer, which it learns from
+   * the first 1,000. It answers after those, or after `flush`.
+   */
+  photographs?: boolean;
+  /** In the patch layer. */
+  prototypes?: number;
+  /** Add a covariance shared by all classes. It is on for photographs, and cannot forget. */
+  shared?: boolean;
   /** The most floats the neuron may ever store. */
   budget?: number;
   /** Score every page and class, with no shortcut. */
@@ -68,10 +77,12 @@ export interface Evidence {
 export interface RankedClass {
   label: string;
   probability: number;
-  /** `landmark.score + chart.score`. */
+  /** `landmark.score + chart.score + shared`. */
   score: number;
   landmark: Evidence;
   chart: Evidence;
+  /** What the shared covariance adds to the score, or 0 without one. */
+  shared: number;
 }
 
 export interface Answer {
@@ -124,6 +135,14 @@ export interface Weights {
   landmark: number;
   chart: number;
   hull: number;
+  shared: number;
+}
+
+/** A patch layer's prototypes on a grid, with similar ones as neighbours. */
+export interface PrototypeMap {
+  columns: number;
+  /** In reading order. Each is 6×6 pixels of red, green and blue, stretched from 0 to 1. */
+  tiles: Float32Array[];
 }
 
 export interface SaveOptions {

@@ -2,7 +2,7 @@
 import { digitFromStrokes } from "./digit.js";
 import { Neuron } from "./neuron.js";
 import { nodeThreads } from "./node-threads.js";
-import { digitFromImage } from "./picture.js";
+import { digitFromImage, rowFromImage } from "./picture.js";
 import type { NeuronOptions } from "./types.js";
 
 export interface Request {
@@ -36,6 +36,9 @@ const extras = {
   async pretrained() {
     neuron = await Neuron.pretrained({ onProgress: (...progress) => send({ progress }) });
   },
+  async forPhotographs() {
+    neuron = await Neuron.forPhotographs();
+  },
   async merge(file: Uint8Array | ArrayBuffer) {
     const other = await Neuron.load(file);
     try {
@@ -50,6 +53,7 @@ const extras = {
   },
   digitFromStrokes,
   digitFromImage,
+  rowFromImage,
 };
 
 export type Calls = typeof extras & Omit<Neuron, keyof typeof extras>;

@@ -42,6 +42,10 @@ export class NeuronWorker {
     return new NeuronWorker(options.onProgress).#open("pretrained", []);
   }
 
+  static async forPhotographs(): Promise<NeuronWorker> {
+    return new NeuronWorker().#open("forPhotographs", []);
+  }
+
   readonly learn = this.#remote("learn");
   readonly flush = this.#remote("flush");
   readonly predict = this.#remote("predict");
@@ -50,6 +54,7 @@ export class NeuronWorker {
   readonly explain = this.#remote("explain");
   readonly chart = this.#remote("chart");
   readonly morph = this.#remote("morph");
+  readonly prototypes = this.#remote("prototypes");
   readonly describe = this.#remote("describe");
   readonly save = this.#remote("save");
   /** Takes the bytes that another neuron has saved. */
@@ -61,6 +66,7 @@ export class NeuronWorker {
   readonly state = this.#remote("state");
   readonly digitFromStrokes = this.#remote("digitFromStrokes");
   readonly digitFromImage = this.#remote("digitFromImage");
+  readonly rowFromImage = this.#remote("rowFromImage");
 
   /** Ends the worker. Calls under way reject, and so do later ones. */
   dispose(): void {

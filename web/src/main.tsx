@@ -3,6 +3,7 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { Article } from "./article/Article";
 import { keepForOffline } from "./offline/register";
+import { Album } from "./photos/album";
 import { Race } from "./race/race";
 import { Drawing } from "./reading/drawing";
 import { Reader } from "./reading/reader";
@@ -16,4 +17,4 @@ effect(() => {
   if (reader.ready.value) keepForOffline();
 });
 
-render(<Article reader={reader} race={new Race()} />, document.body);
+render(<Article reader={reader} race={new Race()} album={new Album()} />, document.body);

@@ -6,7 +6,7 @@ import { RESULTS_FILE } from "../src/results/summary.ts";
 
 const FILE = "sw.js";
 /** Kept when they are first used, as the data is, and not before. */
-const ON_DEMAND = /race\.worker|experiments/;
+const ON_DEMAND = /race\.worker|experiments|photos\.worker|photographs/;
 
 /** Builds src/offline/service-worker.ts, with the list of files that it keeps from the start. */
 export function serviceWorker(): Plugin {

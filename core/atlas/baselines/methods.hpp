@@ -5,6 +5,7 @@
 #include <memory>
 #include <string_view>
 
+#include "atlas/baselines/featured.hpp"
 #include "atlas/baselines/options.hpp"
 #include "atlas/streams/benchmarks.hpp"
 #include "atlas/streams/learner.hpp"
@@ -18,6 +19,8 @@ struct Problem {
   uint64_t seed = 0;
   /// Caps the replay methods' published rates, on data for which they are too high.
   float highestReplayRate = 1;
+  /// Whether the images are colour photographs, to be seen through a patch layer.
+  bool patches = false;
 };
 
 struct Method {
@@ -26,6 +29,9 @@ struct Method {
   std::string_view options;
   std::unique_ptr<Learner> (*create)(const Problem&, const MethodOptions&);
 
+  /// As `create`, but behind the article's patch layer if the problem asks for patches. `plus`
+  /// has a layer of its own.
+  std::unique_ptr<Learner> createFor(Problem problem, const MethodOptions& given, const FeatureSource& source) const;
   /// Fails on an option that does not apply.
   void check(const MethodOptions& given) const;
   size_t defaultBatch(Family family) const;

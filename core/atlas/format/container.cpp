@@ -71,21 +71,21 @@ void Writer::text(std::string_view value) {
   bytes_.insert(bytes_.end(), value.begin(), value.end());
 }
 
-void Writer::matrix(ConstView values) {
+void Writer::matrix(ConstView values, Encoding encoding) {
   for (size_t i = 0; i < values.rows() && values.cols() > 0; ++i) {
     const ConstRow row = values[i];
-    if (encoding_ == Encoding::exact) {
+    if (encoding == Encoding::exact) {
       const auto* first = reinterpret_cast<const uint8_t*>(row.data());
       bytes_.insert(bytes_.end(), first, first + row.size_bytes());
       continue;
     }
-    const float levels = encoding_ == Encoding::bits8 ? INT8_MAX : INT16_MAX;
+    const float levels = encoding == Encoding::bits8 ? INT8_MAX : INT16_MAX;
     const float step =
         std::abs(std::ranges::max(row, {}, [](float x) { return std::abs(x); })) / levels;
     f32(step);
     for (const float value : row) {
       const float level = step > 0 ? std::clamp(value / step, -levels, levels) : 0;
-      integer(static_cast<uint64_t>(std::llround(level)), bytesPerNumber(encoding_));
+      integer(static_cast<uint64_t>(std::llround(level)), bytesPerNumber(encoding));
     }
   }
 }
@@ -167,12 +167,12 @@ std::string Reader::text() {
   return {letters.begin(), letters.end()};
 }
 
-Matrix Reader::matrix(size_t rows, size_t cols) {
-  const size_t size = bytesPerNumber(encoding_);
+Matrix Reader::matrix(size_t rows, size_t cols, Encoding encoding) {
+  const size_t size = bytesPerNumber(encoding);
   require(cols == 0 || rows <= rest_.size() / size / cols);
   Matrix values = Matrix::uninitialized(rows, cols);
   for (size_t i = 0; i < rows && cols > 0; ++i) {
-    if (encoding_ == Encoding::exact) {
+    if (encoding == Encoding::exact) {
       std::memcpy(values[i].data(), rest_.data(), cols * size);
       rest_ = rest_.subspan(cols * size);
     } else {

@@ -39,12 +39,15 @@ class Writer {
   void f64(double value);
   void text(std::string_view value);
   /// The numbers alone, in the file's encoding: the reader must know the shape.
-  void matrix(ConstView values);
+  void matrix(ConstView values) { matrix(values, encoding_); }
+  /// For numbers that no encoding may round.
+  void exactMatrix(ConstView values) { matrix(values, Encoding::exact); }
 
   Bytes finish() &&;
 
  private:
   void integer(uint64_t value, size_t size);
+  void matrix(ConstView values, Encoding encoding);
 
   Bytes bytes_;
   Encoding encoding_;
@@ -64,7 +67,10 @@ class Reader {
   float f32();
   double f64();
   std::string text();
-  Matrix matrix(size_t rows, size_t cols);
+  Matrix matrix(size_t rows, size_t cols) { return matrix(rows, cols, encoding_); }
+  Matrix exactMatrix(size_t rows, size_t cols) { return matrix(rows, cols, Encoding::exact); }
+  /// Throws unless that many bytes are left.
+  void expect(uint64_t bytes) const { require(bytes <= rest_.size()); }
 
   /// Throws unless `sound`: the checksum was right, yet the contents are impossible.
   static void require(bool sound);
@@ -72,6 +78,7 @@ class Reader {
 
  private:
   uint64_t integer(size_t size, uint64_t most);
+  Matrix matrix(size_t rows, size_t cols, Encoding encoding);
 
   std::span<const uint8_t> rest_;
   Encoding encoding_ = Encoding::exact;

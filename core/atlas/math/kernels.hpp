@@ -12,6 +12,8 @@ namespace atlas {
 /// out = a · b. Zeros in `a` cost little, and a row of `out` depends on its own row of `a` alone,
 /// bit for bit, so that neither batching nor threads change a result.
 void multiply(ConstView a, ConstView b, View out);
+/// The same without looking for zeros, which is faster where `a` has none and few columns.
+void multiplyDense(ConstView a, ConstView b, View out);
 /// out += a · b.
 void multiplyAdd(ConstView a, ConstView b, View out);
 /// out = a · bᵀ, for few long rows. With many, `transpose` and `multiply` are faster.
@@ -56,6 +58,13 @@ void hullDistances(ConstView queries, ConstView points, std::span<const size_t> 
 /// The largest eigenvalues of a Gram matrix, and for each a row of any length that is its
 /// eigenvector, unless another eigenvalue is very close. `leadingEigenpairs` mends those.
 void estimateEigenpairs(ConstView symmetric, Row values, View vectors);
+
+/// Adds one line of responses r, a row for each x, to 16 rows of pools. By a pool's number, in
+/// bits from the highest: r is even ± odd; it counts weights[0 or 1][y] times, and then
+/// weights[0 or 1][x] times; and what counts is max(0, ±r − threshold).
+void poolLine(ConstView even, ConstView odd, float threshold, ConstView weights, size_t y, View pools);
+/// sums += max(0, the mean of d − d), where d = √(squares + offset). `squares` becomes d.
+void addTriangle(Row sums, Row squares, float offset);
 
 inline Matrix product(ConstView a, ConstView b) {
   Matrix out = Matrix::uninitialized(a.rows(), b.cols());

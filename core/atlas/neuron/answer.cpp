@@ -31,7 +31,7 @@ Answer answerFrom(std::span<const Evidence> classes, const Vote& vote, const War
     const Parts& distances = classes[label].distances;
     ranking[label] = {label, static_cast<float>(shares[label]),
                       -weights.weigh({distances.landmark, 0, distances.hull}),
-                      -weights.chart * distances.chart, classes[label]};
+                      -weights.chart * distances.chart, -weights.shared * distances.shared, classes[label]};
   }
   std::ranges::sort(ranking, {}, [&](const RankedClass& each) {
     return std::pair(weights.weigh(each.evidence.distances), each.label);

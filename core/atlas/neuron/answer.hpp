@@ -15,9 +15,10 @@ struct RankedClass {
   float probability = 0;
   float landmarkScore = 0;  ///< The hull's part included.
   float chartScore = 0;
+  float sharedScore = 0;
   Evidence evidence;
 
-  float score() const { return landmarkScore + chartScore; }
+  float score() const { return landmarkScore + chartScore + sharedScore; }
 };
 
 struct Answer {

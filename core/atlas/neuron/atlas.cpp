@@ -60,7 +60,7 @@ bool Atlas::hasRoomFor(size_t entries) const {
   if (settings.budget == 0) return true;
   for (const Page& each : pages) entries += each.entries().size();
   for (Label label = 0; label < labels.size(); ++label) entries += pageWith(label) ? 0 : 1;
-  return entries <= (settings.budget - settings.windowFloats()) / settings.floatsPerClass();
+  return entries <= (settings.budget - settings.fixedFloats()) / settings.floatsPerClass();
 }
 
 bool Atlas::hasRoomForPage(std::span<const Label> wanted) const {
@@ -91,6 +91,7 @@ void Atlas::write(Writer& out) const {
   out.u32(pages.size());
   out.u32(current);
   for (const Page& each : pages) each.write(out);
+  if (settings.shared) shared.write(out);
 }
 
 Atlas Atlas::read(Reader& in) {
@@ -104,6 +105,11 @@ Atlas Atlas::read(Reader& in) {
   atlas.current = in.u32(std::max<size_t>(count, 1) - 1);
   while (atlas.pages.size() < count) {
     atlas.pages.push_back(Page::read(in, atlas.settings, atlas.labels.size()));
+  }
+  if (atlas.settings.shared) {
+    atlas.shared.read(in, atlas.settings.features());
+    const auto blank = [](const Page& each) { return each.entries().empty(); };
+    Reader::require((atlas.shared.floats() == 0) == std::ranges::all_of(atlas.pages, blank));
   }
   return atlas;
 }

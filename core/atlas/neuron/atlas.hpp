@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "atlas/neuron/page.hpp"
+#include "atlas/neuron/shared.hpp"
 
 namespace atlas {
 
@@ -39,6 +40,7 @@ struct Atlas {
   Labels labels;
   std::vector<Page> pages;
   size_t current = 0;
+  SharedCovariance shared{};
 
   Page& page() { return pages[current]; }
   /// Opens a new page.

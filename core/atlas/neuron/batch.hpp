@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "atlas/format/container.hpp"
 #include "atlas/math/matrix.hpp"
 
 namespace atlas {
@@ -62,6 +63,24 @@ struct Batch {
     images.truncate(rows);
     codes.truncate(rows);
     labels.resize(rows);
+  }
+
+  /// Without the codes.
+  void write(Writer& out) const {
+    out.u32(size());
+    for (const Label label : labels) out.u32(label);
+    out.matrix(images);
+  }
+
+  static Batch read(Reader& in, size_t mostRows, size_t cols, size_t knownLabels) {
+    Batch batch;
+    batch.labels.resize(in.count(mostRows));
+    for (Label& label : batch.labels) {
+      label = in.u32();
+      Reader::require(label < knownLabels);
+    }
+    batch.images = in.matrix(batch.labels.size(), cols);
+    return batch;
   }
 };
 

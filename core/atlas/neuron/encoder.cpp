@@ -48,10 +48,11 @@ Encoder::Encoder(const Settings& settings)
     : inputSize_(settings.inputSize),
       deskew_(settings.deskew),
       root_(settings.root),
-      columns_(settings.columns) {
+      columns_(settings.columns),
+      shape_(settings.layer) {
   settings.check();
   if (settings.space == LandmarkSpace::code) {
-    projection_ = std::make_shared<const Matrix>(centredProjection(inputSize_, settings.seed));
+    projection_ = std::make_shared<const Matrix>(centredProjection(settings.features(), settings.seed));
   }
 }
 
@@ -70,6 +71,7 @@ void Encoder::check(ConstView inputs) const {
 }
 
 Matrix Encoder::transform(ConstView inputs) const {
+  if (layer_) return layer_->features(inputs);
   Matrix images = Matrix::uninitialized(inputs.rows(), inputSize_);
   const auto side = static_cast<size_t>(std::sqrt(inputSize_));
   parallelRuns(inputs.rows(), kRowsPerTask, [&](size_t first, size_t count) {

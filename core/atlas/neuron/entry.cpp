@@ -8,7 +8,7 @@ namespace atlas {
 
 Entry::Entry(const Settings& settings, Label label)
     : label_(label), space_(settings.space), landmarks_(settings.space, settings.landmarks) {
-  if (settings.charts) chart_.emplace(settings.inputSize, settings.directions);
+  if (settings.charts) chart_.emplace(settings.features(), settings.directions);
 }
 
 std::vector<Nearest> Entry::nearest(const Batch& batch, std::span<const size_t> rows) const {

@@ -54,7 +54,7 @@ void Index::list(const Atlas& atlas, const Page* draft) {
   if (leaves_.size() != pages_.size()) leaves_.resize(pages_.size());
   for (size_t i = 0; i < pages_.size() && atlas.settings.charts; ++i) {
     if (leaves_[i].revision == pages_[i]->revision()) continue;
-    leaves_[i] = {pages_[i]->revision(), lookOf(*pages_[i], atlas.settings.inputSize), {}};
+    leaves_[i] = {pages_[i]->revision(), lookOf(*pages_[i], atlas.settings.features()), {}};
   }
 }
 
@@ -73,11 +73,21 @@ void Index::refreshAll(const Atlas& atlas, const Batch& waiting) {
   }
   list(atlas, draft_ ? &*draft_ : nullptr);
   shortlist_.refresh(atlas.settings, pages_);
+  if (atlas.settings.shared) discriminate(atlas, waiting);
   for (size_t i = 0; i < pages_.size() && atlas.settings.charts; ++i) {
     if (leaves_[i].frames.rows() > 0) continue;
-    leaves_[i].frames = sideBySide(*pages_[i], atlas.settings.inputSize, transpose);
+    leaves_[i].frames = sideBySide(*pages_[i], atlas.settings.features(), transpose);
   }
   if (!answering_) answering_ = true;  // Another thread may be reading it.
+}
+
+void Index::discriminate(const Atlas& atlas, const Batch& waiting) {
+  if (std::ranges::equal(discriminated_, pages_, {}, {}, &Page::revision)) return;
+  SharedCovariance all = atlas.shared;
+  all.observe(Page(), waiting);
+  discriminant_ = std::move(all).discriminantOf(pages_);
+  discriminated_.resize(pages_.size());
+  std::ranges::transform(pages_, discriminated_.begin(), &Page::revision);
 }
 
 Matrix Index::products(size_t page, ConstView images) const {

@@ -28,6 +28,8 @@ class Index {
   /// The atlas's pages, then the draft if there is one.
   std::span<const Page* const> pages() const { return pages_; }
   const Shortlist& shortlist() const { return shortlist_; }
+  /// Of the shared covariance, with a mean for each entry of `pages()`.
+  const Discriminant& discriminant() const { return discriminant_; }
   /// The images' products with the frames of the page's charts, side by side.
   Matrix products(size_t page, ConstView images) const;
   /// The pages whose evidence matters most for the examples of `page`: itself, the worlds that
@@ -44,11 +46,15 @@ class Index {
   };
 
   void list(const Atlas& atlas, const Page* draft);
+  void discriminate(const Atlas& atlas, const Batch& waiting);
 
   std::mutex refreshing_;
   std::vector<const Page*> pages_;
   std::vector<Leaf> leaves_;
   Shortlist shortlist_;
+  Discriminant discriminant_;
+  /// The revisions of the pages that the discriminant was made for.
+  std::vector<uint64_t> discriminated_;
   std::optional<Page> draft_;
   /// Whether to use the frames. It never depends on earlier calls, so neither does rounding.
   bool answering_ = false;

@@ -17,6 +17,9 @@ constexpr size_t kCalibrationSample = 24;
 constexpr size_t kLeastRowsPerPass = 144;
 constexpr size_t kMostRowsPerPass = 720;
 
+// The article's batch, for the rule that goes by batches.
+constexpr size_t kReplayedBatch = 128;
+
 size_t rowsPerPass(size_t pages) {
   return std::clamp(24 * pages, kLeastRowsPerPass, kMostRowsPerPass);
 }
@@ -38,6 +41,7 @@ Neuron::Neuron(Atlas atlas) : atlas_(std::move(atlas)), encoder_(settings()), vo
 
 Step Neuron::learn(ConstView inputs, std::span<const std::string> labels) {
   checkLesson(inputs, labels);
+  if (encoder_.awaitsLayer()) return gather(inputs, labels);
   if (pages() == 0) atlas_.fork();
   return feed(inputs, labels, [this](auto& rule, Batch&& batch) {
     return rule.observe(atlas_, std::move(batch), teacher());
@@ -47,6 +51,14 @@ Step Neuron::learn(ConstView inputs, std::span<const std::string> labels) {
 Step Neuron::learn(ConstView inputs, std::span<const std::string> labels, size_t page) {
   checkLesson(inputs, labels);
   if (page > pages()) fail("there is no page ", page, ": the neuron has ", pages());
+  if (encoder_.awaitsLayer()) {
+    Neuron frozen = *this;  // A refusal must leave the layer unlearned.
+    frozen.freezeLayer(inputs);
+    frozen.flush();
+    const Step step = frozen.learn(inputs, labels, page);
+    *this = std::move(frozen);
+    return step;
+  }
   const bool fresh = page == pages();
   Event event = Event::learned;
   if (fresh || page != atlas_.current) {
@@ -64,7 +76,36 @@ Step Neuron::learn(ConstView inputs, std::span<const std::string> labels, size_t
   return step;
 }
 
+Step Neuron::gather(ConstView inputs, std::span<const std::string> labels) {
+  if (firstImages_.size() + inputs.rows() >= kFirstImages) {
+    const Step step = freezeLayer(inputs);
+    return step.then(learn(inputs, labels));
+  }
+  firstImages_.images.append(inputs);
+  for (const std::string& label : labels) firstImages_.labels.push_back(atlas_.labels.add(label));
+  return {};
+}
+
+/// The layer learns from the images held and the first of `more`. The pages then learn those held.
+Step Neuron::freezeLayer(ConstView more) {
+  Matrix images = firstImages_.images;
+  if (more.rows() > 0) images.append(more.rowRange(0, std::min(more.rows(), kFirstImages - images.rows())));
+  encoder_.setLayer({settings().layer, images, settings().seed});
+
+  std::vector<std::string> texts;
+  for (const Label label : firstImages_.labels) texts.push_back(labels()[label]);
+  firstImages_ = {};
+  atlas_.labels = {};
+  Step step;
+  for (size_t first = 0; first < texts.size(); first += kReplayedBatch) {
+    const size_t count = std::min(kReplayedBatch, texts.size() - first);
+    step = step.then(learn(images.view().rowRange(first, count), std::span(texts).subspan(first, count)));
+  }
+  return step;
+}
+
 Step Neuron::flush() {
+  if (firstImages_.size() > 0) freezeLayer({});
   index_.dropDraft();
   return std::visit([this](auto& rule) { return rule.flush(atlas_, teacher()); }, rule_);
 }
@@ -141,7 +182,10 @@ void Neuron::teachWithinBudget(const Lesson& lesson) {
 
 void Neuron::teach(const Lesson& lesson) {
   if (lesson.batch.size() == 0) return;
-  if (settings().vote == VoteRule::calibrated && settings().charts) calibrate(lesson);
+  if (settings().vote == VoteRule::calibrated && settings().charts && !settings().sharedAlone()) {
+    calibrate(lesson);
+  }
+  if (settings().shared) atlas_.shared.observe(atlas_.pages[lesson.page], lesson.batch);
   atlas_.pages[lesson.page].learn(settings(), lesson.batch, lesson.own);
 }
 
@@ -176,6 +220,9 @@ void Neuron::calibrate(const Lesson& lesson) {
 Scorer Neuron::scorerFor(ConstView inputs) const {
   encoder_.check(inputs);
   if (labels().empty()) fail("the neuron has learned nothing yet: teach it before predicting");
+  if (encoder_.awaitsLayer()) {
+    fail("the patch layer has ", waiting(), " of its first ", kFirstImages, " images: teach more, or flush to make do with these");
+  }
   index_.refreshAll(atlas_, window());
   return {atlas_, encoder_, vote_, index_, exhaustive_};
 }
@@ -223,7 +270,8 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
 
 Parts Neuron::weights() const {
   const Parts all = vote_.weights();
-  return {all.landmark, settings().charts ? all.chart : 0, settings().hull > 0 ? all.hull : 0};
+  if (settings().sharedAlone()) return {.shared = all.shared};
+  return {all.landmark, settings().charts ? all.chart : 0, settings().hull > 0 ? all.hull : 0, all.shared};
 }
 
 }  // namespace atlas

@@ -27,7 +27,8 @@ class Neuron {
   /// Learns at once on `page`, which stays open. `pages()` asks for a new one.
   Step learn(ConstView inputs, std::span<const std::string> labels, size_t page);
   /// Learns the examples that wait in the window. They vote meanwhile, so this is only needed to
-  /// leave nothing but pages at the end of a stream.
+  /// leave nothing but pages at the end of a stream. A patch layer that still waits for its first
+  /// 1,000 images makes do with those it has, as it does when a page is named.
   Step flush();
 
   std::vector<Answer> predict(ConstView inputs) const;
@@ -40,9 +41,12 @@ class Neuron {
   Bytes save(Encoding encoding = Encoding::exact) const;
   static Neuron load(std::span<const uint8_t> file);
 
+  /// A neuron with the same settings and patch layer, and no pages. It can be merged with this one.
+  Neuron blank() const;
   /// Adds the other neuron's pages after this one's. Both must be made of the same parts.
   void merge(const Neuron& other);
-  /// Later pages move down by one, and labels that were on no other page go too.
+  /// Later pages move down by one, and labels that were on no other page go too. A neuron with a
+  /// shared covariance cannot forget, and throws.
   void forgetPage(size_t page);
   void forgetLabel(const std::string& label);
   void renameLabel(const std::string& from, const std::string& to);
@@ -56,9 +60,11 @@ class Neuron {
   const Page& page(size_t index) const;
   /// Throws if the page does not have the label.
   const Entry& entry(size_t page, const std::string& label) const;
-  /// Examples in the window.
+  /// Null if there is none, or while it waits for its first images.
+  const PatchLayer* layer() const { return encoder_.layer(); }
+  /// Examples in the window, or held for the patch layer.
   size_t waiting() const { return window().size(); }
-  /// Means, directions, landmarks and the waiting examples.
+  /// Means, directions, landmarks, the waiting examples, the layer and the shared covariance.
   size_t floats() const;
   Parts weights() const;
 
@@ -67,6 +73,8 @@ class Neuron {
 
   void checkLesson(ConstView inputs, std::span<const std::string> labels) const;
   void checkRoomForPage(std::span<const std::string> labels) const;
+  Step gather(ConstView inputs, std::span<const std::string> labels);
+  Step freezeLayer(ConstView more);
   template <typename Decide>
   Step feed(ConstView inputs, std::span<const std::string> labels, const Decide& decide);
   Teach teacher();
@@ -76,6 +84,8 @@ class Neuron {
 
   Scorer scorerFor(ConstView inputs) const;
   const Batch& window() const;
+  Batch& window();
+  void checkCanForget() const;
   void dropUnusedLabels();
 
   Atlas atlas_;
@@ -83,6 +93,8 @@ class Neuron {
   Vote vote_;
   Wariness wariness_;
   std::variant<BatchRule, WindowRule> rule_;
+  /// The inputs, as they came, until the patch layer has learned from them.
+  Batch firstImages_;
   mutable Index index_;
   bool exhaustive_ = false;
 };

@@ -1,5 +1,6 @@
 // The neuron as a thing to keep and handle: saving, merging, forgetting.
 #include <algorithm>
+#include <utility>
 
 #include "atlas/neuron/neuron.hpp"
 
@@ -39,20 +40,21 @@ const Entry& Neuron::entry(size_t page, const std::string& label) const {
 }
 
 size_t Neuron::floats() const {
-  size_t sum = window().images.size();
+  size_t sum = window().images.size() + atlas_.shared.floats();
+  if (layer() != nullptr) sum += settings().layer.floats();
   for (const Page& each : atlas_.pages) sum += each.floats();
   return sum;
 }
 
 const Batch& Neuron::window() const {
-  static const Batch kNone;
   const auto* rule = std::get_if<WindowRule>(&rule_);
-  return rule != nullptr ? rule->waiting() : kNone;
+  return rule != nullptr && !encoder_.awaitsLayer() ? rule->waiting() : firstImages_;
 }
 
+Batch& Neuron::window() { return const_cast<Batch&>(std::as_const(*this).window()); }
+
 void Neuron::dropUnusedLabels() {
-  auto* rule = std::get_if<WindowRule>(&rule_);
-  atlas_.dropUnusedLabels(rule != nullptr ? rule->waiting().labels : std::span<Label>());
+  atlas_.dropUnusedLabels(window().labels);
   index_.dropDraft();
 }
 
@@ -62,6 +64,10 @@ Bytes Neuron::save(Encoding encoding) const {
   vote_.write(out);
   wariness_.write(out);
   std::visit([&](const auto& rule) { rule.write(out); }, rule_);
+  if (!settings().layer.none()) {
+    out.u8(layer() != nullptr ? 1 : 0);
+    if (layer() != nullptr) layer()->write(out); else firstImages_.write(out);
+  }
   return std::move(out).finish();
 }
 
@@ -76,11 +82,25 @@ Neuron Neuron::load(std::span<const uint8_t> file) {
   } else {
     std::get<BatchRule>(neuron.rule_).read(in);
   }
+  if (const Settings& settings = neuron.settings(); !settings.layer.none()) {
+    if (in.u8(1) == 1) {
+      neuron.encoder_.setLayer({settings.layer, settings.inputSize, in});
+    } else {
+      Reader::require(neuron.pages() == 0);
+      neuron.firstImages_ = Batch::read(in, kFirstImages - 1, settings.inputSize, neuron.labels().size());
+    }
+  }
   in.finish();
   const size_t labels = neuron.labels().size();
   neuron.dropUnusedLabels();
   Reader::require(neuron.labels().size() == labels && neuron.atlas_.hasRoomFor(0));
   return neuron;
+}
+
+Neuron Neuron::blank() const {
+  Neuron fresh(settings());
+  fresh.encoder_ = encoder_;
+  return fresh;
 }
 
 void Neuron::merge(const Neuron& other) {
@@ -90,6 +110,10 @@ void Neuron::merge(const Neuron& other) {
   Neuron both = *this;
   theirs.flush();
   both.flush();
+  if (both.encoder_.awaitsLayer()) both.encoder_ = theirs.encoder_;
+  if (theirs.layer() != nullptr && *theirs.layer() != *both.layer()) {
+    fail("cannot merge neurons that learned their patch layers apart: start both from one layer");
+  }
   std::vector<Label> numbers;
   for (const std::string& text : theirs.labels()) numbers.push_back(both.atlas_.labels.add(text));
   for (Page& each : theirs.atlas_.pages) {
@@ -101,13 +125,20 @@ void Neuron::merge(const Neuron& other) {
   if (!both.atlas_.hasRoomFor(0)) {
     fail("the budget of ", settings().budget, " floats has no room for the merged pages");
   }
+  both.atlas_.shared.merge(theirs.atlas_.shared);
   both.vote_.merge(theirs.vote_);
   both.wariness_.merge(theirs.wariness_);
   *this = std::move(both);
 }
 
+void Neuron::checkCanForget() const {
+  if (!settings().shared) return;
+  fail("this neuron cannot forget: its shared covariance is one sum over all pages and labels");
+}
+
 void Neuron::forgetPage(size_t page) {
   this->page(page);
+  checkCanForget();
   if (page == atlas_.current) flush();  // What waits is most likely this page's, and must go too.
   atlas_.pages.erase(atlas_.pages.begin() + static_cast<ptrdiff_t>(page));
   if (atlas_.current >= page && atlas_.current > 0) --atlas_.current;
@@ -120,12 +151,10 @@ void Neuron::forgetPage(size_t page) {
 
 void Neuron::forgetLabel(const std::string& label) {
   const Label gone = atlas_.labels.at(label);
+  checkCanForget();
   for (Page& each : atlas_.pages) each.forget(gone);
-  if (auto* rule = std::get_if<WindowRule>(&rule_)) {
-    Batch& rest = rule->waiting();
-    rest =
-        rest.select(rowsWhere(rest.size(), [&](size_t row) { return rest.labels[row] != gone; }));
-  }
+  Batch& rest = window();
+  rest = rest.select(rowsWhere(rest.size(), [&](size_t row) { return rest.labels[row] != gone; }));
   dropUnusedLabels();
 }
 

@@ -247,12 +247,30 @@ class Pass {
   std::vector<Evidence> evidence_;
 };
 
+/// A class is as likely as its likeliest mean on any page.
+void addShared(const Index& index, ConstView images, std::span<Evidence> evidence) {
+  const Matrix likelihoods = index.discriminant().likelihoods(images);
+  const size_t classes = evidence.size() / images.rows();
+  for (Evidence& each : evidence) each.distances.shared = std::numeric_limits<float>::max();
+  for (size_t row = 0; row < images.rows(); ++row) {
+    const float best = std::ranges::max(likelihoods[row]);
+    for (size_t mean = 0; const Page* page : index.pages()) {
+      for (const Entry& entry : page->entries()) {
+        float& distance = evidence[row * classes + entry.label()].distances.shared;
+        distance = std::min(distance, best - likelihoods[row][mean++]);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Evidence> Scorer::evidence(ConstView images) const {
   Pass pass(*this, images);
   pass.readShortlistedPages();
-  return std::move(pass).everyClass();
+  std::vector<Evidence> all = std::move(pass).everyClass();
+  if (atlas.settings.shared) addShared(index, images, all);
+  return all;
 }
 
 std::vector<Evidence> Scorer::evidence(const Batch& batch, const Rows& pages) const {
@@ -262,11 +280,12 @@ std::vector<Evidence> Scorer::evidence(const Batch& batch, const Rows& pages) co
 }
 
 void Scorer::classify(ConstView images, std::span<size_t> labels) const {
-  Pass pass(*this, images);
-  pass.readShortlistedPages();
-  if (!exhaustive && vote.settled()) return std::move(pass).bestClass(labels);
-
-  const std::vector<Evidence> all = std::move(pass).everyClass();
+  if (!exhaustive && vote.settled() && !atlas.settings.shared) {
+    Pass pass(*this, images);
+    pass.readShortlistedPages();
+    return std::move(pass).bestClass(labels);
+  }
+  const std::vector<Evidence> all = evidence(images);
   for (size_t row = 0; row < labels.size(); ++row) {
     const auto classes = std::span(all).subspan(row * atlas.labels.size(), atlas.labels.size());
     const Parts weights = vote.weightsFor(classes);

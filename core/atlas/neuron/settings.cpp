@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "atlas/error.hpp"
+#include "atlas/features/picture.hpp"
 #include "atlas/format/container.hpp"
 #include "atlas/math/kernels.hpp"
 
@@ -18,6 +19,19 @@ void checkRange(const char* name, size_t value, size_t least, size_t most) {
   if (value < least || value > most) {
     fail(name, " must be from ", least, " to ", most, ", not ", value);
   }
+}
+
+void checkLayer(const Settings& settings) {
+  if (settings.layer.none()) {
+    if (settings.layer.prototypes > 0) fail("prototypes belong to the patch layer, which is for colour photographs");
+    return;
+  }
+  checkRange("prototypes", settings.layer.prototypes, 2, kMostPrototypes);
+  const std::optional<Square> square = Square::of(settings.inputSize);
+  if (!square || square->channels != 3 || square->side <= kPatchSide) {
+    fail("the patch layer needs square colour images of 7×7 or more, such as 32×32×3 = 3072 numbers, but a row has ", settings.inputSize);
+  }
+  if (!settings.columns.empty()) fail("the patch layer is for images, not for general features");
 }
 
 }  // namespace
@@ -34,6 +48,15 @@ Settings Settings::plus(size_t inputSize) {
           .root = inputSize >= kLeastInputsForRoot,
           .space = LandmarkSpace::chart,
           .forks = ForkRule::windows};
+}
+
+Settings Settings::photographs(size_t inputSize) {
+  return {.inputSize = inputSize,
+          .landmarks = 1,
+          .space = LandmarkSpace::chart,
+          .forks = ForkRule::windows,
+          .layer = {Response::twoSided, 448},
+          .shared = true};
 }
 
 Settings Settings::lookup(size_t inputSize, size_t centroids) {
@@ -55,19 +78,30 @@ void Settings::useFeatures(const ColumnSurvey& survey) {
   origin = {Origin::Kind::features, std::max(survey.highest(), -survey.lowest())};
 }
 
+void Settings::usePatches() {
+  layer = kArticleLayer;
+  if (presetName() == "plus") *this = photographs(inputSize);
+}
+
 std::string_view Settings::presetName() const {
   if (space == LandmarkSpace::chart) return "plus";
   return charts && forks == ForkRule::batches && !root ? "paper" : "custom";
 }
 
 uint64_t Settings::floatsPerClass() const {
-  const uint64_t rank = std::min(directions, inputSize);
-  const uint64_t chart = charts ? (rank + 1) * inputSize : 0;
+  const uint64_t rank = std::min(directions, features());
+  const uint64_t chart = charts ? (rank + 1) * features() : 0;
   return chart + landmarks * (space == LandmarkSpace::code ? kCodeSize : rank);
 }
 
 uint64_t Settings::windowFloats() const {
-  return forks == ForkRule::windows ? uint64_t{kWindowSize} * inputSize : 0;
+  return forks == ForkRule::windows ? uint64_t{kWindowSize} * features() : 0;
+}
+
+uint64_t Settings::fixedFloats() const {
+  const uint64_t covariance = shared ? uint64_t{features()} * (features() + 1) / 2 : 0;
+  const uint64_t firstImages = layer.none() ? 0 : uint64_t{kFirstImages} * inputSize;
+  return std::max(windowFloats() + layer.floats() + covariance, firstImages);
 }
 
 void Settings::check() const {
@@ -80,6 +114,11 @@ void Settings::check() const {
     fail("forking by batches needs landmarks in the code");
   }
   if (space == LandmarkSpace::code && hull > 0) fail("a hull needs landmarks on the chart");
+  checkLayer(*this);
+  if (shared && !charts) fail("a shared covariance needs charts, for their means");
+  if (shared && features() > kMostSharedFeatures) {
+    fail("a shared covariance takes at most ", kMostSharedFeatures, " features, not ", features());
+  }
   const auto side = static_cast<size_t>(std::sqrt(inputSize));
   if (deskew && side * side != inputSize) {
     fail("deskew needs square images, but a row has ", inputSize, " numbers");
@@ -92,7 +131,7 @@ void Settings::check() const {
       }
     }
   }
-  if (const uint64_t least = windowFloats() + floatsPerClass(); budget != 0 && budget < least) {
+  if (const uint64_t least = fixedFloats() + floatsPerClass(); budget != 0 && budget < least) {
     fail("a budget of ", budget, " floats is too small: one class needs ", least);
   }
 }
@@ -110,6 +149,9 @@ void Settings::write(Writer& out) const {
   out.u32(columns.centres.size());
   for (const float centre : columns.centres) out.f32(centre);
   for (const float factor : columns.factors) out.f32(factor);
+  out.u8(static_cast<uint8_t>(layer.response));
+  out.u32(layer.prototypes);
+  out.u8(shared ? 1 : 0);
 }
 
 Settings Settings::read(Reader& in) {
@@ -127,6 +169,9 @@ Settings Settings::read(Reader& in) {
   for (std::vector<float>* part : {&s.columns.centres, &s.columns.factors}) {
     while (part->size() < scaled) part->push_back(in.f32());
   }
+  s.layer.response = static_cast<Response>(in.u8(2));
+  s.layer.prototypes = in.u32();
+  s.shared = in.u8(1) == 1;
   s.check();
   return s;
 }

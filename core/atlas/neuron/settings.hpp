@@ -5,11 +5,9 @@
 #include <string_view>
 
 #include "atlas/features/columns.hpp"
+#include "atlas/features/patch_layer.hpp"
 
 namespace atlas {
-
-class Reader;
-class Writer;
 
 /// Where landmarks live: in the random code, or in the coordinates of their class's chart.
 enum class LandmarkSpace : uint8_t { code, chart };
@@ -23,6 +21,7 @@ constexpr size_t kWindowSize = 256;
 constexpr size_t kMostInputs = size_t{1} << 18U;
 constexpr size_t kMostLandmarks = size_t{1} << 16U;
 constexpr size_t kMostDirections = 1024;
+constexpr size_t kMostSharedFeatures = 16'384;
 constexpr size_t kMostLabels = 10'000;
 constexpr size_t kMostPages = 10'000;
 constexpr size_t kMostLabelBytes = 1024;
@@ -58,25 +57,39 @@ struct Settings {
   uint64_t budget = 0;    ///< The most floats to store, or 0 for no limit.
   ColumnScale columns{};  ///< Applied before the rest of the input transform.
   Origin origin{};
+  LayerShape layer{};   ///< For square colour images, in place of their pixels.
+  bool shared = false;  ///< A covariance that all classes share is evidence too.
 
   /// The article's neuron.
   static Settings paper(size_t inputSize);
   /// The one to use: more accurate in the same memory, and indifferent to batching.
   static Settings plus(size_t inputSize);
+  /// `plus` for square colour photographs: the two-sided patch layer and the shared covariance,
+  /// with charts and landmarks shrunk to the means.
+  static Settings photographs(size_t inputSize);
   /// The article's landmarks without its charts.
   static Settings lookup(size_t inputSize, size_t centroids);
   /// "paper" or "plus".
   static Settings preset(std::string_view name, size_t inputSize);
 
+  /// Sets the preset up for colour photographs: `plus` becomes `photographs`, and any other gets
+  /// the article's patch layer.
+  void usePatches();
   /// Sets the input transform for general features like those surveyed, in place of pixels.
   void useFeatures(const ColumnSurvey& survey);
 
   /// The preset whose parts these are, whatever their sizes, or "custom".
   std::string_view presetName() const;
+  /// The numbers in a row as the pages see it.
+  size_t features() const { return layer.none() ? inputSize : layer.features(); }
+  /// Whether the shared covariance answers alone: it sees all that a bare mean could.
+  bool sharedAlone() const { return shared && directions == 0; }
   /// What one class takes on one page when it is full.
   uint64_t floatsPerClass() const;
   /// What the examples that wait in the window take at most.
   uint64_t windowFloats() const;
+  /// The most that is stored outside the pages: the window, the layer and the shared covariance.
+  uint64_t fixedFloats() const;
 
   /// Throws if a size is out of range or two parts do not go together.
   void check() const;

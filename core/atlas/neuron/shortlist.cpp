@@ -65,9 +65,9 @@ std::vector<Rows> rivalsAmong(std::span<const Page* const> pages) {
 
 void Shortlist::refresh(const Settings& settings, std::span<const Page* const> pages) {
   if (std::ranges::equal(sketches_, pages, {}, &Sketch::revision, &Page::revision)) return;
-  const size_t dimensions = settings.charts ? settings.inputSize : kCodeSize;
+  const size_t dimensions = settings.charts ? settings.features() : kCodeSize;
   std::vector<Rows> rivals;
-  if (settings.inputSize >= kLeastDimensions) rivals = rivalsAmong(pages);
+  if (settings.features() >= kLeastDimensions) rivals = rivalsAmong(pages);
   Rows sketched;
   for (const Rows& group : rivals) sketched.insert(sketched.end(), group.begin(), group.end());
 

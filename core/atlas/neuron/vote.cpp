@@ -10,6 +10,9 @@ namespace {
 constexpr Parts kArticleWeights{50, 0.2F, 1};
 constexpr Parts kChartWeights{3, 14, 10};
 
+// Calibrating it would take a factorisation for every lesson. Picked on validation data.
+constexpr float kSharedWeight = 0.5F;
+
 constexpr double kRate = 0.01;
 constexpr double kFirstDecay = 0.9;
 constexpr double kSecondDecay = 0.999;
@@ -83,15 +86,22 @@ std::vector<double> probabilities(std::span<const Evidence> classes, const Parts
 Vote::Vote(const Settings& settings)
     : relative_(settings.space == LandmarkSpace::chart),
       startsFromSpread_(!relative_ && settings.vote == VoteRule::calibrated),
+      sharedWeight_(settings.shared ? kSharedWeight : 0),
+      sharedAlone_(settings.sharedAlone()),
       logWeights_(logsOf(tripleOf(relative_ ? kChartWeights : kArticleWeights))) {}
 
-Parts Vote::weights() const { return partsOfLogs(logWeights_); }
+Parts Vote::weights() const {
+  Parts all = partsOfLogs(logWeights_);
+  all.shared = sharedWeight_;
+  return all;
+}
 
 Parts Vote::weightsFor(std::span<const Evidence> classes) const {
+  if (sharedAlone_) return {.shared = sharedWeight_};
   if (!settled()) return partsOfLogs(logsOf(inverseSpreads(classes, 1)));
   const Parts plain = weights();
   const float unit = relative_ ? unitOf(classes) : 1;
-  return {plain.landmark / unit, plain.chart / unit, plain.hull / unit};
+  return {plain.landmark / unit, plain.chart / unit, plain.hull / unit, plain.shared};
 }
 
 Vote::Triple Vote::gradient(std::span<const Evidence> classes, Label truth) const {

@@ -16,10 +16,12 @@ struct Parts {
   float landmark = 0;
   float chart = 0;
   float hull = 0;
+  /// As a distance: how far the class's log-likelihood is below that of the likeliest.
+  float shared = 0;
 
   /// These weights times those distances.
   float weigh(const Parts& distances) const {
-    return landmark * distances.landmark + chart * distances.chart + hull * distances.hull;
+    return landmark * distances.landmark + chart * distances.chart + hull * distances.hull + shared * distances.shared;
   }
 };
 
@@ -38,7 +40,8 @@ struct Evidence {
 ///     score = −(w₁ · landmark distance + w₂ · unexplained + w₃ · hull distance) / unit
 ///
 /// In the article the unit is 1. With landmarks on the chart it is the input's own distance to
-/// its two nearest classes, so an input far from everything gets a cautious answer.
+/// its two nearest classes, so an input far from everything gets a cautious answer. The
+/// shared covariance, if there is one, adds its own distance with a fixed weight.
 class Vote {
  public:
   explicit Vote(const Settings& settings);
@@ -66,6 +69,8 @@ class Vote {
 
   bool relative_;
   bool startsFromSpread_;
+  float sharedWeight_;
+  bool sharedAlone_;
   uint64_t steps_ = 0;
   Triple logWeights_{};
   Triple firstMoments_{};

@@ -168,21 +168,15 @@ void WindowRule::write(Writer& out) const {
   out.f32(familiarity_);
   out.f32(threshold_);
   out.u32(fading_ ? *fading_ + 1 : 0);
-  out.u32(waiting_.size());
-  for (const Label label : waiting_.labels) out.u32(label);
-  out.matrix(waiting_.images);
+  waiting_.write(out);
 }
 
 void WindowRule::read(Reader& in, const Atlas& atlas) {
   familiarity_ = in.f32();
   threshold_ = in.f32();
   if (const size_t fading = in.u32(atlas.pages.size()); fading > 0) fading_ = fading - 1;
-  waiting_.labels.resize(in.count(atlas.pages.empty() ? 0 : kWindowSize - 1));
-  for (Label& label : waiting_.labels) {
-    label = in.u32();
-    Reader::require(label < atlas.labels.size());
-  }
-  waiting_.images = in.matrix(waiting_.labels.size(), atlas.settings.inputSize);
+  const size_t most = atlas.pages.empty() ? 0 : kWindowSize - 1;
+  waiting_ = Batch::read(in, most, atlas.settings.features(), atlas.labels.size());
 }
 
 }  // namespace atlas

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "atlas/features/picture.hpp"
 #include "atlas/files/files.hpp"
 
 namespace atlas {
@@ -54,6 +55,11 @@ bool Feed::readOne() {
   buffer_.push_back(std::move(*example));
   ++read_;
   return true;
+}
+
+bool Feed::colourPictures() const {
+  const std::optional<Square> square = Square::of(inputSize());
+  return source_->kind() == DataSource::Kind::pictures && square && square->channels == 3;
 }
 
 void Feed::prepare(Settings& settings) const {

@@ -27,6 +27,7 @@ class Feed {
        const std::function<void(double)>& onRead = {});
 
   size_t inputSize() const { return source_->inputSize(); }
+  bool colourPictures() const;
   /// Fits the input transform of a new neuron to these rows.
   void prepare(Settings& settings) const;
 

@@ -125,14 +125,17 @@ class PictureSource : public DataSource {
   size_t sizeFor(const ReadOptions& options) const {
     if (digit_) return kDigitSide * kDigitSide;
     if (options.inputSize != 0) return options.inputSize;
-    if (options.channels != 0) return Square{options.side, options.channels}.size();
+    const bool colour = options.channels != 0 ? options.channels == 3 : someHaveColour();
+    const size_t usualSide = colour ? 32 : 28;
+    return Square{options.side != 0 ? options.side : usualSide, colour ? 3U : 1U}.size();
+  }
+
+  bool someHaveColour() const {
     const size_t count = listing_.pictures.size();
     for (size_t i = 0; i < count; i += 1 + count / 32) {
-      if (hasColour(readPicture(listing_.pictures[i].picture))) {
-        return Square{options.side, 3}.size();
-      }
+      if (hasColour(readPicture(listing_.pictures[i].picture))) return true;
     }
-    return Square{options.side, 1}.size();
+    return false;
   }
 
   std::vector<float> rowOf(const Picture& picture) const {

@@ -5,6 +5,7 @@
 #include "atlas/files/files.hpp"
 #include "atlas/neuron/settings.hpp"
 #include "atlas/readers/array.hpp"
+#include "atlas/readers/cifar.hpp"
 #include "atlas/readers/csv.hpp"
 #include "atlas/readers/decode.hpp"
 #include "atlas/readers/label_file.hpp"
@@ -77,6 +78,7 @@ std::unique_ptr<DataSource> openFile(const std::filesystem::path& path, ReadOpti
     return openPicture(path, std::move(input), options);
   }
   if (!isArray(start)) {
+    if (path.extension() == ".bin") return openCifar(path, options);  // It has no signature.
     if (options.labels.empty()) return openCsv(std::move(input), options);
     options.labelled = false;
     return std::make_unique<LabelledApart>(openCsv(std::move(input), options), options.labels);

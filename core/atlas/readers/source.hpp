@@ -31,7 +31,7 @@ struct ReadOptions {
   bool decimalComma = false;
 
   bool digit = false;   ///< Prepare pictures with `digitFromImage`.
-  size_t side = 28;     ///< What pictures are stretched to, if there is no `inputSize`.
+  size_t side = 0;  ///< What pictures are stretched to, or 0 for 28 in grey and 32 in colour.
   size_t channels = 0;  ///< 1 for grey, 3 for colour, or 0 for what the pictures have.
 };
 
@@ -56,7 +56,8 @@ class DataSource {
   virtual std::vector<std::string> notes() const { return {}; }
 };
 
-/// Tells the format by the contents: IDX, NPY, CSV, a picture, or a folder of pictures.
+/// Tells the format by the contents: IDX, NPY, CSV, a picture, or a folder of pictures. Any other
+/// file named `.bin` is a CIFAR batch.
 std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
                                        const ReadOptions& options);
 

@@ -251,13 +251,12 @@ constexpr std::array<StreamKind, 8> kKinds{{
 
 std::span<const StreamKind> streamKinds() { return kKinds; }
 
-Data holdOut(const Dataset& training) {
-  constexpr size_t kPeriod = 6;
-  if (training.size() < kPeriod) fail("validation needs at least ", kPeriod, " training images");
+Data holdOut(const Dataset& training, size_t parts) {
+  if (training.size() < parts) fail("validation needs at least ", parts, " training images");
   const auto kept = std::make_shared<Dataset>(Dataset{training.height, training.width, {}, {}});
   const auto held = std::make_shared<Dataset>(*kept);
   for (size_t row = 0; row < training.size(); ++row) {
-    Dataset& part = row + training.size() / kPeriod >= training.size() ? *held : *kept;
+    Dataset& part = row + training.size() / parts >= training.size() ? *held : *kept;
     const auto image = training.image(row);
     part.pixels.insert(part.pixels.end(), image.begin(), image.end());
     part.labels.push_back(training.labels[row]);

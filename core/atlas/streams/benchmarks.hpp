@@ -18,9 +18,9 @@ struct Data {
   SharedDataset test;
 };
 
-/// Tests on the last sixth of the training images, and trains on the others. Every sixth would not
+/// Tests on the last of `parts` of the training images, and trains on the others. Every sixth would not
 /// do: the images of MNIST alternate between an easy and a hard group of writers.
-Data holdOut(const Dataset& training);
+Data holdOut(const Dataset& training, size_t parts = 6);
 
 struct StreamOptions {
   uint64_t seed = 0;

@@ -5,6 +5,7 @@
 #include "atlas/baselines/methods.hpp"
 #include "atlas/error.hpp"
 #include "cli/bench/data.hpp"
+#include "cli/bench/feature_cache.hpp"
 #include "cli/bench/report.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
@@ -20,8 +21,11 @@ struct Arguments {
   std::vector<std::string> tests;
   std::string tuning = "permuted";
   std::string exportTo;
+  std::string features = "patches";
+  std::string cache;
   size_t seeds = 1;
   bool validation = false;
+  bool testSet = false;
   bool json = false;
   bool csv = false;
   MethodOptions methodOptions;
@@ -34,7 +38,9 @@ struct Arguments {
 struct Experiment {
   Family family;
   std::function<Stream(StreamOptions)> stream;
+  bool validation;
   float highestReplayRate = 1;
+  bool patches = false;
 };
 
 Experiment prepare(const Arguments& arguments, const CLI::App& command) {
@@ -44,26 +50,42 @@ Experiment prepare(const Arguments& arguments, const CLI::App& command) {
   };
   if (arguments.benchmark == "custom") {
     for (const char* option : {"--data", "--worlds"}) refuse(option, "--train and --test");
+    for (const char* option : {"--features", "--cache"}) refuse(option, "a CIFAR benchmark");
     const std::span kinds = streamKinds();
     return {std::ranges::find(kinds, arguments.tuning, &StreamKind::name)->family,
             [tasks = readCustom(arguments.training, arguments.tests, arguments.validation)](
-                const StreamOptions& options) { return customStream(tasks, options); }};
+                const StreamOptions& options) { return customStream(tasks, options); }, arguments.validation};
   }
   const Benchmark benchmark = findBenchmark(arguments.benchmark);
   for (const char* option : {"--train", "--test", "--tuning"}) refuse(option, "custom");
+  const size_t cifar = benchmark.data->cifarClasses;
+  if (cifar == 0) {
+    for (const char* option : {"--features", "--cache"}) refuse(option, "a CIFAR benchmark");
+  }
+  // The article reports CIFAR on validation data.
+  const bool validation = arguments.validation || (cifar > 0 && !arguments.testSet);
   return {benchmark.kind->family,
-          [kind = benchmark.kind, data = readPublic(*benchmark.data, arguments.data,
-                                                    arguments.validation)](StreamOptions options) {
-            if (options.worlds == 0) options.worlds = kind->defaultWorlds;
+          [kind = benchmark.kind, worlds = cifar == 100 ? 10 : benchmark.kind->defaultWorlds,
+           data = readPublic(*benchmark.data, arguments.data, validation)](StreamOptions options) {
+            if (options.worlds == 0) options.worlds = worlds;
             return kind->make(data, options);
           },
-          benchmark.data->highestReplayRate};
+          validation, benchmark.data->highestReplayRate, cifar > 0 && arguments.features == "patches"};
+}
+
+/// For one run, and so one layer.
+FeatureSource featureSource(const std::string& folder) {
+  if (folder.empty()) return &PatchLayer::features;
+  return [folder, cache = std::shared_ptr<FeatureCache>()](const PatchLayer& layer, ConstView images) mutable {
+    if (!cache) cache = std::make_shared<FeatureCache>(folder, layer);
+    return cache->features(layer, images);
+  };
 }
 
 Report measure(const Arguments& arguments, const Method& method, const Experiment& experiment) {
   RunOptions options = arguments.run;
   if (options.batch == 0) options.batch = method.defaultBatch(experiment.family);
-  Report report{arguments.benchmark, arguments.method,      arguments.validation,
+  Report report{arguments.benchmark, arguments.method, experiment.validation,
                 options.batch,       arguments.stream.seed, {}};
   constexpr size_t kSteps = 10000;
   Progress progress(arguments.method + " on " + arguments.benchmark, arguments.seeds * kSteps);
@@ -77,8 +99,9 @@ Report measure(const Arguments& arguments, const Method& method, const Experimen
     Stream stream = experiment.stream(seeded);
     if (method.joint()) stream = joined(std::move(stream), seeded.seed);
     const Problem problem{stream.inputSize(), stream.classes.size(), experiment.family, seeded.seed,
-                          experiment.highestReplayRate};
-    report.runs.push_back(run(stream, *method.create(problem, arguments.methodOptions), options));
+                          experiment.highestReplayRate, experiment.patches};
+    const auto learner = method.createFor(problem, arguments.methodOptions, featureSource(arguments.cache));
+    report.runs.push_back(run(stream, *learner, options));
   }
   return report;
 }
@@ -114,7 +137,7 @@ CLI::Option* addCount(CLI::App& command, const char* name, size_t& value, const 
 
 void addStreamOptions(CLI::App& command, Arguments& arguments) {
   command.option_defaults()->group("Stream");
-  command.add_option("--data", arguments.data, "Folder of the data set's four IDX files");
+  command.add_option("--data", arguments.data, "Folder of the data set's files");
   command.add_option("--train", arguments.training, "For custom: each task's training file");
   command.add_option("--test", arguments.tests, "For custom: each task's test file");
   command.add_option("--tuning", arguments.tuning, "For custom: whose default settings to use")
@@ -125,7 +148,11 @@ void addStreamOptions(CLI::App& command, Arguments& arguments) {
   addCount(command, "--batch", arguments.run.batch, "Images learned at a time");
   command.add_flag("--in-order{false}", arguments.stream.shuffle, "Do not shuffle within a task");
   command.add_flag("--validation", arguments.validation,
-                   "Test on a sixth of the training data, held out");
+                   "Test on the last sixth of the training data, or tenth of CIFAR's");
+  command.add_flag("--test-set", arguments.testSet, "Test on the test set, also on CIFAR")->excludes("--validation");
+  command.add_option("--features", arguments.features, "For CIFAR: what the method sees (patches)")
+      ->check(CLI::IsMember({"pixels", "patches"}));
+  command.add_option("--cache", arguments.cache, "Keep the article's patch features in this folder, for the next method");
   command.add_option("--first-seed", arguments.stream.seed, "The first seed (0)")
       ->check(CLI::Range(0, 1'000'000'000))
       ->option_text("N");

@@ -6,6 +6,7 @@
 
 #include "atlas/baselines/options.hpp"
 #include "atlas/error.hpp"
+#include "atlas/readers/cifar.hpp"
 #include "atlas/readers/idx.hpp"
 
 namespace atlas::cli {
@@ -18,6 +19,8 @@ constexpr auto kPublic = std::to_array<PublicData>({
     // The rate is chosen on validation data: `scripts/reproduce fashion-rates`.
     {"fashion", "https://github.com/zalandoresearch/fashion-mnist", 0.1F},
     {"kmnist", "https://github.com/rois-codh/kmnist"},
+    {"cifar10", "https://www.cs.toronto.edu/~kriz/cifar.html", 1, 10},
+    {"cifar100", "https://www.cs.toronto.edu/~kriz/cifar.html", 1, 100},
 });
 
 fs::path locate(const fs::path& folder, const std::string& name) {
@@ -36,6 +39,35 @@ SharedDataset readPart(const fs::path& folder, const std::string& part, size_t c
          ", expected ", count, " of 28×28");
   }
   return data;
+}
+
+SharedDataset readCifarPart(const fs::path& folder, size_t classes, bool training) {
+  std::vector<std::string> names{training ? "train.bin" : "test.bin"};
+  if (classes == 10) {
+    if (!fs::exists(folder / "data_batch_1.bin") && fs::exists(folder / "train.bin")) {
+      fail(folder.string(), ": holds CIFAR-100, not CIFAR-10");
+    }
+    names = {"test_batch.bin"};
+    if (training) names = {"data_batch_1.bin", "data_batch_2.bin", "data_batch_3.bin", "data_batch_4.bin", "data_batch_5.bin"};
+  }
+  const auto all = std::make_shared<Dataset>(readCifar(folder / names.front(), classes));
+  for (const std::string& name : std::span(names).subspan(1)) {
+    const Dataset more = readCifar(folder / name, classes);
+    all->pixels.insert(all->pixels.end(), more.pixels.begin(), more.pixels.end());
+    all->labels.insert(all->labels.end(), more.labels.begin(), more.labels.end());
+  }
+  return all;
+}
+
+Data readCifarData(const PublicData& data, const fs::path& folder, bool validation) {
+  try {
+    if (folder.empty()) fail("--data is missing; expected the folder of the .bin files");
+    const SharedDataset training = readCifarPart(folder, data.cifarClasses, true);
+    // The article validates on 5,000 images.
+    return validation ? holdOut(*training, 10) : Data{training, readCifarPart(folder, data.cifarClasses, false)};
+  } catch (const Error& error) {
+    fail(error.what(), "; get the binary version from ", data.address);
+  }
 }
 
 void writeIdx(const std::string& path, const std::vector<size_t>& shape,
@@ -60,12 +92,13 @@ void writeDataset(const Dataset& data, const std::string& stem) {
 
 std::string benchmarkNames() {
   return "custom, or STREAM-DATA such as permuted-mnist (streams: " + namesOf(streamKinds()) +
-         "; data: " + namesOf(kPublic) + ")";
+         "; data: " + namesOf(kPublic) + "; CIFAR is split only)";
 }
 
 Benchmark findBenchmark(const std::string& name) {
   for (const StreamKind& kind : streamKinds()) {
     for (const PublicData& data : kPublic) {
+      if (data.cifarClasses > 0 && kind.name != "split") continue;
       if (name == std::string(kind.name).append("-").append(data.name)) return {&kind, &data};
     }
   }
@@ -73,6 +106,7 @@ Benchmark findBenchmark(const std::string& name) {
 }
 
 Data readPublic(const PublicData& data, const fs::path& folder, bool validation) {
+  if (data.cifarClasses > 0) return readCifarData(data, folder, validation);
   try {
     if (folder.empty()) fail("--data is missing; expected the folder of the four IDX files");
     const SharedDataset training = readPart(folder, "train", 60000);

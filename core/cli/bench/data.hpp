@@ -13,6 +13,8 @@ struct PublicData {
   std::string_view name;
   std::string_view address;
   float highestReplayRate = 1;
+  /// 10 or 100 for CIFAR, and 0 for the IDX sets.
+  size_t cifarClasses = 0;
 };
 
 /// A name such as "permuted-mnist", taken apart.

@@ -1,4 +1,5 @@
 import "./article.css";
+import type { Album } from "../photos/album";
 import type { Race } from "../race/race";
 import { Problem } from "../reading/Problem";
 import { ReadingFigure } from "../reading/ReadingFigure";
@@ -7,6 +8,8 @@ import { Figure } from "../ui/Figure";
 import { Credits } from "./Credits";
 import { Findings } from "./Findings";
 import { Learning } from "./Learning";
+import { Limits } from "./Limits";
+import { Photographs } from "./Photographs";
 import { Reasons } from "./Reasons";
 import { Teaching } from "./Teaching";
 
@@ -18,9 +21,10 @@ const CONTENTS = {
   why: "Why this answer",
   teach: "Teach it",
   results: "Results",
+  photos: "Photographs",
 };
 
-export function Article({ reader, race }: { reader: Reader; race: Race }) {
+export function Article({ reader, race, album }: { reader: Reader; race: Race; album: Album }) {
   return (
     <>
       <main>
@@ -51,6 +55,8 @@ export function Article({ reader, race }: { reader: Reader; race: Race }) {
         <Reasons reader={reader} />
         <Teaching reader={reader} />
         <Findings />
+<Photographs album={album} />
+<Limits />
         <Problem reader={reader} />
       </main>
       <Credits />

@@ -42,23 +42,6 @@ export function Findings() {
       >
         <WithResults show={HundredWorlds} />
       </Figure>
-
-      <h2 id="limits">What it cannot do</h2>
-      <p>
-        <b>It grows.</b> Every world adds a page, so memory and the time to answer grow with the
-        number of worlds. On long streams it stores far more than the networks it beats.
-      </p>
-      <p>
-        <b>Worlds must look different.</b> It knows a world only by its inputs. Nearby angles share
-        a page, and it needs a few batches of one world before it can notice the next.
-      </p>
-      <p>
-        <b>It learns no features.</b> Raw pixels will do for small, centred pictures. On photographs
-        it needs a feature layer, and there, the article finds, a linear discriminant does better.
-      </p>
-      <p>
-        <b>Pages share nothing.</b> The twentieth world is learned from scratch, like the first.
-      </p>
     </section>
   );
 }

@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import { brief, percent, percentTick } from "../ui/format";
 import { type Frame, Plot, type Point } from "../ui/Plot";
 import { Select } from "../ui/Select";
-import { familyOf, inColourOfFamily, Legend, Mark } from "./marks";
-import { BENCHMARKS, type Benchmark, benchmarks, type Row, rowsOf } from "./rows";
+import { type Family, familyOf, inColourOfFamily, Legend, Mark } from "./marks";
+import { BENCHMARKS, CIFARS, type Row, rowsOf } from "./rows";
 import type { Figures, Results } from "./summary";
 
 /** How far below the best accuracy the plot reaches. */
@@ -54,9 +54,9 @@ function Points({ rows, chosen, frame, onChoose }: PointsProps) {
   );
   return (
     <>
-      {(["lookup", "derpp"] as const).map((method) => {
+      {(["lookup", "derpp", "lda"] as const).map((method) => {
         const points = marks
-          .filter((mark) => mark.row.method === method && !mark.published)
+          .filter((mark) => mark.row.method === method && !mark.published && !mark.row.row.includes("pixels"))
           .sort((a, b) => a.x - b.x)
           .map((mark) => [mark.x, mark.y]);
         return (
@@ -104,10 +104,18 @@ function Points({ rows, chosen, frame, onChoose }: PointsProps) {
   );
 }
 
-/** The article's Figure 6: accuracy against what each method stores. */
-export function Memory({ results }: { results: Results }) {
-  const [benchmark, setBenchmark] = useState<Benchmark>("permuted-mnist");
-  const [zoom, setZoom] = useState<Zoom>("The best methods");
+interface Props {
+  results: Results;
+  titles: Record<string, string>;
+  families: Family[];
+  firstZoom: Zoom;
+}
+
+/** Accuracy against what each method stores. */
+function MemoryPlot({ results, titles, families, firstZoom }: Props) {
+  const benchmarks = Object.keys(titles);
+  const [benchmark, setBenchmark] = useState(benchmarks[0] ?? "");
+  const [zoom, setZoom] = useState(firstZoom);
   const [wanted, setWanted] = useState("atlas-plus");
   const rows = rowsOf(results, benchmark);
   const chosen = rows.find(({ row }) => row === wanted) ?? rows[0];
@@ -125,7 +133,7 @@ export function Memory({ results }: { results: Results }) {
           label="Benchmark"
           value={benchmark}
           choices={benchmarks}
-          nameOf={(it) => BENCHMARKS[it]}
+          nameOf={(it) => titles[it] ?? it}
           onChange={setBenchmark}
         />
         <Select
@@ -135,10 +143,10 @@ export function Memory({ results }: { results: Results }) {
           nameOf={String}
           onChange={setZoom}
         />
-        <Legend families={["plus", "paper", "lookup", "derpp", "other"]} />
+        <Legend families={families} />
       </div>
       <Plot
-        label={`Accuracy against numbers stored on ${BENCHMARKS[benchmark]}. The list of methods below gives each one's figures.`}
+        label={`Accuracy against numbers stored on ${titles[benchmark]}. The list of methods below gives each one's figures.`}
         height={360}
         x={{
           domain: [Math.min(...floats) / 1.4, Math.max(...floats) * 1.2],
@@ -167,3 +175,13 @@ export function Memory({ results }: { results: Results }) {
     </div>
   );
 }
+
+/** The article's Figure 6. */
+export const Memory = ({ results }: { results: Results }) => (
+  <MemoryPlot results={results} titles={BENCHMARKS} families={["plus", "paper", "lookup", "derpp", "other"]} firstZoom="The best methods" />
+);
+
+/** Its Figure 10. */
+export const MemoryOnPhotographs = ({ results }: { results: Results }) => (
+  <MemoryPlot results={results} titles={CIFARS} families={["plus", "paper", "lookup", "lda", "other"]} firstZoom="All methods" />
+);

@@ -14,7 +14,8 @@ const FAMILIES = {
   paper: { name: "Neuron, paper", shape: symbolCircle, colour: "accent" },
   lookup: { name: "Lookup", shape: symbolSquare, colour: "warning" },
   derpp: { name: "DER++", shape: symbolTriangle, colour: "ink" },
-  other: { name: "Other networks", shape: symbolDiamond, colour: "quiet" },
+  lda: { name: "Streaming LDA", shape: symbolTriangle, colour: "ink" },
+  other: { name: "Others", shape: symbolDiamond, colour: "quiet" },
 } satisfies Record<string, { name: string; shape: SymbolType; colour: string }>;
 
 export type Family = keyof typeof FAMILIES;
@@ -22,7 +23,7 @@ export type Family = keyof typeof FAMILIES;
 export function familyOf(method: string): Family {
   if (method === "atlas-plus") return "plus";
   if (method.startsWith("atlas")) return "paper";
-  return method === "lookup" || method === "derpp" ? method : "other";
+  return method === "lookup" || method === "derpp" || method === "lda" ? method : "other";
 }
 
 export const inColourOfFamily = (family: Family) => ({

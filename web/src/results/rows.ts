@@ -13,6 +13,8 @@ export const BENCHMARKS = {
 
 export type Benchmark = keyof typeof BENCHMARKS;
 
+export const CIFARS = { "split-cifar10": "Split CIFAR-10", "split-cifar100": "Split CIFAR-100" };
+
 export const benchmarks = Object.keys(BENCHMARKS) as Benchmark[];
 
 const METHODS: Partial<Record<string, string>> = {
@@ -29,31 +31,35 @@ const METHODS: Partial<Record<string, string>> = {
   lwf: "LwF",
   sgd: "SGD",
   joint: "Joint training",
+  lda: "Streaming LDA",
+  ridge: "Ridge regression",
 };
 
 const HUNDRED = "-worlds-100";
+const PIXELS = "-features-pixels";
 
 /** A row's method and sizes. A row with any other option is some other experiment. */
 export function describeRow(row: string) {
   const [, method = "", sizes = ""] =
-    row.replace(HUNDRED, "").match(/^(.*?)((?:-(?:landmarks|directions|buffer)-\d+)*)$/) ?? [];
+    row.replace(HUNDRED, "").replace(PIXELS, "").match(/^(.*?)((?:-(?:landmarks|directions|buffer|prototypes)-\d+)*)$/) ?? [];
   const title = METHODS[method];
   if (!title) return undefined;
-  const numbers = ["buffer", "landmarks", "directions"]
+  const numbers = ["buffer", "landmarks", "directions", "prototypes"]
     .flatMap((name) => sizes.match(`${name}-(\\d+)`)?.[1] ?? [])
     .map((size) => count(Number(size)));
-  return { method, name: numbers.length > 0 ? `${title} (${numbers.join(", ")})` : title };
+  const name = numbers.length > 0 ? `${title} (${numbers.join(", ")})` : title;
+  return { method, name: row.includes(PIXELS) ? `${name}, on pixels` : name };
 }
 
 export const nameOfRow = (row: string) => describeRow(row)?.name ?? row;
 
-export const lookUp = ({ ours, published }: Results, benchmark: Benchmark, row: string) => ({
+export const lookUp = ({ ours, published }: Results, benchmark: string, row: string) => ({
   ours: ours[`${benchmark}/${row}`],
   published: published[`${benchmark}/${row}`],
 });
 
 /** Every method on a benchmark that we or the papers have figures for. */
-export function rowsOf(results: Results, benchmark: Benchmark, worlds?: 100) {
+export function rowsOf(results: Results, benchmark: string, worlds?: 100) {
   return Object.keys({ ...results.published, ...results.ours }).flatMap((id) => {
     const [of, row = ""] = id.split("/");
     const about = describeRow(row);

@@ -1,5 +1,6 @@
 // Files that come in and go out. All of it happens on this device.
 import type { Reader } from "../reading/reader";
+import { offerDownload } from "../ui/offer-download";
 
 /** Puts a picture on the pad. */
 export async function readPicture(reader: Reader, file: File): Promise<boolean> {
@@ -19,13 +20,7 @@ export async function openNeuron(reader: Reader, file: File) {
 
 export async function downloadNeuron(reader: Reader) {
   const bytes = await reader.ask((neuron) => neuron.save(), "The neuron could not be saved.");
-  if (!bytes) return;
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  link.download = "neuron.atlas";
-  link.click();
-  // Safari reads the address only after it has asked the visitor.
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  if (bytes) offerDownload(bytes, "neuron.atlas");
 }
 
 function showPad() {

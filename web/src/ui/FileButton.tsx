@@ -1,9 +1,9 @@
 import { useRef } from "preact/hooks";
 import { Button, type ButtonProps } from "./Button";
 
-type Props = Omit<ButtonProps, "onClick"> & { accept?: string; onFile: (file: File) => void };
+type Props = Omit<ButtonProps, "onClick"> & { accept?: string; multiple?: boolean; onFile: (file: File) => void };
 
-export function FileButton({ accept, onFile, ...button }: Props) {
+export function FileButton({ accept, multiple, onFile, ...button }: Props) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -12,10 +12,10 @@ export function FileButton({ accept, onFile, ...button }: Props) {
         ref={input}
         type="file"
         accept={accept}
+        multiple={multiple}
         hidden
         onChange={({ currentTarget }) => {
-          const file = currentTarget.files?.[0];
-          if (file) onFile(file);
+          for (const file of Array.from(currentTarget.files ?? [])) onFile(file);
           // Or choosing the same file again would not count as a change.
           currentTarget.value = "";
         }}

@@ -248,6 +248,19 @@ void multiplyKernel(ConstView a, ConstView b, View out, bool add) {
   }
 }
 
+void multiplyDenseKernel(ConstView a, ConstView b, View out) {
+  if (b.cols() == 0) return;
+  thread_local std::vector<uint32_t> all;
+  while (all.size() < a.cols()) all.push_back(static_cast<uint32_t>(all.size()));
+  const Product p{a, b, out, false};
+  sweep<kTileVectors>(0, b.cols(), [&](size_t from, size_t to) HWY_ATTR {
+    for (size_t first = 0; first < a.rows(); first += kTileRows) {
+      const Group group{first, std::min(kTileRows, a.rows() - first), {all.data(), a.cols()}};
+      tileOfWidth<kTileRows, kTileVectors>(p, group, from, to);
+    }
+  });
+}
+
 void multiplyTransposedKernel(ConstView a, ConstView b, View out, bool symmetric) {
   constexpr size_t kCols = kLanes == 16 ? 4 : kLanes == 8 ? 3 : 2;
   for (size_t i = 0; i < a.rows(); i += 4) {
@@ -304,12 +317,16 @@ HWY_AFTER_NAMESPACE();
 namespace atlas {
 
 HWY_EXPORT(multiplyKernel);
+HWY_EXPORT(multiplyDenseKernel);
 HWY_EXPORT(multiplyTransposedKernel);
 HWY_EXPORT(transposeKernel);
 HWY_EXPORT(instructionSetKernel);
 
 void multiply(ConstView a, ConstView b, View out) {
   HWY_DYNAMIC_DISPATCH(multiplyKernel)(a, b, out, false);
+}
+void multiplyDense(ConstView a, ConstView b, View out) {
+  HWY_DYNAMIC_DISPATCH(multiplyDenseKernel)(a, b, out);
 }
 void multiplyAdd(ConstView a, ConstView b, View out) {
   HWY_DYNAMIC_DISPATCH(multiplyKernel)(a, b, out, true);

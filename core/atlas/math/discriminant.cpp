@@ -1,0 +1,36 @@
+#include "atlas/math/discriminant.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "atlas/math/kernels.hpp"
+
+namespace atlas {
+
+void centreOnClass(View rows, Row mean, uint64_t count) {
+  const auto added = static_cast<double>(rows.rows());
+  const double share = added / (static_cast<double>(count) + added);
+  std::vector<float> shift(mean.size());
+  for (size_t i = 0; i < rows.rows(); ++i) {
+    addScaled(rows[i], -1, mean);
+    addScaled(shift, static_cast<float>(1 / added), rows[i]);
+  }
+  // Centred that far along, the rows also carry the scatter between the old mean and theirs.
+  const auto along = static_cast<float>(1 - std::sqrt(1 - share));
+  for (size_t i = 0; i < rows.rows(); ++i) addScaled(rows[i], -along, shift);
+  addScaled(mean, static_cast<float>(share), shift);
+}
+
+Discriminant::Discriminant(ConstView means, Matrix solved)
+    : solved_(std::move(solved)), offsets_(means.rows()) {
+  for (size_t i = 0; i < means.rows(); ++i) offsets_[i] = dot(means[i], solved_[i]) / 2;
+}
+
+Matrix Discriminant::likelihoods(ConstView rows) const {
+  Matrix out = Matrix::uninitialized(rows.rows(), solved_.rows());
+  multiplyTransposed(rows, solved_, out);
+  for (size_t i = 0; i < out.rows(); ++i) addScaled(out[i], -1, offsets_);
+  return out;
+}
+
+}  // namespace atlas

@@ -1,0 +1,50 @@
+import type { Album } from "../photos/album";
+import { Mosaic } from "../photos/Mosaic";
+import { PhotoFigure } from "../photos/PhotoFigure";
+import { WithLayer } from "../photos/WithLayer";
+import { MemoryOnPhotographs } from "../results/Memory";
+import { WithResults } from "../results/WithResults";
+import { Figure } from "../ui/Figure";
+
+export function Photographs({ album }: { album: Album }) {
+  return (
+    <section>
+      <h2 id="photos">And photographs?</h2>
+      <p>
+        Two photographs of a cat may not have one pixel in common. So for photographs the neuron
+        first learns, without labels, which small patches are typical. It then describes each
+        picture by how strongly each corner of it shows each of these <dfn>prototypes</dfn>.
+      </p>
+      <Figure
+        name="The map of prototypes"
+        caption="The prototypes of a small patch layer, with similar ones as neighbours (the article’s Figure 9). Nobody asked for edges, stripes or colours: they are what k-means finds in the patches of CIFAR-10."
+      >
+        <WithLayer album={album}>
+          {(map) => (
+            <div class="prototype-map">
+              <Mosaic {...map} label={`${map.tiles.length} small patches of edges, stripes and colours`} />
+            </div>
+          )}
+        </WithLayer>
+      </Figure>
+      <p>
+        On these features, charts are not enough. What counts is how all classes vary together, which
+        is why linear discriminant analysis (LDA) beats the article’s neuron. For photographs,
+        plus takes that <dfn>shared covariance</dfn> as its evidence, and a stronger layer.
+      </p>
+      <Figure
+        name="Accuracy on photographs"
+        caption="Validation accuracy after the last task (the article’s Figure 10). A number in brackets counts directions or, for plus, prototypes."
+      >
+        <WithResults show={MemoryOnPhotographs} />
+      </Figure>
+      <p>Try it on whatever is on your desk.</p>
+      <Figure
+        name="Teach it photographs"
+        caption="The small square is all that the neuron sees. It uses the prototypes above, so a few pictures of each class will do. They stay on this device, and only until you leave the page: Download keeps the neuron."
+      >
+        <WithLayer album={album}>{(_, near) => <PhotoFigure album={album} near={near} />}</WithLayer>
+      </Figure>
+    </section>
+  );
+}
