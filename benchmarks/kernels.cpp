@@ -70,8 +70,10 @@ void printLayer(const char* title, const atlas::LayerShape& shape) {
     atlas::setThreads(threads);
     const double seconds = leastOf(5, [&] { return secondsOf([&] { layer.pooled(images); }); });
     if (atlas::threads() != threads) continue;
-    std::printf(R"(,"%s, %s: %zu×%zu×%zu":%.2f)", title, threads == 1 ? "one thread" : "each of two threads", kPatches,
-                atlas::kPatchSize, shape.prototypes, static_cast<double>(flops) / 1e9 / seconds / static_cast<double>(threads));
+    std::printf(R"(,"%s, %s: %zu×%zu×%zu":%.2f)", title,
+                threads == 1 ? "one thread" : "each of two threads", kPatches, atlas::kPatchSize,
+                shape.prototypes,
+                static_cast<double>(flops) / 1e9 / seconds / static_cast<double>(threads));
   }
 }
 

@@ -22,6 +22,14 @@ if(ATLAS_COMMAND)
   target_link_libraries(atlas_lab PUBLIC atlas PRIVATE atlas_eigen)
 endif()
 
+# Canonical locks and the perception machine.
+file(GLOB sources CONFIGURE_DEPENDS atlas/locks/*.cpp)
+if(ATLAS_COMMAND)
+  add_library(atlas_locks STATIC ${sources})
+  atlas_target_defaults(atlas_locks)
+  target_link_libraries(atlas_locks PUBLIC atlas)
+endif()
+
 if(EMSCRIPTEN)
   return()
 endif()
@@ -39,7 +47,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(atlas_cli ${sources})
 atlas_target_defaults(atlas_cli)
 target_link_libraries(atlas_cli PRIVATE
-  atlas_readers $<TARGET_NAME_IF_EXISTS:atlas_lab> CLI11::CLI11 nlohmann_json::nlohmann_json)
+  atlas_readers atlas_lab atlas_locks CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The work is in the libraries, and optimising the argument parser takes half a minute.
 target_compile_options(atlas_cli PRIVATE -O0)
 target_compile_definitions(atlas_cli PRIVATE ATLAS_VERSION="${PROJECT_VERSION}")

@@ -91,5 +91,5 @@ test("the first answer stays within its download budget @mouse", async ({
   expect(model).toHaveLength(2);
   expect(sum(model)).toBeLessThanOrEqual(1_900_000);
   expect(sum(scripts)).toBeLessThanOrEqual(150_000);
-  expect(await gzipped(/race|results|photo|\.shard$/)).toEqual([]);
+  expect(await gzipped(/race|results|photo|locks|perception|\.shard$/)).toEqual([]);
 });

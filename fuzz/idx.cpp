@@ -1,5 +1,6 @@
 #include "atlas/readers/idx.hpp"
 
+#include "atlas/readers/cifar.hpp"
 #include "read.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
@@ -8,5 +9,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   readEveryWay({data, size});
   const std::string file = fileWith({data, size});
   mayRefuse([&] { atlas::readIdx(file, file); });
+  // The same bytes, as one image of either CIFAR.
+  std::string record(data + 1, size - 1);
+  record.resize(3073 + size % 2);
+  mayRefuse([&] { atlas::readCifar(fileWith(record), size % 3 == 0 ? 10 : 0); });
   return 0;
 }

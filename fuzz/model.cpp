@@ -3,23 +3,14 @@
 
 #include "atlas/neuron/neuron.hpp"
 #include "read.hpp"
+#include "sealed.hpp"
 
 namespace {
 
 using namespace atlas;
 
 // From docs/file-format.md.
-constexpr size_t kLengthAt = 8;
 constexpr size_t kInputSizeAt = 21;
-
-/// With the right length and checksum, or no changed byte would get past them.
-Bytes sealed(Bytes file) {
-  const uint64_t length = file.size();
-  std::memcpy(&file[kLengthAt], &length, sizeof length);
-  const uint32_t sum = checksum(std::span(file).first(file.size() - sizeof sum));
-  std::memcpy(&file[file.size() - sizeof sum], &sum, sizeof sum);
-  return file;
-}
 
 void use(Neuron neuron, bool fillWindow) {
   Random random(1);
@@ -53,7 +44,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   std::memcpy(&inputSize, data + kInputSizeAt, sizeof inputSize);
   // Such a neuron is sound, but drawing its random code would take all the time.
   if (inputSize > 256 && inputSize <= kMostInputs) return -1;
-  const Bytes file = sealed({data, data + size});
+  const Bytes file = fuzz::sealed({data, data + size});
   fuzz::mayRefuse([&] { use(Neuron::load(file), file.back() % 8 == 0); });
   return 0;
 }

@@ -14,5 +14,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     fuzz::require(allWithin(rowFromImage(picture.view(), 48), 1.01F));
     fuzz::require(allWithin(digitFromImage(picture.view()), 1));
   });
+  fuzz::mayRefuse([&] {
+    const Segmentation ids = decodeSegmentation({data, size});
+    fuzz::require(ids.ids.size() == ids.width * ids.height);
+  });
   return 0;
 }

@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { Neuron } from "atlas-neuron";
+import { generateFace, PerceptionMachine } from "atlas-neuron/locks";
 import sharp from "sharp";
 import { atlas, blobs, csv, idx, npy, saved } from "../tests/api/files.js";
 
@@ -39,6 +40,15 @@ async function* models() {
   neuron.learn(features, labels, { page: "new" });
   neuron.learn(features.subarray(0, 12), labels.slice(0, 3));
   yield neuron.save();
+  // A patch layer that still waits for its images, and a frozen one with its shared covariance.
+  const photos = await Neuron.create({ inputSize: 147, photographs: true, prototypes: 2 });
+  photos.learn(
+    Float32Array.from(blobs(2, 147).rows.flat(), (x) => Math.abs(x) / 6),
+    ["a", "b"],
+  );
+  yield photos.save({ bits: 8 });
+  photos.flush();
+  yield photos.save({ bits: 8 });
 }
 
 const seeds = {
@@ -70,6 +80,7 @@ const seeds = {
     photo().toColourspace("cmyk").jpeg().toBuffer(),
   ],
   model: await Array.fromAsync(models()),
+  locks: [(await PerceptionMachine.create(await generateFace(0), { side: 8 })).save()],
 };
 
 for (const [target, files] of Object.entries(seeds)) {

@@ -28,7 +28,7 @@ endfunction()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER sources EXCLUDE REGEX /threads_test.cpp$)
 atlas_add_tests(atlas_tests unit ${sources})
-target_link_libraries(atlas_tests PRIVATE atlas_readers atlas_lab atlas_eigen ZLIB::ZLIB)
+target_link_libraries(atlas_tests PRIVATE atlas_readers atlas_lab atlas_locks atlas_eigen ZLIB::ZLIB)
 add_dependencies(atlas_tests kernel_check)
 
 atlas_add_tests(thread_tests threads math/threads_test.cpp)

@@ -13,6 +13,7 @@ endfunction()
 
 atlas_add_module(atlas bindings.cpp atlas)
 if(ATLAS_SIMD)
-  # Not "lab": that name is src/lab.ts's in dist/.
+  # Not "lab" and "locks": those names are taken by src/ in dist/.
+  atlas_add_module(perception locks.cpp atlas_locks)
   atlas_add_module(experiments lab.cpp atlas_lab)
 endif()

@@ -155,8 +155,10 @@ val describe(const Neuron& neuron) {
 
 val weights(const Neuron& neuron) {
   const Parts parts = neuron.weights();
-  return object(
-      {{"landmark", val(parts.landmark)}, {"chart", val(parts.chart)}, {"hull", val(parts.hull)}, {"shared", val(parts.shared)}});
+  return object({{"landmark", val(parts.landmark)},
+                 {"chart", val(parts.chart)},
+                 {"hull", val(parts.hull)},
+                 {"shared", val(parts.shared)}});
 }
 
 val labels(const Neuron& neuron) { return val::array(neuron.labels()); }

@@ -15,6 +15,7 @@ void addInspect(CLI::App& app);
 void addMerge(CLI::App& app);
 void addForget(CLI::App& app);
 void addBench(CLI::App& app);
+void addLocks(CLI::App& app);
 
 /// `--threads`, which takes effect as it is parsed.
 void addThreadsOption(CLI::App& command);

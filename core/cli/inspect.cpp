@@ -54,32 +54,39 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
              {"landmarks", settings.landmarks},
              {"directions", settings.directions},
              {"deskew", settings.deskew},
-{"prototypes", settings.layer.prototypes},
-{"shared", settings.shared},
+             {"prototypes", settings.layer.prototypes},
+             {"shared", settings.shared},
              {"seed", settings.seed},
              {"budget", settings.budget},
              {"waiting", neuron.waiting()},
              {"weights",
-              {{"landmark", weights.landmark}, {"chart", weights.chart}, {"hull", weights.hull}, {"shared", weights.shared}}},
+              {{"landmark", weights.landmark},
+               {"chart", weights.chart},
+               {"hull", weights.hull},
+               {"shared", weights.shared}}},
              {"contents", pages}});
 }
 
 void printForPeople(const Neuron& neuron, uintmax_t bytes) {
   using std::to_string;
   const Settings& settings = neuron.settings();
-  printTable({{"Preset", std::string(settings.presetName())},
-              {"Input", to_string(settings.inputSize) + " " + kindOfInput(settings) +
-                            (settings.deskew ? ", deskewed" : "") +
-                            (settings.columns.empty() ? "" : ", standardised") +
- (settings.layer.none() ? "" : ", through " + to_string(settings.layer.prototypes) + " patch prototypes")},
-              {"Per class", to_string(settings.landmarks) + " landmarks, " +
-                                to_string(settings.directions) + " directions" + (settings.shared ? ", and a covariance shared by all" : "")},
-              {"Labels", joined(sortedLabels(neuron.labels()))},
-              {"Pages", to_string(neuron.pages())},
-              {"Waiting", to_string(neuron.waiting()) + " examples"},
-              {"Floats", to_string(neuron.floats()) +
-                             (settings.budget > 0 ? " of " + to_string(settings.budget) : "")},
-              {"Bytes", to_string(bytes)}});
+  printTable(
+      {{"Preset", std::string(settings.presetName())},
+       {"Input", to_string(settings.inputSize) + " " + kindOfInput(settings) +
+                     (settings.deskew ? ", deskewed" : "") +
+                     (settings.columns.empty() ? "" : ", standardised") +
+                     (settings.layer.none() ? ""
+                                            : ", through " + to_string(settings.layer.prototypes) +
+                                                  " patch prototypes")},
+       {"Per class", to_string(settings.landmarks) + " landmarks, " +
+                         to_string(settings.directions) + " directions" +
+                         (settings.shared ? ", and a covariance shared by all" : "")},
+       {"Labels", joined(sortedLabels(neuron.labels()))},
+       {"Pages", to_string(neuron.pages())},
+       {"Waiting", to_string(neuron.waiting()) + " examples"},
+       {"Floats", to_string(neuron.floats()) +
+                      (settings.budget > 0 ? " of " + to_string(settings.budget) : "")},
+       {"Bytes", to_string(bytes)}});
   Table pages{{"Page", "Examples", "Floats", "Labels"}};
   for (size_t i = 0; i < neuron.pages(); ++i) {
     pages.push_back({to_string(i), to_string(neuron.page(i).examples()),
@@ -122,7 +129,8 @@ void addInspect(CLI::App& app) {
   command.footer("Example: atlas inspect digits.atlas --png charts.png");
   command.add_option("MODEL", options->model, "An .atlas file")->required();
   CLI::Option* png =
-      command.add_option("--png", options->png, "Draw each chart's mean and directions, or the patch layer's prototypes");
+      command.add_option("--png", options->png,
+                         "Draw each chart's mean and directions, or the patch layer's prototypes");
   command.add_option("--page", options->page, "Draw this page alone, counted from 0")
       ->check(CLI::NonNegativeNumber)
       ->needs(png);

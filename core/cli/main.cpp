@@ -28,6 +28,7 @@ int run(int argc, char** argv) {
   addMerge(app);
   addForget(app);
   addBench(app);
+  addLocks(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::RuntimeError& stop) {  // The command has said why.

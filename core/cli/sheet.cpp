@@ -76,7 +76,8 @@ Picture sheetOf(const PrototypeMap& map) {
   const size_t lines = (map.tiles.rows() + map.columns - 1) / map.columns;
   Picture sheet = emptySheet(kTileGap + map.columns * step, kTileGap + lines * step);
   for (size_t i = 0; i < map.tiles.rows(); ++i) {
-    drawTile(map.tiles[i], tiling, true, sheet, kTileGap + i % map.columns * step, kTileGap + i / map.columns * step);
+    drawTile(map.tiles[i], tiling, true, sheet, kTileGap + i % map.columns * step,
+             kTileGap + i / map.columns * step);
   }
   return sheet;
 }

@@ -38,7 +38,8 @@ struct TrainOptions {
 };
 
 Settings partsFor(const TrainOptions& options, const Feed& feed) {
-  const bool suited = options.preset == "plus" && feed.colourPictures() && feed.inputSize() > kPatchSize;
+  const bool suited =
+      options.preset == "plus" && feed.colourPictures() && feed.inputSize() > kPatchSize;
   Settings settings = Settings::preset(options.preset, feed.inputSize());
   if (options.features.empty() ? suited : options.features == "patches") settings.usePatches();
   settings.layer.prototypes = options.prototypes.value_or(settings.layer.prototypes);
@@ -157,7 +158,8 @@ class Training {
     if (blanks == done_) fail("all its pictures are blank");
     full |= neuron.flush().full;
     notes_.push_back(feed.note());
-    if (stage_ == 0 && options_.from.empty() && options_.features.empty() && neuron.layer() != nullptr) {
+    if (stage_ == 0 && options_.from.empty() && options_.features.empty() &&
+        neuron.layer() != nullptr) {
       notes_.push_back(name() + ": learned as photographs; for drawings, try --features pixels");
     }
     if (full) notes_.push_back(name() + ": no room for a new page, so an old one learned this");
@@ -218,8 +220,9 @@ void addTrain(CLI::App& app) {
       "atlas train flowers.csv --label-column species --out flowers.atlas\n"
       "atlas train embeddings.npy --labels y.npy --out topics.atlas");
   command
-      .add_option("DATA", options->data,
-                  "IDX, CSV, NPY or CIFAR files, or folders of pictures: each one stage of the stream")
+      .add_option(
+          "DATA", options->data,
+          "IDX, CSV, NPY or CIFAR files, or folders of pictures: each one stage of the stream")
       ->required();
   command.add_option("-o,--out", options->out, "The .atlas file to write")->required();
   command.add_option("--labels", options->labels, "The label file of each DATA, if not beside it")
@@ -250,7 +253,8 @@ void addTrain(CLI::App& app) {
   CLI::Option* preset = command.add_option("--preset", options->preset)
                             ->check(CLI::IsMember({"paper", "plus"}))
                             ->capture_default_str();
-  CLI::Option* like = command.add_option("--like", options->like, "With this neuron's settings and patch layer");
+  CLI::Option* like =
+      command.add_option("--like", options->like, "With this neuron's settings and patch layer");
   preset->group("A new neuron");
   like->group("A new neuron")->excludes(from, preset);
   for (CLI::Option* option : {
@@ -262,12 +266,16 @@ void addTrain(CLI::App& app) {
                ->check(CLI::PositiveNumber),
            command.add_flag("--hand-set", options->handSet, "Do not calibrate the vote"),
            command.add_flag("--deskew", options->deskew, "Straighten the slant of square images"),
-           command.add_option("--features", options->features, "What it sees (patches of colour pictures)")
+           command
+               .add_option("--features", options->features,
+                           "What it sees (patches of colour pictures)")
                ->check(CLI::IsMember({"pixels", "patches"})),
            command.add_option("--prototypes", options->prototypes, "In the patch layer")
                ->check(CLI::PositiveNumber),
            command.add_flag("--shared", options->shared, "Add a covariance shared by all classes"),
-           command.add_option("--side", options->read.side, "Pixels along a picture's side (28; in colour 32)")
+           command
+               .add_option("--side", options->read.side,
+                           "Pixels along a picture's side (28; in colour 32)")
                ->check(CLI::Range(2, 512)),
            command
                .add_option("--channels", options->read.channels, "Pictures in grey or in colour")

@@ -75,13 +75,7 @@ export const hundredWorldsHeader = ["", "Floats", "Accuracy", "Pages", "Peak mem
 
 export function hundredWorlds([title, method, options]: Entry): Cell[] {
   const of = row("permuted-mnist", method, options);
-  return [
-    title,
-    floats(of),
-    accuracy(of),
-    figure(of, (run) => run.pages, whole),
-    peakMemory(of),
-  ];
+  return [title, floats(of), accuracy(of), figure(of, (run) => run.pages, whole), peakMemory(of)];
 }
 
 export const forksHeader = ["Pages", "False forks", "Missed forks", "Delay, examples"];

@@ -59,7 +59,11 @@ export function floats(of: Row): Cell {
 }
 
 export const peakMemory = (of: Row) =>
-  figure(of, (run) => run.peakBytes, (bytes) => `${Math.round(bytes / 1e6)} MB`);
+  figure(
+    of,
+    (run) => run.peakBytes,
+    (bytes) => `${Math.round(bytes / 1e6)} MB`,
+  );
 
 /** Points by which `of` leads `other`, paired by seed. */
 export function lead(of: Row, other: Row): Cell {
@@ -73,7 +77,10 @@ export function lead(of: Row, other: Row): Cell {
 
 /** "permuted-mnist" as "Permuted MNIST". */
 export const titleOf = (benchmark: string) =>
-  benchmark.replace(/k?mnist|cifar|\b\w/g, (part) => part.toUpperCase()).replace("-", " ").replace("CIFAR", "CIFAR-");
+  benchmark
+    .replace(/k?mnist|cifar|\b\w/g, (part) => part.toUpperCase())
+    .replace("-", " ")
+    .replace("CIFAR", "CIFAR-");
 
 /** Methods down, benchmarks across. */
 export function grid(

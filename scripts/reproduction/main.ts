@@ -6,9 +6,9 @@ import type { Table } from "./cells.ts";
 import { count, execute, reportFailure, root } from "./commands.ts";
 import { findDataSet, provide } from "./data.ts";
 import { render, withTables } from "./docs.ts";
-import { tables } from "./tables.ts";
 import type { Row } from "./rows.ts";
 import { type Run, Store, writeAtomically } from "./store.ts";
+import { tables } from "./tables.ts";
 
 const usage = `Usage: scripts/reproduce TARGET... [OPTIONS]
 

@@ -78,7 +78,9 @@ export const photographTables: Table[] = [
       ["", "CIFAR-10, floats", "Accuracy", "CIFAR-100, floats", "Accuracy"],
       ...table3.map(([title, method, options]) => [
         title,
-        ...cifars.map((benchmark) => row(benchmark, method, options)).flatMap((of) => [floats(of), accuracy(of)]),
+        ...cifars
+          .map((benchmark) => row(benchmark, method, options))
+          .flatMap((of) => [floats(of), accuracy(of)]),
       ]),
     ],
   },

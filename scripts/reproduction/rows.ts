@@ -15,7 +15,8 @@ export interface Row {
 function extras(benchmark: string, method: string, options: Options): Options {
   const neuron = method === "atlas" || method === "atlas-plus";
   if (options.worlds === 100) return { curve: 4000, trace: 0 };
-  if (!neuron || benchmark.includes("cifar") || Object.keys(options).length > 0) return { trace: 0 };
+  if (!neuron || benchmark.includes("cifar") || Object.keys(options).length > 0)
+    return { trace: 0 };
   const figure8 = benchmark === "permuted-mnist" && method === "atlas";
   return { "check-shortcuts": 5000, trace: figure8 ? 24 : 0 };
 }

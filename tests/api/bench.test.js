@@ -35,6 +35,8 @@ const floors = [
   [`${permuted} --method lookup --landmarks 16`, 91.4, 2],
   [`${permuted} --method forked-lda`, 86.4, 2],
   [`${split} --method forked-gaussians`, 95, 5],
+  [`${split} --method lda`, 84, 0],
+  [`${split} --method ridge`, 82, 0],
   [`${split} --method nearest`, 92.8, 0],
   [`${split} --method atlas`, 95.3, 5],
   [`${split} --method atlas-plus`, 96.4, 5],

@@ -11,8 +11,8 @@ import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { provide } from "../../scripts/reproduction/data.ts";
 import { withTables } from "../../scripts/reproduction/docs.ts";
-import { tables } from "../../scripts/reproduction/tables.ts";
 import { Store } from "../../scripts/reproduction/store.ts";
+import { tables } from "../../scripts/reproduction/tables.ts";
 
 const root = resolve(import.meta.dirname, "../..");
 const folder = mkdtempSync(join(tmpdir(), "atlas-reproduce-"));

@@ -40,7 +40,8 @@ void eliminate(std::vector<Numbers>& system) {
 /// LDA or ridge regression from all rows at once, in doubles.
 std::vector<size_t> inOneBatch(ConstView rows, ConstView tests, bool lda) {
   std::vector<Numbers> means(3, Numbers(kWidth));
-  for (size_t i = 0; i < kRows * kWidth; ++i) means[i / kWidth % 3][i % kWidth] += rows[i / kWidth][i % kWidth] * 3.0 / kRows;
+  for (size_t i = 0; i < kRows * kWidth; ++i)
+    means[i / kWidth % 3][i % kWidth] += rows[i / kWidth][i % kWidth] * 3.0 / kRows;
   std::vector<Numbers> system(kWidth, Numbers(kWidth + 3));
   double trace = 0;
   for (size_t n = 0; n < kRows; ++n) {
@@ -64,7 +65,8 @@ std::vector<size_t> inOneBatch(ConstView rows, ConstView tests, bool lda) {
   for (size_t at = 0; at < scores.size(); ++at) {
     const auto [n, c] = std::pair(at / 3, at % 3);
     double sum = 0;
-    for (size_t i = 0; i < kWidth; ++i) sum += (tests[n][i] - (lda ? means[c][i] / 2 : 0)) * system[i][kWidth + c] / system[i][i];
+    for (size_t i = 0; i < kWidth; ++i)
+      sum += (tests[n][i] - (lda ? means[c][i] / 2 : 0)) * system[i][kWidth + c] / system[i][i];
     scores[n][c] = static_cast<float>(sum);
   }
   return bestOfEachRow(scores);
@@ -88,7 +90,9 @@ TEST(SlowLinear, StreamedAgreesWithBatch) {
   // One direction fewer changes next to nothing, and few directions change much.
   EXPECT_LE(differences(StreamingLda(kWidth, 3, kShrinkage, kWidth - 1), lda), 6);
   EXPECT_GE(differences(StreamingLda(kWidth, 3, kShrinkage, 10), lda), 30);
-  EXPECT_LE(differences(StreamingRidge(kWidth, 3, kShrinkage), inOneBatch(blurredClasses(1), blurredClasses(2), false)), 1);
+  EXPECT_LE(differences(StreamingRidge(kWidth, 3, kShrinkage),
+                        inOneBatch(blurredClasses(1), blurredClasses(2), false)),
+            1);
 }
 
 }  // namespace atlas::toy::linear_test

@@ -15,7 +15,8 @@ Numbers whitePatch(const PatchLayer& layer, ConstRow image, size_t x, size_t y, 
   Numbers patch;
   for (size_t i = 0; i < kPatchSize; ++i) {
     const size_t across = x + i / 3 % kPatchSide;
-    const size_t pixel = (y + i / 3 / kPatchSide) * kPhotoSide + (mirrored ? kPhotoSide - 1 - across : across);
+    const size_t pixel =
+        (y + i / 3 / kPatchSide) * kPhotoSide + (mirrored ? kPhotoSide - 1 - across : across);
     patch.push_back(255.0 * image[3 * pixel + i % 3]);
   }
   const double mean = std::reduce(patch.begin(), patch.end()) / kPatchSize;
@@ -24,7 +25,8 @@ Numbers whitePatch(const PatchLayer& layer, ConstRow image, size_t x, size_t y, 
   Numbers white(layer.whitening()[kPatchSize].begin(), layer.whitening()[kPatchSize].end());
   for (size_t i = 0; i < kPatchSize; ++i) {
     const ConstRow row = layer.whitening()[i];
-    for (size_t j = 0; j < kPatchSize; ++j) white[j] += (patch[i] - mean) / std::sqrt(variance + 10) * row[j];
+    for (size_t j = 0; j < kPatchSize; ++j)
+      white[j] += (patch[i] - mean) / std::sqrt(variance + 10) * row[j];
   }
   return white;
 }
@@ -32,7 +34,8 @@ Numbers whitePatch(const PatchLayer& layer, ConstRow image, size_t x, size_t y, 
 void expectPooled(const PatchLayer& layer, ConstRow image, const Numbers& plain) {
   const Matrix fast = layer.pooled(asConstView(image));
   EXPECT_GT(std::ranges::max(plain), 1);
-  EXPECT_THAT(Numbers(fast[0].begin(), fast[0].end()), testing::Pointwise(testing::DoubleNear(5e-3), plain));
+  EXPECT_THAT(Numbers(fast[0].begin(), fast[0].end()),
+              testing::Pointwise(testing::DoubleNear(5e-3), plain));
 }
 
 TEST(SlowPatchLayer, TheArticlesAgreesWithAPlainOne) {
@@ -44,11 +47,13 @@ TEST(SlowPatchLayer, TheArticlesAgreesWithAPlainOne) {
     const Numbers white = whitePatch(layer, images[3], x, y, false);
     Numbers distances(kCount);
     for (size_t p = 0; p < kCount; ++p) {
-      for (size_t i = 0; i < kPatchSize; ++i) distances[p] += std::pow(white[i] - layer.prototypes()[p][i], 2);
+      for (size_t i = 0; i < kPatchSize; ++i)
+        distances[p] += std::pow(white[i] - layer.prototypes()[p][i], 2);
       distances[p] = std::sqrt(distances[p]);
     }
     const double mean = std::reduce(distances.begin(), distances.end()) / kCount;
-    for (size_t p = 0; p < kCount; ++p) plain[(y / 2 * 2 + x / 2) * kCount + p] += std::max(0.0, mean - distances[p]);
+    for (size_t p = 0; p < kCount; ++p)
+      plain[(y / 2 * 2 + x / 2) * kCount + p] += std::max(0.0, mean - distances[p]);
   }
   expectPooled(layer, images[3], plain);
 }
@@ -58,7 +63,8 @@ TEST(SlowPatchLayer, TheTwoSidedOneAgreesWithAPlainOne) {
   const PatchLayer layer({Response::twoSided, kCount}, images, 0);
   const auto weight = [](size_t half, size_t place) {
     const double middle = half == 0 ? 0.25 : 0.75;
-    return std::max(0.0, 1 - std::abs((static_cast<double>(place) + 0.5) / kPlaces - middle) / 0.45);
+    return std::max(0.0,
+                    1 - std::abs((static_cast<double>(place) + 0.5) / kPlaces - middle) / 0.45);
   };
   Numbers plain(8 * kCount);
   for (const bool mirrored : {false, true}) {
@@ -67,8 +73,10 @@ TEST(SlowPatchLayer, TheTwoSidedOneAgreesWithAPlainOne) {
       const Numbers white = whitePatch(layer, images[2], at % kPlaces, at / kPlaces, mirrored);
       for (size_t i = 0; i < pools.size(); ++i) {
         const size_t pool = i / kCount;
-        const double r = std::inner_product(white.begin(), white.end(), layer.prototypes()[i % kCount].begin(), 0.0);
-        pools[i] += weight(pool / 4, at / kPlaces) * weight(pool / 2 % 2, at % kPlaces) * std::max(0.0, (pool % 2 == 0 ? r : -r) - 0.25);
+        const double r = std::inner_product(white.begin(), white.end(),
+                                            layer.prototypes()[i % kCount].begin(), 0.0);
+        pools[i] += weight(pool / 4, at / kPlaces) * weight(pool / 2 % 2, at % kPlaces) *
+                    std::max(0.0, (pool % 2 == 0 ? r : -r) - 0.25);
       }
     }
     for (size_t i = 0; i < pools.size(); ++i) plain[i] += std::sqrt(pools[i]);

@@ -16,10 +16,13 @@ inline Examples stripes(size_t count, uint64_t seed) {
   Examples drawn{Matrix(count, kPhotoSize), {}};
   for (size_t row = 0; row < count; ++row) {
     const double phase = random.uniform(0, 7);
-    const std::array tint{random.uniform(0.1, 0.4), random.uniform(0.1, 0.4), random.uniform(0.1, 0.4)};
+    const std::array tint{random.uniform(0.1, 0.4), random.uniform(0.1, 0.4),
+                          random.uniform(0.1, 0.4)};
     for (size_t i = 0; i < kPhotoSize; ++i) {
       const size_t along = row % 2 == 0 ? i / 3 % kPhotoSide : i / 3 / kPhotoSide;
-      drawn.images[row][i] = static_cast<float>(tint[i % 3] * std::sin(1.7 * static_cast<double>(along) + phase) + random.uniform(0.4, 0.6));
+      drawn.images[row][i] =
+          static_cast<float>(tint[i % 3] * std::sin(1.7 * static_cast<double>(along) + phase) +
+                             random.uniform(0.4, 0.6));
     }
     drawn.labels.push_back(std::to_string(row % 2));
   }

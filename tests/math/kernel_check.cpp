@@ -33,6 +33,7 @@ class Check {
     products(8, 1000, 403);  // Several stripes of columns.
     for (const size_t size : kSizes) {
       rows(size);
+      columns(size);
       patchResponses(size);
       if (size > 0) searches(size);
       if (size > 0) eigenpairs(size);
@@ -110,6 +111,24 @@ class Check {
     expect(std::ranges::equal(together[rows / 2], alone[0]), "multiply, row by row", cols);
   }
 
+  void columns(size_t size) {
+    const Matrix a = noise(5, size);
+    const Matrix b = noise(5, size);
+    expectMatrix(
+        "dotDown", 1, size, [&](View out) { dotDown(a, b, out[0]); },
+        [&](size_t, size_t j) {
+          double sum = 0;
+          for (size_t i = 0; i < 5; ++i) sum += a[i][j] * b[i][j];
+          return sum;
+        });
+    expectMatrix(
+        "scaleColumns", 5, size, [&](View out) { scaleColumns(out, b[0], a); },
+        [&](size_t i, size_t j) { return a[i][j] * b[0][j]; });
+    expectMatrix(
+        "addScaledColumns", 5, size, [&](View out) { addScaledColumns(out, b[0], a); },
+        [&](size_t i, size_t j) { return 1 + a[i][j] * b[0][j]; });
+  }
+
   void patchResponses(size_t size) {
     const Matrix even = noise(5, size);
     const Matrix odd = noise(5, size);
@@ -120,7 +139,8 @@ class Check {
           double sum = 1;
           for (size_t x = 0; x < 5; ++x) {
             const double r = even[x][j] + (pool < 8 ? odd[x][j] : -odd[x][j]);
-            sum += weights[pool / 4 % 2][3] * weights[pool / 2 % 2][x] * std::max(0.0, (pool % 2 == 0 ? r : -r) - 0.25);
+            sum += weights[pool / 4 % 2][3] * weights[pool / 2 % 2][x] *
+                   std::max(0.0, (pool % 2 == 0 ? r : -r) - 0.25);
           }
           return sum;
         });

@@ -11,7 +11,11 @@ function readLocal(url: URL): Promise<Uint8Array> {
   return process.getBuiltinModule("node:fs/promises").readFile(url);
 }
 
-async function download(url: URL, what: string, report: (loaded: number) => void): Promise<Uint8Array> {
+async function download(
+  url: URL,
+  what: string,
+  report: (loaded: number) => void,
+): Promise<Uint8Array> {
   const response = await fetch(url);
   if (!response.ok || !response.body) {
     throw new Error(`${what} could not be fetched: HTTP ${response.status}`);

@@ -24,7 +24,9 @@ export function resultsSummary(): Plugin {
     apply: (_, { isPreview }) => !isPreview,
     configResolved({ publicDir }) {
       const rows = readdirSync(FOLDER, { recursive: true, encoding: "utf8" })
-        .filter((path) => path.endsWith(".json") && ![".", "speed"].includes(dirname(path)))
+        .filter(
+          (path) => path.endsWith(".json") && ![".", "speed", "locks"].includes(dirname(path)),
+        )
         .sort()
         .map((path) => [path.replace(/\.json$/, ""), summarise(read(path))]);
       const results: Results = {

@@ -4,7 +4,8 @@
 
 namespace atlas {
 
-Featured::Featured(std::unique_ptr<Learner> inner, const LayerShape& shape, uint64_t seed, FeatureSource source)
+Featured::Featured(std::unique_ptr<Learner> inner, const LayerShape& shape, uint64_t seed,
+                   FeatureSource source)
     : inner_(std::move(inner)), shape_(shape), seed_(seed), source_(std::move(source)) {}
 
 void Featured::learn(ConstView images, LabelSpan labels) {
@@ -22,7 +23,8 @@ void Featured::endStream() {
 const PatchLayer& Featured::frozen() {
   if (layer_) return *layer_;
   const Matrix images = std::exchange(held_, {});
-  const PatchLayer& layer = layer_.emplace(shape_, images.view().rowRange(0, std::min(images.rows(), kFirstImages)), seed_);
+  const PatchLayer& layer = layer_.emplace(
+      shape_, images.view().rowRange(0, std::min(images.rows(), kFirstImages)), seed_);
   size_t first = 0;
   for (const std::vector<size_t>& labels : heldBatches_) {
     inner_->learn(source_(layer, images.view().rowRange(first, labels.size())), labels);

@@ -15,10 +15,13 @@ using FeatureSource = std::function<Matrix(const PatchLayer&, ConstView images)>
 /// held until the layer has learned from them.
 class Featured : public Learner {
  public:
-  Featured(std::unique_ptr<Learner> inner, const LayerShape& shape, uint64_t seed, FeatureSource source);
+  Featured(std::unique_ptr<Learner> inner, const LayerShape& shape, uint64_t seed,
+           FeatureSource source);
 
   void learn(ConstView images, LabelSpan labels) override;
-  std::vector<size_t> classify(ConstView images) override { return inner_->classify(featuresOf(images)); }
+  std::vector<size_t> classify(ConstView images) override {
+    return inner_->classify(featuresOf(images));
+  }
   size_t floats() const override { return inner_->floats() + shape_.floats(); }
   size_t bytes() const override { return inner_->bytes() + shape_.floats() * sizeof(float); }
   void endStream() override;

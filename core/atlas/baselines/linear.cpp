@@ -38,8 +38,10 @@ Matrix solveCut(const Triangle& scatter, size_t directions, float ridge, ConstVi
   const Matrix columns = transposed(basis);
   const Matrix square = product(scatter.times(basis), columns);
   Triangle within(directions);
-  for (size_t i = 0; i < directions; ++i) std::ranges::copy(square[i].first(i + 1), within.row(i).begin());
-  const double others = (scatter.trace() - within.trace()) / static_cast<double>(scatter.size() - directions);
+  for (size_t i = 0; i < directions; ++i)
+    std::ranges::copy(square[i].first(i + 1), within.row(i).begin());
+  const double others =
+      (scatter.trace() - within.trace()) / static_cast<double>(scatter.size() - directions);
   const float precision = 1 / (std::max(static_cast<float>(others), 0.0F) + ridge);
 
   const Matrix along = product(means, columns);
@@ -91,12 +93,14 @@ StreamingLda::StreamingLda(size_t inputSize, size_t classes, float shrinkage, si
 
 size_t StreamingLda::floats() const {
   const size_t size = means().cols();
-  return means().rows() * size + (directions_ > 0 ? directions_ * (size + 1) : size * (size + 1) / 2);
+  return means().rows() * size +
+         (directions_ > 0 ? directions_ * (size + 1) : size * (size + 1) / 2);
 }
 
 Linear::Rule StreamingLda::solve(Triangle scatter, float ridge) const {
-  const Discriminant fitted(means(), directions_ > 0 ? solveCut(scatter, directions_, ridge, means())
-                                                     : std::move(scatter).solve(ridge, means()));
+  const Discriminant fitted(means(), directions_ > 0
+                                         ? solveCut(scatter, directions_, ridge, means())
+                                         : std::move(scatter).solve(ridge, means()));
   return [fitted](ConstView rows) { return fitted.likelihoods(rows); };
 }
 
@@ -104,7 +108,8 @@ Linear::Rule StreamingRidge::solve(Triangle scatter, float ridge) const {
   // The second moments are the scatter plus each class's count times its mean's square.
   Matrix rows(means());
   const auto timesRoots = [&] {
-    for (size_t c = 0; c < rows.rows(); ++c) scale(rows[c], std::sqrt(static_cast<float>(counts()[c])), rows[c]);
+    for (size_t c = 0; c < rows.rows(); ++c)
+      scale(rows[c], std::sqrt(static_cast<float>(counts()[c])), rows[c]);
   };
   timesRoots();
   scatter.addProducts(rows);

@@ -138,8 +138,10 @@ std::unique_ptr<Learner> plus(const Problem& problem, const MethodOptions& optio
   Settings settings = Settings::plus(problem.inputSize);
   if (problem.patches) {
     const Settings photographs = Settings::photographs(problem.inputSize);
-    if (options.word("shared") != "off" && options.count("directions", 0) == 0) settings = photographs;
-    settings.layer = {photographs.layer.response, options.count("prototypes", photographs.layer.prototypes)};
+    if (options.word("shared") != "off" && options.count("directions", 0) == 0)
+      settings = photographs;
+    settings.layer = {photographs.layer.response,
+                      options.count("prototypes", photographs.layer.prototypes)};
     settings.root = false;
   }
   settings.shared = options.word("shared", problem.patches ? "on" : "off") == "on";
@@ -166,11 +168,15 @@ std::unique_ptr<Learner> forkedGaussians(const Problem& problem, const MethodOpt
 
 // The shrinkages are chosen on validation data.
 std::unique_ptr<Learner> lda(const Problem& problem, const MethodOptions& options) {
-  return std::make_unique<StreamingLda>(problem.inputSize, problem.classes, options.number("shrinkage", problem.patches ? 1e-3F : 0.1F), options.count("directions", 0));
+  return std::make_unique<StreamingLda>(problem.inputSize, problem.classes,
+                                        options.number("shrinkage", problem.patches ? 1e-3F : 0.1F),
+                                        options.count("directions", 0));
 }
 
 std::unique_ptr<Learner> ridge(const Problem& problem, const MethodOptions& options) {
-  return std::make_unique<StreamingRidge>(problem.inputSize, problem.classes, options.number("shrinkage", problem.patches ? 1e-3F : 0.1F));
+  return std::make_unique<StreamingRidge>(
+      problem.inputSize, problem.classes,
+      options.number("shrinkage", problem.patches ? 1e-3F : 0.1F));
 }
 
 std::unique_ptr<Learner> nearest(const Problem& /*problem*/, const MethodOptions& /*options*/) {
@@ -180,7 +186,8 @@ std::unique_ptr<Learner> nearest(const Problem& /*problem*/, const MethodOptions
 constexpr auto kMethods = std::to_array<Method>({
     {"atlas", "landmarks|directions|pages|scoring", paper},
     {"atlas-hand-set", "landmarks|directions|pages|scoring", handSet},
-    {"atlas-plus", "landmarks|directions|vote|forks|space|root|hull|shared|prototypes|pages|scoring", plus},
+    {"atlas-plus",
+     "landmarks|directions|vote|forks|space|root|hull|shared|prototypes|pages|scoring", plus},
     {"lookup", "landmarks|pages|scoring", lookup},
     {"forked-lda", "shrinkage", forkedGaussians<true>},
     {"forked-gaussians", "shrinkage", forkedGaussians<false>},
@@ -200,10 +207,13 @@ constexpr auto kMethods = std::to_array<Method>({
 
 }  // namespace
 
-std::unique_ptr<Learner> Method::createFor(Problem problem, const MethodOptions& given, const FeatureSource& source) const {
+std::unique_ptr<Learner> Method::createFor(Problem problem, const MethodOptions& given,
+                                           const FeatureSource& source) const {
   if (!problem.patches || lists(options, "prototypes")) return create(problem, given);
   if (lists(options, "rate") || given.word("pages", "found") != "found") {
-    fail("the patch layer does not apply to networks, nor to given pages; expected --features pixels");
+    fail(
+        "the patch layer does not apply to networks, nor to given pages; expected --features "
+        "pixels");
   }
   problem.inputSize = kArticleLayer.features();
   return std::make_unique<Featured>(create(problem, given), kArticleLayer, problem.seed, source);

@@ -31,7 +31,8 @@ struct Method {
 
   /// As `create`, but behind the article's patch layer if the problem asks for patches. `plus`
   /// has a layer of its own.
-  std::unique_ptr<Learner> createFor(Problem problem, const MethodOptions& given, const FeatureSource& source) const;
+  std::unique_ptr<Learner> createFor(Problem problem, const MethodOptions& given,
+                                     const FeatureSource& source) const;
   /// Fails on an option that does not apply.
   void check(const MethodOptions& given) const;
   size_t defaultBatch(Family family) const;

@@ -22,7 +22,9 @@ constexpr float kLeastVarianceShare = 0.01F;
 constexpr size_t kLinesAtOnce = 2;
 constexpr size_t kFiltersAtOnce = 64;
 
-size_t sideOf(size_t inputSize) { return static_cast<size_t>(std::lround(std::sqrt(static_cast<double>(inputSize) / 3))); }
+size_t sideOf(size_t inputSize) {
+  return static_cast<size_t>(std::lround(std::sqrt(static_cast<double>(inputSize) / 3)));
+}
 
 /// The patches of these lines, each with a 1 after it.
 void takeLines(ConstRow image, size_t side, size_t top, size_t lines, Matrix& patches) {
@@ -63,7 +65,8 @@ Matrix fading(size_t positions) {
   Matrix weights(2, positions);
   for (size_t i = 0; i < positions; ++i) {
     const float at = (static_cast<float>(i) + 0.5F) / static_cast<float>(positions);
-    weights[0][i] = weights[1][positions - 1 - i] = std::max(1 - std::abs(at - 0.25F) / kPoolReach, 0.0F);
+    weights[0][i] = weights[1][positions - 1 - i] =
+        std::max(1 - std::abs(at - 0.25F) / kPoolReach, 0.0F);
   }
   return weights;
 }
@@ -75,7 +78,8 @@ Matrix standardOf(Matrix features) {
   for (size_t i = 0; i < features.rows(); ++i) addScaled(features[i], -1, standard[0]);
   sumSquaresDown(features, standard[1]);
   float mean = 0;
-  for (float& variance : standard[1]) mean += (variance *= share) / static_cast<float>(features.cols());
+  for (float& variance : standard[1])
+    mean += (variance *= share) / static_cast<float>(features.cols());
   // One image, or copies of it, have no variance to go by.
   const float level = squaredNorm(standard[0]) / static_cast<float>(features.cols());
   const float least = mean > 1e-6F * level ? kLeastVarianceShare * mean : level + 1e-6F;
@@ -95,7 +99,10 @@ PatchLayer::PatchLayer(const LayerShape& shape, ConstView images, uint64_t seed)
   for (size_t i = 0; i < images.rows() && flat; ++i) {
     flat = std::ranges::equal(images[i].subspan(3), images[i].first(images.cols() - 3));
   }
-  if (flat) fail("the patch layer cannot learn from pictures that are each one flat colour: learn their pixels instead");
+  if (flat)
+    fail(
+        "the patch layer cannot learn from pictures that are each one flat colour: learn their "
+        "pixels instead");
   prototypes_ = prototypesOf(white, shape.prototypes, shape.response == Response::twoSided, seed);
   prepareFilters();
   standard_ = standardOf(pooled(images));
@@ -188,7 +195,8 @@ void PatchLayer::poolTwoSided(ConstRow image, Row out) const {
       odd.reshape(some.rows(), width);
       even.reshape(some.rows(), width);
       multiplyDense(some.colRange(0, kHalf), filters.view().rowRange(0, kHalf), odd);
-      multiplyDense(some.colRange(kHalf, kHalf + 1), filters.view().rowRange(kHalf, kHalf + 1), even);
+      multiplyDense(some.colRange(kHalf, kHalf + 1), filters.view().rowRange(kHalf, kHalf + 1),
+                    even);
       for (size_t y = 0; y < lines; ++y) {
         poolLine(even.view().rowRange(y * across, across), odd.view().rowRange(y * across, across),
                  kResponseThreshold, weights, top + y, pools.view().colRange(first, width));

@@ -18,8 +18,8 @@ enum class Response : uint8_t {
   /// The article's: by how much z is closer to c than to the average prototype. It is summed over
   /// each quadrant.
   triangle,
-  /// max(0, ±z·c − 0.25). Each sign is summed with weights that fade from the middle of each quadrant, and the
-  /// roots of the sums are added to those of the mirror image.
+  /// max(0, ±z·c − 0.25). Each sign is summed with weights that fade from the middle of each
+  /// quadrant, and the roots of the sums are added to those of the mirror image.
   twoSided,
 };
 
@@ -30,7 +30,9 @@ struct LayerShape {
   bool none() const { return response == Response::none; }
   size_t features() const { return prototypes * (response == Response::twoSided ? 8 : 4); }
   /// The prototypes, the whitening, and each feature's centre and factor.
-  size_t floats() const { return none() ? 0 : (prototypes + kPatchSize + 1) * kPatchSize + 2 * features(); }
+  size_t floats() const {
+    return none() ? 0 : (prototypes + kPatchSize + 1) * kPatchSize + 2 * features();
+  }
   bool operator==(const LayerShape&) const = default;
 };
 

@@ -109,7 +109,8 @@ Matrix prototypesOf(ConstView patches, size_t count, bool spherical, uint64_t se
   for (size_t round = 0; round <= kKMeansRounds; ++round) {
     Matrix sums(count, kPatchSize);
     std::vector<float> weights(count);
-    const auto matches = round > 0 ? matchesOf(patches, prototypes, spherical) : std::vector<Match>();
+    const auto matches =
+        round > 0 ? matchesOf(patches, prototypes, spherical) : std::vector<Match>();
     for (size_t i = 0; i < matches.size(); ++i) {
       addScaled(sums[matches[i].prototype], spherical ? matches[i].product : 1, patches[i]);
       weights[matches[i].prototype] += 1;

@@ -19,6 +19,13 @@ struct PictureView {
   size_t height = 0;
 };
 
+/// An id for each pixel, line by line.
+struct Segmentation {
+  std::vector<uint16_t> ids;
+  size_t width = 0;
+  size_t height = 0;
+};
+
 /// Whole pixels. `right` and `bottom` are past the last.
 struct Box {
   size_t left = 0;

@@ -16,6 +16,7 @@ static_assert(std::endian::native == std::endian::little, "numbers are copied as
 
 constexpr std::string_view kMagic = "ATLS";
 constexpr size_t kLengthAt = 8;
+constexpr size_t kKindAt = 16;
 constexpr size_t kHeaderSize = 21;
 constexpr size_t kChecksumSize = 4;
 // No sum of inputs within their limit comes near this, and its square is still a float.
@@ -111,6 +112,11 @@ void checkHeader(std::span<const uint8_t> start, uint64_t size) {
   std::memcpy(&length, &start[kLengthAt], sizeof length);
   if (length > size) fail("the file is cut short: ", size, " of ", length, " bytes");
   if (length < size) fail("the file is damaged: it is longer than its header says");
+}
+
+bool holds(std::span<const uint8_t> file, std::string_view kind) {
+  return file.size() > kKindAt && startsWith(file, kMagic) &&
+         startsWith(file.subspan(kKindAt), kind);
 }
 
 Reader::Reader(std::span<const uint8_t> file, std::string_view kind) {

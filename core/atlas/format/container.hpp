@@ -27,6 +27,9 @@ uint32_t checksum(std::span<const uint8_t> bytes);
 /// Throws unless a file of `size` bytes may start like this. Its first 25 bytes are enough.
 void checkHeader(std::span<const uint8_t> start, uint64_t size);
 
+/// Whether the file says that it holds this kind of model.
+bool holds(std::span<const uint8_t> file, std::string_view kind);
+
 class Writer {
  public:
   /// `kind` is four letters that say what the file holds.

@@ -29,6 +29,12 @@ inline float squaredNorm(ConstRow a) { return dot(a, a); }
 float subtractAndSquare(Row values, ConstRow offsets);
 /// The sum of squares of each column.
 void sumSquaresDown(ConstView a, Row sums);
+/// The dot product of each column of a with the same column of b.
+void dotDown(ConstView a, ConstView b, Row sums);
+/// to = from, with each column times its factor. The two may be the same matrix.
+void scaleColumns(View to, ConstRow factors, ConstView from);
+/// to += from, with each column times its factor.
+void addScaledColumns(View to, ConstRow factors, ConstView from);
 /// to += factor · from.
 void addScaled(Row to, float factor, ConstRow from);
 /// to = a − b.
@@ -62,7 +68,8 @@ void estimateEigenpairs(ConstView symmetric, Row values, View vectors);
 /// Adds one line of responses r, a row for each x, to 16 rows of pools. By a pool's number, in
 /// bits from the highest: r is even ± odd; it counts weights[0 or 1][y] times, and then
 /// weights[0 or 1][x] times; and what counts is max(0, ±r − threshold).
-void poolLine(ConstView even, ConstView odd, float threshold, ConstView weights, size_t y, View pools);
+void poolLine(ConstView even, ConstView odd, float threshold, ConstView weights, size_t y,
+              View pools);
 /// sums += max(0, the mean of d − d), where d = √(squares + offset). `squares` becomes d.
 void addTriangle(Row sums, Row squares, float offset);
 

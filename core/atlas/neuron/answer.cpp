@@ -29,9 +29,12 @@ Answer answerFrom(std::span<const Evidence> classes, const Vote& vote, const War
   std::vector<RankedClass> ranking(classes.size());
   for (size_t label = 0; label < classes.size(); ++label) {
     const Parts& distances = classes[label].distances;
-    ranking[label] = {label, static_cast<float>(shares[label]),
+    ranking[label] = {label,
+                      static_cast<float>(shares[label]),
                       -weights.weigh({distances.landmark, 0, distances.hull}),
-                      -weights.chart * distances.chart, -weights.shared * distances.shared, classes[label]};
+                      -weights.chart * distances.chart,
+                      -weights.shared * distances.shared,
+                      classes[label]};
   }
   std::ranges::sort(ranking, {}, [&](const RankedClass& each) {
     return std::pair(weights.weigh(each.evidence.distances), each.label);

@@ -52,7 +52,8 @@ Encoder::Encoder(const Settings& settings)
       shape_(settings.layer) {
   settings.check();
   if (settings.space == LandmarkSpace::code) {
-    projection_ = std::make_shared<const Matrix>(centredProjection(settings.features(), settings.seed));
+    projection_ =
+        std::make_shared<const Matrix>(centredProjection(settings.features(), settings.seed));
   }
 }
 

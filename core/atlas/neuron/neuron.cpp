@@ -89,7 +89,8 @@ Step Neuron::gather(ConstView inputs, std::span<const std::string> labels) {
 /// The layer learns from the images held and the first of `more`. The pages then learn those held.
 Step Neuron::freezeLayer(ConstView more) {
   Matrix images = firstImages_.images;
-  if (more.rows() > 0) images.append(more.rowRange(0, std::min(more.rows(), kFirstImages - images.rows())));
+  if (more.rows() > 0)
+    images.append(more.rowRange(0, std::min(more.rows(), kFirstImages - images.rows())));
   encoder_.setLayer({settings().layer, images, settings().seed});
 
   std::vector<std::string> texts;
@@ -99,7 +100,8 @@ Step Neuron::freezeLayer(ConstView more) {
   Step step;
   for (size_t first = 0; first < texts.size(); first += kReplayedBatch) {
     const size_t count = std::min(kReplayedBatch, texts.size() - first);
-    step = step.then(learn(images.view().rowRange(first, count), std::span(texts).subspan(first, count)));
+    step = step.then(
+        learn(images.view().rowRange(first, count), std::span(texts).subspan(first, count)));
   }
   return step;
 }
@@ -221,7 +223,8 @@ Scorer Neuron::scorerFor(ConstView inputs) const {
   encoder_.check(inputs);
   if (labels().empty()) fail("the neuron has learned nothing yet: teach it before predicting");
   if (encoder_.awaitsLayer()) {
-    fail("the patch layer has ", waiting(), " of its first ", kFirstImages, " images: teach more, or flush to make do with these");
+    fail("the patch layer has ", waiting(), " of its first ", kFirstImages,
+         " images: teach more, or flush to make do with these");
   }
   index_.refreshAll(atlas_, window());
   return {atlas_, encoder_, vote_, index_, exhaustive_};
@@ -271,7 +274,8 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
 Parts Neuron::weights() const {
   const Parts all = vote_.weights();
   if (settings().sharedAlone()) return {.shared = all.shared};
-  return {all.landmark, settings().charts ? all.chart : 0, settings().hull > 0 ? all.hull : 0, all.shared};
+  return {all.landmark, settings().charts ? all.chart : 0, settings().hull > 0 ? all.hull : 0,
+          all.shared};
 }
 
 }  // namespace atlas

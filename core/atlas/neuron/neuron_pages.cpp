@@ -66,7 +66,10 @@ Bytes Neuron::save(Encoding encoding) const {
   std::visit([&](const auto& rule) { rule.write(out); }, rule_);
   if (!settings().layer.none()) {
     out.u8(layer() != nullptr ? 1 : 0);
-    if (layer() != nullptr) layer()->write(out); else firstImages_.write(out);
+    if (layer() != nullptr)
+      layer()->write(out);
+    else
+      firstImages_.write(out);
   }
   return std::move(out).finish();
 }
@@ -87,7 +90,8 @@ Neuron Neuron::load(std::span<const uint8_t> file) {
       neuron.encoder_.setLayer({settings.layer, settings.inputSize, in});
     } else {
       Reader::require(neuron.pages() == 0);
-      neuron.firstImages_ = Batch::read(in, kFirstImages - 1, settings.inputSize, neuron.labels().size());
+      neuron.firstImages_ =
+          Batch::read(in, kFirstImages - 1, settings.inputSize, neuron.labels().size());
     }
   }
   in.finish();

@@ -23,13 +23,17 @@ void checkRange(const char* name, size_t value, size_t least, size_t most) {
 
 void checkLayer(const Settings& settings) {
   if (settings.layer.none()) {
-    if (settings.layer.prototypes > 0) fail("prototypes belong to the patch layer, which is for colour photographs");
+    if (settings.layer.prototypes > 0)
+      fail("prototypes belong to the patch layer, which is for colour photographs");
     return;
   }
   checkRange("prototypes", settings.layer.prototypes, 2, kMostPrototypes);
   const std::optional<Square> square = Square::of(settings.inputSize);
   if (!square || square->channels != 3 || square->side <= kPatchSide) {
-    fail("the patch layer needs square colour images of 7×7 or more, such as 32×32×3 = 3072 numbers, but a row has ", settings.inputSize);
+    fail(
+        "the patch layer needs square colour images of 7×7 or more, such as 32×32×3 = 3072 "
+        "numbers, but a row has ",
+        settings.inputSize);
   }
   if (!settings.columns.empty()) fail("the patch layer is for images, not for general features");
 }

@@ -53,9 +53,12 @@ Discriminant SharedCovariance::discriminantOf(std::span<const Page* const> pages
   // Classes of one example each have no scatter, and the means' own size has to set the scale.
   const double level = 1e-4 * examples * energy / static_cast<double>(means.rows());
   const double trace = std::max({scatter_.trace(), level, 1e-20});
-  const double shrinkage = std::clamp(kShrinkageRate * std::pow(features / examples, 2), kLeastShrinkage, 1.0);
-  Matrix solved = std::move(scatter_).solve(static_cast<float>(shrinkage * trace / features), means);
-  for (size_t i = 0; i < solved.rows(); ++i) scale(solved[i], static_cast<float>(examples), solved[i]);
+  const double shrinkage =
+      std::clamp(kShrinkageRate * std::pow(features / examples, 2), kLeastShrinkage, 1.0);
+  Matrix solved =
+      std::move(scatter_).solve(static_cast<float>(shrinkage * trace / features), means);
+  for (size_t i = 0; i < solved.rows(); ++i)
+    scale(solved[i], static_cast<float>(examples), solved[i]);
   return {means, std::move(solved)};
 }
 

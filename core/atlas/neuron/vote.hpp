@@ -21,7 +21,8 @@ struct Parts {
 
   /// These weights times those distances.
   float weigh(const Parts& distances) const {
-    return landmark * distances.landmark + chart * distances.chart + hull * distances.hull + shared * distances.shared;
+    return landmark * distances.landmark + chart * distances.chart + hull * distances.hull +
+           shared * distances.shared;
   }
 };
 

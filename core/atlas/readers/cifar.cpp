@@ -30,24 +30,29 @@ Dataset readRecords(const std::filesystem::path& file, size_t classes) {
     const size_t planes = end - 3 * kPlane;
     const size_t label = bytes[planes - 1];
     if (label >= classes) {
-      fail("image ", data.size() + 1, " has the label ", label, ", which CIFAR-", classes, " lacks");
+      fail("image ", data.size() + 1, " has the label ", label, ", which CIFAR-", classes,
+           " lacks");
     }
     data.labels.push_back(static_cast<int>(label));
-    for (size_t i = 0; i < 3 * kPlane; ++i) data.pixels.push_back(bytes[planes + i % 3 * kPlane + i / 3]);
+    for (size_t i = 0; i < 3 * kPlane; ++i)
+      data.pixels.push_back(bytes[planes + i % 3 * kPlane + i / 3]);
   }
   return data;
 }
 
 class CifarSource : public DataSource {
  public:
-  CifarSource(Dataset data, const ReadOptions& options) : data_(std::move(data)), order_(data_.size()) {
+  CifarSource(Dataset data, const ReadOptions& options)
+      : data_(std::move(data)), order_(data_.size()) {
     std::iota(order_.begin(), order_.end(), size_t{0});
     if (options.seed) Random(*options.seed, 1).shuffle(std::span(order_));
   }
 
   Kind kind() const override { return Kind::pictures; }
   size_t inputSize() const override { return data_.inputSize(); }
-  double share() const override { return static_cast<double>(done_) / static_cast<double>(order_.size()); }
+  double share() const override {
+    return static_cast<double>(done_) / static_cast<double>(order_.size());
+  }
 
   std::optional<Datum> next() override {
     if (done_ == order_.size()) return std::nullopt;
@@ -68,7 +73,8 @@ Dataset readCifar(const std::filesystem::path& file, size_t classes) {
   return about(file, [&] { return readRecords(file, classes); });
 }
 
-std::unique_ptr<DataSource> openCifar(const std::filesystem::path& file, const ReadOptions& options) {
+std::unique_ptr<DataSource> openCifar(const std::filesystem::path& file,
+                                      const ReadOptions& options) {
   if (!options.labels.empty()) fail("is a CIFAR batch, which holds its own labels: no --labels");
   return std::make_unique<CifarSource>(readRecords(file, 0), options);
 }

@@ -15,6 +15,7 @@ constexpr size_t kCifarSide = 32;
 Dataset readCifar(const std::filesystem::path& file, size_t classes = 0);
 
 /// The same, as pictures whose labels are the classes' numbers.
-std::unique_ptr<DataSource> openCifar(const std::filesystem::path& file, const ReadOptions& options);
+std::unique_ptr<DataSource> openCifar(const std::filesystem::path& file,
+                                      const ReadOptions& options);
 
 }  // namespace atlas

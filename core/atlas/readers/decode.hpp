@@ -27,6 +27,8 @@ bool namedAsPicture(const std::filesystem::path& file);
 Picture decodePicture(std::span<const uint8_t> file);
 Picture decodePng(std::span<const uint8_t> file);
 Picture decodeJpeg(std::span<const uint8_t> file);
+/// A PNG whose ids are its greys, of up to 16 bits, or the indices of a palette with colours.
+Segmentation decodeSegmentation(std::span<const uint8_t> file);
 std::vector<uint8_t> encodePng(const Picture& picture);
 
 }  // namespace atlas

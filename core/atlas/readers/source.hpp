@@ -31,7 +31,7 @@ struct ReadOptions {
   bool decimalComma = false;
 
   bool digit = false;   ///< Prepare pictures with `digitFromImage`.
-  size_t side = 0;  ///< What pictures are stretched to, or 0 for 28 in grey and 32 in colour.
+  size_t side = 0;      ///< What pictures are stretched to, or 0 for 28 in grey and 32 in colour.
   size_t channels = 0;  ///< 1 for grey, 3 for colour, or 0 for what the pictures have.
 };
 

@@ -18,8 +18,8 @@ struct Data {
   SharedDataset test;
 };
 
-/// Tests on the last of `parts` of the training images, and trains on the others. Every sixth would not
-/// do: the images of MNIST alternate between an easy and a hard group of writers.
+/// Tests on the last of `parts` of the training images, and trains on the others. Every sixth would
+/// not do: the images of MNIST alternate between an easy and a hard group of writers.
 Data holdOut(const Dataset& training, size_t parts = 6);
 
 struct StreamOptions {

@@ -54,7 +54,8 @@ Experiment prepare(const Arguments& arguments, const CLI::App& command) {
     const std::span kinds = streamKinds();
     return {std::ranges::find(kinds, arguments.tuning, &StreamKind::name)->family,
             [tasks = readCustom(arguments.training, arguments.tests, arguments.validation)](
-                const StreamOptions& options) { return customStream(tasks, options); }, arguments.validation};
+                const StreamOptions& options) { return customStream(tasks, options); },
+            arguments.validation};
   }
   const Benchmark benchmark = findBenchmark(arguments.benchmark);
   for (const char* option : {"--train", "--test", "--tuning"}) refuse(option, "custom");
@@ -70,13 +71,15 @@ Experiment prepare(const Arguments& arguments, const CLI::App& command) {
             if (options.worlds == 0) options.worlds = worlds;
             return kind->make(data, options);
           },
-          validation, benchmark.data->highestReplayRate, cifar > 0 && arguments.features == "patches"};
+          validation, benchmark.data->highestReplayRate,
+          cifar > 0 && arguments.features == "patches"};
 }
 
 /// For one run, and so one layer.
 FeatureSource featureSource(const std::string& folder) {
   if (folder.empty()) return &PatchLayer::features;
-  return [folder, cache = std::shared_ptr<FeatureCache>()](const PatchLayer& layer, ConstView images) mutable {
+  return [folder, cache = std::shared_ptr<FeatureCache>()](const PatchLayer& layer,
+                                                           ConstView images) mutable {
     if (!cache) cache = std::make_shared<FeatureCache>(folder, layer);
     return cache->features(layer, images);
   };
@@ -85,7 +88,7 @@ FeatureSource featureSource(const std::string& folder) {
 Report measure(const Arguments& arguments, const Method& method, const Experiment& experiment) {
   RunOptions options = arguments.run;
   if (options.batch == 0) options.batch = method.defaultBatch(experiment.family);
-  Report report{arguments.benchmark, arguments.method, experiment.validation,
+  Report report{arguments.benchmark, arguments.method,      experiment.validation,
                 options.batch,       arguments.stream.seed, {}};
   constexpr size_t kSteps = 10000;
   Progress progress(arguments.method + " on " + arguments.benchmark, arguments.seeds * kSteps);
@@ -98,9 +101,10 @@ Report measure(const Arguments& arguments, const Method& method, const Experimen
        ++seeded.seed) {
     Stream stream = experiment.stream(seeded);
     if (method.joint()) stream = joined(std::move(stream), seeded.seed);
-    const Problem problem{stream.inputSize(), stream.classes.size(), experiment.family, seeded.seed,
-                          experiment.highestReplayRate, experiment.patches};
-    const auto learner = method.createFor(problem, arguments.methodOptions, featureSource(arguments.cache));
+    const Problem problem{stream.inputSize(), stream.classes.size(),        experiment.family,
+                          seeded.seed,        experiment.highestReplayRate, experiment.patches};
+    const auto learner =
+        method.createFor(problem, arguments.methodOptions, featureSource(arguments.cache));
     report.runs.push_back(run(stream, *learner, options));
   }
   return report;
@@ -149,10 +153,12 @@ void addStreamOptions(CLI::App& command, Arguments& arguments) {
   command.add_flag("--in-order{false}", arguments.stream.shuffle, "Do not shuffle within a task");
   command.add_flag("--validation", arguments.validation,
                    "Test on the last sixth of the training data, or tenth of CIFAR's");
-  command.add_flag("--test-set", arguments.testSet, "Test on the test set, also on CIFAR")->excludes("--validation");
+  command.add_flag("--test-set", arguments.testSet, "Test on the test set, also on CIFAR")
+      ->excludes("--validation");
   command.add_option("--features", arguments.features, "For CIFAR: what the method sees (patches)")
       ->check(CLI::IsMember({"pixels", "patches"}));
-  command.add_option("--cache", arguments.cache, "Keep the article's patch features in this folder, for the next method");
+  command.add_option("--cache", arguments.cache,
+                     "Keep the article's patch features in this folder, for the next method");
   command.add_option("--first-seed", arguments.stream.seed, "The first seed (0)")
       ->check(CLI::Range(0, 1'000'000'000))
       ->option_text("N");

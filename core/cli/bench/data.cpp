@@ -48,7 +48,9 @@ SharedDataset readCifarPart(const fs::path& folder, size_t classes, bool trainin
       fail(folder.string(), ": holds CIFAR-100, not CIFAR-10");
     }
     names = {"test_batch.bin"};
-    if (training) names = {"data_batch_1.bin", "data_batch_2.bin", "data_batch_3.bin", "data_batch_4.bin", "data_batch_5.bin"};
+    if (training)
+      names = {"data_batch_1.bin", "data_batch_2.bin", "data_batch_3.bin", "data_batch_4.bin",
+               "data_batch_5.bin"};
   }
   const auto all = std::make_shared<Dataset>(readCifar(folder / names.front(), classes));
   for (const std::string& name : std::span(names).subspan(1)) {
@@ -64,7 +66,8 @@ Data readCifarData(const PublicData& data, const fs::path& folder, bool validati
     if (folder.empty()) fail("--data is missing; expected the folder of the .bin files");
     const SharedDataset training = readCifarPart(folder, data.cifarClasses, true);
     // The article validates on 5,000 images.
-    return validation ? holdOut(*training, 10) : Data{training, readCifarPart(folder, data.cifarClasses, false)};
+    return validation ? holdOut(*training, 10)
+                      : Data{training, readCifarPart(folder, data.cifarClasses, false)};
   } catch (const Error& error) {
     fail(error.what(), "; get the binary version from ", data.address);
   }

@@ -8,7 +8,8 @@ namespace {
 
 template <typename T>
 uint64_t hashOf(std::span<const T> values) {
-  return std::hash<std::string_view>()({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(values.data()), values.size_bytes()});
 }
 
 }  // namespace
@@ -37,7 +38,8 @@ Matrix FeatureCache::features(const PatchLayer& layer, ConstView images) {
   for (size_t row = 0; row < images.rows(); ++row) hashes[row] = hashOf(images[row]);
   const auto rowBytes = static_cast<std::streamsize>(features_ * sizeof(float));
 
-  const Rows missing = rowsWhere(hashes.size(), [&](size_t row) { return !places_.contains(hashes[row]); });
+  const Rows missing =
+      rowsWhere(hashes.size(), [&](size_t row) { return !places_.contains(hashes[row]); });
   const Matrix made = layer.features(Matrix::gather(images, missing));
   file_.seekp(end_);
   for (size_t i = 0; i < missing.size(); ++i) {

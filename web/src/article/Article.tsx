@@ -50,13 +50,14 @@ export function Article({ reader, race, album }: { reader: Reader; race: Race; a
               {title}
             </a>
           ))}
+          <a href="locks/">Canonical locks →</a>
         </nav>
         <Learning race={race} reader={reader} />
         <Reasons reader={reader} />
         <Teaching reader={reader} />
         <Findings />
-<Photographs album={album} />
-<Limits />
+        <Photographs album={album} />
+        <Limits />
         <Problem reader={reader} />
       </main>
       <Credits />

@@ -15,7 +15,8 @@ export function Credits() {
         <cite>Pen-Based Recognition of Handwritten Digits</cite>, by E. Alpaydin and F. Alimoglu
         (1998, UCI Machine Learning Repository,{" "}
         <a href="https://creativecommons.org/licenses/by/4.0/">CC BY 4.0</a>), whose pen strokes
-        were drawn as images for it. The patch layer follows Coates, Ng and Lee (2011), and learned from CIFAR-10, by Alex Krizhevsky (2009).
+        were drawn as images for it. The patch layer follows Coates, Ng and Lee (2011), and learned
+        from CIFAR-10, by Alex Krizhevsky (2009).
       </p>
       <p>The text is set in Source Serif, by Adobe, under the SIL Open Font License.</p>
     </footer>

@@ -22,14 +22,17 @@ export function Photographs({ album }: { album: Album }) {
         <WithLayer album={album}>
           {(map) => (
             <div class="prototype-map">
-              <Mosaic {...map} label={`${map.tiles.length} small patches of edges, stripes and colours`} />
+              <Mosaic
+                {...map}
+                label={`${map.tiles.length} small patches of edges, stripes and colours`}
+              />
             </div>
           )}
         </WithLayer>
       </Figure>
       <p>
-        On these features, charts are not enough. What counts is how all classes vary together, which
-        is why linear discriminant analysis (LDA) beats the article’s neuron. For photographs,
+        On these features, charts are not enough. What counts is how all classes vary together,
+        which is why linear discriminant analysis (LDA) beats the article’s neuron. For photographs,
         plus takes that <dfn>shared covariance</dfn> as its evidence, and a stronger layer.
       </p>
       <Figure
@@ -43,7 +46,9 @@ export function Photographs({ album }: { album: Album }) {
         name="Teach it photographs"
         caption="The small square is all that the neuron sees. It uses the prototypes above, so a few pictures of each class will do. They stay on this device, and only until you leave the page: Download keeps the neuron."
       >
-        <WithLayer album={album}>{(_, near) => <PhotoFigure album={album} near={near} />}</WithLayer>
+        <WithLayer album={album}>
+          {(_, near) => <PhotoFigure album={album} near={near} />}
+        </WithLayer>
       </Figure>
     </section>
   );

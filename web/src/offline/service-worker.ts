@@ -13,12 +13,14 @@ precache(FILES_TO_KEEP);
 
 // The page itself comes from the network while there is one, so a new version shows at once.
 registerRoute(
-  new NavigationRoute(({ request }) =>
-    fetch(request).catch(async () => (await matchPrecache("index.html")) ?? Response.error()),
+  new NavigationRoute(
+    ({ request }) =>
+      fetch(request).catch(async () => (await matchPrecache("index.html")) ?? Response.error()),
+    { denylist: [/\/locks\/(index\.html)?(\?|$)/] },
   ),
 );
 addRoute();
-// The race's code and data. Network first, so that a damaged copy cannot stay for good.
+// What loads on demand, and the second page. Network first, so that a damaged copy cannot stay for good.
 registerRoute(({ sameOrigin }) => sameOrigin, new NetworkFirst());
 
 void self.skipWaiting();

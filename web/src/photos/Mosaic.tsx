@@ -11,7 +11,9 @@ interface Props {
 export function Mosaic({ tiles, columns = 1, label }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const side = Math.sqrt((tiles[0]?.length ?? 3) / 3);
-  const [width, height] = [columns, Math.ceil(tiles.length / columns)].map((count) => count * (side + 1) - 1);
+  const [width, height] = [columns, Math.ceil(tiles.length / columns)].map(
+    (count) => count * (side + 1) - 1,
+  );
   useLayoutEffect(() => {
     const pen = canvas.current?.getContext("2d");
     tiles.forEach((tile, index) => {
@@ -22,5 +24,14 @@ export function Mosaic({ tiles, columns = 1, label }: Props) {
       pen?.putImageData(new ImageData(bytes, side), x * (side + 1), y * (side + 1));
     });
   }, [tiles, columns, side]);
-  return <canvas class="mosaic" role="img" aria-label={label} ref={canvas} width={width} height={height} />;
+  return (
+    <canvas
+      class="mosaic"
+      role="img"
+      aria-label={label}
+      ref={canvas}
+      width={width}
+      height={height}
+    />
+  );
 }

@@ -19,7 +19,14 @@ function Viewer({ album, camera }: Props) {
   return (
     <div class="desk">
       <div class="viewer">
-        <video ref={camera.video} hidden={!camera.on} aria-label="Your camera" autoplay muted playsInline />
+        <video
+          ref={camera.video}
+          hidden={!camera.on}
+          aria-label="Your camera"
+          autoplay
+          muted
+          playsInline
+        />
         {shown && <Mosaic tiles={[shown.image]} label="What the neuron sees" />}
         {!shown && !camera.on && <p>Turn on the camera, or try a photo.</p>}
       </div>
@@ -33,7 +40,11 @@ function Viewer({ album, camera }: Props) {
         )}
       </p>
       <div class="controls">
-        <Button label={camera.on ? "Stop camera" : "Use camera"} icon="camera" onClick={camera.on ? camera.stop : camera.start} />
+        <Button
+          label={camera.on ? "Stop camera" : "Use camera"}
+          icon="camera"
+          onClick={camera.on ? camera.stop : camera.start}
+        />
         <FileButton
           label="Try a photo"
           icon="picture"
@@ -49,7 +60,9 @@ function Viewer({ album, camera }: Props) {
 }
 
 function PhotoClass({ album, camera, label }: Props & { label: string }) {
-  const images = album.photos.value.filter((photo) => photo.label === label).map(({ image }) => image);
+  const images = album.photos.value
+    .filter((photo) => photo.label === label)
+    .map(({ image }) => image);
   async function snap() {
     const picture = await camera.frame();
     if (picture) await album.teach(label, picture);
@@ -61,10 +74,23 @@ function PhotoClass({ album, camera, label }: Props & { label: string }) {
           <b>{label}</b> <span class="quiet">{plural(images.length, "photo")}</span>
         </p>
         {camera.on && <Button slight label="Snap" about={label} icon="camera" onClick={snap} />}
-        <FileButton slight multiple label="Add photos" about={`to ${label}`} accept="image/*" onFile={(file) => album.teach(label, file)} />
+        <FileButton
+          slight
+          multiple
+          label="Add photos"
+          about={`to ${label}`}
+          accept="image/*"
+          onFile={(file) => album.teach(label, file)}
+        />
         <Button slight label="Forget" about={label} onClick={() => album.forget(label)} />
       </div>
-      {images.length > 0 && <Mosaic tiles={images.slice(-THUMBNAILS)} columns={THUMBNAILS} label={`The latest photos of ${label}`} />}
+      {images.length > 0 && (
+        <Mosaic
+          tiles={images.slice(-THUMBNAILS)}
+          columns={THUMBNAILS}
+          label={`The latest photos of ${label}`}
+        />
+      )}
     </li>
   );
 }
@@ -80,20 +106,34 @@ export function PhotoFigure({ album, near }: { album: Album; near: boolean }) {
     <div class="teaching">
       <Viewer album={album} camera={camera} />
       <div class="records photo-classes">
-        <NameForm label="A thing to recognise" action="Add class" onName={(name) => album.addClass(name)} />
+        <NameForm
+          label="A thing to recognise"
+          action="Add class"
+          onName={(name) => album.addClass(name)}
+        />
         {album.problem.value && (
           <p class="failure" role="alert">
             <strong>{album.problem.value}</strong>
           </p>
         )}
-        {classes.length === 0 && <p class="waiting">Name two things, such as a mug and a hand, and show it a few pictures of each.</p>}
+        {classes.length === 0 && (
+          <p class="waiting">
+            Name two things, such as a mug and a hand, and show it a few pictures of each.
+          </p>
+        )}
         <ul class="rows">
           {classes.map((label) => (
             <PhotoClass key={label} album={album} camera={camera} label={label} />
           ))}
         </ul>
         <div class="controls">
-          <Button label="Download" about="the photo neuron" icon="download" disabled={album.photos.value.length === 0} onClick={download} />
+          <Button
+            label="Download"
+            about="the photo neuron"
+            icon="download"
+            disabled={album.photos.value.length === 0}
+            onClick={download}
+          />
         </div>
       </div>
     </div>

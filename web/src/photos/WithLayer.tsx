@@ -27,7 +27,11 @@ export function WithLayer({ album, children }: Props) {
       ) : (
         <div class="waiting layer-waiting">
           {failure ? (
-            <Failure what="The patch layer could not be loaded." cause={failure} onRetry={() => album.load()} />
+            <Failure
+              what="The patch layer could not be loaded."
+              cause={failure}
+              onRetry={() => album.load()}
+            />
           ) : (
             "Loading the patch layer…"
           )}

@@ -17,7 +17,9 @@ export function useCamera(album: Album, near: boolean) {
 
   async function frame() {
     const ready = video.current && video.current.readyState >= video.current.HAVE_CURRENT_DATA;
-    return ready && video.current ? createImageBitmap(video.current).catch(() => undefined) : undefined;
+    return ready && video.current
+      ? createImageBitmap(video.current).catch(() => undefined)
+      : undefined;
   }
 
   async function start() {

@@ -56,7 +56,10 @@ function Points({ rows, chosen, frame, onChoose }: PointsProps) {
     <>
       {(["lookup", "derpp", "lda"] as const).map((method) => {
         const points = marks
-          .filter((mark) => mark.row.method === method && !mark.published && !mark.row.row.includes("pixels"))
+          .filter(
+            (mark) =>
+              mark.row.method === method && !mark.published && !mark.row.row.includes("pixels"),
+          )
           .sort((a, b) => a.x - b.x)
           .map((mark) => [mark.x, mark.y]);
         return (
@@ -178,10 +181,20 @@ function MemoryPlot({ results, titles, families, firstZoom }: Props) {
 
 /** The article's Figure 6. */
 export const Memory = ({ results }: { results: Results }) => (
-  <MemoryPlot results={results} titles={BENCHMARKS} families={["plus", "paper", "lookup", "derpp", "other"]} firstZoom="The best methods" />
+  <MemoryPlot
+    results={results}
+    titles={BENCHMARKS}
+    families={["plus", "paper", "lookup", "derpp", "other"]}
+    firstZoom="The best methods"
+  />
 );
 
 /** Its Figure 10. */
 export const MemoryOnPhotographs = ({ results }: { results: Results }) => (
-  <MemoryPlot results={results} titles={CIFARS} families={["plus", "paper", "lookup", "lda", "other"]} firstZoom="All methods" />
+  <MemoryPlot
+    results={results}
+    titles={CIFARS}
+    families={["plus", "paper", "lookup", "lda", "other"]}
+    firstZoom="All methods"
+  />
 );

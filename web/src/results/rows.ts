@@ -41,7 +41,10 @@ const PIXELS = "-features-pixels";
 /** A row's method and sizes. A row with any other option is some other experiment. */
 export function describeRow(row: string) {
   const [, method = "", sizes = ""] =
-    row.replace(HUNDRED, "").replace(PIXELS, "").match(/^(.*?)((?:-(?:landmarks|directions|buffer|prototypes)-\d+)*)$/) ?? [];
+    row
+      .replace(HUNDRED, "")
+      .replace(PIXELS, "")
+      .match(/^(.*?)((?:-(?:landmarks|directions|buffer|prototypes)-\d+)*)$/) ?? [];
   const title = METHODS[method];
   if (!title) return undefined;
   const numbers = ["buffer", "landmarks", "directions", "prototypes"]

@@ -1,7 +1,11 @@
 import { useRef } from "preact/hooks";
 import { Button, type ButtonProps } from "./Button";
 
-type Props = Omit<ButtonProps, "onClick"> & { accept?: string; multiple?: boolean; onFile: (file: File) => void };
+type Props = Omit<ButtonProps, "onClick"> & {
+  accept?: string;
+  multiple?: boolean;
+  onFile: (file: File) => void;
+};
 
 export function FileButton({ accept, multiple, onFile, ...button }: Props) {
   const input = useRef<HTMLInputElement>(null);

@@ -12,25 +12,9 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace atlas::HWY_NAMESPACE {
-namespace {
 
-/// Calls step(first, read, write) for each vector of a row of this size.
-template <typename Step>
-HWY_INLINE void eachVector(size_t size, const Step& step) {
-  size_t i = 0;
-  for (; i + kLanes <= size; i += kLanes) {
-    step(i, [](const float* from) HWY_ATTR { return load(from); },
-         [](Vector values, float* to) HWY_ATTR { store(values, to); });
-  }
-  if (const size_t rest = size - i; rest > 0) {
-    step(i, [rest](const float* from) HWY_ATTR { return hn::LoadN(kFloats, from, rest); },
-         [rest](Vector values, float* to) HWY_ATTR { hn::StoreN(values, kFloats, to, rest); });
-  }
-}
-
-}  // namespace
-
-void poolLineKernel(ConstView even, ConstView odd, float threshold, ConstView weights, size_t y, View pools) {
+void poolLineKernel(ConstView even, ConstView odd, float threshold, ConstView weights, size_t y,
+                    View pools) {
   const Vector high = splat(threshold);
   const Vector low = splat(-threshold);
   eachVector(even.cols(), [&](size_t j, const auto& read, const auto& write) HWY_ATTR {
@@ -42,14 +26,16 @@ void poolLineKernel(ConstView even, ConstView odd, float threshold, ConstView we
 #pragma GCC unroll 8
       for (size_t i = 0; i < sums.size(); ++i) {
         const Vector r = i < 4 ? hn::Add(kept, negated) : hn::Sub(kept, negated);
-        const Vector beyond = hn::Max(i % 2 == 0 ? hn::Sub(r, high) : hn::Sub(low, r), hn::Zero(kFloats));
+        const Vector beyond =
+            hn::Max(i % 2 == 0 ? hn::Sub(r, high) : hn::Sub(low, r), hn::Zero(kFloats));
         sums[i] = hn::MulAdd(beyond, splat(weights[i / 2 % 2][x]), sums[i]);
       }
     }
 #pragma GCC unroll 16
     for (size_t row = 0; row < 16; ++row) {
       float* const pool = &pools[row][j];
-      write(hn::MulAdd(sums[row / 8 * 4 + row % 4], splat(weights[row / 4 % 2][y]), read(pool)), pool);
+      write(hn::MulAdd(sums[row / 8 * 4 + row % 4], splat(weights[row / 4 % 2][y]), read(pool)),
+            pool);
     }
   });
 }
@@ -75,7 +61,8 @@ namespace atlas {
 HWY_EXPORT(poolLineKernel);
 HWY_EXPORT(addTriangleKernel);
 
-void poolLine(ConstView even, ConstView odd, float threshold, ConstView weights, size_t y, View pools) {
+void poolLine(ConstView even, ConstView odd, float threshold, ConstView weights, size_t y,
+              View pools) {
   HWY_DYNAMIC_DISPATCH(poolLineKernel)(even, odd, threshold, weights, y, pools);
 }
 void addTriangle(Row sums, Row squares, float offset) {

@@ -21,6 +21,22 @@ HWY_INLINE Vector splat(float value) { return hn::Set(kFloats, value); }
 HWY_INLINE Vector load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE void store(Vector values, float* to) { hn::StoreU(values, kFloats, to); }
 
+/// Calls step(first, read, write) for each vector of a row of this size.
+template <typename Step>
+HWY_INLINE void eachVector(size_t size, const Step& step) {
+  size_t i = 0;
+  for (; i + kLanes <= size; i += kLanes) {
+    step(
+        i, [](const float* from) HWY_ATTR { return load(from); },
+        [](Vector values, float* to) HWY_ATTR { store(values, to); });
+  }
+  if (const size_t rest = size - i; rest > 0) {
+    step(
+        i, [rest](const float* from) HWY_ATTR { return hn::LoadN(kFloats, from, rest); },
+        [rest](Vector values, float* to) HWY_ATTR { hn::StoreN(values, kFloats, to, rest); });
+  }
+}
+
 /// Writes first + i for each chosen lane i, and returns how many. `to` has room for a whole vector.
 /// Highway's CompressStore would do, but takes over a hundred cycles on AMD's Zen 4.
 template <typename Mask>

@@ -1,0 +1,109 @@
+#include "atlas/locks/training.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "atlas/error.hpp"
+#include "atlas/locks/augment.hpp"
+#include "atlas/math/kernels.hpp"
+
+namespace atlas::locks {
+namespace {
+
+constexpr float kRate = 0.01F;
+constexpr double kWarmUpSteps = 20;
+constexpr size_t kMostSteps = 100'000;
+
+/// To the size of an orthogonal matrix, so that neither net of a pair can fade or swell.
+void clampToSphere(std::array<Node, 2>& net) {
+  for (Node& layer : net) {
+    float squares = 1e-8F;
+    for (size_t i = 0; i < kDimensions; ++i) squares += squaredNorm(layer.value[i]);
+    for (size_t i = 0; i < kDimensions; ++i)
+      scale(layer.value[i], std::sqrt(kDimensions / squares), layer.value[i]);
+  }
+}
+
+/// Small classes count for more, or an eye would never be worth finding.
+std::vector<float> classWeightsOf(const std::vector<uint8_t>& labels, size_t classes) {
+  std::vector<float> weights(classes);
+  for (size_t label = 0; label < classes; ++label) {
+    const float share =
+        static_cast<float>(std::ranges::count(labels, label)) / static_cast<float>(labels.size());
+    weights[label] = 1 / std::sqrt(share + 0.002F);
+  }
+  return weights;
+}
+
+}  // namespace
+
+Training::Training(Scene scene, Hierarchy hierarchy, const Settings& settings,
+                   const Schedule& schedule)
+    : scene_(std::move(scene)),
+      machine_(std::move(hierarchy), settings, scene_.sample({}).reduced().labels),
+      schedule_(schedule),
+      random_(settings.seed, 1) {
+  if (schedule.steps < 1 || schedule.steps > kMostSteps) {
+    fail("steps must be from 1 to ", kMostSteps, ", not ", schedule.steps);
+  }
+  if (schedule.agreeEvery < 1) fail("agreeEvery must be 1 or more");
+  const std::vector<uint8_t>& taught = machine_.taught();
+  if (std::ranges::count(taught, kIgnored) == std::ssize(taught)) {
+    fail("the segmentation has only ids that the hierarchy ignores");
+  }
+  const Hierarchy& classes = machine_.hierarchy();
+  for (size_t level = 0; level < classes.levels(); ++level) {
+    classWeights_.push_back(classWeightsOf(classes.lifted(taught, level), classes[level].size()));
+  }
+}
+
+Glimpse Training::nextPicture() {
+  const bool turns = machine_.settings().quarterTurns;
+  Glimpse glimpse = schedule_.augment
+                        ? augment(scene_, machine_.hierarchy(), turns, random_)
+                        : Ordeal{turns ? 90.0 * static_cast<double>(step_) : 0}.glimpseOf(scene_);
+  if (schedule_.spoil) {
+    const Ordeal ordeal{0, random_.uniform(0, 0.15), random_.uniform(0, 0.4),
+                        random_.uniform(0.2, 0.8), random_.uniform(0.2, 0.8)};
+    ordeal.spoil(glimpse, random_.next());
+  }
+  return glimpse;
+}
+
+float Training::step() {
+  const Settings& settings = machine_.settings();
+  const double progress = static_cast<double>(step_) / static_cast<double>(steps());
+  const double neighbours =
+      std::lerp(kMostNeighbours, static_cast<double>(settings.neighbours), progress);
+  const Glimpse glimpse = nextPicture();
+  const size_t rounds = (step_ + 1) % schedule_.agreeEvery == 0 ? settings.rounds : 0;
+  machine_.look(glimpse.colours, rounds, static_cast<size_t>(std::lround(neighbours)), pass_);
+  innerLoop(pass_);
+  const float loss = outerLoop(pass_, glimpse.labels);
+  ++step_;
+  return loss;
+}
+
+void Training::innerLoop(Pass& pass) {
+  for (Pair& pair : machine_.pairs()) pair.misalignment(pass.inner);
+  pass.inner.backward();
+  inner_.step(machine_.topDownWeights(), kRate);
+  for (Pair& pair : machine_.pairs()) clampToSphere(pair.down);
+}
+
+float Training::outerLoop(Pass& pass, const std::vector<uint8_t>& labels) {
+  float loss = 0;
+  for (size_t level = 0; level < pass.scores.size(); ++level) {
+    loss += crossEntropy(pass.outer, *pass.scores[level],
+                         machine_.hierarchy().lifted(labels, level), classWeights_[level]);
+  }
+  pass.outer.backward();
+  const auto done = static_cast<double>(step_);
+  const double fading = (1 + std::cos(std::numbers::pi * done / static_cast<double>(steps()))) / 2;
+  outer_.step(machine_.outerWeights(),
+              kRate * static_cast<float>(std::min(1.0, (done + 1) / kWarmUpSteps) * fading));
+  for (Pair& pair : machine_.pairs()) clampToSphere(pair.up);
+  return loss;
+}
+
+}  // namespace atlas::locks

@@ -1,0 +1,122 @@
+import { Failure } from "../ui/Failure";
+import { Figure } from "../ui/Figure";
+import { AgreementFigure } from "./AgreementFigure";
+import { HintonFigure } from "./HintonFigure";
+import { ParseFigure } from "./ParseFigure";
+import { RingFigure } from "./RingFigure";
+import type { Ring } from "./ring";
+import { ScoresFigure } from "./ScoresFigure";
+import type { Studio } from "./studio";
+import { TrainingFigure } from "./TrainingFigure";
+
+function Trouble({ studio }: { studio: Studio }) {
+  const cause = studio.failure.value;
+  if (!cause) return null;
+  return (
+    <div class="problem">
+      <Failure what="The machine has stopped." cause={cause} onRetry={() => studio.load()} />
+    </div>
+  );
+}
+
+export function Article({ studio, ring }: { studio: Studio; ring: Ring }) {
+  return (
+    <>
+      <main>
+        <header>
+          <nav aria-label="Site">
+            <a href="../">← The Atlas neuron</a>
+          </nav>
+          <h1>Canonical locks</h1>
+          <p>Parts and wholes from one example, learned here in your browser.</p>
+        </header>
+        <Figure
+          name="Locking three parts"
+          caption="Drag a part around the ring. A small net then learns to move all three to the dashed angle. The vectors have 16 dimensions; the ring shows their angles to the whole, and a small circle where each began."
+        >
+          <RingFigure ring={ring} />
+        </Figure>
+        <p>
+          An eye is part of a face. One way to say so is to give each a vector, and to hold the two
+          at a fixed angle: a <dfn>lock</dfn>. Parts that have collapsed onto their whole say
+          nothing, so the net must first pull them away from it.
+        </p>
+        <section>
+          <h2>One face is the whole training set</h2>
+          <p>
+            The <dfn>perception machine</dfn> gives every pixel a column of five vectors, from the
+            finest part up to the whole head. It learns from a single labelled face, which it moves,
+            turns, recolours and sets on new backgrounds. Unlike the Atlas neuron, it uses
+            backpropagation.
+          </p>
+          <Figure
+            name="Training on one face"
+            caption="All faces come from a seeded generator, so their labels are exact. Pick an unseen face to examine it below."
+          >
+            <TrainingFigure studio={studio} />
+          </Figure>
+          <h2>Every pixel has a path</h2>
+          <p>
+            Each level names each pixel by itself, and nothing tidies the answers. Read upwards,
+            they are the pixel’s path from part to whole.
+          </p>
+          <Figure
+            name="Parsing a face"
+            caption="Point at a pixel for its path. The machine looks at all four quarter-turns of a picture, so those change nothing. Angles in between are harder."
+          >
+            <ParseFigure studio={studio} />
+          </Figure>
+          <h2>Agreement</h2>
+          <p>
+            In each round a vector leans towards its most similar neighbour, a part votes for its
+            whole, and the whole draws the part towards what it expects. No label is involved.
+            Vectors that agree form <dfn>islands</dfn>.
+          </p>
+          <Figure
+            name="Islands of agreement"
+            caption="Like vectors have like colours. The islands are already there at round 0: the encoder draws them, and agreement only smooths them."
+          >
+            <AgreementFigure studio={studio} />
+          </Figure>
+          <p>
+            For a whole to expect the right parts, the top-down net must undo the bottom-up one. As
+            the two align, their product turns into a diagonal line.
+          </p>
+          <Figure
+            name="Weights as they align"
+            caption="Hinton diagrams of one layer. A square’s area is a weight’s size: white above zero, black below."
+          >
+            <HintonFigure studio={studio} />
+          </Figure>
+          <h2>Is it more than a good guess?</h2>
+          <p>
+            Most pixels are background, and heads are near the middle. Copying the example’s labels
+            onto every face is therefore right at most pixels. Mean IoU, the overlap with the true
+            shape of each class, is harder to fool.
+          </p>
+          <Figure
+            name="Scores and controls"
+            caption="On unseen faces, turned, covered and noisy as set above. “No agreement” is the same machine at round 0, and “Majority” calls every pixel the commonest class."
+          >
+            <ScoresFigure studio={studio} />
+          </Figure>
+          <p>
+            The machine clearly beats copying. But compare the first two rows: agreement adds next
+            to nothing. And these faces are easy: on realistic ones, the lead over copying is far
+            smaller.
+          </p>
+        </section>
+        <Trouble studio={studio} />
+      </main>
+      <footer>
+        <h2>Credits</h2>
+        <p>
+          The method is that of <cite>Canonical locks that encode part-whole hierarchies</cite>, by
+          Rajat Modi and Yogesh Singh Rawat (arXiv 2609.26046). The sizes, the augmentation and the
+          controls are ours.
+        </p>
+        <p>The text is set in Source Serif, by Adobe, under the SIL Open Font License.</p>
+      </footer>
+    </>
+  );
+}

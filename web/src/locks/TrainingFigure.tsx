@@ -1,0 +1,117 @@
+import { useEffect, useRef } from "preact/hooks";
+import { Button } from "../ui/Button";
+import { count } from "../ui/format";
+import { prefersStillness } from "../ui/motion";
+import { offerDownload } from "../ui/offer-download";
+import { useOnScreen } from "../ui/on-screen";
+import { LEVELS, swatchOf } from "./levels";
+import { GALLERY, type Studio } from "./studio";
+import { Tile } from "./Tile";
+
+export function Transport({ studio }: { studio: Studio }) {
+  const { step, steps } = studio.progress.value;
+  const playing = studio.playing.value;
+  const pause = () => {
+    studio.playing.value = false;
+  };
+  return (
+    <div class="controls">
+      <Button
+        primary
+        label={playing ? "Pause" : "Train"}
+        icon={playing ? "pause" : "play"}
+        disabled={!studio.lesson.value || studio.done.value}
+        onClick={playing ? pause : () => studio.play()}
+      />
+      <Button
+        label="Start again"
+        icon="restart"
+        disabled={step === 0}
+        onClick={() => studio.reset()}
+      />
+      <span class="quiet" data-testid="steps">
+        {studio.lesson.value ? `Step ${count(step)} of ${count(steps)}` : "Loading the machine…"}
+      </span>
+    </div>
+  );
+}
+
+function Gallery({ studio }: { studio: Studio }) {
+  const faces = studio.lesson.value?.faces;
+  return (
+    <div class="gallery">
+      {Array.from({ length: GALLERY }, (_, face) => (
+        <button
+          key={face}
+          type="button"
+          aria-label={`Face ${face + 1}`}
+          aria-pressed={studio.face.value === face}
+          onClick={() => {
+            studio.face.value = face;
+          }}
+        >
+          <Tile shown={faces?.[face]} label="An unseen face" />
+          <Tile shown={studio.gallery.value?.[face]} label="Its finest parts" />
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function TrainingFigure({ studio }: { studio: Studio }) {
+  const lesson = studio.lesson.value;
+  const { box, near } = useOnScreen();
+  const started = useRef(false);
+  const wanted = near.value && lesson !== undefined;
+  useEffect(() => {
+    if (!wanted || started.current || prefersStillness()) return;
+    started.current = true;
+    void studio.play();
+  }, [wanted, studio]);
+
+  async function download() {
+    const bytes = await studio.ask((api) => api.save());
+    if (bytes) offerDownload(bytes, "face.atlas");
+  }
+  return (
+    <div class="stack" ref={box}>
+      <div>
+        <span class="heading">The one example</span>
+        <div class="levels">
+          <div>
+            <Tile shown={lesson?.picture} label="The face that it learns from" />
+            Picture
+          </div>
+          {LEVELS.map((level) => (
+            <div key={level}>
+              <Tile shown={lesson?.levels[level - 1]} label={`Its labels on level ${level}`} />
+              Level {level}
+            </div>
+          ))}
+        </div>
+        <ul class="classes" aria-label="Classes of level 1">
+          {lesson?.levels[0]?.classes.map((each) => (
+            <li key={each.name}>
+              <i class="swatch" style={swatchOf(each)} />
+              {each.name}
+            </li>
+          ))}
+        </ul>
+      </div>
+      <div class="controls spread">
+        <Transport studio={studio} />
+        <Button
+          label="Download"
+          about="the machine"
+          icon="download"
+          disabled={studio.progress.value.step === 0}
+          onClick={download}
+        />
+      </div>
+      <div>
+        <span class="heading">Faces that it never learns from</span>
+        <Gallery studio={studio} />
+      </div>
+    </div>
+  );
+}
