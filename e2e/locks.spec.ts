@@ -54,7 +54,7 @@ test("parts are dragged around the ring, and lock", async ({ page, hand, viewpor
 test("one face is learned live, and unseen ones are parsed @mouse", async ({ page, hand }) => {
   await openLocks(page);
   const training = figure(page, "Training on one face");
-  expect(await numberIn(page.getByTestId("misalignment"))).toBeGreaterThan(1);
+  await expect.poll(() => numberIn(page.getByTestId("misalignment"))).toBeGreaterThan(1);
   await hand.press("Train", training);
   await expect(training.getByTestId("steps")).toHaveText(/Step ([6-9]\d\d|\d,\d+) of/, {
     timeout: 120_000,

@@ -29,7 +29,7 @@ class Gradients : public testing::Test {
   }
 
   /// A copy on the tape, for the operations that work in place.
-  Node& fresh(Node& x) { return rowsOf(tape, x, 0, x.value.rows()); }
+  Node& fresh(Node& of) { return rowsOf(tape, of, 0, of.value.rows()); }
 
   void expectOfEachNumber(const Weights& inputs, const std::function<float()>& loss) {
     const auto measure = [&] {

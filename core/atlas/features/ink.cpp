@@ -191,13 +191,16 @@ std::optional<Matrix> inkOf(const Colours& colours) {
   const Matrix sharp = marksOf(clearestPlane(colours));
   Marks best(sharp, 0);
   if (best.peak < kFaintestInk) return std::nullopt;
+  // Where nothing is darker than the ruling, blur makes its crossings up to twice as strong.
+  const float aboveClutter = best.clutter > 0.9F * best.peak ? 2.1F : 1.6F;
   // Noise and ruling are finer than a pen's line, so some blur hurts them more.
   for (size_t radius = 1; radius <= std::min<size_t>(3, sideOf(sharp) / 40); ++radius) {
     if (best.doubt() < 0.15F) break;
     if (Marks next(sharp, radius); next.doubt() < 0.9F * best.doubt()) best = std::move(next);
   }
   const float deviations = sideOf(sharp) < kLeastScene ? 4 : kLeastDeviations;
-  if (best.peak < std::max({kFaintestInk / 2, deviations * best.noise, 1.6F * best.clutter})) {
+  if (best.peak <
+      std::max({kFaintestInk / 2, deviations * best.noise, aboveClutter * best.clutter})) {
     return std::nullopt;
   }
 

@@ -78,7 +78,7 @@ float Training::step() {
   const Glimpse glimpse = nextPicture();
   const size_t rounds = (step_ + 1) % schedule_.agreeEvery == 0 ? settings.rounds : 0;
   machine_.look(glimpse.colours, rounds, static_cast<size_t>(std::lround(neighbours)), pass_);
-  innerLoop(pass_);
+  if (rounds > 0) innerLoop(pass_);
   const float loss = outerLoop(pass_, glimpse.labels);
   ++step_;
   return loss;

@@ -44,10 +44,14 @@ struct Contents {
   void addWord(std::string_view cell) {
     ++words;
     texts.insert(cell);
-    const bool digits = cell.find_first_of("0123456789") != std::string_view::npos;
+    constexpr std::string_view kDigits = "0123456789";
+    const size_t first = cell.find_first_of(kDigits);
+    if (first == std::string_view::npos) return;
+    const std::string_view number = cell.substr(first, cell.find_last_of(kDigits) - first);
+    const bool sum = number.find_first_of("+*=") != std::string_view::npos;
     const bool letters =
         std::ranges::any_of(lowerCase(cell), [](char c) { return c >= 'a' && c <= 'z'; });
-    dressed += digits && !letters ? 1 : 0;
+    dressed += !sum && !letters ? 1 : 0;
   }
 
   /// Words that come again, as names, dates and remarks do not.
