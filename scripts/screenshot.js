@@ -30,6 +30,7 @@ async function whole(page) {
     height: await page.evaluate(() => document.body.scrollHeight),
   });
   for (const id of ["flower", "lead"]) await page.getByTestId(id).first().waitFor();
+  await page.getByLabel("A thing to recognise").waitFor();
   await page.getByTestId("now").getByText("%").waitFor();
   return page.screenshot({ fullPage: true });
 }

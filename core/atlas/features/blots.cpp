@@ -59,25 +59,6 @@ bool belongs(const Blot& blot, const Box& box, float mass) {
          blot.mass > 0.01F * mass;
 }
 
-/// The table beside the paper fills a whole edge of the picture. So may a stroke of a tightly cut
-/// digit, but then no large blot stands clear of all edges.
-void dropTable(std::vector<Blot>& blots, ConstView ink) {
-  const auto clear = [&](const Blot& blot) {
-    const Box& box = blot.box;
-    return box.left > 0 && box.top > 0 && box.right < ink.cols() && box.bottom < ink.rows() &&
-           6 * box.side() > std::max(ink.rows(), ink.cols());
-  };
-  if (std::ranges::none_of(blots, clear)) return;
-  std::erase_if(blots, [&](const Blot& blot) {
-    const auto fills = [&](size_t Pixel::* axis, size_t size, size_t length) {
-      const auto most = std::max(std::ranges::count(blot.pixels, 0, axis),
-                                 std::ranges::count(blot.pixels, size - 1, axis));
-      return !clear(blot) && 10 * static_cast<size_t>(most) > 9 * length;
-    };
-    return fills(&Pixel::x, ink.cols(), ink.rows()) || fills(&Pixel::y, ink.rows(), ink.cols());
-  });
-}
-
 }  // namespace
 
 Box keepMainBlots(View ink) {
@@ -89,7 +70,6 @@ Box keepMainBlots(View ink) {
       if (ink[y][x] > kStrokeInk) blots.push_back(lift(ink, {x, y}));
     }
   }
-  dropTable(blots, ink);
   std::ranges::stable_sort(blots, std::greater(), &Blot::mass);
   blots.resize(std::min(blots.size(), kMostBlots));
 

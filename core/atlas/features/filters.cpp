@@ -110,6 +110,12 @@ Matrix closed(ConstView image, size_t radius) {
   return filtered(std::move(grown), [](float a, float b) { return std::min(a, b); });
 }
 
+Matrix eroded(ConstView image, size_t radius) {
+  const auto darker = [](float a, float b) { return std::min(a, b); };
+  Matrix padded = paddedDown(paddedDown(image, radius), radius);
+  return extremesDown(extremesDown(std::move(padded), radius, darker), radius, darker);
+}
+
 Matrix distancesTo(ConstView image, float level, bool above) {
   Matrix distances(image);
   const auto far = static_cast<float>(image.rows() + image.cols());

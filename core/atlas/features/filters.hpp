@@ -23,6 +23,8 @@ Matrix resampled(ConstView image, size_t width, size_t height);
 Matrix blurred(ConstView image, size_t radius);
 /// Fills every dark mark that a square of this radius does not fit in, and keeps slopes and steps.
 Matrix closed(ConstView image, size_t radius);
+/// The darkest of the square within `radius` of each pixel.
+Matrix eroded(ConstView image, size_t radius);
 /// From each pixel to the nearest one above `level`, or with `above` false, not above it.
 Matrix distancesTo(ConstView image, float level, bool above);
 

@@ -129,7 +129,8 @@ Matrix marksOf(Matrix image) {
   }
 
   // What is too wide for a stroke is a shadow, unless it is as dark as ink on a plain ground.
-  Matrix ground = closed(smooth, sideOf(image) / 8);
+  // Smoothing spreads light over the edge of a shadow, which would leave a line there.
+  Matrix ground = eroded(closed(smooth, sideOf(image) / 8), smoothing);
   if (plain) {
     const float darkest = dark ? low : 1 - high;
     const bool blot = rangeOf(ground).min - darkest < (*plain - darkest) / 4;
@@ -191,16 +192,19 @@ std::optional<Matrix> inkOf(const Colours& colours) {
   const Matrix sharp = marksOf(clearestPlane(colours));
   Marks best(sharp, 0);
   if (best.peak < kFaintestInk) return std::nullopt;
-  // Where nothing is darker than the ruling, blur makes its crossings up to twice as strong.
-  const float aboveClutter = best.clutter > 0.9F * best.peak ? 2.1F : 1.6F;
+  // Where nothing is darker than the ruling, a little blur leaves even its crossings weaker than
+  // twice its lines. A pen is wider.
+  if (best.clutter > 0.9F * best.peak) {
+    if (const Marks soft(sharp, 1); soft.peak < 2 * soft.clutter && soft.noise < soft.peak / 50)
+      return std::nullopt;
+  }
   // Noise and ruling are finer than a pen's line, so some blur hurts them more.
   for (size_t radius = 1; radius <= std::min<size_t>(3, sideOf(sharp) / 40); ++radius) {
     if (best.doubt() < 0.15F) break;
     if (Marks next(sharp, radius); next.doubt() < 0.9F * best.doubt()) best = std::move(next);
   }
   const float deviations = sideOf(sharp) < kLeastScene ? 4 : kLeastDeviations;
-  if (best.peak <
-      std::max({kFaintestInk / 2, deviations * best.noise, aboveClutter * best.clutter})) {
+  if (best.peak < std::max({kFaintestInk / 2, deviations * best.noise, 1.6F * best.clutter})) {
     return std::nullopt;
   }
 
