@@ -54,7 +54,7 @@ std::string printable(const std::string& text) {
 std::string csvCell(const std::string& text) {
   const size_t first = text.find_first_not_of(" \t\r\n");
   const bool formula = first != std::string::npos && text.find_first_of("=+-@") == first &&
-                       !(text[first] == '-' && numberIn(text, '.'));
+                       (text[first] != '-' || !numberIn(text, '.'));
   if (!formula && text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
   std::ostringstream cell;
   cell << std::quoted(formula ? "'" + text : text, '"', '"');

@@ -20,7 +20,7 @@ are made, so the same command resumes after an interruption.
   --seeds N        this many seeds, in place of each table's own
   --list           name the rows and their seeds, and run nothing
   --results DIR    keep results there, and leave the docs alone
-  --cache DIR      keep CIFAR's patch features there (build/features): 8 GB for Table 3
+  --cache DIR      keep CIFAR's patch features there (build/features): 3 GB for Table 3
   --threads N      threads for each run (all cores)
   --atlas FILE     use this command, and build none
 

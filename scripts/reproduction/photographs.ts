@@ -73,7 +73,7 @@ export const photographTables: Table[] = [
   },
   {
     name: "table-3",
-    seeds: 3,
+    seeds: 1,
     lines: [
       ["", "CIFAR-10, floats", "Accuracy", "CIFAR-100, floats", "Accuracy"],
       ...table3.map(([title, method, options]) => [

@@ -17,7 +17,8 @@ constexpr size_t kChannels = 16;
 constexpr float kSlurp = 0.1F;
 constexpr float kUpSlope = 0.5F;
 constexpr float kLargestWeight = 1e3F;
-const float kRootDimensions = std::sqrt(float{kDimensions});
+constexpr float kRootDimensions = 4;
+static_assert(kRootDimensions * kRootDimensions == kDimensions);
 
 /// How much each pixel differs from the four beside it. Outlines then look alike in any colours,
 /// which one example could not teach.

@@ -94,6 +94,7 @@ Step Neuron::freezeLayer(ConstView more) {
   encoder_.setLayer({settings().layer, images, settings().seed});
 
   std::vector<std::string> texts;
+  texts.reserve(firstImages_.size());
   for (const Label label : firstImages_.labels) texts.push_back(labels()[label]);
   firstImages_ = {};
   atlas_.labels = {};

@@ -91,6 +91,7 @@ class ColumnFinder {
 
   CsvColumns find() {
     std::vector<size_t> ignored;
+    ignored.reserve(options_.ignoredColumns.size());
     for (const std::string& name : options_.ignoredColumns) {
       ignored.push_back(findColumn(name, shape_.names));
     }
@@ -175,7 +176,7 @@ class ColumnFinder {
         if (labelRank(names()[col]) != rank) continue;
         const Contents contents = contentsOf(col);
         const bool measured = !contents.text() && (!contents.whole || coordinates);
-        if (lowerCase(names()[col]) != "y" || !(measured || !texts_.empty())) named.push_back(col);
+        if (lowerCase(names()[col]) != "y" || (!measured && texts_.empty())) named.push_back(col);
       }
       if (named.size() > 1) refuseBoth(named[0], named[1]);
       if (named.size() == 1) return named.front();

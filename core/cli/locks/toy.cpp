@@ -15,10 +15,12 @@ struct ToyStart {
   std::optional<double> paper;  ///< Its iterations to 90°.
 };
 
-const std::vector<ToyStart> kToyStarts{{"anti-symmetric", {90, 180, 270}, 30},
-                                       {"collapsed", {0, 0, 0}, 60},
-                                       {"tri-fold", {60, 180, 300}, 40},
-                                       {"225", {135, 225, 315}, 22.5}};
+std::vector<ToyStart> namedStarts() {
+  return {{"anti-symmetric", {90, 180, 270}, 30},
+          {"collapsed", {0, 0, 0}, 60},
+          {"tri-fold", {60, 180, 300}, 40},
+          {"225", {135, 225, 315}, 22.5}};
+}
 
 struct ToyOptions {
   std::vector<std::string> starts;
@@ -30,8 +32,9 @@ struct ToyOptions {
 };
 
 ToyStart findStart(const std::string& text) {
-  const auto known = std::ranges::find(kToyStarts, text, &ToyStart::name);
-  if (known != kToyStarts.end()) return *known;
+  for (const ToyStart& known : namedStarts()) {
+    if (known.name == text) return known;
+  }
   ToyStart start{text, {}, {}};
   const std::vector<std::string> numbers = CLI::detail::split(text, ',');
   for (size_t i = 0; i < start.angles.size(); ++i) {
@@ -81,7 +84,7 @@ void toy(const ToyOptions& options) {
   std::vector<ToyStart> starts;
   std::ranges::transform(options.starts, std::back_inserter(starts), findStart);
   Json runs;
-  for (const ToyStart& start : starts.empty() ? kToyStarts : starts)
+  for (const ToyStart& start : starts.empty() ? namedStarts() : starts)
     runs.push_back(runToy(start, options));
   if (options.json)
     return printJson({{"target", options.target}, {"seeds", options.seeds}, {"starts", runs}});
