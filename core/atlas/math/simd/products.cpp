@@ -250,6 +250,7 @@ void multiplyKernel(ConstView a, ConstView b, View out, bool add) {
 
 void multiplyDenseKernel(ConstView a, ConstView b, View out) {
   if (b.cols() == 0) return;
+  if (a.cols() == 0) return fill(out, 0);
   thread_local std::vector<uint32_t> all;
   while (all.size() < a.cols()) all.push_back(static_cast<uint32_t>(all.size()));
   const Product p{a, b, out, false};
