@@ -119,7 +119,7 @@ test("the layer loads on demand, also after a failure, beside Figure 10 @mouse",
   await hand.press("Try again", map);
   await expect(map.getByRole("img")).toHaveAccessibleName(/^144 small patches/);
   await boxOf(figure(page, "Accuracy on photographs"));
-  await expect(figure(page, "Accuracy on photographs").getByRole("img").first()).toContainText(
-    "LDA",
-  );
+  const plot = figure(page, "Accuracy on photographs");
+  await plot.getByLabel("Method", { exact: true }).selectOption({ label: "Streaming LDA" });
+  await expect(plot).toContainText(/Ours: \d+\.\d%.*Published: 77\.2%/);
 });

@@ -72,6 +72,23 @@ export const photographTables: Table[] = [
     ),
   },
   {
+    name: "lda-directions",
+    seeds: 1,
+    lines: gridWithFloats(
+      ["split-cifar10"],
+      [
+        ["1,024 directions", "lda", { directions: 1024 }],
+        [
+          "The same with a hundredth of the shrinkage",
+          "lda",
+          { directions: 1024, shrinkage: 0.00001 },
+        ],
+        ["2,048 directions", "lda", { directions: 2048 }],
+        ["All 6,400", "lda"],
+      ],
+    ),
+  },
+  {
     name: "table-3",
     seeds: 1,
     lines: [

@@ -41,7 +41,7 @@ export function Rebuilds({ pair, step, labels, isStandIn, onChoose }: Props) {
             >
               {labels.map((each) => (
                 <option key={each} value={each}>
-                  Chart of {each}
+                  Chart {each}
                 </option>
               ))}
             </select>
