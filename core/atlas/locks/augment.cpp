@@ -141,4 +141,15 @@ Glimpse augment(const Scene& scene, const Hierarchy& hierarchy, bool quarterTurn
   return glimpse;
 }
 
+Glimpse symmetric(const Scene& scene, const Hierarchy& hierarchy, size_t symmetry) {
+  const bool mirrored = symmetry >= 4;
+  Glimpse glimpse =
+      scene.sample({static_cast<double>(symmetry) * std::numbers::pi / 2, mirrored ? -1.0 : 1.0})
+          .reduced();
+  for (uint8_t& label : glimpse.labels) {
+    if (mirrored && label != kIgnored) label = hierarchy.freedoms()[label].mirrored;
+  }
+  return glimpse;
+}
+
 }  // namespace atlas::locks

@@ -179,6 +179,16 @@ std::vector<uint8_t> Hierarchy::lifted(std::vector<uint8_t> finest, size_t level
   return finest;
 }
 
+std::vector<uint8_t> Hierarchy::mirrored(size_t level) const {
+  std::vector<uint8_t> twins(levels_[level].size());
+  for (size_t finest = 0; finest < freedoms_.size(); ++finest) {
+    const std::vector<uint8_t> pair =
+        lifted({static_cast<uint8_t>(finest), freedoms_[finest].mirrored}, level);
+    twins[pair[0]] = pair[1];
+  }
+  return twins;
+}
+
 void Hierarchy::write(Writer& out) const {
   eachField(outline_, [&](const auto& field) { OutlineCodec::write(out, field); });
 }

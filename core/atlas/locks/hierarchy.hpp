@@ -51,6 +51,8 @@ class Hierarchy {
   const std::vector<Freedom>& freedoms() const { return freedoms_; }
   /// A class of the finest level or `kIgnored`. Throws for an id that it lacks.
   uint8_t classOf(uint16_t id) const;
+  /// What each class of `level` is in a mirror.
+  std::vector<uint8_t> mirrored(size_t level) const;
   /// The classes on `level` of pixels with these finest classes.
   std::vector<uint8_t> lifted(std::vector<uint8_t> finest, size_t level) const;
 

@@ -1,6 +1,7 @@
 #include "atlas/locks/parse.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "atlas/error.hpp"
 #include "atlas/math/decompositions.hpp"
@@ -9,14 +10,26 @@
 namespace atlas::locks {
 namespace {
 
-Matrix quarterTurned(ConstView field, size_t side) {
-  Matrix turned = Matrix::uninitialized(field.rows(), field.cols());
-  for (size_t i = 0; i < field.rows(); ++i) {
-    for (size_t y = 0; y < side; ++y) {
-      for (size_t x = 0; x < side; ++x) turned[i][y * side + x] = field[i][x * side + side - 1 - y];
-    }
+/// For one of a square's eight symmetries, the pixel that each pixel is taken from. The first
+/// four are quarter-turns, and the others mirror too.
+std::vector<size_t> originsIn(size_t symmetry, size_t side) {
+  std::vector<size_t> origins(side * side);
+  for (size_t at = 0; at < origins.size(); ++at) {
+    size_t x = at % side;
+    size_t y = at / side;
+    for (size_t turn = 0; turn < symmetry % 4; ++turn) y = std::exchange(x, side - 1 - y);
+    origins[at] = y * side + (symmetry < 4 ? x : side - 1 - x);
   }
-  return turned;
+  return origins;
+}
+
+/// Adds the probabilities of one look to the pixels and classes that they came from.
+void addBack(View sums, ConstView probabilities, const std::vector<size_t>& origins,
+             const std::vector<uint8_t>& twins) {
+  for (size_t i = 0; i < sums.rows(); ++i) {
+    const Row sum = sums[twins.empty() ? i : twins[i]];
+    for (size_t at = 0; at < origins.size(); ++at) sum[origins[at]] += probabilities[i][at];
+  }
 }
 
 std::vector<uint8_t> largestOfEachColumn(ConstView scores) {
@@ -37,22 +50,24 @@ Parse parse(Machine& machine, const Glimpse& glimpse, size_t rounds, Pass& pass)
   Parse parsed;
   std::vector<Matrix> sums;
   Matrix colours = glimpse.colours;
-  for (size_t turn = 0; turn < (settings.quarterTurns ? 4 : 1); ++turn) {
+  for (size_t symmetry = 0; symmetry < (settings.quarterTurns ? 8 : 1); ++symmetry) {
+    const std::vector<size_t> origins = originsIn(symmetry, settings.side);
+    for (size_t c = 0; c < 3; ++c) {
+      std::ranges::transform(origins, colours[c].begin(),
+                             [&](size_t at) { return glimpse.colours[c][at]; });
+    }
     machine.look(colours, rounds, settings.neighbours, pass);
     for (size_t level = 0; level < pass.scores.size(); ++level) {
       Matrix& scores = pass.scores[level]->value;
       softmax(scores, scores);
-      if (turn == 0) {
-        sums.push_back(scores);
+      if (symmetry == 0) {
+        sums.emplace_back(scores.rows(), scores.cols());
         parsed.column.push_back(pass.column[level]->value);
         parsed.disagreement = pass.disagreement;
-      } else {
-        accumulate(sums[level], 1, scores);
       }
-      // The sums turn with the picture, and after the fourth look both are upright again.
-      if (settings.quarterTurns) sums[level] = quarterTurned(sums[level], settings.side);
+      addBack(sums[level], scores, origins,
+              symmetry < 4 ? std::vector<uint8_t>() : machine.hierarchy().mirrored(level));
     }
-    colours = quarterTurned(colours, settings.side);
   }
   for (const Matrix& sum : sums) parsed.maps.push_back(largestOfEachColumn(sum));
   return parsed;

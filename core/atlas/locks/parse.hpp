@@ -13,8 +13,8 @@ struct Parse {
   std::vector<float> disagreement;  ///< Of each pair of levels.
 };
 
-/// A machine with quarter-turns looks at all four and adds up its heads' probabilities, so that a
-/// turned picture gets the same parse, turned.
+/// A machine with quarter-turns looks at all four and at their mirror images, and adds up its
+/// heads' probabilities, so that a turned picture gets the same parse, turned.
 Parse parse(Machine& machine, const Glimpse& glimpse, size_t rounds, Pass& pass);
 
 /// Whether each class on a pixel's path is a part of the next. Nothing forces the heads to that.

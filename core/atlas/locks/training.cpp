@@ -59,9 +59,9 @@ Training::Training(Scene scene, Hierarchy hierarchy, const Settings& settings,
 
 Glimpse Training::nextPicture() {
   const bool turns = machine_.settings().quarterTurns;
-  Glimpse glimpse = schedule_.augment
-                        ? augment(scene_, machine_.hierarchy(), turns, random_)
-                        : Ordeal{turns ? 90.0 * static_cast<double>(step_) : 0}.glimpseOf(scene_);
+  const Hierarchy& hierarchy = machine_.hierarchy();
+  Glimpse glimpse = schedule_.augment ? augment(scene_, hierarchy, turns, random_)
+                                      : symmetric(scene_, hierarchy, turns ? random_.below(8) : 0);
   if (schedule_.spoil) {
     const Ordeal ordeal{0, random_.uniform(0, 0.15), random_.uniform(0, 0.4),
                         random_.uniform(0.2, 0.8), random_.uniform(0.2, 0.8)};

@@ -26,7 +26,7 @@ export class Studio {
   #seed = 0;
   #training = false;
 
-  readonly parse = this.#every(48, () => {
+  readonly parse = this.#every(96, () => {
     const [face, viewing] = [this.face.value, this.viewing.value];
     return (api) => api.parse(face, viewing);
   });
@@ -34,7 +34,7 @@ export class Studio {
     const [face, viewing, rounds] = [this.face.value, this.viewing.value, this.rounds.value];
     return (api) => api.parse(face, { ...viewing, rounds });
   });
-  readonly gallery = this.#every(240, () => (api) => api.finest(GALLERY));
+  readonly gallery = this.#every(320, () => (api) => api.finest(GALLERY));
   readonly alignment = this.#every(STEPS_A_CALL, () => (api) => api.alignment());
   /** It takes as long as a hundred steps, so it waits for a pause. */
   readonly report = follow(() => {
