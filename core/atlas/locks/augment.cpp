@@ -59,7 +59,7 @@ Matrix backdrop(size_t side, Random& random) {
   const float lift = between(random, 0, 0.4);
   const float grain = between(random, 0, 0.3);
   // Photographs mostly have dull backgrounds, and drawings vivid ones.
-  const double vivid = random.below(2) == 0 ? 0.7 : 0;
+  const double vivid = random.below(2) == 0 ? 1.1 : 0;
   Matrix colours(3, side * side);
   for (size_t c = 0; c < 3; ++c) {
     const std::vector<float> tint = clouds(3, side, random);
