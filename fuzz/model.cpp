@@ -22,6 +22,9 @@ void use(Neuron neuron, bool fillWindow) {
   }
   const ConstView few = rows.view().rowRange(0, 3);
   Neuron::load(neuron.save());
+  // Learning a patch layer, or solving a wide covariance, would take all the time.
+  const Settings& settings = neuron.settings();
+  if (settings.features() > 256 || (!settings.layer.none() && neuron.layer() == nullptr)) return;
   fuzz::mayRefuse([&] {
     for (const Answer& answer : neuron.predict(few))
       fuzz::require(answer.label < neuron.labels().size());

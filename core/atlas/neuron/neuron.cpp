@@ -15,13 +15,13 @@ constexpr uint64_t kExamplesPerDirection = 4;
 constexpr size_t kCalibrationSample = 24;
 // Few enough to stay in the cache; enough that each page still gets several when there are many.
 constexpr size_t kLeastRowsPerPass = 144;
-constexpr size_t kMostRowsPerPass = 720;
+constexpr size_t kMostRowsPerPass = 1440;
 
 // The article's batch, for the rule that goes by batches.
 constexpr size_t kReplayedBatch = 128;
 
 size_t rowsPerPass(size_t pages) {
-  return std::clamp(24 * pages, kLeastRowsPerPass, kMostRowsPerPass);
+  return std::clamp(72 * pages, kLeastRowsPerPass, kMostRowsPerPass);
 }
 
 void checkOneLabelEach(ConstView inputs, std::span<const std::string> labels) {
