@@ -191,6 +191,10 @@ class Check {
 
   void searches(size_t size) {
     const Matrix m = noise(7, size);
+    // A damaged file can make every product overflow.
+    std::vector<float> overflown(size, std::nanf(""));
+    expect(rescaleAndFindLargest(overflown, m[0], m[3]) < size, "rescaleAndFindLargest of NaN",
+           size);
     // Dense rows have no ties, and sparse ones many.
     for (const size_t row : {0, 1}) {
       std::vector<float> values(m[row].begin(), m[row].end());

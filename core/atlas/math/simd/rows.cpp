@@ -141,7 +141,7 @@ size_t rescaleAndFindLargestKernel(Row values, ConstRow factors, ConstRow offset
     largest = std::max(largest, values[i]);
   }
   for (i = 0; i < values.size(); i += kLanes) {
-    const auto equal = hn::Eq(loadPadded(values, i, kLowest), splat(largest));
+    const auto equal = hn::Eq(loadPadded(values, i, std::nanf("")), splat(largest));
     if (!hn::AllFalse(kFloats, equal)) return i + hn::FindKnownFirstTrue(kFloats, equal);
   }
   return 0;
