@@ -11,9 +11,9 @@ export class Bridge<Api> {
   constructor(worker: Worker) {
     this.#worker = worker;
     this.#api = wrap<Api>(worker);
-    worker.addEventListener("error", (event) => {
+    worker.onerror = (event) => {
       this.#fail(event.message || "A script of the page could not be downloaded");
-    });
+    };
   }
 
   call<Result>(use: (api: Remote<Api>) => Promise<Result>): Promise<Result> {
@@ -29,6 +29,8 @@ export class Bridge<Api> {
   /** Ends the worker, with its downloads and its memory. Calls under way fail. */
   close() {
     this.#worker.terminate();
+    // Comlink keeps the worker until its proxy is collected, and this handler keeps the proxy.
+    this.#worker.onerror = null;
     this.#fail("The worker has been closed");
   }
 
