@@ -63,7 +63,11 @@ test("one face is learned live, and unseen ones are parsed @mouse", async ({ pag
   const finest = (row: RegExp) =>
     numberIn(page.getByTestId("miou").getByRole("row", { name: row }).getByRole("cell").first());
   expect(await finest(/The machine/)).toBeGreaterThan((await finest(/Copying/)) + 5);
-  expect(await numberIn(page.getByTestId("misalignment"))).toBeLessThan(0.5);
+  await hand.press("Train", training);
+  await expect
+    .poll(() => numberIn(page.getByTestId("misalignment")), { timeout: 120_000 })
+    .toBeLessThan(0.5);
+  await hand.press("Pause", training);
 
   const parse = figure(page, "Parsing a face");
   const seen = parse.getByRole("img", { name: "What the machine sees" });
