@@ -38,6 +38,11 @@ export function checkWhole(name: string, value: unknown, least = 0, most = 2 ** 
   return fits ? value : refuse(name, `a whole number from ${least} to ${most}`, value);
 }
 
+export const checkSeed = (seed: number) => checkWhole("seed", seed, 0, Number.MAX_SAFE_INTEGER);
+
+export const checkNumber = (name: string, value: number) =>
+  Number.isFinite(value) ? value : refuse(name, "a finite number", value);
+
 export function checkOneOf<T>(name: string, value: unknown, choices: readonly T[]): T {
   const found = choices.find((choice) => choice === value);
   return found ?? refuse(name, choices.map(describe).join(" or "), value);

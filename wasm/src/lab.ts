@@ -1,5 +1,14 @@
 // atlas-neuron/lab: the worlds and methods of `atlas bench`, in a module of their own.
-import { checkFloats, checkOneOf, checkOptions, checkWhole, refuse, unwrap } from "./checks.js";
+import {
+  checkFloats,
+  checkNumber,
+  checkOneOf,
+  checkOptions,
+  checkSeed,
+  checkWhole,
+  refuse,
+  unwrap,
+} from "./checks.js";
 import createModule, { type CoreLearner } from "./experiments.js";
 import { once } from "./once.js";
 import type { Weights } from "./types.js";
@@ -8,7 +17,6 @@ const loadLab = once(createModule);
 const leaked = new FinalizationRegistry<CoreLearner>((core) => core.delete());
 
 const mostInputs = 2 ** 18;
-const checkSeed = (seed: number) => checkWhole("seed", seed, 0, Number.MAX_SAFE_INTEGER);
 
 /** The images as world number `world` of the permuted stream with this seed shows them. */
 export async function shufflePixels(
@@ -41,7 +49,7 @@ export async function rotateImages(
 ): Promise<Float32Array> {
   checkFloats("images", images);
   checkWhole("side", side, 1, Math.sqrt(mostInputs));
-  if (!Number.isFinite(degrees)) refuse("degrees", "a finite number", degrees);
+  checkNumber("degrees", degrees);
   return unwrap((await loadLab()).rotate(images, side, degrees));
 }
 

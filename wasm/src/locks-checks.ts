@@ -2,8 +2,10 @@
 import {
   checkBytes,
   checkFlag,
+  checkNumber,
   checkOneOf,
   checkOptions,
+  checkSeed,
   checkWhole,
   labelText,
   refuse,
@@ -12,11 +14,6 @@ import type { Box, Example, Hierarchy, MachineOptions, Viewing } from "./locks-t
 import type { Picture } from "./types.js";
 
 const MOST_SIDE = 2 ** 28;
-
-export const checkSeed = (seed: number) => checkWhole("seed", seed, 0, Number.MAX_SAFE_INTEGER);
-
-export const checkNumber = (name: string, value: number) =>
-  Number.isFinite(value) ? value : refuse(name, "a finite number", value);
 
 export function checkList<T>(name: string, list: readonly T[], length?: number): readonly T[] {
   const fits = Array.isArray(list) && (length ?? list.length) === list.length;

@@ -1,13 +1,19 @@
 // atlas-neuron/locks: canonical locks and the perception machine, in a module of their own.
-import { checkBytes, checkOneOf, checkOptions, checkWhole, unwrap } from "./checks.js";
+import {
+  checkBytes,
+  checkNumber,
+  checkOneOf,
+  checkOptions,
+  checkSeed,
+  checkWhole,
+  unwrap,
+} from "./checks.js";
 import {
   checkCrop,
   checkExample,
   checkList,
   checkMachineOptions,
-  checkNumber,
   checkPicture,
-  checkSeed,
   checkViewing,
 } from "./locks-checks.js";
 import type {
