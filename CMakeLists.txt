@@ -5,6 +5,7 @@ include(CMakeDependentOption)
 option(ATLAS_COMMAND "Build the command, its readers and the baselines" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(ATLAS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} ATLAS_COMMAND OFF)
 option(ATLAS_FUZZ "Build the fuzz targets, which need Clang" OFF)
+option(ATLAS_UNITY "Compile each target's files together, which is faster from cold" ON)
 option(ATLAS_SIMD "Use SIMD instructions in WebAssembly" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

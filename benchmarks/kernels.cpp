@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdio>
 
-#include "atlas/features/patch_layer.hpp"
+#include "atlas/input/patch_layer.hpp"
 #include "atlas/math/random.hpp"
 #include "atlas/math/threads.hpp"
 #include "atlas/neuron/settings.hpp"

@@ -1,6 +1,8 @@
 // Usage: workload MNIST_FOLDER PRESET WORLDS IMAGES CLASSES INPUTS [further]
 // Teaches a neuron IMAGES images in each of WORLDS worlds, on one thread, and prints its costs as
 // JSON: seconds for one image, and bytes. One process measures one size, for the sake of its peak.
+#include <unistd.h>
+
 #include <fstream>
 #include <iostream>
 #include <limits>
@@ -8,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "atlas/files/model_file.hpp"
 #include "atlas/math/random.hpp"
 #include "atlas/neuron/neuron.hpp"
 #include "atlas/readers/idx.hpp"
@@ -130,16 +133,19 @@ nlohmann::json measure(const std::vector<std::string>& words) {
   }
   costs["score"] = leastOf(kRepeats, [&] { return workload.score(neuron, kScored); });
   costs["accuracy"] = workload.accuracy();
+  const std::filesystem::path scratch = std::filesystem::temp_directory_path() / ("workload-" + std::to_string(getpid()) + ".atlas");
   costs["pages"] = neuron.pages();
   costs["peakBytes"] = peakBytes() - workload.dataBytes();
-  costs["bytes"] = neuron.save().size();
+  atlas::saveNeuron(neuron, scratch);
+  costs["bytes"] = std::filesystem::file_size(scratch);
+  std::filesystem::remove(scratch);
   costs["savingPeakBytes"] = peakBytes() - workload.dataBytes();
   if (words.size() == 6) return costs;
 
   const auto learnOnACopy = [&](size_t world, size_t share) {
     return leastOf(kRepeats, [&] {
       Neuron copy = neuron;
-      workload.score(copy, kScoreBatch);  // A copy starts without its caches.
+      workload.score(copy, kScoreBatch);  // Both start from warm caches.
       return workload.learn(copy, world, share);
     });
   };

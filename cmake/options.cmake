@@ -14,7 +14,7 @@ function(atlas_target_defaults target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # Most of a small file's compile time is the standard headers', so files are compiled together.
   # Names in unnamed namespaces must therefore be unique within a target.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${ATLAS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   if(NOT MSVC)
     # Only the kernels fuse a multiply and an add, and they ask for it by name.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)

@@ -12,8 +12,24 @@ set(config ${CMAKE_INSTALL_LIBDIR}/cmake/atlas)
 set(data ${CMAKE_INSTALL_DATADIR}/atlas)
 
 install(TARGETS atlas EXPORT atlas INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY core/atlas TYPE INCLUDE FILES_MATCHING PATTERN *.hpp
-  REGEX "/(baselines|readers|simd|streams)$" EXCLUDE)
+
+# atlas.hpp and what it includes, so that no header is installed without its code.
+set(headers atlas/atlas.hpp)
+set(seen "")
+while(headers)
+  list(POP_FRONT headers header)
+  if(header IN_LIST seen)
+    continue()
+  endif()
+  list(APPEND seen ${header})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/${header})
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES core/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder})
+  file(STRINGS core/${header} includes REGEX "^#include \"atlas/")
+  list(TRANSFORM includes REPLACE "^#include \"([^\"]+)\".*" "\\1")
+  list(APPEND headers ${includes})
+endwhile()
+
 install(FILES ${ATLAS_PRETRAINED} DESTINATION ${data})
 install(FILES LICENSE TYPE DOC)
 if(ATLAS_COMMAND)

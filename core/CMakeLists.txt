@@ -1,6 +1,7 @@
 # The neuron and what it stands on: all that a program needs to learn, predict and save.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  atlas/math/*.cpp atlas/format/*.cpp atlas/neuron/*.cpp atlas/features/*.cpp)
+set(folders math format pictures input memory forking scoring neuron)
+list(TRANSFORM folders REPLACE ".+" "atlas/\\0/*.cpp")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
 if(NOT EMSCRIPTEN)
   list(APPEND sources atlas/files/files.cpp atlas/files/model_file.cpp)
 endif()

@@ -1,6 +1,7 @@
 // The .atlas loader. Whatever loads must also answer, learn, merge, forget and load again.
 #include <cstring>
 
+#include "atlas/forking/window_rule.hpp"
 #include "atlas/neuron/neuron.hpp"
 #include "read.hpp"
 #include "sealed.hpp"
@@ -9,8 +10,16 @@ namespace {
 
 using namespace atlas;
 
-// From docs/file-format.md.
-constexpr size_t kInputSizeAt = 21;
+/// As docs/file-format.md lays it out, or 0 if it is not there.
+uint32_t inputSizeOf(std::string_view file) {
+  constexpr size_t kHeader = 21;
+  constexpr std::string_view kSection = "settings";
+  const size_t named = file.find(kSection);
+  const size_t at = named == std::string_view::npos ? kHeader : named + kSection.size() + 9;
+  uint32_t size = 0;
+  if (at + sizeof size <= file.size()) std::memcpy(&size, &file[at], sizeof size);
+  return size;
+}
 
 void use(Neuron neuron, bool fillWindow) {
   Random random(1);
@@ -42,9 +51,8 @@ void use(Neuron neuron, bool fillWindow) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   fuzz::mayRefuse([&] { Neuron::load({data, size}); });
-  uint32_t inputSize = 0;
-  if (size < kInputSizeAt + 2 * sizeof inputSize) return 0;
-  std::memcpy(&inputSize, data + kInputSizeAt, sizeof inputSize);
+  if (size < 25) return 0;
+  const uint32_t inputSize = inputSizeOf({reinterpret_cast<const char*>(data), size});
   // Such a neuron is sound, but drawing its random code would take all the time.
   if (inputSize > 256 && inputSize <= kMostInputs) return -1;
   const Bytes file = fuzz::sealed({data, data + size});

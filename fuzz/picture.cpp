@@ -1,5 +1,5 @@
 // What is ours around libpng and libjpeg: their wrappers, EXIF, and preparing a row.
-#include "atlas/features/digit.hpp"
+#include "atlas/pictures/digit.hpp"
 #include "atlas/readers/exif.hpp"
 #include "read.hpp"
 

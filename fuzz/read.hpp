@@ -8,6 +8,7 @@
 #include <string>
 
 #include "atlas/error.hpp"
+#include "atlas/limits.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/readers/feed.hpp"
 #include "atlas/readers/label_file.hpp"

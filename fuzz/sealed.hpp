@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "atlas/format/container.hpp"
+#include "atlas/format/bytes.hpp"
 
 namespace atlas::fuzz {
 

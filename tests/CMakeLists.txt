@@ -26,9 +26,12 @@ endfunction()
 
 # Suites named Slow… are left out under the sanitizers.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
-list(FILTER sources EXCLUDE REGEX /threads_test.cpp$)
+list(FILTER sources EXCLUDE REGEX "/(threads|allocation)_test.cpp$")
 atlas_add_tests(atlas_tests unit ${sources})
 target_link_libraries(atlas_tests PRIVATE atlas_readers atlas_lab atlas_locks atlas_eigen ZLIB::ZLIB)
-add_dependencies(atlas_tests kernel_check)
+
+# This one replaces the allocator, so it is a program of its own.
+atlas_add_tests(allocation_tests unit neuron/allocation_test.cpp)
+add_dependencies(atlas_tests kernel_check allocation_tests)
 
 atlas_add_tests(thread_tests threads math/threads_test.cpp)

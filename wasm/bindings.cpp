@@ -1,9 +1,10 @@
-#include "atlas/features/digit.hpp"
-#include "atlas/features/morph.hpp"
-#include "atlas/features/prototype_map.hpp"
-#include "atlas/features/variations.hpp"
+#include "atlas/pictures/digit.hpp"
+#include "atlas/memory/morph.hpp"
+#include "atlas/input/prototype_map.hpp"
+#include "atlas/pictures/variations.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/neuron/neuron.hpp"
+#include "atlas/neuron/options.hpp"
 #include "convert.hpp"
 
 namespace atlas::wasm {
@@ -15,10 +16,15 @@ val object(std::initializer_list<std::pair<const char*, val>> fields) {
   return made;
 }
 
-/// Whole numbers up to 2⁵³ come as doubles.
+/// src/neuron.ts has checked the type. Whole numbers up to 2⁵³ come as doubles.
 template <typename T>
-void readOption(const val& options, const char* name, T& value) {
-  if (!options[name].isUndefined()) value = static_cast<T>(options[name].as<double>());
+void readOption(const val& given, std::optional<T>& option) {
+  if (given.isUndefined()) return;
+  if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, bool>) {
+    option = given.as<T>();
+  } else {
+    option = static_cast<T>(given.as<double>());
+  }
 }
 
 Images imagesFor(const Neuron& neuron, const val& array) {
@@ -30,43 +36,49 @@ val stepOf(const Step& step) {
                  {"familiarity", val(step.familiarity)},
                  {"threshold", val(step.threshold)},
                  {"event", val(std::string(nameOf(step.event)))},
-                 {"full", val(step.full)}});
+                 {"full", val(step.full)},
+{"discarded", val(step.discarded)}});
 }
 
-Neuron create(const val& options) {
-  Settings settings =
-      Settings::preset(options["preset"].as<std::string>(), options["inputSize"].as<size_t>());
-  if (options["photographs"].isTrue()) settings.usePatches();
-  readOption(options, "prototypes", settings.layer.prototypes);
-  readOption(options, "shared", settings.shared);
-  readOption(options, "seed", settings.seed);
-  readOption(options, "landmarks", settings.landmarks);
-  readOption(options, "directions", settings.directions);
-  readOption(options, "budget", settings.budget);
-  settings.deskew = options["deskew"].isTrue();
-  if (options["vote"] == val("hand-set")) settings.vote = VoteRule::handSet;
-  if (!options["features"].isUndefined()) {
-    settings.check();
-    settings.useFeatures(ColumnSurvey(Images(options["features"], settings.inputSize)));
+Neuron create(const val& given) {
+  Options options{given["inputSize"].as<size_t>()};
+  options.forEach([&](const char* name, auto& option) { readOption(given[name], option); });
+  if (!given["features"].isUndefined()) {
+    options.features = ColumnSurvey(Images(given["features"], options.inputSize));
   }
-  return Neuron(settings);
+  return Neuron(settingsFrom(options));
 }
 
+/// The file stays in JavaScript's memory, here and in `save`: the module may have no room for it.
 Neuron load(const val& bytes) {
-  return Neuron::load(emscripten::convertJSArrayToNumberVector<uint8_t>(bytes));
+  const auto read = [&](uint64_t offset, std::span<uint8_t> piece) {
+    const auto first = static_cast<double>(offset);
+    viewOf(piece).call<void>("set", bytes.call<val>("subarray", first, first + piece.size()));
+  };
+  return Neuron::loadFrom({static_cast<uint64_t>(bytes["length"].as<double>()), read});
 }
 
 Neuron blank(const Neuron& neuron) { return neuron.blank(); }
 
 Neuron duplicate(const Neuron& neuron) { return neuron; }
 
-val save(const Neuron& neuron, int bits) {
-  return typedArray<uint8_t>(neuron.save(encodingOf(bits)));
+double savedSize(const Neuron& neuron, int bits) {
+  return static_cast<double>(neuron.savedSize(encodingOf(bits)));
+}
+
+void save(const Neuron& neuron, int bits, const val& bytes) {
+  double offset = 0;
+  const auto write = [&](std::span<const uint8_t> piece) {
+    bytes.call<void>("set", viewOf(piece), offset);
+    offset += piece.size();
+  };
+  neuron.saveTo(write, encodingOf(bits));
 }
 
 val learn(Neuron& neuron, const val& images, const val& labels, const val& page) {
   if (page.isUndefined()) return stepOf(neuron.learn(imagesFor(neuron, images), texts(labels)));
-  return stepOf(neuron.learn(imagesFor(neuron, images), texts(labels), page.as<size_t>()));
+  const size_t number = page.isString() ? Neuron::kNewPage : page.as<size_t>();
+  return stepOf(neuron.learn(imagesFor(neuron, images), texts(labels), number));
 }
 
 val flush(Neuron& neuron) { return stepOf(neuron.flush()); }
@@ -103,8 +115,13 @@ val explain(const Neuron& neuron, const val& image, const std::string& label) {
                          {"index", val(why.evidence.landmarkIndex)},
                          {"distance", val(why.evidence.distances.landmark)}});
   if (!why.landmark.empty()) landmark.set("image", typedArray<float>(why.landmark));
+  val terms = val::object();
+  for (const auto& [name, distance, score] : why.terms) {
+    terms.set(std::string(name), object({{"distance", val(distance)}, {"score", val(score)}}));
+  }
   return object({{"label", val(label)},
-                 {"page", val(why.evidence.chartPage)},
+ {"terms", terms},
+ {"page", val(why.evidence.chartPage)},
                  {"input", typedArray<float>(why.input)},
                  {"reconstructions", rowArrays(why.reconstructions)},
                  {"leftovers", rowArrays(why.leftovers)},
@@ -138,31 +155,24 @@ val prototypes(const Neuron& neuron) {
 
 val describe(const Neuron& neuron) {
   std::vector<val> pages;
-  for (size_t page = 0; page < neuron.pages(); ++page) {
+  for (const PageSummary& page : neuron.summary().pages) {
     std::vector<val> classes;
-    for (const Entry& entry : neuron.page(page).entries()) {
-      classes.push_back(
-          object({{"label", val(neuron.labels()[entry.label()])},
-                  {"examples", val(static_cast<double>(entry.examples()))},
-                  {"landmarks", val(entry.landmarks().size())},
-                  {"directions", val(entry.chart() != nullptr ? entry.chart()->rank() : 0)}}));
+    classes.reserve(page.classes.size());
+    for (const ClassSummary& each : page.classes) {
+      classes.push_back(object({{"label", val(each.label)},
+                                {"examples", val(static_cast<double>(each.examples))},
+                                {"landmarks", val(each.landmarks)},
+                                {"directions", val(each.directions)}}));
     }
-    pages.push_back(
-        object({{"classes", val::array(classes)}, {"floats", val(neuron.page(page).floats())}}));
+    pages.push_back(object({{"classes", val::array(classes)}, {"floats", val(page.floats)}}));
   }
   return val::array(pages);
 }
 
-val weights(const Neuron& neuron) {
-  const Parts parts = neuron.weights();
-  return object({{"landmark", val(parts.landmark)},
-                 {"chart", val(parts.chart)},
-                 {"hull", val(parts.hull)},
-                 {"shared", val(parts.shared)}});
-}
-
+val weights(const Neuron& neuron) { return weightsObject(neuron.termWeights()); }
 val labels(const Neuron& neuron) { return val::array(neuron.labels()); }
 size_t inputSize(const Neuron& neuron) { return neuron.settings().inputSize; }
+std::string input(const Neuron& neuron) { return neuron.settings().input; }
 std::string preset(const Neuron& neuron) { return std::string(neuron.settings().presetName()); }
 void merge(Neuron& neuron, const Neuron& other) { neuron.merge(other); }
 void forgetPage(Neuron& neuron, size_t page) { neuron.forgetPage(page); }
@@ -207,6 +217,7 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("copy", guarded<duplicate>)
       .function("blank", guarded<blank>)
       .function("prototypes", guarded<prototypes>)
+      .function("savedSize", guarded<savedSize>)
       .function("save", guarded<save>)
       .function("learn", guarded<learn>)
       .function("flush", guarded<flush>)
@@ -221,9 +232,10 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("forgetPage", guarded<forgetPage>)
       .function("forgetLabel", guarded<forgetLabel>)
       .function("renameLabel", guarded<renameLabel>)
-      .function("weights", &weights)
+      .function("weights", guarded<weights>)
       .function("labels", &labels)
       .function("inputSize", &inputSize)
+      .function("input", &input)
       .function("preset", &preset)
       .function("setExhaustive", &Neuron::setExhaustive)
       .function("pages", &Neuron::pages)

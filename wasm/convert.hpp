@@ -11,16 +11,22 @@
 
 #include "atlas/error.hpp"
 #include "atlas/math/matrix.hpp"
+#include "atlas/neuron/summary.hpp"
 
 namespace atlas::wasm {
 
 using emscripten::val;
 
+/// A typed array on the module's own memory, to be used at once and never kept.
+template <typename T>
+val viewOf(std::span<T> numbers) {
+  return val(emscripten::typed_memory_view(numbers.size(), numbers.data()));
+}
+
 /// A JavaScript typed array with a copy of the numbers.
 template <typename T>
 val typedArray(std::span<const T> numbers) {
-  return val(emscripten::typed_memory_view(numbers.size(), numbers.data()))
-      .template call<val>("slice");
+  return viewOf(numbers).template call<val>("slice");
 }
 
 /// An array with a Float32Array for each row.
@@ -40,7 +46,7 @@ class Images {
     }
     rows_ = length / inputSize;
     numbers_.reshape(1, length);
-    val(emscripten::typed_memory_view(length, numbers_[0].data())).call<void>("set", array);
+    viewOf(numbers_[0]).call<void>("set", array);
   }
 
   operator ConstView() const { return {numbers_[0].data(), rows_, inputSize_}; }
@@ -51,6 +57,12 @@ class Images {
   size_t rows_ = 0;
   Matrix numbers_;
 };
+
+inline val weightsObject(std::span<const TermWeight> weights) {
+  val byName = val::object();
+  for (const auto& [name, weight] : weights) byName.set(std::string(name), weight);
+  return byName;
+}
 
 inline std::vector<std::string> texts(const val& array) {
   return emscripten::vecFromJSArray<std::string>(array);

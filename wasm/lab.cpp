@@ -3,7 +3,7 @@
 
 #include "atlas/baselines/methods.hpp"
 #include "atlas/math/kernels.hpp"
-#include "atlas/neuron/settings.hpp"
+#include "atlas/limits.hpp"
 #include "atlas/streams/runner.hpp"
 #include "convert.hpp"
 
@@ -109,15 +109,11 @@ size_t batch(Racer& racer) { return racer.batch; }
 val paging(Racer& racer) {
   const std::optional<Paging> state = racer.learner->paging();
   if (!state) return val::undefined();
-  val weights = val::object();
-  weights.set("landmark", state->landmarkWeight);
-  weights.set("chart", state->chartWeight);
-  weights.set("hull", state->hullWeight);
   val out = val::object();
   out.set("page", state->page);
   out.set("pages", state->pages);
   out.set("familiarity", state->familiarity);
-  out.set("weights", weights);
+  out.set("weights", weightsObject(state->weights));
   return out;
 }
 
@@ -133,7 +129,7 @@ EMSCRIPTEN_BINDINGS(lab) {
       .function("accuracy", guarded<accuracy>)
       .function("floats", &floats)
       .function("batch", &batch)
-      .function("paging", &paging);
+      .function("paging", guarded<paging>);
   emscripten::function("create", guarded<create>);
   emscripten::function("permute", guarded<permute>);
   emscripten::function("origins", guarded<origins>);

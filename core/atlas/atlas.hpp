@@ -1,7 +1,8 @@
 // All that a program needs: docs/cpp.md is the reference.
 #pragma once
 
-#include "atlas/features/digit.hpp"
-#include "atlas/files/model_file.hpp"
-#include "atlas/math/threads.hpp"
-#include "atlas/neuron/neuron.hpp"
+#include "atlas/files/model_file.hpp"  // loadNeuron, saveNeuron
+#include "atlas/math/threads.hpp"      // setThreads
+#include "atlas/neuron/neuron.hpp"     // Neuron, Settings, Answer
+#include "atlas/neuron/options.hpp"    // Options, settingsFrom
+#include "atlas/pictures/digit.hpp"    // digitFromStrokes, digitFromImage, rowFromImage

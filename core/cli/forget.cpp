@@ -2,6 +2,7 @@
 
 #include "atlas/files/model_file.hpp"
 #include "commands.hpp"
+#include "model_output.hpp"
 
 namespace atlas::cli {
 namespace {
@@ -14,11 +15,12 @@ struct ForgetOptions {
 };
 
 void forget(const ForgetOptions& options) {
+  const ModelOutput out(options.out);
   Neuron neuron = loadNeuron(options.model);
   about(options.model, [&] {
     options.page ? neuron.forgetPage(*options.page) : neuron.forgetLabel(options.label);
   });
-  saveNeuron(neuron, options.out);
+  out.save(neuron);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "atlas/files/model_file.hpp"
 #include "commands.hpp"
+#include "model_output.hpp"
 #include "output.hpp"
 #include "sheet.hpp"
 
@@ -16,10 +17,10 @@ struct InspectOptions {
   bool json = false;
 };
 
-std::vector<std::string> labelsOn(const Neuron& neuron, size_t page) {
+std::vector<std::string> labelsOn(const PageSummary& page) {
   std::vector<std::string> labels;
-  for (const Entry& entry : neuron.page(page).entries())
-    labels.push_back(neuron.labels()[entry.label()]);
+  labels.reserve(page.classes.size());
+  for (const ClassSummary& each : page.classes) labels.push_back(each.label);
   return sortedLabels(labels);
 }
 
@@ -36,19 +37,20 @@ std::string kindOfInput(const Settings& settings) {
 
 void printAsJson(const Neuron& neuron, uintmax_t bytes) {
   const Settings& settings = neuron.settings();
+  const Summary summary = neuron.summary();
   Json pages = Json::array();
-  for (size_t i = 0; i < neuron.pages(); ++i) {
-    pages.push_back({{"labels", labelsOn(neuron, i)},
-                     {"examples", neuron.page(i).examples()},
-                     {"floats", neuron.page(i).floats()}});
+  for (const PageSummary& page : summary.pages) {
+    pages.push_back({{"labels", labelsOn(page)}, {"examples", page.examples}, {"floats", page.floats}});
   }
-  const Parts weights = neuron.weights();
+  Json weights;
+  for (const auto& [term, weight] : summary.weights) weights[term] = weight;
   printJson({{"pages", neuron.pages()},
              {"floats", neuron.floats()},
              {"bytes", bytes},
              {"labels", sortedLabels(neuron.labels())},
              {"preset", settings.presetName()},
-             {"inputSize", settings.inputSize},
+             {"input", settings.input},
+{"inputSize", settings.inputSize},
              {"inputKind", kindOfInput(settings)},
              {"standardised", !settings.columns.empty()},
              {"landmarks", settings.landmarks},
@@ -59,11 +61,7 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
              {"seed", settings.seed},
              {"budget", settings.budget},
              {"waiting", neuron.waiting()},
-             {"weights",
-              {{"landmark", weights.landmark},
-               {"chart", weights.chart},
-               {"hull", weights.hull},
-               {"shared", weights.shared}}},
+{"weights", weights},
              {"contents", pages}});
 }
 
@@ -88,9 +86,9 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
                       (settings.budget > 0 ? " of " + to_string(settings.budget) : "")},
        {"Bytes", to_string(bytes)}});
   Table pages{{"Page", "Examples", "Floats", "Labels"}};
-  for (size_t i = 0; i < neuron.pages(); ++i) {
-    pages.push_back({to_string(i), to_string(neuron.page(i).examples()),
-                     to_string(neuron.page(i).floats()), joined(labelsOn(neuron, i))});
+  for (size_t i = 0; const PageSummary& page : neuron.summary().pages) {
+    pages.push_back({to_string(i++), to_string(page.examples), to_string(page.floats),
+                     joined(labelsOn(page))});
   }
   std::cout << '\n';
   printTable(pages);
@@ -100,13 +98,18 @@ void drawCharts(const Neuron& neuron, const InspectOptions& options) {
   if (std::error_code ignored; std::filesystem::equivalent(options.png, options.model, ignored)) {
     throw FileError(options.png, "is the neuron itself: give --png another name");
   }
+  checkReplaceable(options.png, "a PNG picture", [](std::span<const uint8_t> start) {
+    return std::string(start.begin(), start.end()).starts_with("\x89PNG");
+  });
   const Picture sheet = about(options.model, [&] {
     // Charts of patch features are no pictures.
     if (neuron.layer() != nullptr) return sheetOf(mapOf(neuron.layer()->prototypes()));
+    const Summary summary = neuron.summary();
     std::vector<std::vector<const Chart*>> pages;
     for (const size_t page : options.page ? Rows{*options.page} : rowsBetween(0, neuron.pages())) {
+      neuron.page(page);  // Throws if there is none.
       auto& charts = pages.emplace_back();
-      for (const std::string& label : labelsOn(neuron, page)) {
+      for (const std::string& label : labelsOn(summary.pages[page])) {
         if (const Chart* chart = neuron.entry(page, label).chart()) charts.push_back(chart);
       }
     }

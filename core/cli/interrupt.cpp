@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "atlas/error.hpp"
+#include "atlas/readers/raw_file.hpp"
 
 namespace atlas::cli {
 namespace {
@@ -20,9 +21,11 @@ bool needsNoQuotes(unsigned char letter) {
 }  // namespace
 
 void catchInterrupts() {
-  // Without SA_RESTART, so that a read from an idle pipe ends.
   struct sigaction action{};
-  action.sa_handler = [](int signal) { caughtSignal = signal; };
+  action.sa_handler = [](int signal) {
+    caughtSignal = signal;
+    stopPipes();
+  };
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction before{};
     sigaction(signal, &action, &before);

@@ -6,7 +6,8 @@
 
 namespace atlas::cli {
 
-/// From now on Ctrl-C, a request to terminate and a closed terminal are only noted.
+/// From now on Ctrl-C, a request to terminate and a closed terminal are only noted, and end
+/// any pipe that is being read.
 void catchInterrupts();
 /// The signal that came, or 0.
 int interruption();

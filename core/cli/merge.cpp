@@ -1,5 +1,6 @@
 #include "atlas/files/model_file.hpp"
 #include "commands.hpp"
+#include "model_output.hpp"
 
 namespace atlas::cli {
 namespace {
@@ -10,12 +11,13 @@ struct MergeOptions {
 };
 
 void merge(const MergeOptions& options) {
+  const ModelOutput out(options.out);
   Neuron all = loadNeuron(options.models.front());
   for (const std::string& name : std::span(options.models).subspan(1)) {
     const Neuron next = loadNeuron(name);
     about(name, [&] { all.merge(next); });
   }
-  saveNeuron(all, options.out);
+  out.save(all);
 }
 
 }  // namespace

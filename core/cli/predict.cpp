@@ -2,7 +2,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "atlas/features/digit.hpp"
+#include "atlas/pictures/digit.hpp"
 #include "atlas/files/model_file.hpp"
 #include "commands.hpp"
 #include "output.hpp"

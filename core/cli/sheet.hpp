@@ -1,7 +1,7 @@
 #pragma once
 
-#include "atlas/features/prototype_map.hpp"
-#include "atlas/neuron/chart.hpp"
+#include "atlas/input/prototype_map.hpp"
+#include "atlas/memory/chart.hpp"
 #include "atlas/neuron/settings.hpp"
 #include "atlas/readers/decode.hpp"
 

@@ -1,8 +1,6 @@
 #include <zlib.h>
 
 #include <cstring>
-#include <fstream>
-#include <iterator>
 
 #include "neuron/toy.hpp"
 
@@ -25,6 +23,20 @@ Bytes tinyFile(std::string_view preset) {
 void reseal(Bytes& file) {
   const uint32_t sum = crc32(0, file.data(), file.size() - 4);
   std::memcpy(&file[file.size() - 4], &sum, 4);
+}
+
+/// Where a section's contents start.
+size_t startOf(std::string_view section, const Bytes& file) {
+  return std::string(file.begin(), file.end()).find(section) + section.size() + 9;
+}
+
+/// The file with one more section at its end.
+Bytes withSection(const Bytes& file, bool required) {
+  return Writer::file(kNeuronFile, Encoding::exact, [&](Writer& out) {
+    for (size_t at = 21; at + 4 < file.size(); ++at) out.u8(file[at]);
+    const auto contents = [](Writer& part) { part.text("from a later release"); };
+    required ? out.section("later", contents) : out.optionalSection("later", contents);
+  });
 }
 
 TEST_P(File, ResumesBitForBitInTheMiddleOfAStreak) {
@@ -70,7 +82,7 @@ TEST(Container, NamesWhatIsWrongWithAFile) {
   Bytes file = tinyFile("plus");
   EXPECT_REFUSED(Neuron::load({}), "empty");
   EXPECT_REFUSED(Neuron::load(Bytes(100, 'x')), "not an .atlas file");
-  EXPECT_REFUSED(Neuron::load(Writer("LOCK").finish()), "another kind of model");
+  EXPECT_REFUSED(Neuron::load(Writer::file("LOCK", Encoding::exact, [](Writer&) {})), "another kind of model");
   file[4] = kFormatVersion + 1;
   EXPECT_REFUSED(Neuron::load(file), "newer than this release");
 }
@@ -83,27 +95,42 @@ TEST(Container, TheChecksumIsThatOfGzip) {
 
 TEST(Container, ASizeThatLiesIsRefused) {
   Bytes file = tinyFile("plus");
-  file[23] = 3;  // The third byte of the input size.
+  file[startOf("settings", file) + 2] = 3;  // The third byte of the input size.
   reseal(file);
   EXPECT_REFUSED(Neuron::load(file), "inconsistent");
 }
 
-/// Each fixture is a neuron with two pages, saved in the middle of a streak of a third world.
-TEST_P(File, EveryReleasedVersionOpensWhole) {
-  for (uint32_t version = 1; version <= kFormatVersion; ++version) {
-    for (const std::string bits : {"32", "8"}) {
-      std::ifstream in(std::string(ATLAS_FIXTURES "/v") + std::to_string(version) + "-" +
-                           GetParam() + "-" + bits + ".atlas",
-                       std::ios::binary);
-      Neuron neuron = Neuron::load(Bytes(std::istreambuf_iterator<char>(in), {}));
-      EXPECT_EQ(neuron.settings().presetName(), GetParam());
-      EXPECT_EQ(neuron.pages(), 2);
-      EXPECT_EQ(examplesIn(neuron), neuron.settings().forks == ForkRule::windows ? 1044 : 832);
-      EXPECT_EQ(accuracy(neuron, World(1).draw(50) + World(2).draw(50)), 1);
-      teach(neuron, World(3).draw(512));
-      EXPECT_EQ(neuron.pages(), 3);
-    }
-  }
+TEST(Container, AnUnknownSectionIsPassedOverUnlessItIsRequired) {
+  const Bytes file = tinyFile("plus");
+  EXPECT_EQ(Neuron::load(withSection(file, false)).save(), file);
+  EXPECT_REFUSED(Neuron::load(withSection(file, true)), "update Atlas Neuron");
+}
+
+TEST(Container, ALargeNeuronGoesInAndOutInSmallPieces) {
+  const Neuron neuron = taught(Settings::plus(kSize), World(1).draw(1500));
+  Bytes file;
+  size_t largest = 0;
+  neuron.saveTo([&](std::span<const uint8_t> piece) {
+    largest = std::max(largest, piece.size());
+    appendTo(file)(piece);
+  });
+  const Neuron loaded = Neuron::loadFrom({file.size(), [&](uint64_t at, std::span<uint8_t> piece) {
+                                            largest = std::max(largest, piece.size());
+                                            ByteSource::of(file).read(at, piece);
+                                          }});
+  EXPECT_LT(largest, file.size() / 4);
+  EXPECT_EQ(neuron.savedSize(), file.size());
+  EXPECT_EQ(loaded.save(), file);
+}
+
+TEST(Container, TheCovarianceOfTheLargestInputsOpensAgain) {
+  Settings settings = Settings::plus(4);
+  settings.shared = true;
+  Examples examples = World(1).draw(300);
+  examples.images = Matrix(examples.images.view().colRange(0, 4));
+  for (size_t row = 0; row < 300; ++row) scale(examples.images[row], 1e11F, examples.images[row]);
+  const Bytes file = taught(settings, examples).save();
+  EXPECT_EQ(Neuron::load(file).save(), file);
 }
 
 }  // namespace atlas::toy::file_test

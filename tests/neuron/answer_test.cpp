@@ -97,7 +97,7 @@ TEST(Vote, HandSetWeightsStayAndCalibratedOnesMove) {
   teach(calibrated, world.draw(512));
   EXPECT_NE(calibrated.weights().chart, early);
   settings.vote = VoteRule::handSet;
-  const Parts weights = taught(settings, world.draw(512)).weights();
+  const EvidenceTerms weights = taught(settings, world.draw(512)).weights();
   EXPECT_FLOAT_EQ(weights.landmark, 50);
   EXPECT_FLOAT_EQ(weights.chart, 0.2F);
 }

@@ -64,6 +64,18 @@ TEST(BatchRule, AFamiliarBatchEndsTheStreak) {
   EXPECT_EQ(neuron.pages(), 1);
 }
 
+TEST(BatchRule, ReportsEveryExampleThatItThrowsAway) {
+  Neuron neuron = taught(small("paper"), World(1).draw(1024));
+  World other(2);
+  size_t discarded = 0;
+  for (int batch = 0; batch < 5; ++batch) {
+    const Examples examples = other.draw(64);
+    discarded += neuron.learn(examples.images, examples.labels).discarded;
+  }
+  EXPECT_EQ(discarded, 3 * 64);
+  EXPECT_EQ(examplesIn(neuron) + discarded, 1024 + 5 * 64);
+}
+
 TEST(WindowRule, BatchingChangesNothing) {
   const Examples stream = World(1).draw(900) + World(2).draw(700) + World(1).draw(500);
   const Bytes expected = taught(small("plus"), stream, 128).save();

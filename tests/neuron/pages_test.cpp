@@ -80,6 +80,56 @@ TEST_P(Pages, TheBudgetIsNeverExceeded) {
   EXPECT_REFUSED(neuron.merge(Neuron(neuron)), "no room for the merged pages");
 }
 
+/// Labels {0, 1} on page 0 and {2} on page 1, with 100 examples of another world waiting.
+Neuron withForeignExamplesWaiting(Settings settings) {
+  Neuron neuron(settings);
+  const Examples first = World(1).draw(600).only({"0", "1"});
+  const Examples second = World(1).draw(600).only({"2"});
+  neuron.learn(first.images, first.labels, 0);
+  neuron.learn(second.images, second.labels, 1);
+  teach(neuron, World(2).draw(400).only({"0", "1"}).part(0, 100));
+  return neuron;
+}
+
+TEST(Budget, RoomIsCountedAfterTheWaitingExamplesHaveTakenTheirs) {
+  Settings five = small("plus");
+  five.budget = five.fixedFloats() + 5 * five.floatsPerClass();
+  Neuron neuron = withForeignExamplesWaiting(five);
+  const Bytes before = neuron.save();
+  const Examples more = World(1).draw(100).only({"3"});
+  EXPECT_REFUSED(neuron.learn(more.images, more.labels, 0), "no room for the new label \"3\"");
+  EXPECT_EQ(neuron.save(), before);
+}
+
+TEST(NamedPages, ANewPageKeepsItsNumberWhenWaitingExamplesOpenAnother) {
+  Neuron neuron = withForeignExamplesWaiting(small("plus"));
+  Neuron unnumbered = neuron;
+  const Examples more = World(3).draw(50);
+  for (int call = 0; call < 3; ++call) EXPECT_EQ(neuron.learn(more.images, more.labels, 2).page, 2);
+  EXPECT_EQ(neuron.page(2).examples(), 150);
+  EXPECT_EQ(neuron.page(3).examples(), 100);
+  EXPECT_EQ(unnumbered.learn(more.images, more.labels, Neuron::kNewPage).page, 3);
+}
+
+TEST_P(Pages, AnAssignedNeuronAnswersAsItsOriginal) {
+  const auto twoWorlds = [](size_t width) {
+    Settings sized = settings();
+    sized.inputSize = width;
+    Neuron neuron(sized);
+    for (size_t page = 0; page < 2; ++page) {
+      const Examples examples = World(page).draw(1000);
+      neuron.learn(examples.images.view().colRange(0, width), examples.labels, page);
+    }
+    return neuron;
+  };
+  const Matrix test = World(0).draw(20).images;
+  Neuron used = twoWorlds(130);
+  used.predict(test.view().colRange(0, 130));
+  const Neuron wider = twoWorlds(kSize);
+  used = wider;
+  EXPECT_EQ(used.classify(test), Neuron::load(wider.save()).classify(test));
+}
+
 /// Does one random thing to the neuron.
 void handle(Neuron& neuron, Random random) {
   World world(random.below(3), 2 * random.below(3));

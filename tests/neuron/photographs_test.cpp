@@ -1,6 +1,4 @@
-#include <fstream>
-
-#include "features/stripes.hpp"
+#include "input/stripes.hpp"
 
 namespace atlas::toy::photographs_test {
 
@@ -55,11 +53,35 @@ TEST(SlowPhotographs, NeuronsMergeOnlyIfTheyShareTheirLayer) {
   EXPECT_EQ(examplesIn(first), 40);
 }
 
-TEST(Photographs, TheReleasedFileOpensWhole) {
-  std::ifstream in(ATLAS_FIXTURES "/v1-photographs.atlas", std::ios::binary);
-  const Neuron neuron = Neuron::load(Bytes(std::istreambuf_iterator<char>(in), {}));
-  EXPECT_EQ(examplesIn(neuron), 40);
-  EXPECT_EQ(accuracy(neuron, stripes(20, 2)), 1);
+TEST(Photographs, UsingPatchesKeepsWhatTheCallerHasSet) {
+  Settings settings = Settings::plus(kPhotoSize);
+  settings.seed = 7;
+  settings.budget = 50'000'000;
+  settings.directions = 5;
+  settings.vote = VoteRule::handSet;
+  settings.usePatches();
+  Settings expected = Settings::photographs(kPhotoSize);
+  expected.seed = 7;
+  expected.budget = 50'000'000;
+  expected.directions = 5;
+  expected.vote = VoteRule::handSet;
+  EXPECT_EQ(settings, expected);
+}
+
+TEST(SlowPhotographs, HeldImagesOutlastARefusalAndKeepTheirRoomInTheBudget) {
+  Settings settings = Settings::photographs(kPhotoSize);
+  settings.layer.prototypes = 6;
+  settings.budget = settings.fixedFloats() + 3 * settings.floatsPerClass();
+  Examples all = stripes(1000, 1);
+  all.labels[900] = "2";
+  Neuron neuron = taught(settings, all.part(0, 999));
+  const Bytes before = neuron.save();
+  const Examples other{all.part(999, 1).images, {"3"}};
+  EXPECT_REFUSED(teach(neuron, other), "no room for the new label");
+  EXPECT_REFUSED(neuron.learn(other.images, other.labels, 0), "no room for the new label");
+  EXPECT_EQ(neuron.save(), before);
+  teach(neuron, all.part(999, 1));
+  EXPECT_EQ(examplesIn(neuron), 1000);
 }
 
 Settings sharing() {

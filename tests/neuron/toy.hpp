@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "atlas/format/writer.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/random.hpp"
 #include "atlas/neuron/neuron.hpp"
@@ -28,6 +29,11 @@ struct Examples {
   Examples part(size_t first, size_t count) const {
     const auto own = std::span(labels).subspan(first, count);
     return {Matrix(images.view().rowRange(first, count)), {own.begin(), own.end()}};
+  }
+  Examples only(const std::vector<std::string>& wanted) const {
+    const Rows rows =
+        rowsWhere(size(), [&](size_t row) { return std::ranges::count(wanted, labels[row]) > 0; });
+    return {Matrix::gather(images, rows), pick(labels, rows)};
   }
   Examples operator+(const Examples& later) const {
     Examples both = *this;
@@ -119,9 +125,7 @@ inline uint64_t examplesIn(const Neuron& neuron) {
 }
 
 inline Bytes bytesOf(const auto& part) {
-  Writer out("PART");
-  part.write(out);
-  return std::move(out).finish();
+  return Writer::file("PART", Encoding::exact, [&](Writer& out) { part.write(out); });
 }
 
 /// A suite that runs for both presets.

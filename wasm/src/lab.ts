@@ -166,7 +166,7 @@ export class Learner {
   }
 
   get paging(): Paging | undefined {
-    return this.#live.paging();
+    return unwrap(this.#live.paging());
   }
 
   /** Frees its memory now. */

@@ -17,6 +17,7 @@ import type {
   Answer,
   Chart,
   Explanation,
+  InputKind,
   Label,
   LearnOptions,
   NeuronOptions,
@@ -73,7 +74,7 @@ export class Neuron {
   /** A neuron that has learned nothing. */
   static async create(options: NeuronOptions): Promise<Neuron> {
     checkNeuronOptions(options);
-    const settings = { ...options, preset: options.preset ?? "plus" };
+    const settings = { ...options, input: options.photographs ? "photographs" : undefined };
     const neuron = new Neuron((await loadCore()).create(settings));
     neuron.exhaustive = settings.exhaustive ?? false;
     return neuron;
@@ -81,8 +82,9 @@ export class Neuron {
 
   /** From the bytes of an `.atlas` file. */
   static async load(file: Uint8Array | ArrayBuffer): Promise<Neuron> {
-    const bytes = file instanceof ArrayBuffer ? new Uint8Array(file) : file;
-    if (!ArrayBuffer.isView(bytes)) refuse("the file", "a Uint8Array or an ArrayBuffer", file);
+    const view = file instanceof ArrayBuffer ? new Uint8Array(file) : file;
+    if (!ArrayBuffer.isView(view)) refuse("the file", "a Uint8Array or an ArrayBuffer", file);
+    const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
     return new Neuron((await loadCore()).load(bytes));
   }
 
@@ -104,8 +106,8 @@ export class Neuron {
 
   learn(images: Float32Array, labels: ArrayLike<Label>, options: LearnOptions = {}): Step {
     checkOptions(options, ["page"]);
-    const page = options.page === "new" ? this.pages : options.page;
-    if (page !== undefined) checkWhole("page", page);
+    const { page } = options;
+    if (page !== undefined && page !== "new") checkWhole("page", page, 0, 2 ** 31);
     return unwrap(this.#changing.learn(checkFloats("images", images), labelTexts(labels), page));
   }
 
@@ -157,7 +159,10 @@ export class Neuron {
   /** The bytes of an `.atlas` file. */
   save(options: SaveOptions = {}): Uint8Array<ArrayBuffer> {
     checkOptions(options, ["bits"]);
-    return unwrap(this.#live.save(checkOneOf("bits", options.bits ?? 32, [32, 16, 8])));
+    const bits = checkOneOf("bits", options.bits ?? 32, [32, 16, 8]);
+    const bytes = new Uint8Array(unwrap<number>(this.#live.savedSize(bits)));
+    unwrap(this.#live.save(bits, bytes));
+    return bytes;
   }
 
   /** Adds the other neuron's pages after this one's. Both must have the same settings. */
@@ -230,12 +235,16 @@ export class Neuron {
     return [...this.#texts];
   }
 
+  get input(): InputKind {
+    return this.#live.input() as InputKind;
+  }
+
   get preset(): Preset {
     return this.#live.preset() as Preset;
   }
 
   get weights(): Weights {
-    return this.#live.weights();
+    return unwrap(this.#live.weights());
   }
 
   get #live(): CoreNeuron {

@@ -1,6 +1,9 @@
 /** `paper` is the article's neuron. `plus` is more accurate and takes any batching. */
 export type Preset = "paper" | "plus";
 
+/** What a neuron's rows are. */
+export type InputKind = "pixels" | "features" | "photographs";
+
 /** A number stands for its decimal text. */
 export type Label = string | number;
 
@@ -62,6 +65,8 @@ export interface Step {
   event: "learned" | "unfamiliar" | "forked" | "returned";
   /** True when the budget had no room for a page that the stream called for. */
   full: boolean;
+  /** Examples that were not learned and never will be. Only `paper` throws any away. */
+  discarded: number;
 }
 
 /** One kind of evidence for one class. */
@@ -100,6 +105,8 @@ export interface Answer {
 export interface Explanation {
   label: string;
   page: number;
+  /** Each term of evidence that votes, by its name in `weights`. The scores add up to the class's. */
+  terms: Record<string, { distance: number; score: number }>;
   /** The input after the neuron's transform. Its brightest pixel sets the scale for drawing. */
   input: Float32Array;
   /** The mean, then the reconstruction after each direction. */
@@ -130,7 +137,7 @@ export interface PageSummary {
   floats: number;
 }
 
-/** The vote's weights. `hull` is 0 in `paper`. */
+/** The vote's weights. A term that the neuron does not have weighs 0. */
 export interface Weights {
   landmark: number;
   chart: number;

@@ -48,8 +48,8 @@ const extras = {
     }
   },
   state() {
-    const { inputSize, preset, labels, pages, floats, waiting, weights } = neuron;
-    return { inputSize, preset, labels, pages, floats, waiting, weights };
+    const { inputSize, input, preset, labels, pages, floats, waiting, weights } = neuron;
+    return { inputSize, input, preset, labels, pages, floats, waiting, weights };
   },
   digitFromStrokes,
   digitFromImage,

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "atlas/features/patch_layer.hpp"
+#include "atlas/input/patch_layer.hpp"
 #include "atlas/streams/learner.hpp"
 
 namespace atlas {

@@ -6,7 +6,7 @@
 #include "atlas/math/decompositions.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/random.hpp"
-#include "atlas/neuron/page.hpp"
+#include "atlas/memory/page.hpp"
 
 namespace atlas {
 namespace {
@@ -15,7 +15,7 @@ constexpr size_t kRowsPerUpdate = 256;
 constexpr size_t kSubspaceRounds = 6;
 
 /// An orthonormal basis of about the strongest directions, by subspace iteration.
-Matrix strongestSubspace(const Triangle& scatter, size_t count, float ridge) {
+Matrix strongestSubspace(const PackedSymmetric& scatter, size_t count, float ridge) {
   Random random(0);
   Matrix basis = Matrix::uninitialized(count, scatter.size());
   for (size_t i = 0; i < count; ++i) {
@@ -33,11 +33,11 @@ Matrix strongestSubspace(const Triangle& scatter, size_t count, float ridge) {
   return basis;
 }
 
-Matrix solveCut(const Triangle& scatter, size_t directions, float ridge, ConstView means) {
+Matrix solveCut(const PackedSymmetric& scatter, size_t directions, float ridge, ConstView means) {
   const Matrix basis = strongestSubspace(scatter, directions, ridge);
   const Matrix columns = transposed(basis);
   const Matrix square = product(scatter.times(basis), columns);
-  Triangle within(directions);
+  PackedSymmetric within(directions);
   for (size_t i = 0; i < directions; ++i)
     std::ranges::copy(square[i].first(i + 1), within.row(i).begin());
   const double others =
@@ -97,14 +97,14 @@ size_t StreamingLda::floats() const {
          (directions_ > 0 ? directions_ * (size + 1) : size * (size + 1) / 2);
 }
 
-Linear::Rule StreamingLda::solve(Triangle scatter, float ridge) const {
+Linear::Rule StreamingLda::solve(PackedSymmetric scatter, float ridge) const {
   const Discriminant fitted(means(), directions_ > 0
                                          ? solveCut(scatter, directions_, ridge, means())
                                          : std::move(scatter).solve(ridge, means()));
   return [fitted](ConstView rows) { return fitted.likelihoods(rows); };
 }
 
-Linear::Rule StreamingRidge::solve(Triangle scatter, float ridge) const {
+Linear::Rule StreamingRidge::solve(PackedSymmetric scatter, float ridge) const {
   // The second moments are the scatter plus each class's count times its mean's square.
   Matrix rows(means());
   const auto timesRoots = [&] {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "atlas/math/discriminant.hpp"
-#include "atlas/math/triangle.hpp"
+#include "atlas/math/packed_symmetric.hpp"
 #include "atlas/streams/learner.hpp"
 
 namespace atlas {
@@ -22,7 +22,7 @@ class Linear : public Learner {
  protected:
   /// Gives the classes' scores, for each row.
   using Rule = std::function<Matrix(ConstView)>;
-  virtual Rule solve(Triangle scatter, float ridge) const = 0;
+  virtual Rule solve(PackedSymmetric scatter, float ridge) const = 0;
 
   ConstView means() const { return means_; }
   const std::vector<uint64_t>& counts() const { return counts_; }
@@ -33,7 +33,7 @@ class Linear : public Learner {
   float shrinkage_;
   Matrix means_;
   std::vector<uint64_t> counts_;
-  Triangle scatter_;
+  PackedSymmetric scatter_;
   Matrix waiting_;  ///< Centred rows: many at once update the scatter much faster.
   Rule rule_;
 };
@@ -46,7 +46,7 @@ class StreamingLda : public Linear {
   size_t floats() const override;
 
  private:
-  Rule solve(Triangle scatter, float ridge) const override;
+  Rule solve(PackedSymmetric scatter, float ridge) const override;
 
   size_t directions_;
 };
@@ -59,7 +59,7 @@ class StreamingRidge : public Linear {
   size_t floats() const override { return means().cols() * (means().cols() + means().rows()); }
 
  private:
-  Rule solve(Triangle scatter, float ridge) const override;
+  Rule solve(PackedSymmetric scatter, float ridge) const override;
 };
 
 }  // namespace atlas

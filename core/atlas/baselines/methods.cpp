@@ -10,6 +10,7 @@
 #include "atlas/baselines/regularizers.hpp"
 #include "atlas/baselines/replay.hpp"
 #include "atlas/error.hpp"
+#include "atlas/neuron/options.hpp"
 
 namespace atlas {
 namespace {
@@ -102,67 +103,70 @@ void choose(Part& part, const std::string& word,
   }
 }
 
-std::unique_ptr<Learner> neuron(Settings settings, const Problem& problem,
+/// `base` holds the method's own choices, which the given options overrule.
+Settings settingsOf(Options base, const Problem& problem, const MethodOptions& given) {
+  base.inputSize = problem.inputSize;
+  base.seed = problem.seed;
+  base.forEach([&]<typename T>(const char* name, std::optional<T>& option) {
+    if (!given.all().contains(name)) return;
+    if constexpr (std::is_same_v<T, std::string>) {
+      option = given.word(name);
+    } else if constexpr (std::is_same_v<T, bool>) {
+      option = given.word(name) == "on";
+    } else {
+      option = given.count(name, 0);
+    }
+  });
+  return settingsFrom(base);
+}
+
+std::unique_ptr<Learner> neuron(const Options& base, const Problem& problem,
                                 const MethodOptions& options) {
-  settings.seed = problem.seed;
-  settings.landmarks = options.count("landmarks", settings.landmarks);
-  settings.directions = options.count("directions", settings.directions);
-  choose(settings.vote, options.word("vote"), {{"hand-set", VoteRule::handSet}});
-  choose(settings.forks, options.word("forks"), {{"batches", ForkRule::batches}});
-  choose(settings.root, options.word("root"), {{"on", true}, {"off", false}});
-  choose(settings.space, options.word("space"), {{"code", LandmarkSpace::code}});
-  settings.hull = options.count("hull", settings.space == LandmarkSpace::code ? 0 : settings.hull);
   PageChoice pages = PageChoice::found;
   choose(pages, options.word("pages"),
          {{"given", PageChoice::given},
           {"known", PageChoice::known},
           {"single", PageChoice::single},
           {"merged", PageChoice::merged}});
-  return std::make_unique<NeuronLearner>(settings, pages, options.word("scoring") == "exhaustive");
+  return std::make_unique<NeuronLearner>(settingsOf(base, problem, options), pages,
+                                         options.word("scoring") == "exhaustive");
 }
 
 std::unique_ptr<Learner> paper(const Problem& problem, const MethodOptions& options) {
-  return neuron(Settings::paper(problem.inputSize), problem, options);
+  return neuron({.preset = "paper"}, problem, options);
 }
 
 std::unique_ptr<Learner> handSet(const Problem& problem, const MethodOptions& options) {
-  Settings settings = Settings::paper(problem.inputSize);
-  settings.vote = VoteRule::handSet;
-  return neuron(settings, problem, options);
+  return neuron({.preset = "paper", .vote = "hand-set"}, problem, options);
 }
 
 std::unique_ptr<Learner> plus(const Problem& problem, const MethodOptions& options) {
-  if (!problem.patches && options.all().contains("prototypes")) {
-    fail("prototypes does not apply to pixels; expected a CIFAR benchmark with --features patches");
+  if (!problem.patches) {
+    if (options.all().contains("prototypes")) {
+      fail("prototypes does not apply to pixels; expected a CIFAR benchmark with --features patches");
+    }
+    return neuron({}, problem, options);
   }
-  Settings settings = Settings::plus(problem.inputSize);
-  if (problem.patches) {
-    const Settings photographs = Settings::photographs(problem.inputSize);
-    if (options.word("shared") != "off" && options.count("directions", 0) == 0)
-      settings = photographs;
-    settings.layer = {photographs.layer.response,
-                      options.count("prototypes", photographs.layer.prototypes)};
-    settings.root = false;
+  Options photographs{.input = "photographs"};
+  if (options.word("shared") == "off" || options.count("directions", 0) > 0) {
+    // Charts are asked for, so they come with the landmarks and the hull that they have on pixels.
+    const Settings pixels = Settings::plus(problem.inputSize);
+    photographs.landmarks = pixels.landmarks;
+    photographs.directions = pixels.directions;
+    if (options.word("space") != "code") photographs.hull = pixels.hull;
   }
-  settings.shared = options.word("shared", problem.patches ? "on" : "off") == "on";
-  return neuron(settings, problem, options);
-}
-
-Settings lookupSettings(const Problem& problem) {
-  Settings settings = Settings::lookup(problem.inputSize, 128);
-  settings.seed = problem.seed;
-  return settings;
+  return neuron(photographs, problem, options);
 }
 
 std::unique_ptr<Learner> lookup(const Problem& problem, const MethodOptions& options) {
-  return neuron(lookupSettings(problem), problem, options);
+  return neuron({.preset = "lookup"}, problem, options);
 }
 
 template <bool Shared>
 std::unique_ptr<Learner> forkedGaussians(const Problem& problem, const MethodOptions& options) {
   // Chosen on validation data: `scripts/reproduce shrinkage`.
   const float shrinkage = options.number("shrinkage", Shared ? 0.1F : 1);
-  return std::make_unique<ForkedGaussians>(lookupSettings(problem), problem.classes, Shared,
+  return std::make_unique<ForkedGaussians>(settingsOf({.preset = "lookup"}, problem, {}), problem.classes, Shared,
                                            shrinkage);
 }
 

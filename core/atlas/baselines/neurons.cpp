@@ -77,7 +77,7 @@ size_t NeuronLearner::floats() const {
 
 size_t NeuronLearner::bytes() const {
   size_t sum = 0;
-  for (const Neuron& neuron : neurons_) sum += neuron.save().size();
+  for (const Neuron& neuron : neurons_) sum += static_cast<size_t>(neuron.savedSize());
   return sum;
 }
 
@@ -89,13 +89,10 @@ size_t NeuronLearner::pagesBefore(size_t neuron) const {
 
 std::optional<Paging> NeuronLearner::paging() const {
   const size_t current = apart() ? taught_ : 0;
-  const Parts weights = neurons_[current].weights();
   return Paging{.page = pagesBefore(current) + step_.page,
                 .pages = pagesBefore(neurons_.size()),
                 .familiarity = step_.familiarity,
-                .landmarkWeight = weights.landmark,
-                .chartWeight = weights.chart,
-                .hullWeight = weights.hull};
+                .weights = neurons_[current].termWeights()};
 }
 
 }  // namespace atlas

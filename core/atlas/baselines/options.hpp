@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "atlas/names.hpp"
+
 namespace atlas {
 
 struct OptionInfo {
@@ -33,13 +35,5 @@ class MethodOptions {
 
 /// Whether `list`, as in "one|other", holds `word`.
 bool lists(std::string_view list, std::string_view word);
-
-/// The `name`s of `items`, with commas between them.
-template <typename Items>
-std::string namesOf(const Items& items) {
-  std::string names;
-  for (const auto& item : items) names.append(names.empty() ? "" : ", ").append(item.name);
-  return names;
-}
 
 }  // namespace atlas

@@ -47,6 +47,20 @@ std::vector<uint8_t> readBytes(const fs::path& file, size_t count) {
   return bytes;
 }
 
+ByteSource openBytes(const fs::path& file, uint64_t mostMegabytes) {
+  fileSize(file, mostMegabytes);
+  const std::shared_ptr<std::FILE> in = File(std::fopen(file.c_str(), "rb"), std::fclose);
+  struct stat opened{};
+  if (!in || fstat(fileno(in.get()), &opened) != 0) throw FileError(file, errno);
+  return {static_cast<uint64_t>(opened.st_size),
+          [file, in](uint64_t offset, std::span<uint8_t> piece) {
+            const ssize_t got =
+                pread(fileno(in.get()), piece.data(), piece.size(), static_cast<off_t>(offset));
+            if (got < 0) throw FileError(file, errno);
+            if (got < std::ssize(piece)) throw FileError(file, "was cut short while it was read");
+          }};
+}
+
 void checkWritable(const fs::path& file) {
   if (file.empty()) fail("the name of the file to write is empty");
   std::error_code ignored;
@@ -59,6 +73,10 @@ void checkWritable(const fs::path& file) {
 }
 
 void replaceFile(const fs::path& file, std::span<const uint8_t> bytes) {
+  replaceFile(file, [bytes](const ByteSink& sink) { sink(bytes); });
+}
+
+void replaceFile(const fs::path& file, const std::function<void(const ByteSink&)>& write) {
   static std::atomic<unsigned> drafts = 0;
   checkWritable(file);
   // Beside what a link points to, since a rename cannot cross file systems.
@@ -67,13 +85,19 @@ void replaceFile(const fs::path& file, std::span<const uint8_t> bytes) {
       target.string() + "." + std::to_string(getpid()) + "-" + std::to_string(drafts++) + ".tmp";
   const File out(std::fopen(draft.c_str(), "wb"), std::fclose);
   if (!out) throw FileError(file, errno);
-  if (!copyPermissions(target, out.get()) ||
-      std::fwrite(bytes.data(), 1, bytes.size(), out.get()) != bytes.size() ||
-      std::fflush(out.get()) != 0 || fsync(fileno(out.get())) != 0 ||
-      std::rename(draft.c_str(), target.c_str()) != 0) {
-    const int code = errno;
-    fs::remove(draft);
-    throw FileError(file, code);
+  const auto check = [&](bool done) {
+    if (!done) throw FileError(file, errno);
+  };
+  try {
+    check(copyPermissions(target, out.get()));
+    write([&](std::span<const uint8_t> piece) {
+      check(std::fwrite(piece.data(), 1, piece.size(), out.get()) == piece.size());
+    });
+    check(std::fflush(out.get()) == 0 && fsync(fileno(out.get())) == 0 &&
+          std::rename(draft.c_str(), target.c_str()) == 0);
+  } catch (...) {
+    std::remove(draft.c_str());
+    throw;
   }
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "atlas/error.hpp"
+#include "atlas/format/bytes.hpp"
 
 namespace atlas {
 
@@ -35,10 +36,15 @@ auto about(const std::filesystem::path& file, const Action& action) {
 uint64_t fileSize(const std::filesystem::path& file, uint64_t mostMegabytes);
 /// The first `count` bytes, or as many as there are.
 std::vector<uint8_t> readBytes(const std::filesystem::path& file, size_t count);
+/// The file as it is now, even if it is replaced meanwhile. Throws as `fileSize` does.
+ByteSource openBytes(const std::filesystem::path& file, uint64_t mostMegabytes);
 
 /// Throws now if `replaceFile` surely would later, so that no work is wasted.
 void checkWritable(const std::filesystem::path& file);
 /// In one step: after a kill, a full disk or a power cut, the file is the old one or the new one.
 void replaceFile(const std::filesystem::path& file, std::span<const uint8_t> bytes);
+/// The same with what `write` puts into its sink.
+void replaceFile(const std::filesystem::path& file,
+                 const std::function<void(const ByteSink&)>& write);
 
 }  // namespace atlas

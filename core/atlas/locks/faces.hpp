@@ -1,6 +1,6 @@
 #pragma once
 
-#include "atlas/features/picture.hpp"
+#include "atlas/pictures/picture.hpp"
 
 namespace atlas::locks {
 

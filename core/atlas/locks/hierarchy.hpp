@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "atlas/format/container.hpp"
+#include "atlas/format/reader.hpp"
+#include "atlas/format/writer.hpp"
 
 namespace atlas::locks {
 

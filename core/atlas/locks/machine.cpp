@@ -205,19 +205,22 @@ Weights Machine::allWeights() {
 }
 
 Bytes Machine::save() {
-  Writer out("LOCK");
-  for (const size_t size : {settings_.side, settings_.rounds, settings_.neighbours}) out.u32(size);
-  for (const bool flag : {settings_.wholeVote, settings_.quarterTurns}) out.u8(flag ? 1 : 0);
-  out.u64(settings_.seed);
-  hierarchy_.write(out);
-  for (const uint8_t label : taught_) out.u8(label);
-  for (const Node* weight : allWeights()) out.matrix(weight->value);
-  return std::move(out).finish();
+  const auto contents = [this](Writer& out) {
+    for (const size_t size : {settings_.side, settings_.rounds, settings_.neighbours}) out.u32(size);
+    for (const bool flag : {settings_.wholeVote, settings_.quarterTurns}) out.u8(flag ? 1 : 0);
+    out.u64(settings_.seed);
+    hierarchy_.write(out);
+    for (const uint8_t label : taught_) out.u8(label);
+    for (const Node* weight : allWeights()) out.matrix(weight->value);
+  };
+  return Writer::file(kLocksFile, Encoding::exact,
+                      [&](Writer& out) { out.section("machine", contents); });
 }
 
 Machine Machine::load(std::span<const uint8_t> file) {
-  if (holds(file, "NEUR")) fail("the file holds a neuron, not a locks model");
-  Reader in(file, "LOCK");
+  if (holds(file, kNeuronFile)) fail("the file holds a neuron, not a locks model");
+  Reader in(ByteSource::of(file), kLocksFile, std::to_array<std::string_view>({"machine"}));
+  in.section("machine");
   const Settings settings{in.u32(), in.u32(), in.u32(), in.u8(1) == 1, in.u8(1) == 1, in.u64()};
   Machine machine(Hierarchy::read(in), settings, {});
   machine.taught_.resize(settings.side * settings.side);

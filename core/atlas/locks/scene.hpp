@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "atlas/features/picture.hpp"
+#include "atlas/pictures/picture.hpp"
 #include "atlas/locks/hierarchy.hpp"
 
 namespace atlas::locks {

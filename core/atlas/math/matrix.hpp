@@ -81,6 +81,11 @@ class Matrix {
 
   /// Takes a new shape, in the memory it has if that is enough. The contents are lost.
   void reshape(size_t rows, size_t cols);
+  /// Becomes empty, with room for that many rows.
+  void reserve(size_t rows, size_t cols) {
+    reshape(rows, cols);
+    rows_ = 0;
+  }
   /// Adds rows below. A matrix without rows takes the width of `source`.
   void append(ConstView source);
   /// Keeps the first `rows` rows at most.

@@ -14,6 +14,9 @@ size_t threads();
 /// theirs. While the threads are busy with another call, the caller does all the work itself.
 void parallelFor(size_t count, const std::function<void(size_t)>& task);
 
+/// A good `most` for light work on each row: enough to be worth a thread, and still in the cache.
+constexpr size_t kRowsPerTask = 144;
+
 /// Cuts [0, count) into runs of at most `most`, evenly among the threads: task(first, size).
 void parallelRuns(size_t count, size_t most, const std::function<void(size_t, size_t)>& task);
 

@@ -1,14 +1,29 @@
 // What a neuron says about an input.
 #pragma once
 
-#include <span>
+#include <cstdint>
+#include <string_view>
 #include <vector>
 
-#include "atlas/neuron/page.hpp"
-#include "atlas/neuron/vote.hpp"
-#include "atlas/neuron/wariness.hpp"
+#include "atlas/math/matrix.hpp"
 
 namespace atlas {
+
+/// A number for each of the terms that pixels and photographs have.
+struct EvidenceTerms {
+  float landmark = 0;
+  float chart = 0;
+  float hull = 0;
+  float shared = 0;
+};
+
+/// What speaks against one class for one input, and where it was found.
+struct Evidence {
+  EvidenceTerms distances;
+  uint32_t landmarkPage = 0;
+  uint32_t landmarkIndex = 0;
+  uint32_t chartPage = 0;
+};
 
 struct RankedClass {
   size_t label = 0;  ///< An index into `Neuron::labels()`.
@@ -32,20 +47,22 @@ struct Answer {
   std::vector<RankedClass> ranking;  ///< Every class, best first.
 };
 
-/// How a class's best chart rebuilds an input, direction by direction.
+/// One term of evidence on one class.
+struct TermScore {
+  std::string_view name;
+  float distance = 0;
+  float score = 0;  ///< What it adds to the class's score.
+};
+
+/// Why a class got its score, and how its best chart rebuilds the input, direction by direction.
 struct Explanation {
   Evidence evidence;
-  std::vector<float> input;  ///< After the neuron's transform.
+  std::vector<float> input;  ///< After the neuron's encoder.
   Matrix reconstructions;    ///< The mean, then one more direction in each row.
   Matrix leftovers;          ///< The input minus each reconstruction.
   std::vector<float> unexplained;
   std::vector<float> landmark;  ///< As an image. Empty in the code, which has no inverse.
+  std::vector<TermScore> terms;  ///< Those that vote.
 };
-
-Answer answerFrom(std::span<const Evidence> classes, const Vote& vote, const Wariness& wariness,
-                  const Settings& settings, std::span<const Page* const> pages);
-
-Explanation explainWith(const Entry& entry, const Evidence& evidence, ConstRow image,
-                        const Settings& settings);
 
 }  // namespace atlas

@@ -1,30 +1,40 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "atlas/error.hpp"
+#include "atlas/format/bytes.hpp"
+#include "atlas/memory/page.hpp"
 #include "atlas/neuron/answer.hpp"
-#include "atlas/neuron/batch_rule.hpp"
-#include "atlas/neuron/lesson.hpp"
-#include "atlas/neuron/scoring.hpp"
-#include "atlas/neuron/window_rule.hpp"
+#include "atlas/neuron/settings.hpp"
+#include "atlas/neuron/summary.hpp"
+#include "atlas/step.hpp"
 
 namespace atlas {
 
 /// A classifier that keeps learning: learn, predict, explain, save.
 ///
-/// Bad input throws `Error` and changes nothing. Any number of threads may call the const
-/// functions at once.
+/// Bad input throws `Error`. A call that throws, for that or any other reason, changes nothing.
+/// Any number of threads may call the const functions at once. Copies share their memory until
+/// they learn.
 class Neuron {
  public:
+  /// In place of a page's number: a new page, after any that the waiting examples open.
+  static constexpr size_t kNewPage = SIZE_MAX;
+
   explicit Neuron(const Settings& settings);
+  Neuron(const Neuron&) = default;
+  Neuron(Neuron&&) noexcept = default;
+  Neuron& operator=(const Neuron& other);
+  Neuron& operator=(Neuron&&) noexcept = default;
+  ~Neuron() = default;
 
   /// Learns one row per label, on the page of the world that the rows belong to.
   Step learn(ConstView inputs, std::span<const std::string> labels);
-  /// Learns at once on `page`, which stays open. `pages()` asks for a new one.
+  /// Learns at once on `page`, which stays open. `pages()` asks for a new one with that number.
   Step learn(ConstView inputs, std::span<const std::string> labels, size_t page);
   /// Learns the examples that wait in the window. They vote meanwhile, so this is only needed to
   /// leave nothing but pages at the end of a stream. A patch layer that still waits for its first
@@ -40,6 +50,10 @@ class Neuron {
 
   Bytes save(Encoding encoding = Encoding::exact) const;
   static Neuron load(std::span<const uint8_t> file);
+  /// The same piece by piece, for a neuron too large to be in memory twice.
+  void saveTo(const ByteSink& sink, Encoding encoding = Encoding::exact) const;
+  static Neuron loadFrom(const ByteSource& file);
+  uint64_t savedSize(Encoding encoding = Encoding::exact) const;
 
   /// A neuron with the same settings and patch layer, and no pages. It can be merged with this one.
   Neuron blank() const;
@@ -54,48 +68,37 @@ class Neuron {
   /// Scores every page and class from now on, with no shortcut. This is not saved.
   void setExhaustive(bool exhaustive) { exhaustive_ = exhaustive; }
 
-  const Settings& settings() const { return atlas_.settings; }
-  const std::vector<std::string>& labels() const { return atlas_.labels.texts(); }
-  size_t pages() const { return atlas_.pages.size(); }
+  const Settings& settings() const { return settings_; }
+  const std::vector<std::string>& labels() const { return labels_; }
+  size_t pages() const;
+  /// Valid until the neuron next changes. A copy of it is cheap, and stays valid.
   const Page& page(size_t index) const;
-  /// Throws if the page does not have the label.
+  /// The same for one class. Throws if the page does not have the label.
   const Entry& entry(size_t page, const std::string& label) const;
   /// Null if there is none, or while it waits for its first images.
-  const PatchLayer* layer() const { return encoder_.layer(); }
+  const PatchLayer* layer() const;
   /// Examples in the window, or held for the patch layer.
-  size_t waiting() const { return window().size(); }
+  size_t waiting() const;
   /// Means, directions, landmarks, the waiting examples, the layer and the shared covariance.
   size_t floats() const;
-  Parts weights() const;
+  /// The vote's weights by name, and those of pixels and photographs as fields.
+  std::vector<TermWeight> termWeights() const;
+  EvidenceTerms weights() const;
+  Summary summary() const;
 
  private:
-  explicit Neuron(Atlas atlas);
+  struct State;
 
-  void checkLesson(ConstView inputs, std::span<const std::string> labels) const;
-  void checkRoomForPage(std::span<const std::string> labels) const;
-  Step gather(ConstView inputs, std::span<const std::string> labels);
-  Step freezeLayer(ConstView more);
-  template <typename Decide>
-  Step feed(ConstView inputs, std::span<const std::string> labels, const Decide& decide);
-  Teach teacher();
-  void teach(const Lesson& lesson);
-  void teachWithinBudget(const Lesson& lesson);
-  void calibrate(const Lesson& lesson);
+  explicit Neuron(State state);
+  /// A copy of the state, for a call to change.
+  std::shared_ptr<State> draft() const;
+  /// Makes it the neuron's state, or throws and leaves the old one.
+  void commit(std::shared_ptr<State> next);
 
-  Scorer scorerFor(ConstView inputs) const;
-  const Batch& window() const;
-  Batch& window();
-  void checkCanForget() const;
-  void dropUnusedLabels();
-
-  Atlas atlas_;
-  Encoder encoder_;
-  Vote vote_;
-  Wariness wariness_;
-  std::variant<BatchRule, WindowRule> rule_;
-  /// The inputs, as they came, until the patch layer has learned from them.
-  Batch firstImages_;
-  mutable Index index_;
+  std::shared_ptr<const State> state_;
+  // Copies from the state, so that references to them outlast a lesson.
+  Settings settings_;
+  std::vector<std::string> labels_;
   bool exhaustive_ = false;
 };
 

@@ -5,14 +5,15 @@
 #include <limits>
 
 #include "atlas/error.hpp"
-#include "atlas/features/picture.hpp"
-#include "atlas/format/container.hpp"
+#include "atlas/pictures/picture.hpp"
+#include "atlas/forking/window_rule.hpp"
+#include "atlas/neuron/input_kinds.hpp"
 #include "atlas/math/kernels.hpp"
 
 namespace atlas {
 namespace {
 
-// Scaling to unit length gives up one dimension, which a short row cannot spare.
+// Scaling to unit length loses one of a row's dimensions, which matters in a short row.
 constexpr size_t kLeastInputsForRoot = 64;
 
 void checkRange(const char* name, size_t value, size_t least, size_t most) {
@@ -22,6 +23,9 @@ void checkRange(const char* name, size_t value, size_t least, size_t most) {
 }
 
 void checkLayer(const Settings& settings) {
+  if (settings.layer.none() == (settings.input == "photographs")) {
+    fail("photographs and the patch layer go together: set both with usePatches");
+  }
   if (settings.layer.none()) {
     if (settings.layer.prototypes > 0)
       fail("prototypes belong to the patch layer, which is for colour photographs");
@@ -41,7 +45,7 @@ void checkLayer(const Settings& settings) {
 }  // namespace
 
 Settings Settings::paper(size_t inputSize) {
-  return {.inputSize = inputSize, .landmarks = 128, .directions = 16};
+  return {.inputSize = inputSize, .landmarks = 128, .directions = 16, .madeFrom = "paper"};
 }
 
 Settings Settings::plus(size_t inputSize) {
@@ -51,16 +55,14 @@ Settings Settings::plus(size_t inputSize) {
           .hull = 12,
           .root = inputSize >= kLeastInputsForRoot,
           .space = LandmarkSpace::chart,
-          .forks = ForkRule::windows};
+          .forks = ForkRule::windows,
+ .madeFrom = "plus"};
 }
 
 Settings Settings::photographs(size_t inputSize) {
-  return {.inputSize = inputSize,
-          .landmarks = 1,
-          .space = LandmarkSpace::chart,
-          .forks = ForkRule::windows,
-          .layer = {Response::twoSided, 448},
-          .shared = true};
+  Settings settings = plus(inputSize);
+  settings.usePatches();
+  return settings;
 }
 
 Settings Settings::lookup(size_t inputSize, size_t centroids) {
@@ -74,29 +76,35 @@ Settings Settings::preset(std::string_view name, size_t inputSize) {
   fail("the preset must be paper or plus, not \"", name, "\"");
 }
 
+void Settings::useInput(std::string_view kind) {
+  const InputKind& chosen = inputKind(kind);
+  input = kind;
+  chosen.adapt(*this);
+}
+
 void Settings::useFeatures(const ColumnSurvey& survey) {
   if (survey.cols() != inputSize) fail("the sample must have rows of ", inputSize, " numbers");
-  // A feature's size is part of what it says, where a picture's brightness is not.
-  root = false;
+  if (input == "pixels") useInput("features");
   columns = survey.scale();
   origin = {Origin::Kind::features, std::max(survey.highest(), -survey.lowest())};
 }
 
 void Settings::usePatches() {
-  layer = kArticleLayer;
-  if (presetName() == "plus") *this = photographs(inputSize);
+  input = "photographs";
+  const bool twoSided = presetName() == "plus";
+  const LayerShape usual = twoSided ? kTwoSidedLayer : kArticleLayer;
+  layer = {usual.response, layer.prototypes > 0 ? layer.prototypes : usual.prototypes};
+  if (!twoSided) return;
+  root = false;
+  shared = true;
+  // The covariance does the work, so a class needs only its mean.
+  const Settings preset = plus(inputSize);
+  if (landmarks == preset.landmarks) landmarks = 1;
+  if (directions == preset.directions) directions = 0;
+  if (hull == preset.hull) hull = 0;
 }
 
-std::string_view Settings::presetName() const {
-  if (space == LandmarkSpace::chart) return "plus";
-  return charts && forks == ForkRule::batches && !root ? "paper" : "custom";
-}
-
-uint64_t Settings::floatsPerClass() const {
-  const uint64_t rank = std::min(directions, features());
-  const uint64_t chart = charts ? (rank + 1) * features() : 0;
-  return chart + landmarks * (space == LandmarkSpace::code ? kCodeSize : rank);
-}
+size_t Settings::features() const { return encoderFor(*this)->width(); }
 
 uint64_t Settings::windowFloats() const {
   return forks == ForkRule::windows ? uint64_t{kWindowSize} * features() : 0;
@@ -104,8 +112,8 @@ uint64_t Settings::windowFloats() const {
 
 uint64_t Settings::fixedFloats() const {
   const uint64_t covariance = shared ? uint64_t{features()} * (features() + 1) / 2 : 0;
-  const uint64_t firstImages = layer.none() ? 0 : uint64_t{kFirstImages} * inputSize;
-  return std::max(windowFloats() + layer.floats() + covariance, firstImages);
+  const Polymorphic<Encoder> encoder = encoderFor(*this);
+  return std::max(windowFloats() + encoder->mostFloats() + covariance, encoder->mostHeldFloats());
 }
 
 void Settings::check() const {
@@ -119,6 +127,9 @@ void Settings::check() const {
   }
   if (space == LandmarkSpace::code && hull > 0) fail("a hull needs landmarks on the chart");
   checkLayer(*this);
+  if (madeFrom != "paper" && madeFrom != "plus" && madeFrom != "custom") {
+    fail("there is no preset \"", madeFrom, "\"");
+  }
   if (shared && !charts) fail("a shared covariance needs charts, for their means");
   if (shared && features() > kMostSharedFeatures) {
     fail("a shared covariance takes at most ", kMostSharedFeatures, " features, not ", features());
@@ -138,46 +149,6 @@ void Settings::check() const {
   if (const uint64_t least = fixedFloats() + floatsPerClass(); budget != 0 && budget < least) {
     fail("a budget of ", budget, " floats is too small: one class needs ", least);
   }
-}
-
-void Settings::write(Writer& out) const {
-  for (const size_t size : {inputSize, landmarks, directions, hull}) out.u32(size);
-  out.u64(seed);
-  out.u64(budget);
-  for (const bool part : {charts, deskew, root}) out.u8(part ? 1 : 0);
-  out.u8(static_cast<uint8_t>(space));
-  out.u8(static_cast<uint8_t>(forks));
-  out.u8(static_cast<uint8_t>(vote));
-  out.u8(static_cast<uint8_t>(origin.kind));
-  out.f32(origin.largest);
-  out.u32(columns.centres.size());
-  for (const float centre : columns.centres) out.f32(centre);
-  for (const float factor : columns.factors) out.f32(factor);
-  out.u8(static_cast<uint8_t>(layer.response));
-  out.u32(layer.prototypes);
-  out.u8(shared ? 1 : 0);
-}
-
-Settings Settings::read(Reader& in) {
-  Settings s;
-  for (size_t* size : {&s.inputSize, &s.landmarks, &s.directions, &s.hull}) *size = in.u32();
-  s.seed = in.u64();
-  s.budget = in.u64();
-  for (bool* part : {&s.charts, &s.deskew, &s.root}) *part = in.u8(1) == 1;
-  s.space = static_cast<LandmarkSpace>(in.u8(1));
-  s.forks = static_cast<ForkRule>(in.u8(1));
-  s.vote = static_cast<VoteRule>(in.u8(1));
-  s.origin.kind = static_cast<Origin::Kind>(in.u8(3));
-  s.origin.largest = in.f32();
-  const size_t scaled = in.count(kMostInputs);
-  for (std::vector<float>* part : {&s.columns.centres, &s.columns.factors}) {
-    while (part->size() < scaled) part->push_back(in.f32());
-  }
-  s.layer.response = static_cast<Response>(in.u8(2));
-  s.layer.prototypes = in.u32();
-  s.shared = in.u8(1) == 1;
-  s.check();
-  return s;
 }
 
 }  // namespace atlas

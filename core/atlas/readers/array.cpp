@@ -7,7 +7,7 @@
 
 #include "atlas/error.hpp"
 #include "atlas/math/kernels.hpp"
-#include "atlas/neuron/settings.hpp"
+#include "atlas/limits.hpp"
 #include "atlas/readers/cells.hpp"
 
 namespace atlas {

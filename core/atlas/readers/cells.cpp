@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "atlas/error.hpp"
-#include "atlas/neuron/settings.hpp"
+#include "atlas/limits.hpp"
 
 namespace atlas {
 namespace {

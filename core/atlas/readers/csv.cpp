@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "atlas/error.hpp"
-#include "atlas/neuron/settings.hpp"
+#include "atlas/limits.hpp"
 #include "atlas/readers/cells.hpp"
 #include "atlas/readers/csv_columns.hpp"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "atlas/features/picture.hpp"
+#include "atlas/pictures/picture.hpp"
 
 namespace atlas {
 

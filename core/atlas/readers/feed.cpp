@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
-#include "atlas/features/picture.hpp"
+#include "atlas/pictures/picture.hpp"
 #include "atlas/files/files.hpp"
+#include "atlas/limits.hpp"
+#include "atlas/readers/raw_file.hpp"
 
 namespace atlas {
 namespace {
@@ -39,9 +41,18 @@ void Feed::fill(size_t capacity, const std::function<void(double)>& onRead) {
   if (buffer_.empty()) fail("holds no rows");
 }
 
+std::optional<Datum> Feed::nextOfSource() {
+  try {
+    return source_->next();
+  } catch (const Error&) {
+    if (isStoppedPipe(path_)) return std::nullopt;  // It may end anywhere.
+    throw;
+  }
+}
+
 bool Feed::readOne() {
   if (ended_) return false;
-  std::optional<Datum> example = source_->next();
+  std::optional<Datum> example = nextOfSource();
   if (!example) {
     ended_ = true;
     for (size_t left = buffer_.size(); random_ && left > 1; --left) {
@@ -60,14 +71,6 @@ bool Feed::readOne() {
 bool Feed::colourPictures() const {
   const std::optional<Square> square = Square::of(inputSize());
   return source_->kind() == DataSource::Kind::pictures && square && square->channels == 3;
-}
-
-void Feed::prepare(Settings& settings) const {
-  if (units_ != Units::features) {
-    settings.origin.kind = options_.digit ? Origin::Kind::digits : Origin::Kind::pixels;
-  } else {
-    settings.useFeatures(sample_.columns);
-  }
 }
 
 std::vector<Datum> Feed::next(size_t count) {

@@ -28,8 +28,10 @@ class Feed {
 
   size_t inputSize() const { return source_->inputSize(); }
   bool colourPictures() const;
-  /// Fits the input transform of a new neuron to these rows.
-  void prepare(Settings& settings) const;
+  /// What the first rows were like, if they are general features. Null for pixels.
+  const ColumnSurvey* features() const {
+    return units_ == Units::features ? &sample_.columns : nullptr;
+  }
 
   /// Up to `count` examples, and none at the end.
   std::vector<Datum> next(size_t count);
@@ -39,6 +41,7 @@ class Feed {
   std::string note() const;
 
  private:
+  std::optional<Datum> nextOfSource();
   bool readOne();
   void fill(size_t capacity, const std::function<void(double)>& onRead);
 

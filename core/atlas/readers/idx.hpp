@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "atlas/readers/dataset.hpp"
+#include "atlas/pictures/dataset.hpp"
 
 namespace atlas {
 

@@ -1,43 +1,40 @@
 #include "atlas/readers/input.hpp"
 
-#include <unistd.h>
-#include <zlib.h>
-
 #include <algorithm>
-#include <cerrno>
+#include <cstring>
 #include <utility>
 
-#include "atlas/files/files.hpp"
+#include "atlas/error.hpp"
 
 namespace atlas {
+namespace {
 
-Input::Input(const std::filesystem::path& path)
-    : file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
-  if (!file_) throw FileError(path, errno);
-  if (path == "-") return;
-  if (is_directory(path)) throw FileError(path, "is a folder, expected a file");
-  if (is_regular_file(path)) size_ = file_size(path);
+constexpr size_t kLeastRead = 1U << 14U;
+
+}  // namespace
+
+Input::Input(const std::filesystem::path& path) : file_(path) {
+  if (Gunzip::startsWithSignature(peek(2))) gunzip_.emplace(window_.substr(0, std::exchange(filled_, 0)));
+}
+
+void Input::readUntil(size_t count) {
+  std::memmove(window_.data(), window_.data() + at_, filled_ - at_);
+  filled_ -= at_;
+  start_ += std::exchange(at_, 0);
+  // Twice what is asked for, so that what is kept moves once per window and not once per call.
+  const size_t room = std::max(2 * count, kLeastRead);
+  if (window_.size() < room) window_.resize(room);
+  while (filled_ < count && !ended_) {
+    const std::span<char> free = std::span(window_).subspan(filled_, room - filled_);
+    const size_t got = gunzip_ ? gunzip_->read(file_, free) : file_.read(free);
+    filled_ += got;
+    ended_ = got == 0;
+  }
 }
 
 std::string_view Input::peek(size_t count) {
-  constexpr size_t kLeastRead = 1U << 14U;
-  if (window_.size() - at_ < count && !ended_) {
-    start_ += at_;
-    window_.erase(0, std::exchange(at_, 0));
-    const size_t kept = window_.size();
-    // Twice what is asked for, so that what is kept moves once per window and not once per call.
-    const size_t wanted = std::max(2 * count - kept, kLeastRead);
-    window_.resize(kept + wanted);
-    const int got = gzread(file_.get(), &window_[kept], static_cast<unsigned>(wanted));
-    int code = Z_OK;
-    gzerror(file_.get(), &code);
-    if (code == Z_ERRNO) fail(std::generic_category().message(errno));
-    if (code == Z_BUF_ERROR) fail("is cut short: its gzip data ends too soon");
-    if (code != Z_OK) fail("its gzip data is damaged");
-    window_.resize(kept + static_cast<size_t>(got));
-    ended_ = static_cast<size_t>(got) < wanted;
-  }
-  return std::string_view(window_).substr(at_, count);
+  if (filled_ - at_ < count && !ended_) readUntil(count);
+  return {window_.data() + at_, std::min(count, filled_ - at_)};
 }
 
 std::string_view Input::take(size_t count) {
@@ -47,28 +44,34 @@ std::string_view Input::take(size_t count) {
 }
 
 void Input::seek(uint64_t position) {
-  if (position >= start_ && position - start_ <= window_.size()) {
+  if (position >= start_ && position - start_ <= filled_) {
     at_ = position - start_;
     return;
   }
-  if (!size_ || gzseek(file_.get(), static_cast<z_off_t>(position), SEEK_SET) < 0) {
-    fail("is stored column by column, so it cannot be read from a pipe");
+  if (!file_.size()) fail("is stored column by column, so it cannot be read from a pipe");
+  if (!gunzip_ || position < start_) {
+    // Gzip can be read only from its start.
+    start_ = gunzip_ ? 0 : position;
+    file_.seek(start_);
+    if (gunzip_) gunzip_.emplace("");
+    at_ = filled_ = 0;
+    ended_ = false;
   }
-  window_.clear();
-  start_ = position;
-  at_ = 0;
-  ended_ = false;
+  while (this->position() < position) {
+    if (take(std::min<uint64_t>(position - this->position(), kLeastRead)).empty()) return;
+  }
 }
 
 std::optional<uint64_t> Input::mostLeft() const {
-  if (!size_) return std::nullopt;
-  const uint64_t most = *size_ * (gzdirect(file_.get()) != 0 ? 1 : kMostInflation);
+  const std::optional<uint64_t> size = file_.size();
+  if (!size) return std::nullopt;
+  const uint64_t most = *size * (gunzip_ ? kMostInflation : 1);
   return most - std::min(most, position());
 }
 
 double Input::share() const {
-  if (!size_ || *size_ == 0) return 0;
-  return static_cast<double>(gzoffset(file_.get())) / static_cast<double>(*size_);
+  const uint64_t size = file_.size().value_or(0);
+  return size == 0 ? 0 : static_cast<double>(file_.offset()) / static_cast<double>(size);
 }
 
 }  // namespace atlas

@@ -2,12 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-struct gzFile_s;
+#include "atlas/readers/gunzip.hpp"
 
 namespace atlas {
 
@@ -32,11 +31,17 @@ class Input {
   std::optional<uint64_t> mostLeft() const;
   /// About how much of the file has been read, from 0 to 1. Always 0 for a pipe.
   double share() const;
+  /// As `RawFile::stopped`.
+  bool stopped() const { return file_.stopped(); }
 
  private:
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
-  std::optional<uint64_t> size_;
+  void readUntil(size_t count);
+
+  RawFile file_;
+  std::optional<Gunzip> gunzip_;
+  /// Its first `filled_` bytes are those of the file from `start_` on.
   std::string window_;
+  size_t filled_ = 0;
   uint64_t start_ = 0;
   size_t at_ = 0;
   bool ended_ = false;

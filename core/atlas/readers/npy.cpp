@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "atlas/error.hpp"
-#include "atlas/neuron/settings.hpp"
+#include "atlas/limits.hpp"
 #include "atlas/readers/array.hpp"
 
 namespace atlas {

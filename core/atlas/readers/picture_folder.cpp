@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "atlas/features/digit.hpp"
+#include "atlas/pictures/digit.hpp"
 #include "atlas/files/files.hpp"
 #include "atlas/math/random.hpp"
 #include "atlas/math/threads.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "atlas/error.hpp"
-#include "atlas/neuron/settings.hpp"
+#include "atlas/limits.hpp"
 
 namespace atlas {
 namespace {
@@ -110,15 +110,22 @@ Records::Records(Input input) : input_(std::move(input)) {
   if (start.starts_with(kByteOrderMark)) input_.skip(kByteOrderMark.size());
 }
 
+std::string_view Records::peekLines(size_t size) {
+  const std::string_view text = input_.peek(size);
+  ended_ = text.size() < size;
+  // A pipe that was stopped may end in half a line, which could pass for a whole one.
+  return ended_ && input_.stopped() ? text.substr(0, text.find_last_of("\r\n") + 1) : text;
+}
+
 std::vector<Record> Records::head(char delimiter) {
   for (size_t size = kMostLineBytes / 16;; size *= 4) {
-    const std::string_view text = input_.peek(size);
-    Cutter cutter(text, text.size() < size, delimiter, line_);
+    const std::string_view text = peekLines(size);
+    Cutter cutter(text, ended_, delimiter, line_);
     std::vector<Record> records;
     for (Record record; records.size() < kMostHeadRecords && cutter.cut(record);) {
       if (!record.cells.empty()) records.push_back(record);
     }
-    if (records.size() >= kLeastHeadRecords || text.size() < size) return records;
+    if (records.size() >= kLeastHeadRecords || ended_) return records;
     if (size < kMostLineBytes) continue;
     if (records.empty()) fail("its first line is longer than the limit of 16 MB");
     return records;
@@ -127,9 +134,9 @@ std::vector<Record> Records::head(char delimiter) {
 
 bool Records::next(char delimiter, Record& record) {
   while (true) {
-    const std::string_view text = input_.peek(reach_);
+    const std::string_view text = peekLines(reach_);
     if (text.empty()) return false;
-    Cutter cutter(text, text.size() < reach_, delimiter, line_);
+    Cutter cutter(text, ended_, delimiter, line_);
     if (cutter.cut(record)) {
       input_.skip(cutter.used());
       line_ = cutter.line();

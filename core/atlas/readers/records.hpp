@@ -33,7 +33,10 @@ class Records {
   double share() const { return input_.share(); }
 
  private:
+  std::string_view peekLines(size_t size);
+
   Input input_;
+  bool ended_ = false;  ///< Whether the text last peeked at reaches the end.
   uint64_t line_ = 1;
   size_t reach_ = 1U << 12U;  ///< Enough bytes for the longest record so far.
 };

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "atlas/files/files.hpp"
-#include "atlas/neuron/settings.hpp"
+#include "atlas/limits.hpp"
 #include "atlas/readers/array.hpp"
 #include "atlas/readers/cifar.hpp"
 #include "atlas/readers/csv.hpp"
@@ -58,6 +58,7 @@ void refuseOtherFormats(std::string_view start) {
       {"PK\3\4", "is a zip archive: unzip an .npz or .zip file, and save a workbook as CSV"},
       {"\xD0\xCF\x11\xE0", "is an Excel workbook: save it as CSV"},
       {"ATLS\1", "is a neuron, expected data"},
+      {"ATLS\2", "is a neuron, expected data"},
       {"GIF8", "is a GIF picture: save it as PNG or JPEG"},
       {"RIFF", "is a WebP picture or a recording, expected PNG or JPEG"},
       {"PAR1", "is a Parquet file: save it as CSV or NPY"},

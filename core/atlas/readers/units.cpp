@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "atlas/error.hpp"
-#include "atlas/features/picture.hpp"
+#include "atlas/pictures/picture.hpp"
 #include "atlas/math/kernels.hpp"
 
 namespace atlas {

@@ -1,7 +1,8 @@
 // Whether a file's numbers are pixels from 0 to 1, pixels from 0 to 255, or neither.
 #pragma once
 
-#include "atlas/neuron/settings.hpp"
+#include "atlas/input/columns.hpp"
+#include "atlas/input/origin.hpp"
 #include "atlas/readers/source.hpp"
 
 namespace atlas {

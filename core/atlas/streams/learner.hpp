@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "atlas/math/matrix.hpp"
+#include "atlas/neuron/summary.hpp"
 
 namespace atlas {
 
@@ -26,9 +27,7 @@ struct Paging {
   size_t page = 0;
   size_t pages = 0;
   float familiarity = 0;
-  float landmarkWeight = 0;
-  float chartWeight = 0;
-  float hullWeight = 0;
+  std::vector<TermWeight> weights{};
 };
 
 struct Guess {

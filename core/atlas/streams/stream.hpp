@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "atlas/readers/dataset.hpp"
+#include "atlas/pictures/dataset.hpp"
 #include "atlas/streams/learner.hpp"
 #include "atlas/streams/world.hpp"
 

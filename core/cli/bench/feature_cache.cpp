@@ -1,7 +1,8 @@
 #include "cli/bench/feature_cache.hpp"
 
 #include "atlas/error.hpp"
-#include "atlas/neuron/batch.hpp"
+#include "atlas/format/writer.hpp"
+#include "atlas/math/rows.hpp"
 
 namespace atlas::cli {
 namespace {
@@ -16,9 +17,8 @@ uint64_t hashOf(std::span<const T> values) {
 
 FeatureCache::FeatureCache(const std::filesystem::path& folder, const PatchLayer& layer)
     : features_(layer.shape().features()) {
-  Writer out("LAYR");
-  layer.write(out);
-  path_ = folder / (std::to_string(hashOf<uint8_t>(std::move(out).finish())) + ".features");
+  const Bytes saved = Writer::file("LAYR", Encoding::exact, [&](Writer& out) { layer.write(out); });
+  path_ = folder / (std::to_string(hashOf<uint8_t>(saved)) + ".features");
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   std::ofstream(path_, std::ios::app).close();

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <unordered_map>
 
-#include "atlas/features/patch_layer.hpp"
+#include "atlas/input/patch_layer.hpp"
 
 namespace atlas::cli {
 

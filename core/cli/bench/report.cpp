@@ -92,9 +92,7 @@ Json traceJson(const std::vector<TracePoint>& trace) {
     columns["task"].push_back(task);
     columns["page"].push_back(paging.page);
     columns["familiarity"].push_back(number(paging.familiarity));
-    columns["landmark"].push_back(number(paging.landmarkWeight));
-    columns["chart"].push_back(number(paging.chartWeight));
-    columns["hull"].push_back(number(paging.hullWeight));
+    for (const auto& [term, weight] : paging.weights) columns[term].push_back(number(weight));
   }
   return columns;
 }
@@ -154,11 +152,14 @@ void printSeries(const Report& report) {
   printTable(curve);
 
   if (first.trace.empty()) return;
-  Table trace{{"Examples", "Task", "Page", "Landmark", "Chart", "Hull"}};
+  Table trace{{"Examples", "Task", "Page"}};
+  for (const auto& [term, weight] : first.trace.front().paging.weights) {
+    std::string& title = trace[0].emplace_back(term);
+    title[0] = static_cast<char>(std::toupper(title[0]));
+  }
   for (const auto& [examples, task, paging] : first.trace) {
-    trace.push_back({std::to_string(examples), std::to_string(task), std::to_string(paging.page),
-                     decimal(paging.landmarkWeight, 3), decimal(paging.chartWeight, 3),
-                     decimal(paging.hullWeight, 3)});
+    trace.push_back({std::to_string(examples), std::to_string(task), std::to_string(paging.page)});
+    for (const auto& [term, weight] : paging.weights) trace.back().push_back(decimal(weight, 3));
   }
   std::cout << "\nThe vote's weights, seed " << report.firstSeed << '\n';
   printTable(trace);

@@ -1,0 +1,183 @@
+#include "atlas/forking/window_rule.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "atlas/forking/fit.hpp"
+#include "atlas/format/reader.hpp"
+#include "atlas/format/writer.hpp"
+
+namespace atlas {
+namespace {
+
+// A streak whose mean surprise is above this is another world, and a page where it is below is
+// that world's. Lower, and worlds that differ by a slight turn each take a page.
+constexpr float kUnfamiliar = 1.25F;
+// A single example above this is a stray.
+constexpr float kStray = 2.25F;
+
+// The mean of this many surprises has a deviation under 0.09, so chance opens no page.
+constexpr size_t kStreak = kWindowSize / 2;
+// No more examples will come to settle the last streak of a stream.
+constexpr size_t kLastStreak = kStreak / 2;
+constexpr size_t kNoticeableStreak = kStreak / 4;
+constexpr size_t kLeastStrays = 12;
+
+template <typename Predicate>
+Rows those(Rows rows, const Predicate& wanted) {
+  std::erase_if(rows, [&](size_t row) { return !wanted(row); });
+  return rows;
+}
+
+Rows allBut(size_t count, const Rows& rows) {
+  return rowsWhere(count, [&](size_t row) { return !std::ranges::binary_search(rows, row); });
+}
+
+/// Two worlds are mixed when the strays' own classes also have many examples at home. One
+/// changed world may well suit some classes and not others, but does not divide a class.
+bool mixed(const Batch& batch, const Fit& fit, const Rows& streak, const Rows& strays) {
+  if (strays.size() < kLeastStrays) return false;
+  size_t classmates = 0;
+  size_t atHome = 0;
+  for (const size_t stray : strays) {
+    for (const size_t row : streak) {
+      if (batch.labels[row] != batch.labels[stray] || row == stray) continue;
+      ++classmates;
+      atHome += fit.surprise(row) < kUnfamiliar ? 1 : 0;
+    }
+  }
+  return 5 * atHome > 2 * classmates;
+}
+
+struct PageFit {
+  size_t page;
+  float surprise;
+};
+
+PageFit bestPageFor(const Atlas& atlas, const Batch& batch) {
+  const Rows rows = rowsBetween(0, batch.size());
+  PageFit best{atlas.current, Fit::kMostSurprise};
+  for (size_t page = 0; page < atlas.pages->size(); ++page) {
+    const std::optional<float> surprise = Fit(atlas.page(page), batch).judgedSurprise(rows, 0.5F);
+    if (surprise && *surprise < best.surprise) best = {page, *surprise};
+  }
+  return best;
+}
+
+/// The rows of a window that still belong to the fading world, as a lesson for its page. They
+/// are taken out of `window`.
+Lesson takeFading(const Atlas& atlas, size_t fading, Batch& window) {
+  const Fit there(atlas.page(fading), window);
+  const Fit here(atlas.openPage(), window);
+  const Rows rows = rowsWhere(window.size(), [&](size_t row) {
+    return there.judged(row) && there.surprise(row) <= kStray &&
+           (!here.known(row) || there.nearest()[row].distance < here.nearest()[row].distance);
+  });
+  Lesson lesson{fading, window.select(rows), pick(there.nearest(), rows)};
+  window = window.select(allBut(window.size(), rows));
+  return lesson;
+}
+
+}  // namespace
+
+std::optional<Decision> WindowRule::decide(const Atlas& atlas, bool last) {
+  if (newcomers_.batch.size() > 0) return placeNewcomers(atlas);
+  if (waiting().size() < (last ? 1 : kWindowSize)) return std::nullopt;
+  Batch window = waiting().popFront(std::min(waiting().size(), kWindowSize));
+  if (!fading_) return decideWindow(atlas, std::move(window), last);
+
+  Lesson faded = takeFading(atlas, *fading_, window);
+  if (faded.batch.size() == 0) fading_.reset();
+  Decision decision = decideWindow(atlas, std::move(window), last);
+  decision.lessons.insert(decision.lessons.begin(), std::move(faded));
+  return decision;
+}
+
+Decision WindowRule::assign(const Atlas& atlas, Batch batch) {
+  const Fit fit(atlas.openPage(), batch);
+  return Decision{report(atlas, fit, rowsBetween(0, fit.size()), Event::learned)}.with(
+      {atlas.current, std::move(batch), fit.nearest()});
+}
+
+Decision WindowRule::decideWindow(const Atlas& atlas, Batch window, bool last) {
+  const Fit fit(atlas.openPage(), window);
+  Lesson lesson{atlas.current, std::move(window), fit.nearest()};
+  const Rows streak = rowsBetween(fit.tailAbove(kUnfamiliar), fit.size());
+  if (streak.size() >= (last ? kLastStreak : kStreak)) {
+    return splitOffNewcomers(atlas, lesson, fit, streak);
+  }
+  const bool noticeable = !last && streak.size() >= kNoticeableStreak;
+  const Step step = noticeable ? report(atlas, fit, streak, Event::unfamiliar)
+                               : report(atlas, fit, rowsBetween(0, fit.size()), Event::learned);
+  if (!last && !streak.empty()) {
+    waiting().pushFront(lesson.batch.select(streak));
+    lesson.batch.truncate(streak.front());
+  }
+  return Decision{step}.with(std::move(lesson));
+}
+
+Decision WindowRule::splitOffNewcomers(const Atlas& atlas, const Lesson& window, const Fit& fit,
+                                       const Rows& streak) {
+  // Halfway between the two worlds' surprises, the change point is at its sharpest.
+  const float halfway = std::max(kUnfamiliar, fit.meanSurprise(streak) / 2);
+  Rows moving = rowsBetween(fit.tailAbove(halfway), fit.size());
+  const Rows strays =
+      those(streak, [&](size_t r) { return fit.judged(r) && fit.surprise(r) > kStray; });
+  const std::optional<float> surprise = fit.judgedSurprise(moving, 0.05F);
+  const bool twoWorlds = mixed(window.batch, fit, streak, strays);
+  if (twoWorlds) {
+    moving = strays;
+  } else if (!surprise) {  // Other labels are another world. Those that the page knows stay.
+    moving = those(moving, [&](size_t row) { return !fit.known(row); });
+  } else if (*surprise <= kUnfamiliar) {  // New labels among familiar examples join their page.
+    moving.clear();
+  }
+  newcomers_ = {window.batch.select(moving), twoWorlds};
+  return Decision{report(atlas, fit, moving.empty() ? streak : moving, Event::learned)}.with(
+      window.select(allBut(fit.size(), moving)));
+}
+
+Decision WindowRule::placeNewcomers(const Atlas& atlas) {
+  Newcomers newcomers = std::exchange(newcomers_, {});
+  const PageFit best = bestPageFor(atlas, newcomers.batch);
+  const bool recognised = best.surprise < kUnfamiliar;
+  Step step = status(atlas);
+  step.full = !recognised && !atlas.hasRoomForPage(newcomers.batch.labels);
+  if (!recognised && !step.full) {
+    step.page = atlas.pages->size();
+    step.event = Event::forked;
+  } else if (best.page != atlas.current) {
+    step.page = best.page;
+    step.event = Event::returned;
+  }
+  fading_.reset();
+  if (newcomers.mixedWithOldWorld && step.page != atlas.current) fading_ = atlas.current;
+  return Decision{step}.with({step.page, std::move(newcomers.batch)});
+}
+
+Step WindowRule::status(const Atlas& atlas) const {
+  return {atlas.current, familiarity_, threshold_};
+}
+
+Step WindowRule::report(const Atlas& atlas, const Fit& fit, const Rows& rows, Event event) {
+  familiarity_ = familiarityOf(fit.meanSurprise(rows));
+  threshold_ = atlas.openPage().entries().empty() ? 0 : familiarityOf(kUnfamiliar);
+  return {atlas.current, familiarity_, threshold_, event};
+}
+
+void WindowRule::write(Writer& out) const {
+  out.f32(familiarity_);
+  out.f32(threshold_);
+  out.u32(fading_ ? *fading_ + 1 : 0);
+  waiting().all().write(out);
+}
+
+void WindowRule::read(Reader& in, const Atlas& atlas) {
+  familiarity_ = in.f32();
+  threshold_ = in.f32();
+  if (const size_t fading = in.u32(atlas.pages->size()); fading > 0) fading_ = fading - 1;
+  const size_t most = atlas.pages->empty() ? 0 : kWindowSize - 1;
+  waiting().pushBack(Batch::read(in, most, atlas.shape.width, atlas.labels->size()));
+}
+
+}  // namespace atlas

@@ -1,0 +1,112 @@
+#include "atlas/format/writer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "atlas/error.hpp"
+#include "atlas/math/kernels.hpp"
+
+namespace atlas {
+namespace {
+
+void requireWritable(bool inRange) {
+  if (!inRange) fail("the model cannot be saved: one of its numbers has overflowed");
+}
+
+}  // namespace
+
+void Writer::file(std::string_view kind, Encoding encoding, const Contents& sections,
+                  const ByteSink& sink) {
+  Writer out(encoding, &sink);
+  out.bytes(envelope::kMagic.data(), envelope::kMagic.size());
+  out.u32(kFormatVersion);
+  out.u64(fileSize(encoding, sections));
+  out.bytes(kind.data(), kind.size());
+  out.u8(static_cast<uint8_t>(encoding));
+  sections(out);
+  out.u32(checksum(out.piece_, out.checksum_));
+  out.sendPiece();
+}
+
+Bytes Writer::file(std::string_view kind, Encoding encoding, const Contents& sections) {
+  Bytes whole;
+  whole.reserve(static_cast<size_t>(fileSize(encoding, sections)));
+  file(kind, encoding, sections, appendTo(whole));
+  return whole;
+}
+
+uint64_t Writer::fileSize(Encoding encoding, const Contents& sections) {
+  return envelope::kHeaderSize + sizeOf(encoding, sections) + envelope::kChecksumSize;
+}
+
+uint64_t Writer::sizeOf(Encoding encoding, const Contents& contents) {
+  Writer counter(encoding, nullptr);
+  contents(counter);
+  return counter.size_;
+}
+
+void Writer::section(std::string_view name, bool required, const Contents& contents) {
+  text(name);
+  u8(required ? 1 : 0);
+  u64(sink_ != nullptr ? sizeOf(encoding_, contents) : 0);
+  contents(*this);
+}
+
+void Writer::f32(float value) {
+  requireWritable(std::isfinite(value));
+  bytes(&value, sizeof value);
+}
+
+void Writer::f64(double value) {
+  requireWritable(std::isfinite(value));
+  bytes(&value, sizeof value);
+}
+
+void Writer::text(std::string_view value) {
+  u32(value.size());
+  bytes(value.data(), value.size());
+}
+
+void Writer::matrix(ConstView values, Encoding encoding, float largest) {
+  if (values.cols() == 0) return;
+  if (sink_ == nullptr) {
+    const size_t step = encoding == Encoding::exact ? 0 : sizeof(float);
+    size_ += uint64_t{values.rows()} * (step + values.cols() * envelope::bytesPerNumber(encoding));
+    return;
+  }
+  for (size_t i = 0; i < values.rows(); ++i) {
+    requireWritable(allWithin(values[i], largest));
+    if (encoding == Encoding::exact) {
+      bytes(values[i].data(), values[i].size_bytes());
+    } else {
+      compactRow(values[i], encoding);
+    }
+  }
+}
+
+void Writer::compactRow(ConstRow row, Encoding encoding) {
+  const float levels = encoding == Encoding::bits8 ? INT8_MAX : INT16_MAX;
+  const float step =
+      std::abs(std::ranges::max(row, {}, [](float x) { return std::abs(x); })) / levels;
+  f32(step);
+  for (const float value : row) {
+    const float level = step > 0 ? std::clamp(value / step, -levels, levels) : 0;
+    integer(static_cast<uint64_t>(std::llround(level)), envelope::bytesPerNumber(encoding));
+  }
+}
+
+void Writer::bytes(const void* first, size_t count) {
+  size_ += count;
+  if (sink_ == nullptr) return;
+  if (piece_.size() >= envelope::kPieceSize) sendPiece();
+  const auto* from = static_cast<const uint8_t*>(first);
+  piece_.insert(piece_.end(), from, from + count);
+}
+
+void Writer::sendPiece() {
+  checksum_ = checksum(piece_, checksum_);
+  (*sink_)(piece_);
+  piece_.clear();
+}
+
+}  // namespace atlas

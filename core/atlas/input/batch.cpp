@@ -1,0 +1,50 @@
+#include "atlas/input/batch.hpp"
+
+#include <map>
+
+#include "atlas/format/reader.hpp"
+#include "atlas/format/writer.hpp"
+
+namespace atlas {
+
+Batch Batch::select(std::span<const size_t> chosen) const {
+  return {Matrix::gather(rows, chosen), pick(labels, chosen),
+          codes.rows() > 0 ? Matrix::gather(codes, chosen) : Matrix()};
+}
+
+void Batch::append(const Batch& other, size_t first, size_t count) {
+  rows.append(other.rows.view().rowRange(first, count));
+  if (other.codes.rows() > 0) codes.append(other.codes.view().rowRange(first, count));
+  for (size_t row = first; row < first + count; ++row) labels.push_back(other.labels[row]);
+}
+
+void Batch::truncate(size_t count) {
+  rows.truncate(count);
+  codes.truncate(count);
+  labels.resize(count);
+}
+
+void Batch::write(Writer& out) const {
+  out.u32(size());
+  for (const Label label : labels) out.u32(label);
+  out.matrix(rows);
+}
+
+Batch Batch::read(Reader& in, size_t mostRows, size_t cols, size_t knownLabels) {
+  Batch batch;
+  batch.labels.resize(in.count(mostRows));
+  for (Label& label : batch.labels) {
+    label = in.u32();
+    Reader::require(label < knownLabels);
+  }
+  batch.rows = in.matrix(batch.labels.size(), cols);
+  return batch;
+}
+
+std::vector<std::pair<Label, Rows>> rowsByLabel(std::span<const Label> labels) {
+  std::map<Label, Rows> groups;
+  for (size_t row = 0; row < labels.size(); ++row) groups[labels[row]].push_back(row);
+  return {std::make_move_iterator(groups.begin()), std::make_move_iterator(groups.end())};
+}
+
+}  // namespace atlas

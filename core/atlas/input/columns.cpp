@@ -1,0 +1,80 @@
+#include "atlas/input/columns.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "atlas/error.hpp"
+#include "atlas/pictures/filters.hpp"
+#include "atlas/math/kernels.hpp"
+
+namespace atlas {
+namespace {
+
+// The widest column's range, over that of the narrow ones.
+constexpr float kMostUnequal = 5;
+constexpr float kFewRows = 32;
+// A distance is a difference of squares, which loses its digits far from 0 or on a tiny scale.
+constexpr float kMostOffset = 20;
+constexpr float kLeastRange = 1e-6F;
+constexpr double kLeastVarying = 1e-30;
+
+}  // namespace
+
+void ColumnSurvey::add(ConstRow row) {
+  if (!allWithin(row, std::numeric_limits<float>::max())) fail("every number must be finite");
+  if (rows_ == 0) {
+    for (const float value : row) columns_.push_back({value, value, value});
+  }
+  if (row.size() != cols()) fail("a row has ", row.size(), " numbers, but the first had ", cols());
+  for (size_t i = 0; i < row.size(); ++i) {
+    Column& column = columns_[i];
+    const double offset = row[i] - column.origin;
+    column.low = std::min(column.low, row[i]);
+    column.high = std::max(column.high, row[i]);
+    column.sum += offset;
+    column.squares += offset * offset;
+  }
+  ++rows_;
+}
+
+float ColumnSurvey::lowest() const {
+  return columns_.empty() ? 0 : std::ranges::min(columns_, {}, &Column::low).low;
+}
+
+float ColumnSurvey::highest() const {
+  return columns_.empty() ? 0 : std::ranges::max(columns_, {}, &Column::high).high;
+}
+
+bool ColumnSurvey::alike() const {
+  std::vector<float> ranges;
+  for (const Column& column : columns_) {
+    if (column.high > column.low) ranges.push_back(column.high - column.low);
+  }
+  if (ranges.empty()) return true;
+  const float widest = std::ranges::max(ranges);
+  // Not the very narrowest of many: an image's corners and an embedding's dead units hardly vary.
+  const float narrow = quantile(ranges, ranges.size() < 64 ? 0 : 0.1);
+  // The ranges of a few rows differ by chance.
+  const float most = kMostUnequal * (1 + kFewRows / static_cast<float>(rows_));
+  return widest <= most * narrow && widest >= kLeastRange &&
+         std::max(highest(), -lowest()) <= kMostOffset * widest;
+}
+
+ColumnScale ColumnSurvey::scale() const {
+  ColumnScale scale;
+  if (alike()) return scale;
+  const auto count = static_cast<double>(rows_);
+  for (const Column& column : columns_) {
+    const double mean = column.sum / count;
+    const double deviation = std::sqrt(std::max(column.squares / count - mean * mean, 0.0));
+    // A constant column may vary in later data, and only its size hints at how much.
+    const double unit =
+        deviation > kLeastVarying ? deviation : std::max(std::abs(column.origin), 1.0);
+    scale.centres.push_back(static_cast<float>(column.origin + mean));
+    scale.factors.push_back(static_cast<float>(1 / unit));
+  }
+  return scale;
+}
+
+}  // namespace atlas

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "atlas/input/batch.hpp"
+
+namespace atlas {
+
+/// Examples that wait to be learned, oldest first. Copies of a queue share the examples, so adding
+/// one to a copy costs no more than adding it to the original.
+class ExampleQueue {
+ public:
+  ExampleQueue() = default;
+  explicit ExampleQueue(Batch batch) { pushBack(std::move(batch)); }
+
+  size_t size() const { return size_; }
+  size_t floats() const { return runs_.empty() ? 0 : size_ * runs_.front().batch->rows.cols(); }
+  std::vector<Label> labels() const;
+  Batch all() const { return front(size_); }
+
+  void pushBack(Batch batch) { insert(runs_.end(), std::move(batch)); }
+  void pushFront(Batch batch) { insert(runs_.begin(), std::move(batch)); }
+  /// Takes out the oldest `count`.
+  Batch popFront(size_t count);
+
+  void forget(Label label);
+  /// Label i becomes `labels[i]`.
+  void relabel(std::span<const Label> labels);
+
+ private:
+  /// A batch from its row `first` on.
+  struct Run {
+    std::shared_ptr<const Batch> batch;
+    size_t first = 0;
+
+    size_t size() const { return batch->size() - first; }
+  };
+
+  void insert(std::vector<Run>::iterator place, Batch batch);
+  Batch front(size_t count) const;
+
+  std::vector<Run> runs_;
+  size_t size_ = 0;
+};
+
+}  // namespace atlas

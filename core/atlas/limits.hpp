@@ -1,0 +1,18 @@
+// What a neuron takes at most. docs/algorithm.md lists these.
+#pragma once
+
+#include <cstddef>
+
+namespace atlas {
+
+constexpr size_t kMostInputs = size_t{1} << 18U;
+constexpr size_t kMostLandmarks = size_t{1} << 16U;
+constexpr size_t kMostDirections = 1024;
+constexpr size_t kMostSharedFeatures = 16'384;
+constexpr size_t kMostLabels = 10'000;
+constexpr size_t kMostPages = 10'000;
+constexpr size_t kMostLabelBytes = 1024;
+/// Sums of squares of larger values could overflow a float.
+constexpr float kLargestInput = 1e12F;
+
+}  // namespace atlas

@@ -1,0 +1,38 @@
+// Lists of row numbers.
+#pragma once
+
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace atlas {
+
+using Rows = std::vector<size_t>;
+
+inline Rows rowsBetween(size_t first, size_t end) {
+  Rows rows(end - first);
+  std::iota(rows.begin(), rows.end(), first);
+  return rows;
+}
+
+template <typename Predicate>
+Rows rowsWhere(size_t count, const Predicate& wanted) {
+  Rows rows;
+  for (size_t row = 0; row < count; ++row) {
+    if (wanted(row)) rows.push_back(row);
+  }
+  return rows;
+}
+
+/// The items at `rows`. An empty `items`, which stands for "not known", gives an empty result.
+template <typename T>
+std::vector<T> pick(const std::vector<T>& items, std::span<const size_t> rows) {
+  std::vector<T> picked;
+  if (items.empty()) return picked;
+  picked.reserve(rows.size());
+  for (const size_t row : rows) picked.push_back(items[row]);
+  return picked;
+}
+
+}  // namespace atlas

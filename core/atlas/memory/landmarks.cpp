@@ -1,0 +1,121 @@
+#include "atlas/memory/landmarks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "atlas/input/random_code.hpp"
+#include "atlas/math/kernels.hpp"
+#include "atlas/format/reader.hpp"
+#include "atlas/format/writer.hpp"
+
+namespace atlas {
+namespace {
+
+constexpr uint32_t kMostAbsorbed = 1000;
+// Few enough that their products are still in the first-level cache when they are searched.
+constexpr size_t kQueriesAtOnce = 12;
+// Keeps the nearest point of a hull close to its landmarks.
+constexpr float kHullRidge = 0.5F;
+// A hull counts as further away where its class has few examples.
+constexpr float kSparsenessPower = 0.2F;
+
+}  // namespace
+
+Landmarks::Landmarks(LandmarkSpace space, size_t most)
+    : space_(space), most_(most), points_(Matrix(space == LandmarkSpace::code ? kCodeSize : 0, 0)) {}
+
+std::vector<Nearest> Landmarks::nearest(ConstView queries, size_t hull) const {
+  std::vector<Nearest> found(queries.rows());
+  hull = std::min(hull, size());
+  std::vector<size_t> corners(hull * queries.rows());
+  thread_local Matrix closeness;
+  for (size_t first = 0; first < queries.rows(); first += kQueriesAtOnce) {
+    closeness.reshape(std::min(kQueriesAtOnce, queries.rows() - first), size());
+    multiply(queries.rowRange(first, closeness.rows()), points(), closeness);
+    for (size_t i = 0; i < closeness.rows(); ++i) {
+      const ConstRow query = queries[first + i];
+      const size_t index = rescaleAndFindLargest(closeness[i], factors_, offsets_);
+      const float from = space_ == LandmarkSpace::code ? 1 : squaredNorm(query);
+      found[first + i] = {static_cast<uint32_t>(index), std::max(from - closeness[i][index], 0.0F)};
+      if (hull > 0) findLargest(closeness[i], std::span(corners).subspan((first + i) * hull, hull));
+    }
+  }
+  if (hull > 0) {
+    std::vector<float> distances(found.size());
+    hullDistances(queries, points(), corners, kHullRidge, distances);
+    for (size_t i = 0; i < found.size(); ++i) {
+      float absorbed = 0;
+      for (const size_t corner : std::span(corners).subspan(i * hull, hull))
+        absorbed += static_cast<float>(absorbed_[corner]);
+      const float sparseness = meanAbsorbed_ * static_cast<float>(hull) / absorbed;
+      found[i].hull = distances[i] * std::pow(sparseness, kSparsenessPower);
+    }
+  }
+  return found;
+}
+
+void Landmarks::learn(ConstView examples, std::span<const Nearest> nearest) {
+  std::vector<Nearest> amongSeeds;
+  if (const size_t seeds = std::min(most_ - size(), examples.rows()); seeds > 0) {
+    seed(examples.rowRange(0, seeds));
+    if (seeds == examples.rows()) return;
+    examples = examples.rowRange(seeds, examples.rows() - seeds);
+    nearest = amongSeeds = this->nearest(examples);
+  }
+  for (size_t i = 0; i < examples.rows(); ++i) move(nearest[i].index, examples[i]);
+  measure();
+}
+
+void Landmarks::seed(ConstView examples) {
+  Matrix grown = Matrix::uninitialized(points().rows(), size() + examples.rows());
+  copy(points(), grown);
+  transpose(examples, grown.view().colRange(size(), examples.rows()));
+  points_ = CopyOnWrite(std::move(grown));
+  absorbed_.resize(points().cols(), 1);
+  measure();
+}
+
+void Landmarks::move(size_t landmark, ConstRow example) {
+  if (absorbed_[landmark] >= kMostAbsorbed) return;
+  const float share = 1 / static_cast<float>(++absorbed_[landmark]);
+  const View points = points_.edit();
+  for (size_t i = 0; i < example.size(); ++i) {
+    points[i][landmark] += share * (example[i] - points[i][landmark]);
+  }
+}
+
+void Landmarks::turn(const Chart::Turn& turn) {
+  Matrix turned = Matrix::uninitialized(turn.shift.size(), size());
+  for (size_t i = 0; i < turned.rows(); ++i) std::ranges::fill(turned[i], turn.shift[i]);
+  multiplyAdd(turn.rotation, points(), turned);
+  points_ = CopyOnWrite(std::move(turned));
+}
+
+void Landmarks::measure() {
+  meanAbsorbed_ = static_cast<float>(std::reduce(absorbed_.begin(), absorbed_.end())) /
+                  static_cast<float>(size());
+  std::vector<float> squared(size());
+  sumSquaresDown(points(), squared);
+  factors_.assign(size(), 2);
+  offsets_.assign(size(), 0);
+  if (space_ == LandmarkSpace::chart) return scale(offsets_, -1, squared);
+  for (size_t j = 0; j < size(); ++j)
+    factors_[j] = squared[j] > 1e-30F ? 1 / std::sqrt(squared[j]) : 0;
+}
+
+void Landmarks::write(Writer& out) const {
+  out.u32(size());
+  for (const uint32_t count : absorbed_) out.u32(count);
+  out.matrix(points());
+}
+
+void Landmarks::read(Reader& in, size_t dimensions) {
+  absorbed_.resize(in.count(most_));
+  Reader::require(size() > 0);
+  for (uint32_t& count : absorbed_) count = in.u32(kMostAbsorbed);
+  points_.edit() = in.matrix(dimensions, size());
+  measure();
+}
+
+}  // namespace atlas

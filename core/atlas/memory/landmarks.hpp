@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "atlas/math/matrix.hpp"
+#include "atlas/memory/chart.hpp"
+#include "atlas/memory/entry_shape.hpp"
+
+namespace atlas {
+
+class Reader;
+class Writer;
+
+constexpr float kFar = std::numeric_limits<float>::infinity();
+
+struct Nearest {
+  uint32_t index = 0;
+  /// In the code, 1 − cosine. On a chart, a squared distance.
+  float distance = 0;
+  /// The squared distance to the hull of the nearest few, weighted, if that was asked for.
+  float hull = 0;
+};
+
+/// Typical examples of one class, by online k-means. The first examples are the seeds; each
+/// later one moves its nearest landmark by a running mean, until that has absorbed 1,000.
+class Landmarks {
+ public:
+  Landmarks(LandmarkSpace space, size_t most);
+
+  LandmarkSpace space() const { return space_; }
+  size_t size() const { return absorbed_.size(); }
+  size_t floats() const { return points_->size(); }
+  /// How many examples a landmark stands for.
+  uint32_t absorbed(size_t landmark) const { return absorbed_[landmark]; }
+  /// One landmark per column.
+  ConstView points() const { return *points_; }
+
+  /// One answer per row of `queries`. There must be a landmark.
+  std::vector<Nearest> nearest(ConstView queries, size_t hull = 0) const;
+  /// `nearest` is as it was before this call, and unused while there are landmarks to seed.
+  void learn(ConstView examples, std::span<const Nearest> nearest);
+  /// Follows the chart that the landmarks lie on. `learn` must come next.
+  void turn(const Chart::Turn& turn);
+
+  void write(Writer& out) const;
+  void read(Reader& in, size_t dimensions);
+
+ private:
+  void seed(ConstView examples);
+  void move(size_t landmark, ConstRow example);
+  void measure();
+
+  LandmarkSpace space_;
+  size_t most_;
+  CopyOnWrite<Matrix> points_;
+  std::vector<uint32_t> absorbed_;
+  float meanAbsorbed_ = 1;
+  /// In either space, the nearest landmark has the largest query · point × factor + offset.
+  std::vector<float> factors_;
+  std::vector<float> offsets_;
+};
+
+}  // namespace atlas

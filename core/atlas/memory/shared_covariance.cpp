@@ -1,0 +1,81 @@
+#include "atlas/memory/shared_covariance.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "atlas/math/kernels.hpp"
+#include "atlas/format/reader.hpp"
+#include "atlas/format/writer.hpp"
+
+namespace atlas {
+namespace {
+
+// The ridge, as a share of the mean variance, is this times the square of the features for each
+// example. It falls no further once floats could not solve with less.
+constexpr double kShrinkageRate = 0.05;
+constexpr double kLeastShrinkage = 1e-3;
+
+}  // namespace
+
+void SharedCovariance::observe(const Page& page, const Batch& batch) {
+  if (batch.size() == 0) return;
+  const size_t features = batch.rows.cols();
+  if (examples_ == 0) scatter_ = PackedSymmetric(features);
+  Matrix centred;
+  for (const auto& [label, rows] : rowsByLabel(batch.labels)) {
+    const Entry* entry = page.find(label);
+    std::vector<float> mean(features);
+    if (entry != nullptr) std::ranges::copy(entry->chart()->mean(), mean.begin());
+    Matrix own = Matrix::gather(batch.rows, rows);
+    centreOnClass(own, mean, entry != nullptr ? entry->examples() : 0);
+    centred.append(own);
+  }
+  scatter_.addProducts(centred);
+  examples_ += batch.size();
+}
+
+void SharedCovariance::merge(const SharedCovariance& other) {
+  if (other.examples_ == 0) return;
+  if (examples_ == 0) scatter_ = PackedSymmetric(other.scatter_.size());
+  scatter_.add(other.scatter_);
+  examples_ = addCounts(examples_, other.examples_);
+}
+
+Discriminant SharedCovariance::discriminantOf(std::span<const Page> pages) && {
+  Matrix means;
+  double energy = 0;
+  for (const Page& page : pages) {
+    for (const Entry& entry : page.entries()) {
+      means.append(asConstView(entry.chart()->mean()));
+      energy += squaredNorm(entry.chart()->mean());
+    }
+  }
+  const auto features = static_cast<double>(means.cols());
+  const auto examples = static_cast<double>(examples_);
+  // Classes of one example each have no scatter, and the means' own size has to set the scale.
+  const double level = 1e-4 * examples * energy / static_cast<double>(means.rows());
+  const double trace = std::max({scatter_.trace(), level, 1e-20});
+  const double shrinkage =
+      std::clamp(kShrinkageRate * std::pow(features / examples, 2), kLeastShrinkage, 1.0);
+  Matrix solved =
+      std::move(scatter_).solve(static_cast<float>(shrinkage * trace / features), means);
+  for (size_t i = 0; i < solved.rows(); ++i)
+    scale(solved[i], static_cast<float>(examples), solved[i]);
+  return {means, std::move(solved)};
+}
+
+void SharedCovariance::write(Writer& out) const {
+  out.u64(examples_);
+  // Its weak directions count most, and would be lost in rounding.
+  for (size_t i = 0; i < scatter_.size(); ++i) out.exactMatrix(asConstView(scatter_.row(i)));
+}
+
+void SharedCovariance::read(Reader& in, size_t features) {
+  examples_ = in.counter();
+  if (examples_ == 0) return;
+  in.expect(uint64_t{2} * features * (features + 1));
+  scatter_ = PackedSymmetric(features);
+  for (size_t i = 0; i < features; ++i) copy(in.exactMatrix(1, i + 1), asView(scatter_.row(i)));
+}
+
+}  // namespace atlas

@@ -1,0 +1,173 @@
+// The scorers gather each class's evidence, and the vote weighs it.
+#include <algorithm>
+#include <array>
+
+#include "atlas/math/kernels.hpp"
+#include "atlas/math/threads.hpp"
+#include "atlas/neuron/state.hpp"
+
+namespace atlas {
+namespace {
+
+/// Few enough to stay in the cache, and enough that each page gets several when there are many.
+size_t rowsPerPass(size_t pages) { return std::clamp(72 * pages, kRowsPerTask, 10 * kRowsPerTask); }
+
+/// A class of one example has no usual distance, and borrows that of the best-known class. If there
+/// is none, nothing is surprising yet.
+float surpriseAt(const Knowledge& knowledge, const Entry& entry, float distance) {
+  const DistanceStats* usual = &entry.usual();
+  if (usual->count() > 0) return usual->surprise(distance);
+  for (size_t page = 0; page < knowledge.pages(); ++page) {
+    for (const Entry& other : knowledge.page(page).entries()) {
+      if (other.usual().count() > usual->count()) usual = &other.usual();
+    }
+  }
+  return usual->count() > 0 ? usual->surprise(distance) : 0;
+}
+
+/// Every class with its scores and distances, in the order of the labels.
+std::vector<RankedClass> classesOf(const RowEvidence& evidence, std::span<const Term> terms,
+                                   ConstRow weights) {
+  constexpr std::array kScores{&RankedClass::landmarkScore, &RankedClass::chartScore,
+                               &RankedClass::sharedScore};
+  constexpr auto kDistances = std::to_array<std::pair<std::string_view, float EvidenceTerms::*>>(
+      {{"landmark", &EvidenceTerms::landmark},
+       {"chart", &EvidenceTerms::chart},
+       {"hull", &EvidenceTerms::hull},
+       {"shared", &EvidenceTerms::shared}});
+  std::vector<RankedClass> classes(evidence.classes());
+  for (size_t label = 0; label < classes.size(); ++label) {
+    const Match& match = evidence.matches[label];
+    classes[label].label = label;
+    classes[label].evidence = {{}, match.landmarkPage, match.landmarkIndex, match.chartPage};
+  }
+  for (size_t term = 0; term < terms.size(); ++term) {
+    const auto score = kScores[static_cast<size_t>(terms[term].group)];
+    const auto* const field = std::ranges::find(kDistances, terms[term].name,
+                                                [](const auto& each) { return each.first; });
+    for (RankedClass& each : classes) {
+      const float distance = evidence.distances[each.label][term];
+      each.*score -= weights[term] * distance;
+      if (field != kDistances.end()) each.evidence.distances.*field->second = distance;
+    }
+  }
+  return classes;
+}
+
+void addReconstructions(const Chart& chart, Explanation& why) {
+  std::vector<float> rebuilt(chart.mean().begin(), chart.mean().end());
+  std::vector<float> leftover = why.input;
+  addScaled(leftover, -1, rebuilt);
+  for (size_t used = 0; used <= chart.rank(); ++used) {
+    if (used > 0) {
+      const ConstRow direction = chart.directions()[used - 1];
+      const float along = dot(direction, leftover);
+      addScaled(rebuilt, along, direction);
+      addScaled(leftover, -along, direction);
+    }
+    why.reconstructions.append(asView(rebuilt));
+    why.leftovers.append(asView(leftover));
+    why.unexplained.push_back(squaredNorm(leftover));
+  }
+}
+
+}  // namespace
+
+void Neuron::State::checkRows(ConstView inputs) const {
+  if (inputs.cols() != settings->inputSize) {
+    fail("a row has ", inputs.cols(), " numbers, but this neuron takes ", settings->inputSize);
+  }
+  encoder->check(inputs);
+}
+
+const Scorers& Neuron::State::scorers() const {
+  return cachedScorers.get([this] {
+    if (atlas.labels->size() == 0) fail("the neuron has learned nothing yet: teach it before predicting");
+    encoder->checkReady();
+    Knowledge knowledge{atlas, code, forkRule->waiting().all()};
+    knowledge.draft.learn(atlas.shape, knowledge.waiting, {});
+    return Scorers(*settings, *vote, std::move(knowledge));
+  });
+}
+
+Answer Neuron::State::answerFrom(const Knowledge& knowledge, const RowEvidence& evidence) const {
+  const std::vector<float> weights = vote->weightsFor(evidence);
+  const std::vector<double> shares = probabilities(evidence, weights);
+  std::vector<RankedClass> ranking = classesOf(evidence, vote->terms(), weights);
+  std::vector<float> costs(ranking.size());
+  for (RankedClass& each : ranking) {
+    each.probability = static_cast<float>(shares[each.label]);
+    costs[each.label] = evidence.cost(each.label, weights);
+  }
+  std::ranges::sort(ranking, {},
+                    [&](const RankedClass& each) { return std::pair(costs[each.label], each.label); });
+
+  const size_t label = ranking.front().label;
+  const float probability = ranking.front().probability;
+  const Match& match = evidence.matches[label];
+  const Entry* entry = knowledge.page(match.landmarkPage).find(static_cast<Label>(label));
+  const float surprise = entry != nullptr ? surpriseAt(knowledge, *entry, match.distance) : kFar;
+  return {label,
+          probability,
+          surprise,
+          novelty.familiarity(surprise, probability),
+          novelty.familiar(surprise, probability),
+          std::move(ranking)};
+}
+
+std::vector<Answer> Neuron::predict(ConstView inputs) const {
+  state_->checkRows(inputs);
+  const Scorers& scorers = state_->scorers();
+  std::vector<Answer> answers(inputs.rows());
+  parallelRuns(inputs.rows(), rowsPerPass(pages()), [&](size_t first, size_t count) {
+    const Matrix rows = state_->encoder->encode(inputs.rowRange(first, count));
+    const EvidenceTable evidence = scorers.score({.rows = rows, .exhaustive = exhaustive_});
+    for (size_t i = 0; i < count; ++i) {
+      answers[first + i] = state_->answerFrom(scorers.knowledge(), evidence[i]);
+    }
+  });
+  return answers;
+}
+
+std::vector<size_t> Neuron::classify(ConstView inputs) const {
+  state_->checkRows(inputs);
+  const Scorers& scorers = state_->scorers();
+  std::vector<size_t> best(inputs.rows());
+  parallelRuns(inputs.rows(), rowsPerPass(pages()), [&](size_t first, size_t count) {
+    const Matrix rows = state_->encoder->encode(inputs.rowRange(first, count));
+    scorers.classify({.rows = rows, .exhaustive = exhaustive_}, std::span(best).subspan(first, count));
+  });
+  return best;
+}
+
+size_t Neuron::countCorrect(ConstView inputs, std::span<const std::string> truths) const {
+  checkOneLabelEach(inputs, truths.size());
+  const std::vector<size_t> best = classify(inputs);
+  return rowsWhere(best.size(), [&](size_t row) { return labels()[best[row]] == truths[row]; })
+      .size();
+}
+
+Explanation Neuron::explain(ConstRow input, const std::string& label) const {
+  state_->checkRows(asConstView(input));
+  const Scorers& scorers = state_->scorers();
+  const Label wanted = state_->atlas.labels->at(label);
+  const Matrix row = state_->encoder->encode(asConstView(input));
+  const EvidenceTable table = scorers.score({.rows = row, .exhaustive = exhaustive_});
+  const std::span<const Term> terms = state_->vote->terms();
+  const std::vector<float> weights = state_->vote->weightsFor(table[0]);
+
+  Explanation why;
+  why.evidence = classesOf(table[0], terms, weights)[wanted].evidence;
+  why.input.assign(row[0].begin(), row[0].end());
+  for (size_t term = 0; term < terms.size(); ++term) {
+    const float distance = table[0].distances[wanted][term];
+    if (terms[term].votes) why.terms.push_back({terms[term].name, distance, -weights[term] * distance});
+  }
+  const Entry* best = scorers.knowledge().page(why.evidence.chartPage).find(wanted);
+  if (best == nullptr || best->chart() == nullptr) fail("no chart can explain \"", label, "\"");
+  addReconstructions(*best->chart(), why);
+  why.landmark = best->landmarkAsRow(why.evidence.landmarkIndex);
+  return why;
+}
+
+}  // namespace atlas

@@ -1,0 +1,104 @@
+// Merging, forgetting and renaming.
+#include "atlas/neuron/state.hpp"
+
+namespace atlas {
+namespace {
+
+void checkSameParts(const Settings& ours, Settings theirs) {
+  if (ours.inputSize != theirs.inputSize) {
+    fail("cannot merge neurons that take ", ours.inputSize, " and ", theirs.inputSize,
+         " numbers a row");
+  }
+  if (ours.presetName() != theirs.presetName()) {
+    fail("cannot merge the presets ", ours.presetName(), " and ", theirs.presetName());
+  }
+  if (ours.space == LandmarkSpace::code && ours.seed != theirs.seed) {
+    fail("cannot merge neurons whose codes have different seeds, ", ours.seed, " and ",
+         theirs.seed);
+  }
+  theirs.seed = ours.seed;
+  theirs.budget = ours.budget;
+  // These two share an encoder, so they differ in nothing if its steps are the same.
+  const auto plain = [](const Settings& s) { return s.input == "pixels" || s.input == "features"; };
+  if (plain(ours) && plain(theirs)) theirs.input = ours.input;
+  if (ours.input != theirs.input) {
+    fail("cannot merge neurons for ", ours.input, " and for ", theirs.input);
+  }
+  if (ours != theirs) fail("cannot merge neurons with different sizes, votes or input transforms");
+}
+
+void checkCanForget(const Settings& settings) {
+  if (!settings.shared) return;
+  fail("this neuron cannot forget: its shared covariance is one sum over all pages and labels");
+}
+
+}  // namespace
+
+void Neuron::State::dropUnusedLabels() {
+  std::vector<Label> waiting = forkRule->waiting().labels();
+  for (const Label label : encoder->held().labels()) waiting.push_back(label);
+  const std::vector<Label> renumbered = atlas.dropUnusedLabels(waiting);
+  if (renumbered.empty()) return;
+  forkRule->waiting().relabel(renumbered);
+  encoder->held().relabel(renumbered);
+}
+
+Neuron Neuron::blank() const {
+  State fresh(settings());
+  fresh.encoder = state_->encoder;
+  fresh.encoder->held() = {};
+  return Neuron(std::move(fresh));
+}
+
+void Neuron::merge(const Neuron& other) {
+  checkSameParts(settings(), other.settings());
+  // Waiting examples belong with their own neuron's pages.
+  const std::shared_ptr<State> theirs = other.draft();
+  const std::shared_ptr<State> both = draft();
+  theirs->flush();
+  both->flush();
+  both->encoder->merge(*theirs->encoder);
+  both->atlas.merge(theirs->atlas);
+  if (!both->atlas.hasRoomFor(0)) {
+    fail("the budget of ", settings().budget, " floats has no room for the merged pages");
+  }
+  both->vote.edit().merge(*theirs->vote);
+  both->novelty.merge(theirs->novelty);
+  commit(both);
+}
+
+void Neuron::forgetPage(size_t page) {
+  this->page(page);
+  checkCanForget(settings());
+  const std::shared_ptr<State> next = draft();
+  // What waits is most likely this page's, and must go too.
+  if (page == next->atlas.current) next->flush();
+  next->atlas.removePage(page);
+  next->forkRule->reset();
+  next->dropUnusedLabels();
+  if (next->atlas.pages->empty()) {
+    next->vote = CopyOnWrite(voteFor(settings()));
+    next->novelty = {};
+  }
+  commit(next);
+}
+
+void Neuron::forgetLabel(const std::string& label) {
+  const Label gone = state_->atlas.labels->at(label);
+  checkCanForget(settings());
+  const std::shared_ptr<State> next = draft();
+  for (Page& each : next->atlas.pages.edit()) each.forget(gone);
+  next->forkRule->waiting().forget(gone);
+  next->encoder->held().forget(gone);
+  next->dropUnusedLabels();
+  commit(next);
+}
+
+void Neuron::renameLabel(const std::string& from, const std::string& to) {
+  const std::shared_ptr<State> next = draft();
+  next->atlas.labels.edit().rename(state_->atlas.labels->at(from), to);
+  next->cachedScorers.shareWith(state_->cachedScorers);  // Scorers never look at the texts.
+  commit(next);
+}
+
+}  // namespace atlas

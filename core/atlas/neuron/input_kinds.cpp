@@ -1,0 +1,39 @@
+#include "atlas/neuron/input_kinds.hpp"
+
+#include <array>
+
+#include "atlas/input/patch_encoder.hpp"
+#include "atlas/input/pixel_encoder.hpp"
+#include "atlas/names.hpp"
+
+namespace atlas {
+namespace {
+
+Polymorphic<Encoder> pixelEncoder(const Settings& s) {
+  return PixelEncoder(s.inputSize, {s.deskew, s.columns, s.root});
+}
+
+Polymorphic<Encoder> patchEncoder(const Settings& s) {
+  return PatchEncoder(s.inputSize, s.layer, s.seed);
+}
+
+/// Every kind of input. Files keep these names, so they never change.
+constexpr auto kInputKinds = std::to_array<InputKind>({
+    {"pixels", pixelEncoder},
+    // A feature's size is part of what it says, where a picture's brightness is not.
+    {"features", pixelEncoder, [](Settings& s) { s.root = false; }},
+    {"photographs", patchEncoder, [](Settings& s) { s.usePatches(); }},
+});
+
+}  // namespace
+
+std::span<const InputKind> inputKinds() { return kInputKinds; }
+
+const InputKind& inputKind(std::string_view name) {
+  for (const InputKind& kind : kInputKinds) {
+    if (kind.name == name) return kind;
+  }
+  fail("input must be one of ", namesOf(kInputKinds), ", not \"", name, "\"");
+}
+
+}  // namespace atlas

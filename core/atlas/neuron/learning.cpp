@@ -1,0 +1,200 @@
+// The encoder prepares examples, the fork rule gives them their page, the vote calibrates on them,
+// and the page learns them.
+#include <algorithm>
+#include <set>
+
+#include "atlas/forking/budget.hpp"
+#include "atlas/math/threads.hpp"
+#include "atlas/neuron/state.hpp"
+#include "atlas/scoring/page_cache.hpp"
+
+namespace atlas {
+namespace {
+
+// A young chart explains its class badly, and would teach the vote to distrust charts.
+constexpr uint64_t kExamplesPerDirection = 4;
+// A step of a few weights needs no more than this many examples of a lesson.
+constexpr size_t kCalibrationSample = 24;
+
+void checkLesson(ConstView inputs, std::span<const std::string> labels) {
+  if (inputs.rows() == 0) fail("there is no image to learn");
+  checkOneLabelEach(inputs, labels.size());
+}
+
+/// Rows of classes that the page knows well, spread evenly, since a lesson may be sorted by class.
+Rows calibrationSample(const Page& page, const Batch& batch, size_t directions) {
+  Rows rows = rowsWhere(batch.size(), [&](size_t row) {
+    const Entry* entry = page.find(batch.labels[row]);
+    return entry != nullptr && entry->examples() >= kExamplesPerDirection * directions;
+  });
+  const size_t count = std::min(rows.size(), kCalibrationSample);
+  for (size_t i = 0; i < count; ++i) rows[i] = rows[i * rows.size() / count];
+  rows.resize(count);
+  return rows;
+}
+
+/// Calls `learn` on parts of at most `most` rows, so that a large call is never encoded whole.
+template <typename Learn>
+Step inParts(BatchView examples, size_t most, const Learn& learn) {
+  Step step;
+  for (size_t first = 0, count = 0; first < examples.size(); first += count) {
+    count = std::min(most, examples.size() - first);
+    step = step.then(learn(examples.part(first, count)));
+  }
+  return step;
+}
+
+}  // namespace
+
+void checkOneLabelEach(ConstView inputs, size_t labels) {
+  if (labels != inputs.rows()) {
+    fail("every image needs one label: got ", inputs.rows(), " images and ", labels, " labels");
+  }
+}
+
+Step Neuron::learn(ConstView inputs, std::span<const std::string> labels) {
+  state_->checkRows(inputs);
+  checkLesson(inputs, labels);
+  const std::shared_ptr<State> next = draft();
+  const Step step = next->learn({inputs, next->addLabels(labels)});
+  if (step.discarded > 0) next->dropUnusedLabels();
+  commit(next);
+  return step;
+}
+
+Step Neuron::learn(ConstView inputs, std::span<const std::string> labels, size_t page) {
+  state_->checkRows(inputs);
+  checkLesson(inputs, labels);
+  if (page != kNewPage && page != pages()) this->page(page);
+  const std::shared_ptr<State> next = draft();
+  Step before;
+  if (!next->encoder->ready()) {
+    before = next->endWarmUp(inputs);
+    before = before.then(next->flush());
+  }
+  const Step turn = next->turnTo(page, labels);
+  Step step = next->learnOnOpenPage({inputs, next->addLabels(labels)});
+  step.full = before.full || turn.full;
+  step.discarded = before.discarded;
+  step.event = turn.event;
+  commit(next);
+  return step;
+}
+
+Step Neuron::flush() {
+  if (waiting() == 0) return state_->forkRule->status(state_->atlas);
+  const std::shared_ptr<State> next = draft();
+  const Step step = next->flush();
+  commit(next);
+  return step;
+}
+
+Step Neuron::State::learn(BatchView examples) {
+  return inParts(examples, forkRule->mostRowsAtOnce(),
+                 [this](BatchView part) { return observe(encoder->admit(part)); });
+}
+
+Step Neuron::State::observe(std::vector<Batch> batches) {
+  Step step;
+  for (Batch& batch : batches) {
+    if (atlas.pages->empty()) atlas.addPage();
+    batch.codes = code.of(batch.rows);
+    forkRule->add(std::move(batch));
+    step = step.then(followForkRule(false));
+  }
+  return step;
+}
+
+Step Neuron::State::followForkRule(bool last) {
+  Step step = forkRule->status(atlas);
+  while (std::optional<Decision> decision = forkRule->decide(atlas, last)) {
+    step = step.then(carryOut(std::move(*decision)));
+  }
+  return step;
+}
+
+Step Neuron::State::carryOut(Decision decision) {
+  if (decision.step.page == atlas.pages->size()) atlas.addPage();
+  atlas.current = decision.step.page;
+  for (Lesson& whole : decision.lessons) {
+    for (const Lesson& lesson : withinBudget(atlas, std::move(whole))) {
+      if (lesson.familiarity) atlas.pages.edit()[lesson.page].noteFamiliarity(*lesson.familiarity);
+      if (lesson.batch.size() == 0) continue;
+      calibrate(lesson);
+      atlas.learn(lesson.page, lesson.batch, lesson.nearest);
+    }
+  }
+  return decision.step;
+}
+
+/// Scores some of the lesson before it is learned, as if it were a test.
+void Neuron::State::calibrate(const Lesson& lesson) {
+  if (settings->vote != VoteRule::calibrated || !settings->charts || !vote->canCalibrate()) return;
+  const Rows rows = calibrationSample(atlas.page(lesson.page), lesson.batch, settings->directions);
+  if (rows.empty()) return;
+
+  const Scorers nearby(
+      *settings, *vote,
+      {.atlas = atlas, .code = code, .calibrationPages = pagesBearingOn(*atlas.pages, lesson.page)});
+  EvidenceTable evidence = nearby.tableFor(rows.size());
+  parallelRuns(rows.size(), rows.size(), [&](size_t first, size_t count) {
+    const Batch part = lesson.batch.select(std::span(rows).subspan(first, count));
+    nearby.score({part.rows, part.codes}, evidence, first);
+  });
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const Answer answer = answerFrom(nearby.knowledge(), evidence[i]);
+    novelty.observe(answer.surprise, answer.probability);
+  }
+  vote.edit().calibrate(evidence, pick(lesson.batch.labels, rows));
+}
+
+Step Neuron::State::endWarmUp(ConstView upcoming) {
+  const Step step = observe(encoder->endWarmUp(upcoming));
+  if (step.discarded > 0) dropUnusedLabels();
+  return step;
+}
+
+Step Neuron::State::flush() {
+  const Step step = endWarmUp({});
+  return step.then(followForkRule(true));
+}
+
+Step Neuron::State::turnTo(size_t page, std::span<const std::string> labels) {
+  const size_t pagesBefore = atlas.pages->size();
+  if (page == atlas.current && page < pagesBefore) return {page};
+  // What waits belongs to the stream so far. It may open a page too, so a number that the caller
+  // chose is taken first.
+  if (page == pagesBefore) atlas.addPage();
+  const bool full = flush().full;
+  forkRule->reset();
+  const bool fresh = page >= pagesBefore;
+  atlas.current = page == kNewPage ? atlas.addPage() : page;
+  if (fresh && !atlas.hasRoomFor(std::set(labels.begin(), labels.end()).size())) {
+    fail("the budget of ", settings->budget, " floats has no room for another page");
+  }
+  const Event event = pagesBefore == 0 ? Event::learned : fresh ? Event::forked : Event::returned;
+  return {.page = atlas.current, .event = event, .full = full};
+}
+
+Step Neuron::State::learnOnOpenPage(BatchView examples) {
+  return inParts(examples, forkRule->mostRowsAtOnce(), [this](BatchView part) {
+    Step step;
+    for (Batch& batch : encoder->admit(part)) {
+      batch.codes = code.of(batch.rows);
+      step = step.then(carryOut(forkRule->assign(atlas, std::move(batch))));
+    }
+    return step;
+  });
+}
+
+std::vector<Label> Neuron::State::addLabels(std::span<const std::string> texts) {
+  const size_t known = atlas.labels->size();
+  std::vector<Label> labels = atlas.addLabels(texts);
+  if (atlas.labels->size() > known && !atlas.hasRoomFor(0)) {
+    fail("the budget of ", settings->budget, " floats has no room for the new label \"",
+         atlas.labels->texts().back(), "\"");
+  }
+  return labels;
+}
+
+}  // namespace atlas

@@ -1,0 +1,98 @@
+#include "atlas/neuron/scorers.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "atlas/scoring/chart_scorer.hpp"
+#include "atlas/scoring/code_scorer.hpp"
+#include "atlas/scoring/shared_scorer.hpp"
+
+namespace atlas {
+namespace {
+
+struct ScorerKind {
+  bool (*applies)(const Settings&);
+  std::vector<Term> (*terms)(const Settings&);
+  std::unique_ptr<Scorer> (*make)(const Settings&, const Knowledge&);
+};
+
+/// For a scorer whose terms and constructor need no settings.
+template <typename Type>
+constexpr ScorerKind scorerIf(bool (*applies)(const Settings&)) {
+  return {applies, [](const Settings&) { return Type::terms(); },
+          [](const Settings&, const Knowledge& knowledge) -> std::unique_ptr<Scorer> {
+            return std::make_unique<Type>(knowledge);
+          }};
+}
+
+/// Every scorer. The first that applies also finds each class's page and nearest landmark.
+constexpr auto kScorerKinds = std::to_array<ScorerKind>({
+    {[](const Settings& s) { return s.space == LandmarkSpace::code; },
+     [](const Settings& s) { return CodeScorer::terms(s.charts); },
+     [](const Settings&, const Knowledge& knowledge) -> std::unique_ptr<Scorer> {
+       return std::make_unique<CodeScorer>(knowledge);
+     }},
+    {[](const Settings& s) { return s.space == LandmarkSpace::chart; },
+     [](const Settings& s) { return ChartScorer::terms(s.hull); },
+     [](const Settings& s, const Knowledge& knowledge) -> std::unique_ptr<Scorer> {
+       return std::make_unique<ChartScorer>(knowledge, s.hull);
+     }},
+    scorerIf<SharedScorer>([](const Settings& s) { return s.shared; }),
+});
+
+}  // namespace
+
+Vote voteFor(const Settings& settings) {
+  std::vector<Term> terms;
+  for (const ScorerKind& kind : kScorerKinds) {
+    if (kind.applies(settings)) std::ranges::copy(kind.terms(settings), std::back_inserter(terms));
+  }
+  for (Term& term : terms) {
+    if (settings.sharedAlone() && term.group != TermGroup::shared) term.votes = false;
+  }
+  if (settings.space == LandmarkSpace::chart) return {std::move(terms), Vote::Style::relative};
+  const bool calibrates = settings.vote == VoteRule::calibrated && !settings.sharedAlone();
+  return {std::move(terms), calibrates ? Vote::Style::fromSpread : Vote::Style::absolute};
+}
+
+Scorers::Scorers(const Settings& settings, Vote vote, Knowledge knowledge)
+    : vote_(std::move(vote)), knowledge_(std::move(knowledge)) {
+  size_t first = 0;
+  for (const ScorerKind& kind : kScorerKinds) {
+    if (!kind.applies(settings)) continue;
+    const std::vector<Term> terms = kind.terms(settings);
+    if (!knowledge_.calibrating() || std::ranges::any_of(terms, &Term::calibrated)) {
+      members_.push_back({kind.make(settings, knowledge_), first, terms.size()});
+    }
+    first += terms.size();
+  }
+}
+
+EvidenceTable Scorers::tableFor(size_t rows) const {
+  return {rows, knowledge_.classes(), vote_.terms().size()};
+}
+
+void Scorers::score(Query query, EvidenceTable& table, size_t firstRow) const {
+  for (const auto& [scorer, firstTerm, terms] : members_) {
+    query.weights = vote_.weights().subspan(firstTerm, terms);
+    scorer->score(query, table.part(firstRow, query.rows.rows(), firstTerm, terms));
+  }
+}
+
+EvidenceTable Scorers::score(const Query& query) const {
+  EvidenceTable table = tableFor(query.rows.rows());
+  score(query, table, 0);
+  return table;
+}
+
+void Scorers::classify(Query query, std::span<size_t> labels) const {
+  query.weights = vote_.weights();
+  const bool mayShortcut = members_.size() == 1 && vote_.settled() && !query.exhaustive;
+  if (mayShortcut && members_.front().scorer->classify(query, labels)) return;
+  const EvidenceTable table = score(query);
+  for (size_t row = 0; row < labels.size(); ++row) {
+    labels[row] = table[row].cheapest(vote_.weightsFor(table[row])).value_or(0);
+  }
+}
+
+}  // namespace atlas

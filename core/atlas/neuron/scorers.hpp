@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "atlas/neuron/settings.hpp"
+#include "atlas/scoring/scorer.hpp"
+#include "atlas/scoring/vote.hpp"
+
+namespace atlas {
+
+/// A vote that has learned nothing, over the terms that these settings call for.
+Vote voteFor(const Settings& settings);
+
+/// The scorers that the settings call for, made for one state of a neuron.
+class Scorers {
+ public:
+  /// While calibrating, those without a weight to calibrate are left out.
+  Scorers(const Settings& settings, Vote vote, Knowledge knowledge);
+  Scorers(const Scorers&) = delete;
+  Scorers& operator=(const Scorers&) = delete;
+  ~Scorers() = default;
+
+  const Knowledge& knowledge() const { return knowledge_; }
+
+  /// Room for the evidence on that many rows.
+  EvidenceTable tableFor(size_t rows) const;
+  /// Fills in the table from `firstRow` on.
+  void score(Query query, EvidenceTable& table, size_t firstRow) const;
+  EvidenceTable score(const Query& query) const;
+  void classify(Query query, std::span<size_t> labels) const;
+
+ private:
+  struct Member {
+    std::unique_ptr<const Scorer> scorer;
+    size_t firstTerm;
+    size_t terms;
+  };
+
+  Vote vote_;
+  Knowledge knowledge_;
+  std::vector<Member> members_;
+};
+
+}  // namespace atlas

@@ -1,0 +1,96 @@
+#include "atlas/scoring/chart_readings.hpp"
+
+#include <algorithm>
+
+#include "atlas/math/kernels.hpp"
+#include "atlas/scoring/page_cache.hpp"
+#include "atlas/scoring/shortlist.hpp"
+
+namespace atlas {
+
+ChartReadings::ChartReadings(const Knowledge& knowledge, const Query& query)
+    : knowledge_(knowledge),
+      classes_(knowledge.classes()),
+      leastUnexplained_(query.rows.rows() * classes_, kFar),
+      bestPages_(leastUnexplained_.size()) {
+  const Rows all = rowsBetween(0, query.rows.rows());
+  const bool charts = knowledge.atlas.shape.charts;
+  std::vector<float> energies(all.size(), 1);  // Codes have unit length.
+  for (size_t row = 0; charts && row < all.size(); ++row) energies[row] = squaredNorm(query.rows[row]);
+
+  if (knowledge.calibrating()) {
+    for (const size_t page : knowledge.calibrationPages) read(page, all, query.rows, energies);
+    return;
+  }
+  std::vector<Rows> chosen;
+  if (!query.exhaustive) {
+    chosen = Shortlist::of(knowledge.atlas).choose(charts ? query.rows : query.codes, energies);
+  }
+  chosen.resize(knowledge.pages(), all);
+  for (size_t page = 0; page < chosen.size(); ++page) {
+    read(page, std::move(chosen[page]), query.rows, energies);
+  }
+}
+
+void ChartReadings::read(size_t page, Rows rows, ConstView all, ConstRow energies) {
+  const std::span<const Entry> entries = knowledge_.page(page).entries();
+  if (rows.empty() || entries.empty()) return;
+  const EntryShape& shape = knowledge_.atlas.shape;
+  PageReading reading{page, {}, {}, Matrix(rows.size(), entries.size())};
+  if (shape.charts) {
+    const Matrix some = rows.size() < all.rows() ? Matrix::gather(all, rows) : Matrix();
+    reading.products = frameProducts(knowledge_.page(page), some.rows() > 0 ? some.view() : all,
+                                     !knowledge_.calibrating());
+  }
+  for (size_t e = 0, column = 0; e < entries.size(); ++e) {
+    young_ |= entries[e].landmarks().size() < shape.landmarks;
+    const Chart* chart = entries[e].chart();
+    for (size_t i = 0; i < rows.size(); ++i) {
+      float& unexplained = reading.unexplained[i][e];
+      if (chart != nullptr) {
+        unexplained = chart->place(reading.products[i].subspan(column), energies[rows[i]]);
+      }
+      const size_t cell = rows[i] * classes_ + entries[e].label();
+      if (unexplained < leastUnexplained_[cell]) {
+        leastUnexplained_[cell] = unexplained;
+        bestPages_[cell] = static_cast<uint32_t>(page);
+      }
+    }
+    if (chart != nullptr) column += chart->rank() + 1;
+  }
+  reading.rows = std::move(rows);
+  readings_.push_back(std::move(reading));
+}
+
+std::vector<float> ChartReadings::findLeaders(std::span<size_t> labels) const {
+  std::vector<float> least(labels.size());
+  for (size_t row = 0; row < labels.size(); ++row) {
+    const ConstRow unexplained = leastUnexplained(row);
+    labels[row] = std::ranges::min_element(unexplained) - unexplained.begin();
+    least[row] = unexplained[labels[row]];
+  }
+  return least;
+}
+
+Rows ChartReadings::contestedRows(Row limits) const {
+  return rowsWhere(limits.size(), [&](size_t row) {
+    const auto contends = [&](float unexplained) { return unexplained <= limits[row]; };
+    if (std::ranges::count_if(leastUnexplained(row), contends) > 1) return true;
+    limits[row] = -1;
+    return false;
+  });
+}
+
+std::vector<Nearest> ChartReadings::Group::nearestOnChart(size_t hull) const {
+  if (places.size() == pageCoordinates.rows()) {
+    return entry.landmarks().nearest(pageCoordinates, hull);
+  }
+  return entry.landmarks().nearest(Matrix::gather(pageCoordinates, places), hull);
+}
+
+void pickCheapest(const EvidenceTable& evidence, const Rows& rows, ConstRow weights,
+                  std::span<size_t> labels) {
+  for (const size_t row : rows) labels[row] = evidence[row].cheapest(weights).value_or(labels[row]);
+}
+
+}  // namespace atlas

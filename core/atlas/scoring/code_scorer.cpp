@@ -1,0 +1,78 @@
+#include "atlas/scoring/code_scorer.hpp"
+
+#include <algorithm>
+
+namespace atlas {
+namespace {
+
+enum CodeTerm : uint8_t { kCodeLandmark, kCodeChart, kCodeTerms };
+
+// A class that its chart puts behind hardly ever makes up more cosine than this.
+constexpr float kMostCosineGain = 0.1F;
+
+/// Searches the landmarks of the candidates that are `wanted`.
+template <typename Wanted>
+void searchInCode(ChartReadings& readings, ConstView codes, const Wanted& wanted,
+                  const TermColumns& out) {
+  readings.visit(true, wanted, [&](const ChartReadings::Group& group) {
+    const Landmarks& landmarks = group.entry.landmarks();
+    const Label label = group.entry.label();
+    const std::vector<Nearest> found = group.rows.size() == codes.rows()
+                                           ? landmarks.nearest(codes)
+                                           : landmarks.nearest(Matrix::gather(codes, group.rows));
+    for (size_t i = 0; i < found.size(); ++i) {
+      const size_t row = group.rows[i];
+      Match& match = out.match(row, label);
+      if (found[i].distance >= match.distance) continue;
+      match = {found[i].distance, group.page, found[i].index, readings.bestChartPage(row, label)};
+      out.distances(row, label)[kCodeLandmark] = found[i].distance;
+      out.distances(row, label)[kCodeChart] = readings.leastUnexplained(row)[label];
+    }
+  });
+}
+
+/// A matrix with a place for every row's code, in which only the `wanted` ones are filled in.
+Matrix codesOfSome(const RandomCode& code, ConstView rows, const Rows& wanted) {
+  const Matrix some = code.of(Matrix::gather(rows, wanted));
+  Matrix all = Matrix::uninitialized(rows.rows(), kCodeSize);
+  for (size_t i = 0; i < wanted.size(); ++i) std::ranges::copy(some[i], all[wanted[i]].begin());
+  return all;
+}
+
+}  // namespace
+
+std::vector<Term> CodeScorer::terms(bool charts) {
+  // The article's hand-set weights: 1 over temperatures of 0.02 and 5.
+  return {{"landmark", TermGroup::landmark, 50},
+          {.name = "chart", .group = TermGroup::chart, .weight = 0.2F, .votes = charts}};
+}
+
+void CodeScorer::score(const Query& query, const TermColumns& out) const {
+  const Matrix made = query.codes.rows() == 0 ? knowledge_.code.of(query.rows) : Matrix();
+  Query coded = query;
+  if (made.rows() > 0) coded.codes = made;
+  ChartReadings readings(knowledge_, coded);
+  searchInCode(readings, coded.codes, [](const ChartReadings::Candidate&) { return true; }, out);
+}
+
+/// The charts name a leader. Codes are made and searched only where another class contends.
+bool CodeScorer::classify(const Query& query, std::span<size_t> labels) const {
+  if (!knowledge_.atlas.shape.charts) return false;
+  ChartReadings readings(knowledge_, query);
+  std::vector<float> limits = readings.findLeaders(labels);
+  const float gain = readings.hasYoungEntry() ? 1 : kMostCosineGain;
+  for (float& limit : limits) limit += gain * query.weights[kCodeLandmark] / query.weights[kCodeChart];
+  const Rows contested = readings.contestedRows(limits);
+  if (contested.empty()) return true;
+
+  EvidenceTable evidence(labels.size(), knowledge_.classes(), kCodeTerms);
+  const auto contends = [&](const ChartReadings::Candidate& c) {
+    return readings.leastUnexplained(c.row)[c.label] <= limits[c.row];
+  };
+  searchInCode(readings, codesOfSome(knowledge_.code, query.rows, contested), contends,
+               evidence.part(0, labels.size(), 0, kCodeTerms));
+  pickCheapest(evidence, contested, query.weights, labels);
+  return true;
+}
+
+}  // namespace atlas

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "atlas/scoring/chart_readings.hpp"
+
+namespace atlas {
+
+/// The article's evidence, with landmarks in the random code: 1 − the cosine to a class's nearest
+/// landmark, and what its best chart leaves unexplained. The two may come from different pages.
+class CodeScorer : public Scorer {
+ public:
+  static std::vector<Term> terms(bool charts);
+
+  explicit CodeScorer(const Knowledge& knowledge) : knowledge_(knowledge) {}
+
+  void score(const Query& query, const TermColumns& out) const override;
+  bool classify(const Query& query, std::span<size_t> labels) const override;
+
+ private:
+  const Knowledge& knowledge_;
+};
+
+}  // namespace atlas

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "atlas/input/random_code.hpp"
+#include "atlas/memory/atlas.hpp"
+#include "atlas/scoring/evidence.hpp"
+
+namespace atlas {
+
+/// What a scorer may read: a snapshot, which outlives the scorer.
+struct Knowledge {
+  Atlas atlas;
+  RandomCode code;
+  /// The examples that wait to be learned, and a page made of them alone.
+  Batch waiting{};
+  Page draft{};
+  /// Set while the vote calibrates: these pages are enough, and they are about to change.
+  Rows calibrationPages{};
+
+  size_t classes() const { return atlas.labels->size(); }
+  bool calibrating() const { return !calibrationPages.empty(); }
+  /// The atlas's pages, and then the draft.
+  size_t pages() const { return atlas.pages->size() + 1; }
+  const Page& page(size_t index) const { return index + 1 < pages() ? atlas.page(index) : draft; }
+};
+
+/// Encoded rows to score.
+struct Query {
+  ConstView rows;
+  ConstView codes{};  ///< Empty unless they are already known.
+  ConstRow weights{};  ///< The vote's, for the scorer's own terms.
+  bool exhaustive = false;  ///< Take no shortcut.
+};
+
+/// Measures one or more terms of evidence. docs/architecture.md shows how to add one.
+///
+/// A scorer is made from the `Knowledge` at the first answer after a lesson, so its constructor is
+/// the place to derive what all answers share. Several threads may use it at once.
+class Scorer {
+ public:
+  virtual ~Scorer() = default;
+
+  virtual void score(const Query& query, const TermColumns& out) const = 0;
+  /// A shortcut for a scorer that votes alone: the best classes, without all the evidence. Returns
+  /// false if it has none.
+  virtual bool classify(const Query& /*query*/, std::span<size_t> /*labels*/) const {
+    return false;
+  }
+};
+
+}  // namespace atlas

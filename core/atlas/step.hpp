@@ -1,0 +1,44 @@
+// What one call of learning did.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace atlas {
+
+/// Ordered by importance: when steps are combined, a return or a fork wins.
+enum class Event : uint8_t { learned, unfamiliar, returned, forked };
+
+constexpr std::string_view nameOf(Event event) {
+  switch (event) {
+    case Event::unfamiliar:
+      return "unfamiliar";
+    case Event::returned:
+      return "returned";
+    case Event::forked:
+      return "forked";
+    default:
+      return "learned";
+  }
+}
+
+struct Step {
+  size_t page = 0;        ///< The page that is now open.
+  float familiarity = 0;  ///< How well the latest examples fitted the page they were tried on.
+  float threshold = 0;    ///< Less is unfamiliar. 0 while the page has too few examples to tell.
+  Event event = Event::learned;
+  bool full = false;     ///< The stream called for a new page, and the budget had no room.
+  size_t discarded = 0;  ///< Examples that were not learned and never will be. Only in `paper`.
+
+  /// This step and a later one as one, with the figures of the more important event.
+  Step then(const Step& later) const {
+    Step both = event > Event::unfamiliar && event > later.event ? *this : later;
+    both.page = later.page;
+    both.full = full || later.full;
+    both.discarded = discarded + later.discarded;
+    return both;
+  }
+};
+
+}  // namespace atlas

@@ -1,0 +1,63 @@
+#include "model_output.hpp"
+
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+
+#include "atlas/files/model_file.hpp"
+#include "atlas/format/reader.hpp"
+
+namespace atlas::cli {
+namespace {
+
+bool holdsNeuron(std::span<const uint8_t> start) { return holds(start, kNeuronFile); }
+
+/// Differs once the file has been written, replaced, made or removed.
+std::string stampOf(const std::filesystem::path& file) {
+  struct stat status{};
+  if (stat(file.c_str(), &status) != 0) return {};
+  const auto written = std::filesystem::last_write_time(file).time_since_epoch().count();
+  return std::to_string(status.st_ino) + " " + std::to_string(status.st_size) + " " +
+         std::to_string(static_cast<int64_t>(written));
+}
+
+}  // namespace
+
+void checkReplaceable(const std::filesystem::path& file, std::string_view what,
+                      const std::function<bool(std::span<const uint8_t>)>& recognised) {
+  checkWritable(file);
+  if (!exists(file)) return;
+  const Bytes start = readBytes(file, 32);
+  if (start.empty() || recognised(start)) return;
+  throw FileError(file, "is not " + std::string(what) +
+                            ", so it is not replaced: choose another name, or delete it first");
+}
+
+ModelOutput::ModelOutput(std::filesystem::path file) : file_(std::move(file)) {
+  checkReplaceable(file_, "a neuron", holdsNeuron);
+  stamp_ = stampOf(file_);
+  lock_.reset(std::fopen(file_.c_str(), "rb"));
+  // Where locks fail for another reason, the stamp still guards the file.
+  if (lock_ && flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw FileError(file_, "another atlas command is writing it: run this one when that has ended");
+  }
+}
+
+void ModelOutput::save(const Neuron& neuron, Encoding encoding) const {
+  if (stampOf(file_) == stamp_) return saveNeuron(neuron, file_, encoding);
+  throw FileError(file_, "was changed while this command ran, so its neuron is in " +
+                             saveBeside(neuron, ".conflict"));
+}
+
+std::string ModelOutput::saveBeside(const Neuron& neuron, std::string_view suffix, const std::string& outdated) const {
+  // A file of that name may be another run's only copy of its work.
+  std::string name = file_.string().append(suffix);
+  for (int number = 2; name != outdated && std::filesystem::exists(name); ++number) {
+    name = file_.string().append(suffix) + "-" + std::to_string(number);
+  }
+  saveNeuron(neuron, name);
+  return name;
+}
+
+}  // namespace atlas::cli

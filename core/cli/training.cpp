@@ -1,0 +1,221 @@
+#include "training.hpp"
+
+#include <iostream>
+
+#include "atlas/files/model_file.hpp"
+#include "atlas/readers/raw_file.hpp"
+#include "interrupt.hpp"
+#include "model_output.hpp"
+#include "output.hpp"
+#include "progress.hpp"
+
+namespace atlas::cli {
+namespace {
+
+Neuron newNeuron(const TrainOptions& options, const Feed& feed) {
+  Options chosen = options.neuron;
+  chosen.inputSize = feed.inputSize();
+  chosen.seed = options.seed;
+  const bool suitsPatches =
+      chosen.preset != "paper" && feed.colourPictures() && feed.inputSize() > kPatchSize;
+  if (options.features.empty() ? suitsPatches : options.features == "patches") {
+    chosen.input = "photographs";
+  }
+  if (feed.features() != nullptr) {
+    chosen.features = *feed.features();
+  } else {
+    chosen.origin.kind = options.read.digit ? Origin::Kind::digits : Origin::Kind::pixels;
+  }
+  return Neuron(settingsFrom(chosen));
+}
+
+void checkBeforeTraining(const TrainOptions& options) {
+  if (!options.labels.empty() && options.labels.size() != options.data.size()) {
+    fail("--labels must be given once for each DATA, or not at all");
+  }
+  for (const auto* names : {&options.data, &options.labels}) {
+    for (const std::string& name : *names) {
+      std::error_code error;
+      if (name != "-" && !exists(std::filesystem::status(name, error))) {
+        throw FileError(name, error.value());
+      }
+      if (std::filesystem::equivalent(name, options.out, error)) {
+        throw FileError(name, "is data to learn: give --out another name");
+      }
+    }
+  }
+}
+
+/// A neuron, and how many rows of the current stage it has learned.
+struct Checkpoint {
+  std::optional<Neuron> neuron;
+  uint64_t rows = 0;
+};
+
+class Training {
+ public:
+  explicit Training(const TrainOptions& options)
+      : options_(options), out_(options.out), done_(options.skip) {
+    if (!options.like.empty()) neuron_.emplace(loadNeuron(options.like).blank());
+    if (options.from.empty()) return;
+    const std::string_view preset =
+        neuron_.emplace(loadNeuron(options.from)).settings().presetName();
+    if (options.neuron.preset && preset != *options.neuron.preset) {
+      fail(options.from, ": its preset is ", preset, ", not ", *options.neuron.preset);
+    }
+  }
+
+  void run(const CLI::App& command) {
+    catchInterrupts();
+    try {
+      for (; stage_ < options_.data.size(); ++stage_, done_ = 0) {
+        about(name(), [this] { learnStage(); });
+      }
+    } catch (const Error&) {
+      if (interruption() == 0) throw;
+      stop(command);
+    }
+    if (!neuron_) return;
+    out_.save(*neuron_, encodingOf(options_.bits));
+    for (const std::string& note : notes_) printNote(note);
+    std::cout << options_.out << ": " << counted(neuron_->labels().size(), "label") << ", "
+              << counted(neuron_->pages(), "page") << ", " << neuron_->floats() << " floats\n";
+  }
+
+ private:
+  const std::string& name() const { return options_.data[stage_]; }
+
+  /// After Ctrl-C a file is left at once. A pipe's rows may never come again, so those already
+  /// read are still learned. That leaves the order of an unbroken run, whose place is kept.
+  void heedInterruption() {
+    if (interruption() == 0) return;
+    if (!isStoppedPipe(name())) checkInterruption();
+    if (!unbroken_) unbroken_ = Checkpoint{neuron_, done_};
+  }
+
+  Feed openStage() {
+    FeedOptions read = neuron_ ? fitted(options_.read, neuron_->settings()) : options_.read;
+    // The order depends on the seed alone, so two stages give the same neuron in one run or two.
+    if (!options_.inOrder) read.seed = options_.seed;
+    if (!options_.labels.empty()) read.labels = options_.labels[stage_];
+    read.bufferBytes = options_.buffer * 1'000'000;
+    Progress progress("reading");
+    return {name(), read, [&](double share) {
+              heedInterruption();
+              progress.reach(share);
+            }};
+  }
+
+  void skipLearnedRows(Feed& feed) const {
+    for (uint64_t left = done_; left > 0;) {
+      checkInterruption();
+      const size_t count = feed.next(std::min<uint64_t>(left, options_.batch)).size();
+      if (count == 0) fail("has fewer rows than --skip ", done_);
+      left -= count;
+    }
+  }
+
+  void learnStage() {
+    Feed feed = openStage();
+    heedInterruption();
+    Neuron& neuron = neuron_ ? *neuron_ : neuron_.emplace(newNeuron(options_, feed));
+    std::optional<size_t> page = options_.page;
+    // A run that goes on from an earlier one has already opened its new page.
+    if (options_.newPage) page = done_ > 0 && neuron.pages() > 0 ? neuron.pages() - 1 : Neuron::kNewPage;
+    skipLearnedRows(feed);
+
+    Progress progress("learning");
+    Step step;
+    size_t blanks = 0;
+    for (std::vector<Datum> batch; !(batch = feed.next(options_.batch)).empty();) {
+      heedInterruption();
+      const Matrix inputs = inputsOf(batch);
+      const std::vector<std::string> labels = labelsOf(batch);
+      if (!labels.empty()) {
+        step = step.then(page ? neuron.learn(inputs, labels, *page) : neuron.learn(inputs, labels));
+        if (page) page = step.page;
+      }
+      for (const Datum& example : batch) {
+        if (example.blank()) notes_.push_back(example.picture + ": blank, so left out");
+      }
+      blanks += batch.size() - labels.size();
+      done_ += batch.size();
+      progress.reach(feed.share());
+    }
+    checkInterruption();
+    if (blanks == done_) fail("all its pictures are blank");
+    noteStage(feed, neuron, step.then(neuron.flush()));
+  }
+
+  void noteStage(const Feed& feed, const Neuron& neuron, const Step& step) {
+    notes_.push_back(feed.note());
+    if (stage_ == 0 && options_.from.empty() && options_.features.empty() &&
+        neuron.layer() != nullptr) {
+      notes_.push_back(name() + ": learned as photographs; for drawings, try --features pixels");
+    }
+    if (step.full) notes_.push_back(name() + ": no room for a new page, so an old one learned this");
+    if (step.discarded > 0) {
+      notes_.push_back(name() + ": " + counted(step.discarded, "row") +
+                       " not learned: the preset paper throws away batches that look unfamiliar");
+    }
+  }
+
+  [[noreturn]] void stop(const CLI::App& command) const {
+    if (!neuron_) {
+      printNote("atlas: stopped before anything was learned");
+      throw CLI::RuntimeError(128 + interruption());
+    }
+    std::string from = out_.saveBeside(*neuron_, ".partial", options_.from);
+    const std::string news =
+        "atlas: stopped after " + counted(done_, "row") + " of " + name() + ", and saved " + from;
+    if (unbroken_ && unbroken_->rows < done_) {
+      from = unbroken_->neuron ? out_.saveBeside(*unbroken_->neuron, ".resume", options_.from) : "";
+      printNote(news + ". New rows can go on --from it. To finish these, pipe them all again to:");
+      std::cerr << shellLine(resumption(command, from, unbroken_->rows)) << '\n';
+    } else {
+      printNote(news + ". To go on:");
+      std::cerr << shellLine(resumption(command, from, done_)) << '\n';
+    }
+    throw CLI::RuntimeError(128 + interruption());
+  }
+
+  /// The command that gives the very neuron which this one would have. Without `from`, it starts anew.
+  std::vector<std::string> resumption(const CLI::App& command, const std::string& from,
+                                      uint64_t rows) const {
+    std::vector<std::string> words{programName(), "train"};
+    for (size_t stage = stage_; stage < options_.data.size(); ++stage) {
+      words.push_back(options_.data[stage]);
+      if (!options_.labels.empty()) words.insert(words.end(), {"--labels", options_.labels[stage]});
+    }
+    if (!from.empty()) words.insert(words.end(), {"--from", from, "--skip", std::to_string(rows)});
+    for (const CLI::Option* option : command.get_options()) {
+      const std::string flag = option->get_name();
+      const bool changed = flag == "DATA" || flag == "--labels" || flag == "--from" ||
+                           flag == "--skip" || (option->get_group() == kNewNeuronGroup && !from.empty());
+      if (changed || flag == "--threads") continue;
+      for (const std::string& value : option->results()) {
+        words.push_back(flag);
+        if (option->get_expected_max() > 0) words.push_back(value);
+      }
+    }
+    return words;
+  }
+
+  const TrainOptions& options_;
+  ModelOutput out_;
+  std::optional<Neuron> neuron_;
+  size_t stage_ = 0;
+  uint64_t done_;  ///< Rows of this stage.
+  std::optional<Checkpoint> unbroken_;
+  /// Kept for the end, so that a failure prints its one line and no other.
+  std::vector<std::string> notes_;
+};
+
+}  // namespace
+
+void train(const TrainOptions& options, const CLI::App& command) {
+  checkBeforeTraining(options);
+  Training(options).run(command);
+}
+
+}  // namespace atlas::cli

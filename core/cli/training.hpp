@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "atlas/neuron/options.hpp"
+#include "commands.hpp"
+
+namespace atlas::cli {
+
+/// The heading of the options that shape a new neuron.
+constexpr const char* kNewNeuronGroup = "A new neuron";
+
+struct TrainOptions {
+  std::vector<std::string> data;
+  std::vector<std::string> labels;
+  std::string out;
+  std::string from;
+  std::string like;
+  Options neuron;
+  std::string features;
+  size_t batch = 128;
+  uint64_t seed = 0;
+  bool inOrder = false;
+  bool newPage = false;
+  std::optional<size_t> page;
+  int bits = 32;
+  size_t buffer = FeedOptions().bufferBytes / 1'000'000;
+  uint64_t skip = 0;
+  FeedOptions read;
+};
+
+/// Learns each stage and saves the neuron. After Ctrl-C it saves what it has, and prints `command`
+/// as it must be given to go on.
+void train(const TrainOptions& options, const CLI::App& command);
+
+}  // namespace atlas::cli

@@ -1,0 +1,74 @@
+// The files that earlier releases wrote.
+#include <fstream>
+#include <sstream>
+
+#include "atlas/files/model_file.hpp"
+#include "format/probes.hpp"
+#include "input/stripes.hpp"
+
+namespace atlas::toy::fixtures_test {
+
+Neuron fixture(const std::string& name) { return loadNeuron(ATLAS_FIXTURES "/" + name + ".atlas"); }
+
+/// `expected` holds the label and the score of each class, in the ranking of each probe.
+void expectAnswers(Neuron neuron, std::istringstream expected) {
+  if (!neuron.settings().layer.none()) neuron.flush();
+  if (neuron.labels().empty()) return;
+  for (const Answer& answer : neuron.predict(probes(neuron.settings().inputSize))) {
+    for (const RankedClass& each : answer.ranking) {
+      std::string label;
+      float score = 0;
+      ASSERT_TRUE(expected >> label >> score);
+      EXPECT_EQ(neuron.labels()[each.label], label);
+      // Instruction sets round differently, and a layer that is learned here magnifies that.
+      EXPECT_NEAR(each.score(), score, (neuron.layer() != nullptr ? 2e-2 : 1e-3) * (1 - score));
+    }
+  }
+}
+
+/// Each line of answers.txt is what the release that wrote the file said about it.
+TEST(Fixtures, EachAnswersAsWhenItWasWrittenAndAlsoOnceSavedAgain) {
+  std::ifstream lines(ATLAS_FIXTURES "/answers.txt");
+  size_t checked = 0;
+  for (std::string name, preset, answers; lines >> name >> preset; ++checked) {
+    SCOPED_TRACE(name);
+    size_t pages = 0;
+    size_t floats = 0;
+    size_t waiting = 0;
+    std::getline(lines >> pages >> floats >> waiting, answers);
+    const Neuron opened = fixture(name);
+    for (const Neuron& neuron : {opened, Neuron::load(opened.save())}) {
+      EXPECT_EQ(neuron.settings().presetName(), preset);
+      EXPECT_EQ(neuron.settings(), opened.settings());
+      EXPECT_EQ(std::tuple(neuron.pages(), neuron.floats(), neuron.waiting()),
+                std::tuple(pages, floats, waiting));
+      expectAnswers(neuron, std::istringstream(answers));
+    }
+  }
+  const auto isNeuron = [](const std::filesystem::path& file) {
+    return file.extension() == ".atlas" && !file.stem().string().ends_with("locks");
+  };
+  EXPECT_EQ(checked, std::ranges::count_if(std::filesystem::directory_iterator(ATLAS_FIXTURES), isNeuron));
+}
+
+TEST(Fixtures, Version1GetsItsKindOfInputFromItsParts) {
+  EXPECT_EQ(fixture("v1-plus-32").settings().input, "pixels");
+  EXPECT_EQ(fixture("v1-features-budget").settings().input, "features");
+  EXPECT_EQ(fixture("v1-paper-patches").settings().input, "photographs");
+}
+
+/// These have two pages, and were saved in the middle of a streak of a third world.
+TEST(Fixtures, LearningGoesOnWhereItStopped) {
+  for (const char* name : {"v1-paper-32", "v1-paper-8", "v1-plus-32", "v1-plus-8"}) {
+    Neuron neuron = fixture(name);
+    EXPECT_EQ(examplesIn(neuron), neuron.settings().forks == ForkRule::windows ? 1044 : 832);
+    EXPECT_EQ(accuracy(neuron, World(1).draw(50) + World(2).draw(50)), 1);
+    teach(neuron, World(3).draw(512));
+    EXPECT_EQ(neuron.pages(), 3);
+  }
+  const Neuron photographs = fixture("v1-photographs");
+  EXPECT_EQ(examplesIn(photographs), 40);
+  EXPECT_EQ(accuracy(photographs, stripes(20, 2)), 1);
+}
+
+}  // namespace atlas::toy::fixtures_test
