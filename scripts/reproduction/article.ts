@@ -1,6 +1,7 @@
 // The article's tables and figures, and the comparisons that it leaves open.
 import {
   accuracy,
+  accuracyAfter,
   type Cell,
   type Entry,
   figure,
@@ -9,7 +10,6 @@ import {
   gridWithFloats,
   lead,
   peakMemory,
-  percent,
   type Table,
   titleOf,
   whole,
@@ -204,7 +204,7 @@ export const articleTables: Table[] = [
       ...table2.map(([title, method, options]) => [
         title,
         ...figure7Worlds.map((world) =>
-          figure(row("permuted-mnist", method, options), (run) => run.curve?.[world - 1], percent),
+          accuracyAfter(world, row("permuted-mnist", method, options)),
         ),
       ]),
     ],

@@ -1,10 +1,18 @@
 // The parts that tables are made of.
 import published from "../../results/published.json" with { type: "json" };
+import { accuracyOf, curveOf, floatsOf, leadOf, meanOf, type Spread } from "./figures.ts";
 import { type Options, type Row, row } from "./rows.ts";
-import { deviation, mean, type Run } from "./store.ts";
+import type { Run } from "./store.ts";
 
-/** Text, or a figure worked out from the runs of some rows. */
-export type Cell = string | { rows: Row[]; show: (...runs: Run[][]) => string };
+/** A figure that is worked out from the runs of some rows. */
+export interface Figure {
+  rows: Row[];
+  show: (...runs: Run[][]) => string;
+  /** Named for the quantities that the page shows too, so that the two can be compared. */
+  quantity?: "accuracy" | "floats" | "lead" | "curve";
+}
+
+export type Cell = string | Figure;
 
 export interface Table {
   name: string;
@@ -21,11 +29,9 @@ const reported: Record<string, { accuracy: number; floats?: number }> = publishe
 export const percent = (share: number) => (100 * share).toFixed(1);
 export const millions = (floats: number) => `${(floats / 1e6).toFixed(floats < 1e5 ? 3 : 2)}M`;
 export const whole = (value: number) => value.toLocaleString("en", { maximumFractionDigits: 1 });
-export const meanOf = (runs: Run[], pick: (run: Run) => number | undefined) =>
-  mean(runs.map((run) => pick(run) ?? Number.NaN));
 
-const withSpread = (values: number[]) =>
-  percent(mean(values)) + (values.length > 1 ? ` ± ${percent(deviation(values))}` : "");
+const withSpread = ({ mean, std, seeds }: Spread) =>
+  percent(mean) + (seeds > 1 ? ` ± ${percent(std)}` : "");
 
 export function figure(
   of: Row,
@@ -39,23 +45,32 @@ export function figure(
 export function accuracy(of: Row): Cell {
   const theirs = reported[of.id];
   const beside = theirs ? ` (${percent(theirs.accuracy)})` : "";
-  return { rows: [of], show: (runs) => withSpread(runs.map((run) => run.accuracy)) + beside };
+  return {
+    rows: [of],
+    quantity: "accuracy",
+    show: (runs) => withSpread(accuracyOf(runs)) + beside,
+  };
 }
 
-/** The highest accuracy that the papers report on a benchmark. */
-export function bestPublished(benchmark: string): Cell {
-  const rows = Object.entries(reported).filter(([id]) => id.startsWith(`${benchmark}/`));
+/** Over the first `worlds` worlds, once they are learned. */
+export function accuracyAfter(worlds: number, of: Row): Cell {
+  const show = (runs: Run[]) => percent(curveOf(runs)?.[worlds - 1] ?? Number.NaN);
+  return { rows: [of], quantity: "curve", show };
+}
+
+/** The highest accuracy that the papers report on a benchmark, with at most so many floats. */
+export function bestPublished(benchmark: string, mostFloats = Number.POSITIVE_INFINITY): string {
+  const rows = Object.entries(reported).filter(
+    ([id, { floats }]) =>
+      id.startsWith(`${benchmark}/`) && (floats ?? Number.POSITIVE_INFINITY) <= mostFloats,
+  );
   return percent(Math.max(...rows.map(([, theirs]) => theirs.accuracy)));
 }
 
 export function floats(of: Row): Cell {
   const theirs = reported[of.id]?.floats;
   const beside = theirs ? ` (${millions(theirs)})` : "";
-  return figure(
-    of,
-    (run) => run.floats,
-    (value) => millions(value) + beside,
-  );
+  return { rows: [of], quantity: "floats", show: (runs) => millions(floatsOf(runs)) + beside };
 }
 
 export const peakMemory = (of: Row) =>
@@ -68,11 +83,10 @@ export const peakMemory = (of: Row) =>
 /** Points by which `of` leads `other`, paired by seed. */
 export function lead(of: Row, other: Row): Cell {
   const show = (ours: Run[], theirs: Run[]) => {
-    const gaps = ours.flatMap((run, i) => (theirs[i] ? [run.accuracy - theirs[i].accuracy] : []));
-    const text = withSpread(gaps);
+    const text = withSpread(leadOf(ours, theirs));
     return text.startsWith("-") ? text.replace("-", "−") : `+${text}`;
   };
-  return { rows: [of, other], show };
+  return { rows: [of, other], quantity: "lead", show };
 }
 
 /** "permuted-mnist" as "Permuted MNIST". */

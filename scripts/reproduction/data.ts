@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { writeAtomically } from "./store.ts";
+import { writeAtomically } from "./files.ts";
 
 export interface DataSet {
   name: string;

@@ -3,10 +3,11 @@ import type { Cell, Table } from "./cells.ts";
 import { markdownTable, withMarkedTables } from "./markdown.ts";
 import type { Store } from "./store.ts";
 
-function show(cell: Cell, seeds: number, store: Store): string {
+export function show(cell: Cell, seeds: number, store: Store): string {
   if (typeof cell === "string") return cell;
-  const runs = cell.rows.map((row) => store.runs(row).slice(0, seeds));
-  const done = Math.min(...runs.map((each) => each.length));
+  const runs = cell.rows.map((row) => store.runs(row, seeds));
+  const inEveryRow = (seed: number) => runs.every((each) => each.some((run) => run.seed === seed));
+  const done = runs[0]?.filter((run) => inEveryRow(run.seed)).length ?? 0;
   if (done === 0) return "not run";
   return cell.show(...runs) + (done < seeds ? ` [${done} of ${seeds} seeds]` : "");
 }

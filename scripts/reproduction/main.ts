@@ -1,13 +1,16 @@
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import type { Table } from "./cells.ts";
 import { count, execute, reportFailure, root } from "./commands.ts";
 import { findDataSet, provide } from "./data.ts";
 import { render, withTables } from "./docs.ts";
+import { withLock, writeAtomically } from "./files.ts";
+import { distinct, type Job, jobsOf } from "./jobs.ts";
+import { commitOf } from "./origin.ts";
+import { withHeadline } from "./readme.ts";
 import type { Row } from "./rows.ts";
-import { type Run, Store, writeAtomically } from "./store.ts";
+import { RepeatedSeed, type Run, Store } from "./store.ts";
 import { tables } from "./tables.ts";
 
 const usage = `Usage: scripts/reproduce TARGET... [OPTIONS]
@@ -25,20 +28,9 @@ are made, so the same command resumes after an interruption.
   --atlas FILE     use this command, and build none
 
 scripts/reproduce data NAME   finds or fetches a data set, such as kmnist, and prints its folder
-scripts/reproduce docs        rewrites the tables of docs/results.md from results/
+scripts/reproduce docs        rewrites the tables of README.md and docs/results.md from results/
 
 Tables: ${tables.map((table) => table.name).join(", ")}`;
-
-interface Job {
-  row: Row;
-  seeds: number;
-}
-
-const jobsOf = ({ lines, seeds }: Table): Job[] =>
-  lines
-    .flat()
-    .flatMap((cell) => (typeof cell === "string" ? [] : cell.rows))
-    .map((row) => ({ row, seeds }));
 
 function jobsFor(target: string): Job[] {
   const jobs = tables.flatMap((table) =>
@@ -46,12 +38,6 @@ function jobsFor(target: string): Job[] {
   );
   if (jobs.length > 0) return jobs;
   throw new Error(`unknown table or row '${target}'; see --help, or \`all --list\` for the rows`);
-}
-
-/** Each row once, with the most seeds that any table wants of it. */
-function distinct(jobs: Job[]): Job[] {
-  const byRow = Map.groupBy(jobs, (job) => job.row.id);
-  return [...byRow.values()].map((same) => same.reduce((a, b) => (b.seeds > a.seeds ? b : a)));
 }
 
 function measure(atlas: string, args: string[]): Run {
@@ -67,35 +53,63 @@ interface Runner {
   cache: string;
 }
 
+/** Runs take hours, and a rebuild meanwhile must not change the code that they are credited to. */
+function buildOwnCopy(): string {
+  execute(join(root, "scripts/build"), ["native"]);
+  const copy = join(root, `build/native/atlas-reproduce-${process.pid}`);
+  copyFileSync(join(root, "build/native/atlas"), copy);
+  process.on("exit", () => rmSync(copy, { force: true }));
+  return copy;
+}
+
+/** False if another script has finished the same seed meanwhile. */
+function record(store: Store, row: Row, run: Run): boolean {
+  try {
+    store.add(row, run);
+    return true;
+  } catch (error) {
+    if (error instanceof RepeatedSeed) return false;
+    throw error;
+  }
+}
+
 async function complete(jobs: Job[], store: Store, { threads, command, cache }: Runner) {
-  const missing = jobs.flatMap(({ row, seeds }) =>
-    Array.from({ length: seeds }, (_, seed) => ({ row, seed })).slice(store.runs(row).length),
-  );
+  const missing = jobs
+    .flatMap(({ row, seeds }) => Array.from({ length: seeds }, (_, seed) => ({ row, seed })))
+    .filter(({ row, seed }) => !store.has(row, seed));
   if (missing.length === 0) return console.error("Nothing is missing. --fresh runs it again.");
   // First, so that missing data stops the script now and not hours from now.
   const folders = new Map<string, string>();
   for (const name of new Set(missing.map(({ row }) => row.dataSet))) {
     folders.set(name, await provide(findDataSet(name)));
   }
-  if (!command) execute(join(root, "scripts/build"), ["native"]);
+  const origin = { commit: commitOf(root), ...(command ? { prebuilt: true as const } : {}) };
+  const atlas = command ?? buildOwnCopy();
   // Seed by seed, so that every cell has a figure early.
   missing.sort((a, b) => a.seed - b.seed);
   for (const [i, { row, seed }] of missing.entries()) {
-    const run = measure(command ?? join(root, "build/native/atlas"), [
+    // Another script may have got there since the list was made.
+    if (store.has(row, seed)) continue;
+    const run = measure(atlas, [
       ...row.arguments,
       ...["--data", `${folders.get(row.dataSet)}`],
       ...(row.dataSet.startsWith("cifar") ? ["--cache", cache] : []),
       ...["--first-seed", `${seed}`, "--threads", `${threads}`],
     ]);
-    store.add(row, run);
-    const accuracy = (100 * run.accuracy).toFixed(2);
-    console.error(`[${i + 1}/${missing.length}] ${row.id}, seed ${seed}: ${accuracy}%`);
+    const outcome = record(store, row, { ...run, ...origin })
+      ? `${(100 * run.accuracy).toFixed(2)}%`
+      : "another script recorded it first";
+    console.error(`[${i + 1}/${missing.length}] ${row.id}, seed ${seed}: ${outcome}`);
   }
 }
 
 function writeDocs(store: Store): void {
-  const path = join(root, "docs/results.md");
-  writeAtomically(path, withTables(readFileSync(path, "utf8"), tables, store));
+  const rewrite = (name: string, fill: (page: string) => string) => {
+    const path = join(root, name);
+    withLock(path, () => writeAtomically(path, fill(readFileSync(path, "utf8"))));
+  };
+  rewrite("docs/results.md", (page) => withTables(page, tables, store));
+  rewrite("README.md", (page) => withHeadline(page, store));
 }
 
 async function main(): Promise<void> {
@@ -121,7 +135,7 @@ async function main(): Promise<void> {
   if (jobs.length === 0) throw new Error(`no row of ${targets.join(", ")} matches ${only}`);
   if (values.list) {
     for (const job of jobs)
-      console.log(`${job.row.id}  ${store.runs(job.row).length}/${job.seeds}`);
+      console.log(`${job.row.id}  ${store.runs(job.row, job.seeds).length}/${job.seeds}`);
     return;
   }
   if (values.fresh) for (const { row } of jobs) store.clear(row);

@@ -7,6 +7,16 @@ export function markdownTable(lines: string[][]): string {
   return text.toSpliced(1, 0, rule).join("\n");
 }
 
+/** The same with padded columns, as Biome lays out the pages that it formats. */
+export function paddedTable([header = [], ...body]: string[][]): string {
+  const widths = header.map((title, i) =>
+    Math.max(3, title.length, ...body.map((line) => line[i]?.length ?? 0)),
+  );
+  const rule = widths.map((width, i) => (i === 0 ? "-" : ":").padStart(width, "-"));
+  const pad = (text: string, i: number) => text[i === 0 ? "padEnd" : "padStart"](widths[i] ?? 0);
+  return [header, rule, ...body].map((line) => `| ${line.map(pad).join(" | ")} |`).join("\n");
+}
+
 export function withMarkedTables(page: string, tables: Map<string, string>): string {
   return page.replace(/<!-- table: (\S+) -->.*?<!-- end -->/gs, (_, name: string) => {
     const table = tables.get(name);

@@ -17,13 +17,13 @@ import {
   grid,
   gridWithFloats,
   lead,
-  meanOf,
   percent,
   type Table,
   titleOf,
   whole,
   withOptions,
 } from "./cells.ts";
+import { meanOf } from "./figures.ts";
 import { type Options, row } from "./rows.ts";
 import type { Run } from "./store.ts";
 

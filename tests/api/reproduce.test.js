@@ -1,6 +1,6 @@
 // scripts/reproduce: its runs, its data, and the docs that it writes.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -8,9 +8,11 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
+import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { provide } from "../../scripts/reproduction/data.ts";
 import { withTables } from "../../scripts/reproduction/docs.ts";
+import { commitOf } from "../../scripts/reproduction/origin.ts";
 import { Store } from "../../scripts/reproduction/store.ts";
 import { tables } from "../../scripts/reproduction/tables.ts";
 
@@ -18,11 +20,17 @@ const root = resolve(import.meta.dirname, "../..");
 const folder = mkdtempSync(join(tmpdir(), "atlas-reproduce-"));
 after(() => rmSync(folder, { recursive: true }));
 
-function reproduce(...args) {
-  const main = join(root, "scripts/reproduction/main.ts");
-  const common = ["--results", folder, "--atlas", join(root, "build/native/atlas"), "--threads=1"];
-  return spawnSync(process.execPath, [main, ...args, ...common], { encoding: "utf8" });
-}
+const commandLine = (results, args) => [
+  join(root, "scripts/reproduction/main.ts"),
+  ...args,
+  ...["--results", results, "--atlas", join(root, "build/native/atlas"), "--threads=1"],
+];
+const reproduce = (...args) =>
+  spawnSync(process.execPath, commandLine(folder, args), { encoding: "utf8" });
+
+const row = "split-mnist/lookup-landmarks-4";
+const runsIn = (results) => JSON.parse(readFileSync(join(results, `${row}.json`))).runs;
+const seedsIn = (results) => runsIn(results).map((run) => run.seed);
 
 test("the docs show every table, as the results have it", () => {
   const page = readFileSync(join(root, "docs/results.md"), "utf8");
@@ -32,8 +40,6 @@ test("the docs show every table, as the results have it", () => {
 });
 
 test("a row comes out as it is published, and resumes where it stopped", () => {
-  const row = "split-mnist/lookup-landmarks-4";
-  const runsIn = (results) => JSON.parse(readFileSync(join(results, `${row}.json`))).runs;
   assert.match(reproduce(row).stderr, /^\[1\/1\] .* seed 0/);
   assert.ok(
     Math.abs(runsIn(folder)[0].accuracy - runsIn(join(root, "results"))[0].accuracy) < 0.01,
@@ -43,6 +49,25 @@ test("a row comes out as it is published, and resumes where it stopped", () => {
   assert.equal(runsIn(folder).length, 2);
   reproduce(row, "--fresh");
   assert.equal(runsIn(folder).length, 1);
+});
+
+test("a missing seed is found by its number, and its run names the commit", () => {
+  reproduce(row, "--fresh", "--seeds", "2");
+  const path = join(folder, `${row}.json`);
+  const saved = JSON.parse(readFileSync(path));
+  writeFileSync(path, JSON.stringify({ ...saved, runs: saved.runs.slice(1) }));
+  assert.match(reproduce(row, "--list").stdout, / 0\/1$/m);
+  assert.match(reproduce(row, "--seeds", "2").stderr, /^\[1\/1\] .* seed 0/);
+  assert.deepEqual(seedsIn(folder), [0, 1]);
+  const [{ commit, prebuilt }] = runsIn(folder);
+  assert.deepEqual({ commit, prebuilt }, { commit: commitOf(root), prebuilt: true });
+});
+
+test("two scripts on one row both finish, and record each seed once", async () => {
+  const results = join(folder, "together");
+  const run = () => promisify(execFile)(process.execPath, commandLine(results, [row, "--seeds=3"]));
+  await Promise.all([run(), run()]);
+  assert.deepEqual(seedsIn(results), [0, 1, 2]);
 });
 
 test("an unknown target gives one line", () => {
