@@ -8,6 +8,15 @@ const result = (name: string) =>
 const ours = (row: string) => (100 * result(row).accuracy).toFixed(1);
 const published = (row: string) => (100 * result("published")[row].accuracy).toFixed(1);
 
+/** A cell of a generated table in docs/results.md, without its spread and the published figure. */
+function inDocs(table: string, line: string, column: number): string {
+  const page = readFileSync(new URL("../docs/results.md", import.meta.url), "utf8");
+  const start = page.indexOf(`| ${line} |`, page.indexOf(`<!-- table: ${table} -->`));
+  const figure = page.slice(start).split(" | ")[column]?.split(" ")[0];
+  if (!figure) throw new Error(`the docs' table ${table} has no line '${line}'`);
+  return figure;
+}
+
 test("the figures show results/, beside the article's, after a failed download too", async ({
   page,
   context,
@@ -21,6 +30,8 @@ test("the figures show results/, beside the article's, after a failed download t
   await context.unroute("**/results.json");
   await hand.press("Try again", leads);
   await expect(leads.getByTestId("lead").first()).toContainText("published +0.5");
+  const lead = inDocs("figure-5", "Atlas, calibrated vote", 2);
+  await expect(leads.getByTestId("lead").nth(1)).toContainText(`paper ${lead}`);
   await leads.getByLabel("Rival", { exact: true }).selectOption("derpp-buffer-5120");
   await expect(leads.getByTestId("lead").first()).toContainText("published +4.4");
 
@@ -35,6 +46,8 @@ test("the figures show results/, beside the article's, after a failed download t
   const table = figure(page, "All six benchmarks");
   const cells = table.getByRole("row", { name: "DER++ (500)" }).getByRole("cell");
   await expect(cells.nth(2)).toHaveText(new RegExp(`^${ours(row)}.*${published(row)}`));
+  const rotated = table.getByRole("row", { name: "Neuron, paper" }).getByRole("cell").nth(1);
+  await expect(rotated).toContainText(`${inDocs("table-1", "Atlas, calibrated vote", 2)} ±`);
   const order = () => table.getByRole("rowheader").allInnerTexts();
   const before = await order();
   await hand.press("Rotated MNIST", table);
@@ -47,4 +60,9 @@ test("the figures show results/, beside the article's, after a failed download t
   const marks = await hundred.locator(".plot .mark").count();
   await hand.tap(hundred.getByLabel("Plot replay too"));
   await expect.poll(() => hundred.locator(".plot .mark").count()).toBeLessThan(marks);
+
+  const photographs = figure(page, "Accuracy on photographs");
+  await boxOf(photographs);
+  const onTestSet = inDocs("photographs-test", "Split CIFAR-10, default layer", 2);
+  await expect(photographs.getByTestId("readout")).toContainText(`test set: ${onTestSet}%`);
 });

@@ -1,20 +1,42 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Plugin } from "vite";
-import { type Measured, RESULTS_FILE, type Results } from "../src/results/summary.ts";
+import published from "../../results/published.json" with { type: "json" };
+import { accuracyOf, curveOf, floatsOf, leadOf } from "../../scripts/reproduction/figures.ts";
+import { type Run, Store } from "../../scripts/reproduction/store.ts";
+import { allRows } from "../../scripts/reproduction/tables.ts";
+import {
+  LEADERS,
+  type Measured,
+  RESULTS_FILE,
+  type Results,
+  RIVALS,
+} from "../src/results/summary.ts";
 
 const FOLDER = join(import.meta.dirname, "../../results");
 
-type RowFile = Measured & { runs: { curve?: number[] }[] };
+/** The docs' own rows, seeds and arithmetic. Nothing is rounded, or a last digit could differ. */
+export function summarise(store: Store): Results {
+  const runsOf = new Map(allRows.map(({ row, seeds }) => [row.id, store.runs(row, seeds)]));
 
-const read = <Contents>(path: string): Contents =>
-  JSON.parse(readFileSync(join(FOLDER, path), "utf8"));
+  function leadsOf(id: string, runs: Run[]): Measured["leads"] {
+    const [benchmark, row] = id.split("/");
+    if (!LEADERS.some((leader) => leader === row)) return undefined;
+    const leads = RIVALS.flatMap((rival) => {
+      const { mean, seeds } = leadOf(runs, runsOf.get(`${benchmark}/${rival}`) ?? []);
+      return seeds > 0 ? [[rival, mean] as const] : [];
+    });
+    return Object.fromEntries(leads);
+  }
 
-function summarise({ accuracy, std, floats, seeds, runs }: RowFile): Measured {
-  const meanAt = (world: number) =>
-    runs.reduce((sum, run) => sum + (run.curve?.[world] ?? Number.NaN), 0) / runs.length;
-  const curve = runs[0]?.curve?.map((_, world) => Number(meanAt(world).toFixed(4)));
-  return { accuracy, std, floats, seeds, curve };
+  const ours: Results["ours"] = {};
+  for (const [id, runs] of [...runsOf].sort(([a], [b]) => a.localeCompare(b, "en"))) {
+    if (runs.length === 0) continue;
+    const { mean: accuracy, std, seeds } = accuracyOf(runs);
+    const [floats, curve] = [floatsOf(runs), curveOf(runs)];
+    ours[id] = { accuracy, std, seeds, floats, curve, leads: leadsOf(id, runs) };
+  }
+  return { ours, published };
 }
 
 /** Gathers `results/` into one small file, which the page fetches when its figures come near. */
@@ -23,19 +45,9 @@ export function resultsSummary(): Plugin {
     name: "results-summary",
     apply: (_, { isPreview }) => !isPreview,
     configResolved({ publicDir }) {
-      const rows = readdirSync(FOLDER, { recursive: true, encoding: "utf8" })
-        .filter(
-          (path) => path.endsWith(".json") && ![".", "speed", "locks"].includes(dirname(path)),
-        )
-        .sort()
-        .map((path) => [path.replace(/\.json$/, ""), summarise(read(path))]);
-      const results: Results = {
-        ours: Object.fromEntries(rows),
-        published: read("published.json"),
-      };
       const path = join(publicDir, RESULTS_FILE);
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, JSON.stringify(results));
+      writeFileSync(path, JSON.stringify(summarise(new Store(FOLDER))));
     },
   };
 }

@@ -17,7 +17,7 @@ export function Findings() {
       </p>
       <Figure
         name="Lead over a rival"
-        caption="Accuracy after the last world, minus the rival’s (the article’s Figure 5). Permuted and rotated streams have 20 worlds; split streams bring two classes at a time. A number in brackets is a size: landmarks per class, or images replayed."
+        caption="Accuracy after the last world, minus the rival’s on the same seeds (the article’s Figure 5). Permuted and rotated streams have 20 worlds; split streams bring two classes at a time. A number in brackets is a size: landmarks per class, or images replayed."
       >
         <WithResults show={Leads} />
       </Figure>

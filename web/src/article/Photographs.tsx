@@ -33,11 +33,12 @@ export function Photographs({ album }: { album: Album }) {
       <p>
         On these features, charts are not enough. What counts is how all classes vary together,
         which is why linear discriminant analysis (LDA) beats the article’s neuron. For photographs,
-        plus takes that <dfn>shared covariance</dfn> as its evidence, and a stronger layer.
+        plus takes that <dfn>shared covariance</dfn> as its only evidence. So here it is in effect
+        streaming LDA, and owes its lead to a better layer.
       </p>
       <Figure
         name="Accuracy on photographs"
-        caption="Validation accuracy after the last task (the article’s Figure 10). A number in brackets counts directions or, for plus, prototypes."
+        caption="Validation accuracy after the last task, as in the article (its Figure 10). The settings of plus were chosen on those same images, so its figure on the test set, under the plot, is the one to trust. A number in brackets counts directions or, for plus, prototypes."
       >
         <WithResults show={MemoryOnPhotographs} />
       </Figure>

@@ -3,10 +3,8 @@ import { withSign } from "../ui/format";
 import { Plot } from "../ui/Plot";
 import { Select } from "../ui/Select";
 import { Legend, Mark } from "./marks";
-import { BENCHMARKS, type Benchmark, benchmarks, lookUp, nameOfRow } from "./rows";
-import type { Results } from "./summary";
-
-const RIVALS = ["lookup-landmarks-256", "derpp-buffer-5120", "derpp-buffer-500", "joint"] as const;
+import { BENCHMARKS, type Benchmark, benchmarks, leadOver, nameOfRow } from "./rows";
+import { type Results, RIVALS } from "./summary";
 
 const SERIES = [
   { name: "published", row: "atlas", source: "published", family: "paper" },
@@ -14,12 +12,10 @@ const SERIES = [
   { name: "plus", row: "atlas-plus", source: "ours", family: "plus" },
 ] as const;
 
-/** In points. Ours is compared with our run of the rival, and the published with the published. */
 function leadsOn(results: Results, benchmark: Benchmark, rival: string) {
   return SERIES.flatMap((series) => {
-    const [own, other] = [series.row, rival].map((row) => lookUp(results, benchmark, row));
-    const [ahead, behind] = [own?.[series.source], other?.[series.source]];
-    return ahead && behind ? { ...series, lead: 100 * (ahead.accuracy - behind.accuracy) } : [];
+    const lead = leadOver(results, benchmark, series.row, rival)[series.source];
+    return lead === undefined ? [] : { ...series, lead: 100 * lead };
   });
 }
 

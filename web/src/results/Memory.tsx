@@ -173,6 +173,12 @@ function MemoryPlot({ results, titles, families, firstZoom }: Props) {
           <span class="quiet">Ours:</span> {inWords(chosen?.ours)}
           <br />
           <span class="quiet">Published:</span> {inWords(chosen?.published)}
+          {rows.some((row) => row.onTestSet) && (
+            <>
+              <br />
+              <span class="quiet">Ours on the test set:</span> {inWords(chosen?.onTestSet)}
+            </>
+          )}
         </p>
       </div>
     </div>

@@ -61,13 +61,25 @@ export const lookUp = ({ ours, published }: Results, benchmark: string, row: str
   published: published[`${benchmark}/${row}`],
 });
 
+/** Ours is compared with our runs of the rival, and the published with the published. */
+export function leadOver(results: Results, benchmark: string, row: string, rival: string) {
+  const { ours, published } = lookUp(results, benchmark, row);
+  const theirs = lookUp(results, benchmark, rival).published;
+  return {
+    ours: ours?.leads?.[rival],
+    published: published && theirs && published.accuracy - theirs.accuracy,
+  };
+}
+
 /** Every method on a benchmark that we or the papers have figures for. */
 export function rowsOf(results: Results, benchmark: string, worlds?: 100) {
   return Object.keys({ ...results.published, ...results.ours }).flatMap((id) => {
     const [of, row = ""] = id.split("/");
     const about = describeRow(row);
     if (of !== benchmark || !about || row.includes(HUNDRED) !== (worlds === 100)) return [];
-    return { row, ...about, ...lookUp(results, benchmark, row) };
+    // CIFAR's rows are scored on validation data, and some once more on the test set.
+    const onTestSet = lookUp(results, benchmark, `${row}-test-set`).ours;
+    return { row, ...about, ...lookUp(results, benchmark, row), onTestSet };
   });
 }
 

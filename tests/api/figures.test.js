@@ -1,0 +1,126 @@
+// The page and the README against the text of docs/results.md.
+import assert from "node:assert/strict";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { test } from "node:test";
+import { runnerImport } from "vite";
+import { withHeadline } from "../../scripts/reproduction/readme.ts";
+import { Store } from "../../scripts/reproduction/store.ts";
+import { allRows, tables } from "../../scripts/reproduction/tables.ts";
+import { withSign } from "../../web/src/ui/format.ts";
+import { summarise } from "../../web/tooling/results.ts";
+
+const root = resolve(import.meta.dirname, "../..");
+const read = (path) => readFileSync(join(root, path), "utf8");
+const store = new Store(join(root, "results"));
+
+/** Node cannot load the page's sources by itself. */
+const ofPage = async (path) =>
+  (await runnerImport(join(root, "web/src/results", path), { root: join(root, "web") })).module;
+const { Accuracy } = await ofPage("Accuracy.tsx");
+const { BENCHMARKS, CIFARS, leadOver, rowsOf } = await ofPage("rows.ts");
+
+/** As the page downloads them. */
+const results = JSON.parse(JSON.stringify(summarise(store)));
+
+function textOf(node) {
+  if (Array.isArray(node)) return node.map(textOf).join("");
+  return node?.props ? textOf(node.props.children) : node || "";
+}
+const accuracyOnPage = (figures) => textOf(Accuracy({ figures })).replace("±", "± ");
+
+/** The cells of a generated table, as text. The first line is the header. */
+function cellsIn(page, name) {
+  const [, table] = page.match(new RegExp(`<!-- table: ${name} -->(.*?)<!-- end -->`, "s"));
+  const lines = table.split("\n").filter((line) => /^\|.*\w/.test(line));
+  return lines.map((line) =>
+    line
+      .split("|")
+      .slice(1, -1)
+      .map((cell) => cell.trim()),
+  );
+}
+
+/** Each figure of the docs, with the text that stands there. */
+const docs = read("docs/results.md");
+const inDocs = tables.flatMap(({ name, seeds, lines }) => {
+  const texts = cellsIn(docs, name);
+  return lines.flatMap((line, i) =>
+    line.flatMap((cell, j) => {
+      if (!cell.quantity) return [];
+      const [, text, published] = texts[i][j].match(/^(.*?)(?: \((.*)\))?$/);
+      const [id, other] = cell.rows.map((row) => row.id);
+      return {
+        name,
+        seeds,
+        id,
+        other,
+        quantity: cell.quantity,
+        column: texts[0][j],
+        text,
+        published,
+      };
+    }),
+  );
+});
+
+/** What the page has for a figure of the docs, and what the docs have, in the same form. */
+const bothSides = {
+  accuracy: ({ id, text, published }) => [
+    [
+      accuracyOnPage(results.ours[id]),
+      published && accuracyOnPage(results.published[id]).split(" ")[0],
+    ],
+    [text, published],
+  ],
+  // The page shortens floats to three digits, and the docs to a number of decimals.
+  floats: ({ id, text }) => [
+    `${(results.ours[id].floats / 1e6).toFixed(text.match(/\.(\d+)M/)[1].length)}M`,
+    text,
+  ],
+  curve: ({ id, column, text }) => [
+    accuracyOnPage({ accuracy: results.ours[id].curve[Number(column) - 1] }),
+    text,
+  ],
+  lead: ({ id, other, text }) => {
+    const lead = leadOver(results, ...id.split("/"), other.split("/")[1]).ours;
+    return lead === undefined ? undefined : [withSign(100 * lead), text.split(" ")[0]];
+  },
+};
+
+test("every figure that the page and the docs both show is the same", () => {
+  const compared = new Set();
+  // A table of fewer seeds says so, and shows another figure.
+  for (const figure of inDocs.filter(({ id, seeds }) => seeds >= results.ours[id].seeds)) {
+    const sides = bothSides[figure.quantity](figure);
+    if (!sides) continue;
+    assert.deepEqual(...sides, `${figure.name}, ${figure.id}: ${sides.join(" on the page, and ")}`);
+    compared.add(figure.quantity).add(`${figure.id} ${figure.quantity}`);
+  }
+  for (const quantity of Object.keys(bothSides)) assert.ok(compared.has(quantity), quantity);
+
+  for (const benchmark of Object.keys({ ...BENCHMARKS, ...CIFARS })) {
+    const rows = [...rowsOf(results, benchmark), ...rowsOf(results, benchmark, 100)];
+    for (const { row } of rows.filter(({ ours }) => ours)) {
+      const id = `${benchmark}/${row}`;
+      assert.ok(compared.has(`${id} accuracy`), `no table has the page's seeds of ${id}`);
+    }
+  }
+});
+
+test("seeds beyond a table's change the page no more than the docs", (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "atlas-figures-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  cpSync(join(root, "results"), folder, { recursive: true });
+  const more = new Store(folder);
+  for (const { row } of allRows) more.add(row, { seed: 1000, accuracy: 0, floats: 1, pages: 1 });
+  assert.deepEqual(summarise(more), summarise(store));
+});
+
+test("the README's table is fresh, and its CIFAR figure is the test set's", () => {
+  const readme = read("README.md");
+  assert.equal(readme, withHeadline(readme, store), "run scripts/reproduce docs");
+  const [, , cifar] = cellsIn(readme, "headline").find(([title]) => title.includes("CIFAR-10"));
+  assert.equal(cifar, `${cellsIn(docs, "photographs-test")[1][2]}% (test)`);
+});
