@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { count, reportFailure, root } from "../reproduction/commands.ts";
 import { findDataSet, provide } from "../reproduction/data.ts";
+import { writeAtomically } from "../reproduction/files.ts";
 import { withMarkedTables } from "../reproduction/markdown.ts";
-import { writeAtomically } from "../reproduction/store.ts";
-import type { Part, Setup } from "./part.ts";
+import { enoughRounds, type Part, type Setup } from "./part.ts";
 import { ownPython } from "./python.ts";
 import { allTables, parts, partTable, save, targetsTable } from "./report.ts";
 
@@ -18,7 +18,7 @@ otherwise idle.
 
   --reference FILE   the neuron in NumPy, to compare with; docs/speed.md says how it is called
   --python FILE      a Python with NumPy, in place of conda-forge's
-  --rounds N         how often each trial runs (2)
+  --rounds N         how often each trial runs (${enoughRounds}); with fewer, no target counts as met
   --results DIR      keep results there, and leave the docs alone
 
 scripts/speed docs   rewrites the tables from results/speed/, and measures nothing
@@ -67,7 +67,7 @@ async function main(): Promise<void> {
     throw new Error(`${values.reference}: not found; --reference expects a Python file`);
   }
   const setup: Setup = {
-    rounds: count("rounds", values.rounds) ?? 2,
+    rounds: count("rounds", values.rounds) ?? enoughRounds,
     python: values.python ?? ownPython,
     reference: values.reference,
     mnist: await provide(findDataSet("mnist")),
@@ -75,7 +75,7 @@ async function main(): Promise<void> {
   prepare(chosen, setup);
   for (const part of chosen) {
     const start = performance.now();
-    save(folder, part, await part.measure(setup));
+    save(folder, part, await part.measure(setup), setup.rounds);
     if (!values.results) writeDocs(folder);
     console.error(
       `==> speed ${part.name}: done in ${Math.round((performance.now() - start) / 1000)} s`,

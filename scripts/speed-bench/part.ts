@@ -1,6 +1,7 @@
 // A part is one set of measurements that are compared with each other, and so made together.
 import { join } from "node:path";
 import { execute, root } from "../reproduction/commands.ts";
+import { median } from "../reproduction/statistics.ts";
 
 export const presets = ["paper", "plus"] as const;
 export type Preset = (typeof presets)[number];
@@ -45,24 +46,28 @@ export interface Part {
 export const prefixed = (prefix: string, figures: Figures): Figures =>
   Object.fromEntries(Object.entries(figures).map(([name, value]) => [`${prefix} ${name}`, value]));
 
+/** The fewest rounds whose median one slow measurement cannot decide. */
+export const enoughRounds = 3;
+
 /**
  * Runs the trials in turn, round after round, so that a slow spell of the machine hits them all.
- * Keeps the least of each figure, named "TRIAL FIGURE".
+ * Keeps the median of each figure, named "TRIAL FIGURE".
  */
-export async function leastOf(
+export async function medianOf(
   rounds: number,
   trials: Record<string, () => Figures | Promise<Figures>>,
 ): Promise<Figures> {
-  const least: Figures = {};
+  const samples = new Map<string, number[]>();
   for (let round = 1; round <= rounds; round++) {
     for (const [trial, run] of Object.entries(trials)) {
       console.error(`round ${round} of ${rounds}: ${trial}`);
       for (const [name, value] of Object.entries(prefixed(trial, await run()))) {
-        least[name] = Math.min(value ?? Number.NaN, least[name] ?? Number.POSITIVE_INFINITY);
+        // JSON has null for a figure that the platform cannot measure.
+        samples.set(name, [...(samples.get(name) ?? []), value ?? Number.NaN]);
       }
     }
   }
-  return least;
+  return Object.fromEntries([...samples].map(([name, values]) => [name, median(values)]));
 }
 
 /** Runs a program under build/native/ that prints JSON. */

@@ -1,27 +1,31 @@
-// Scoring one page in Chromium, against the same arithmetic in two general runtimes.
+// Scoring one page in Chromium, against its dense arithmetic in two general runtimes.
 import { inChromium, peerVersions } from "../chromium.ts";
-import { leastOf, type Part, presets, type Setup, type Target } from "../part.ts";
+import { medianOf, type Part, presets, type Setup, type Target } from "../part.ts";
 import { microseconds, percent } from "../units.ts";
 
 const peers = ["TensorFlow.js", "ONNX Runtime Web"] as const;
-const contenders = ["classify", "predict", ...peers] as const;
+/** `classify` skips most landmarks. `predict` scores every class in full, as the peers do. */
+const calls = ["classify", "predict"] as const;
+type Call = (typeof calls)[number];
+const contenders = [...calls, ...peers] as const;
 
 const measure = (setup: Setup) =>
   inChromium(async (inPage) => {
     const trials = presets.flatMap((preset) =>
       contenders.map((who) => [`${preset}, ${who}`, () => inPage("scoring", who, preset)] as const),
     );
-    // The first round also warms the compiler up.
-    const figures = await leastOf(setup.rounds + 1, Object.fromEntries(trials));
+    console.error("warming the compiler up");
+    for (const [, run] of trials) await run();
+    const figures = await medianOf(setup.rounds, Object.fromEntries(trials));
     return { figures, software: peerVersions };
   });
 
-const againstFasterPeer = (title: string, work: string, least: number): Target => ({
-  title: `Browser, ${title}, against the faster peer`,
+const againstFasterPeer = (call: Call, title: string, work: string, least: number): Target => ({
+  title: `Browser, \`${call}\` ${title}, against the faster peer`,
   bound: ["at least", least],
   ratio: (figure, preset) =>
     Math.min(...peers.map((peer) => figure(`${preset}, ${peer} ${work}`))) /
-    figure(`${preset}, classify ${work}`),
+    figure(`${preset}, ${call} ${work}`),
 });
 
 export const browser: Part = {
@@ -39,8 +43,8 @@ export const browser: Part = {
         percent(figure(`${name} accuracy`)),
       ]),
   ],
-  targets: [
-    againstFasterPeer("scoring in batches", "batched", 2),
-    againstFasterPeer("one image", "alone", 4),
-  ],
+  targets: calls.flatMap((call) => [
+    againstFasterPeer(call, "in batches", "batched", 2),
+    againstFasterPeer(call, "of one image", "alone", 4),
+  ]),
 };

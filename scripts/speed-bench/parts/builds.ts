@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { bench, perImage } from "../atlas.ts";
 import { inChromium } from "../chromium.ts";
-import { leastOf, type Part, type Preset, presets, type Setup, type Target } from "../part.ts";
+import { medianOf, type Part, type Preset, presets, type Setup, type Target } from "../part.ts";
 import { microseconds, percent } from "../units.ts";
 
 const perClass = 1000;
@@ -24,7 +24,7 @@ const measure = (setup: Setup) =>
           [`${preset} ${build}`, () => inPage("building", build, preset, perClass)] as const,
       ),
     ]);
-    return { figures: await leastOf(setup.rounds, Object.fromEntries(trials)), software: [] };
+    return { figures: await medianOf(setup.rounds, Object.fromEntries(trials)), software: [] };
   });
 
 const withSimd = (title: string, work: string): Target => ({

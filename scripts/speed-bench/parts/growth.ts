@@ -1,5 +1,5 @@
 // Time and memory when one size is ten times as large.
-import { type Lookup, leastOf, type Part, type Preset, presets, type Setup } from "../part.ts";
+import { type Lookup, medianOf, type Part, type Preset, presets, type Setup } from "../part.ts";
 import { times } from "../units.ts";
 import { baseSize, type Size, workload } from "../workload.ts";
 
@@ -21,7 +21,7 @@ async function measure(setup: Setup) {
       ] as const;
     }),
   );
-  return { figures: await leastOf(setup.rounds, Object.fromEntries(trials)), software: [] };
+  return { figures: await medianOf(setup.rounds, Object.fromEntries(trials)), software: [] };
 }
 
 /** Times are kept for one image, so learning ten times the images costs ten times that. */

@@ -1,6 +1,6 @@
 // The command against the neuron in NumPy, on two permuted worlds, with one thread and with two.
 import { bench, perImage, type Timed } from "../atlas.ts";
-import { leastOf, type Part, type Preset, presets, type Setup, type Target } from "../part.ts";
+import { medianOf, type Part, type Preset, presets, type Setup, type Target } from "../part.ts";
 import { numpyVersion, pythonNeeds, runPython } from "../python.ts";
 import { microseconds, percent } from "../units.ts";
 
@@ -33,7 +33,7 @@ async function measure(setup: Setup) {
     ...presets.map((preset) => [trial(preset, threads), () => ours(preset, threads)] as const),
     ...(reference ? [[trial("NumPy", threads), () => theirs(reference, threads)] as const] : []),
   ]);
-  const figures = await leastOf(setup.rounds, Object.fromEntries(trials));
+  const figures = await medianOf(setup.rounds, Object.fromEntries(trials));
   return { figures, software: reference ? [numpyVersion(setup)] : [] };
 }
 

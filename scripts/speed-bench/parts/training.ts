@@ -1,7 +1,7 @@
 // From nothing to 96% on MNIST in Chromium, against TensorFlow.js training the small network.
 import { inChromium, peerVersions } from "../chromium.ts";
 import type { Training } from "../page/contenders.ts";
-import { leastOf, type Part, type Preset, presets, type Setup } from "../part.ts";
+import { medianOf, type Part, type Preset, presets, type Setup } from "../part.ts";
 import { plain, seconds } from "../units.ts";
 
 // The DER paper's setting, and others, since the peer is judged by its best.
@@ -15,12 +15,13 @@ const networks = Object.keys(trainings);
 
 const measure = (setup: Setup) =>
   inChromium(async (inPage) => {
-    const trials = (pupils: [title: string, Preset | Training][]) =>
-      Object.fromEntries(pupils.map(([title, who]) => [title, () => inPage("training", who)]));
-    // A network trains for long enough to even out the machine's noise by itself.
-    const theirs = await leastOf(1, trials(Object.entries(trainings)));
-    const ours = await leastOf(setup.rounds, trials(presets.map((preset) => [preset, preset])));
-    return { figures: { ...theirs, ...ours }, software: peerVersions.slice(0, 1) };
+    const pupils: [title: string, Preset | Training][] = [
+      ...presets.map((preset): [string, Preset] => [preset, preset]),
+      ...Object.entries(trainings),
+    ];
+    const trials = pupils.map(([title, who]) => [title, () => inPage("training", who)] as const);
+    const figures = await medianOf(setup.rounds, Object.fromEntries(trials));
+    return { figures, software: peerVersions.slice(0, 1) };
   });
 
 export const training: Part = {

@@ -1,5 +1,5 @@
 // What an image costs, and what the neuron holds, after 1, 20 and 100 worlds.
-import { leastOf, type Part, presets, type Setup, type Target } from "../part.ts";
+import { medianOf, type Part, presets, type Setup, type Target } from "../part.ts";
 import { megabytes, microseconds, percent } from "../units.ts";
 import { baseSize, workload } from "../workload.ts";
 
@@ -13,8 +13,8 @@ async function measure(setup: Setup) {
       return [trial(preset, worlds), run] as const;
     }),
   );
-  // One round: the program repeats what it times, and teaching a hundred worlds again adds nothing.
-  return { figures: await leastOf(1, Object.fromEntries(trials)), software: [] };
+  // The program repeats what it times, but within a second or so: one slow spell covers them all.
+  return { figures: await medianOf(setup.rounds, Object.fromEntries(trials)), software: [] };
 }
 
 const works = { learnMore: "Learning", learnNew: "Learning a new world", score: "Scoring" };
