@@ -133,7 +133,8 @@ nlohmann::json measure(const std::vector<std::string>& words) {
   }
   costs["score"] = leastOf(kRepeats, [&] { return workload.score(neuron, kScored); });
   costs["accuracy"] = workload.accuracy();
-  const std::filesystem::path scratch = std::filesystem::temp_directory_path() / ("workload-" + std::to_string(getpid()) + ".atlas");
+  const std::filesystem::path scratch =
+      std::filesystem::temp_directory_path() / ("workload-" + std::to_string(getpid()) + ".atlas");
   costs["pages"] = neuron.pages();
   costs["peakBytes"] = peakBytes() - workload.dataBytes();
   atlas::saveNeuron(neuron, scratch);

@@ -1,10 +1,10 @@
-#include "atlas/pictures/digit.hpp"
-#include "atlas/memory/morph.hpp"
 #include "atlas/input/prototype_map.hpp"
-#include "atlas/pictures/variations.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/memory/morph.hpp"
 #include "atlas/neuron/neuron.hpp"
 #include "atlas/neuron/options.hpp"
+#include "atlas/pictures/digit.hpp"
+#include "atlas/pictures/variations.hpp"
 #include "convert.hpp"
 
 namespace atlas::wasm {
@@ -37,7 +37,7 @@ val stepOf(const Step& step) {
                  {"threshold", val(step.threshold)},
                  {"event", val(std::string(nameOf(step.event)))},
                  {"full", val(step.full)},
-{"discarded", val(step.discarded)}});
+                 {"discarded", val(step.discarded)}});
 }
 
 Neuron create(const val& given) {
@@ -120,8 +120,8 @@ val explain(const Neuron& neuron, const val& image, const std::string& label) {
     terms.set(std::string(name), object({{"distance", val(distance)}, {"score", val(score)}}));
   }
   return object({{"label", val(label)},
- {"terms", terms},
- {"page", val(why.evidence.chartPage)},
+                 {"terms", terms},
+                 {"page", val(why.evidence.chartPage)},
                  {"input", typedArray<float>(why.input)},
                  {"reconstructions", rowArrays(why.reconstructions)},
                  {"leftovers", rowArrays(why.leftovers)},

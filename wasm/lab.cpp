@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "atlas/baselines/methods.hpp"
-#include "atlas/math/kernels.hpp"
 #include "atlas/limits.hpp"
+#include "atlas/math/kernels.hpp"
 #include "atlas/streams/runner.hpp"
 #include "convert.hpp"
 

@@ -40,7 +40,8 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
   const Summary summary = neuron.summary();
   Json pages = Json::array();
   for (const PageSummary& page : summary.pages) {
-    pages.push_back({{"labels", labelsOn(page)}, {"examples", page.examples}, {"floats", page.floats}});
+    pages.push_back(
+        {{"labels", labelsOn(page)}, {"examples", page.examples}, {"floats", page.floats}});
   }
   Json weights;
   for (const auto& [term, weight] : summary.weights) weights[term] = weight;
@@ -50,7 +51,7 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
              {"labels", sortedLabels(neuron.labels())},
              {"preset", settings.presetName()},
              {"input", settings.input},
-{"inputSize", settings.inputSize},
+             {"inputSize", settings.inputSize},
              {"inputKind", kindOfInput(settings)},
              {"standardised", !settings.columns.empty()},
              {"landmarks", settings.landmarks},
@@ -61,7 +62,7 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
              {"seed", settings.seed},
              {"budget", settings.budget},
              {"waiting", neuron.waiting()},
-{"weights", weights},
+             {"weights", weights},
              {"contents", pages}});
 }
 
@@ -87,8 +88,8 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
        {"Bytes", to_string(bytes)}});
   Table pages{{"Page", "Examples", "Floats", "Labels"}};
   for (size_t i = 0; const PageSummary& page : neuron.summary().pages) {
-    pages.push_back({to_string(i++), to_string(page.examples), to_string(page.floats),
-                     joined(labelsOn(page))});
+    pages.push_back(
+        {to_string(i++), to_string(page.examples), to_string(page.floats), joined(labelsOn(page))});
   }
   std::cout << '\n';
   printTable(pages);

@@ -50,7 +50,8 @@ void ModelOutput::save(const Neuron& neuron, Encoding encoding) const {
                              saveBeside(neuron, ".conflict"));
 }
 
-std::string ModelOutput::saveBeside(const Neuron& neuron, std::string_view suffix, const std::string& outdated) const {
+std::string ModelOutput::saveBeside(const Neuron& neuron, std::string_view suffix,
+                                    const std::string& outdated) const {
   // A file of that name may be another run's only copy of its work.
   std::string name = file_.string().append(suffix);
   for (int number = 2; name != outdated && std::filesystem::exists(name); ++number) {

@@ -2,8 +2,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "atlas/pictures/digit.hpp"
 #include "atlas/files/model_file.hpp"
+#include "atlas/pictures/digit.hpp"
 #include "commands.hpp"
 #include "output.hpp"
 

@@ -45,7 +45,7 @@ void addTrain(CLI::App& app) {
 
   CLI::Option* preset = command.add_option("--preset", options->neuron.preset)
                             ->check(CLI::IsMember({"paper", "plus"}))
-->default_str("plus");
+                            ->default_str("plus");
   CLI::Option* like =
       command.add_option("--like", options->like, "With this neuron's settings and patch layer");
   preset->group(kNewNeuronGroup);
@@ -57,15 +57,19 @@ void addTrain(CLI::App& app) {
                ->check(CLI::NonNegativeNumber),
            command.add_option("--budget", options->neuron.budget, "The most floats to store")
                ->check(CLI::PositiveNumber),
-           command.add_flag_callback("--hand-set", [options] { options->neuron.vote = "hand-set"; }, "Do not calibrate the vote"),
-           command.add_flag("--deskew", options->neuron.deskew, "Straighten the slant of square images"),
+           command.add_flag_callback(
+               "--hand-set", [options] { options->neuron.vote = "hand-set"; },
+               "Do not calibrate the vote"),
+           command.add_flag("--deskew", options->neuron.deskew,
+                            "Straighten the slant of square images"),
            command
                .add_option("--features", options->features,
                            "What it sees (patches of colour pictures)")
                ->check(CLI::IsMember({"pixels", "patches"})),
            command.add_option("--prototypes", options->neuron.prototypes, "In the patch layer")
                ->check(CLI::PositiveNumber),
-           command.add_flag("--shared", options->neuron.shared, "Add a covariance shared by all classes"),
+           command.add_flag("--shared", options->neuron.shared,
+                            "Add a covariance shared by all classes"),
            command
                .add_option("--side", options->read.side,
                            "Pixels along a picture's side (28; in colour 32)")

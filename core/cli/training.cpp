@@ -121,7 +121,8 @@ class Training {
     Neuron& neuron = neuron_ ? *neuron_ : neuron_.emplace(newNeuron(options_, feed));
     std::optional<size_t> page = options_.page;
     // A run that goes on from an earlier one has already opened its new page.
-    if (options_.newPage) page = done_ > 0 && neuron.pages() > 0 ? neuron.pages() - 1 : Neuron::kNewPage;
+    if (options_.newPage)
+      page = done_ > 0 && neuron.pages() > 0 ? neuron.pages() - 1 : Neuron::kNewPage;
     skipLearnedRows(feed);
 
     Progress progress("learning");
@@ -153,7 +154,8 @@ class Training {
         neuron.layer() != nullptr) {
       notes_.push_back(name() + ": learned as photographs; for drawings, try --features pixels");
     }
-    if (step.full) notes_.push_back(name() + ": no room for a new page, so an old one learned this");
+    if (step.full)
+      notes_.push_back(name() + ": no room for a new page, so an old one learned this");
     if (step.discarded > 0) {
       notes_.push_back(name() + ": " + counted(step.discarded, "row") +
                        " not learned: the preset paper throws away batches that look unfamiliar");
@@ -179,7 +181,8 @@ class Training {
     throw CLI::RuntimeError(128 + interruption());
   }
 
-  /// The command that gives the very neuron which this one would have. Without `from`, it starts anew.
+  /// The command that gives the very neuron which this one would have. Without `from`, it starts
+  /// anew.
   std::vector<std::string> resumption(const CLI::App& command, const std::string& from,
                                       uint64_t rows) const {
     std::vector<std::string> words{programName(), "train"};
@@ -191,7 +194,8 @@ class Training {
     for (const CLI::Option* option : command.get_options()) {
       const std::string flag = option->get_name();
       const bool changed = flag == "DATA" || flag == "--labels" || flag == "--from" ||
-                           flag == "--skip" || (option->get_group() == kNewNeuronGroup && !from.empty());
+                           flag == "--skip" ||
+                           (option->get_group() == kNewNeuronGroup && !from.empty());
       if (changed || flag == "--threads") continue;
       for (const std::string& value : option->results()) {
         words.push_back(flag);

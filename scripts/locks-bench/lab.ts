@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:f
 import { join, resolve } from "node:path";
 import type { Report } from "atlas-neuron/locks";
 import { execute, root } from "../reproduction/commands.ts";
-import { writeAtomically } from "../reproduction/store.ts";
+import { writeAtomically } from "../reproduction/files.ts";
 
 export type FaceSet = "real" | "generated";
 

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { root } from "../reproduction/commands.ts";
+import { writeAtomically } from "../reproduction/files.ts";
 import { markdownTable, withMarkedTables } from "../reproduction/markdown.ts";
-import { writeAtomically } from "../reproduction/store.ts";
 import { Lab } from "./lab.ts";
 import { tablesOf } from "./tables.ts";
 

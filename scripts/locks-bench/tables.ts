@@ -1,6 +1,6 @@
 // The tables of docs/locks.md.
 import type { Report, Scores } from "atlas-neuron/locks";
-import { deviation, mean } from "../reproduction/store.ts";
+import { deviation, mean } from "../reproduction/statistics.ts";
 import type { FaceSet, Lab } from "./lab.ts";
 
 const SEEDS = [0, 1, 2];

@@ -5,10 +5,6 @@ import { accuracyOf, floatsOf } from "./figures.ts";
 import { withLock, writeAtomically } from "./files.ts";
 import type { Row } from "./rows.ts";
 
-// scripts/locks-bench imports these from here.
-export { writeAtomically } from "./files.ts";
-export { deviation, mean } from "./statistics.ts";
-
 /** One seed, as `atlas bench --json` reports it, and where it came from. */
 export interface Run {
   seed: number;

@@ -10,18 +10,24 @@ import {
   readFileSync,
   statSync,
   symlinkSync,
+  writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import {
   assertSameFile,
   atlas,
+  blobs,
   command,
   csv,
   folderOf,
   idxPair,
+  json,
   mnist,
   refused,
+  run,
   saved,
   trained,
   unused,
@@ -39,7 +45,7 @@ for (const [signal, status, options] of [
 ]) {
   test(`after ${signal}, the printed command gives the neuron of an unbroken run`, async () => {
     const all = [...options, "--buffer", "1", "--label-column", "first"];
-    const out = join(folderOf({ "it's mine.atlas": "old" }), "it's mine.atlas");
+    const out = join(folderOf({ "it's mine.atlas": readFileSync(model) }), "it's mine.atlas");
     // The pipe is never closed, so the signal comes in the middle of the second stage.
     const child = spawn(command, ["train", saved("a.csv", text), "-", "--out", out, ...all]);
     const stderr = child.stderr.toArray();
@@ -50,13 +56,124 @@ for (const [signal, status, options] of [
 
     const [news, resumption] = (await stderr).join("").trimEnd().split("\n").slice(-2);
     assert.match(news, /stopped after [1-9]\d+ rows of -/);
-    assert.equal(readFileSync(out, "utf8"), "old");
+    assertSameFile(out, model);
     assert.ok(existsSync(`${out}.partial`));
     execFileSync("sh", ["-c", resumption], { input: text, stdio: "pipe" });
     const file = saved("a.csv", text);
     assertSameFile(out, trained(file, file, ...all));
   });
 }
+
+const table = ({ rows, labels }) => csv(rows.map((row, i) => [...row, labels[i]]));
+const words = { names: ["cat", "catalogue", "dog"] };
+
+function examplesIn(file) {
+  const { contents, waiting } = json("inspect", file);
+  return contents.reduce((sum, page) => sum + page.examples, waiting);
+}
+
+/** A run that reads a pipe, once it has taken more of `input` than a pipe holds. */
+async function reading(input, ...args) {
+  const child = spawn(command, ["train", "-", ...args]);
+  const ended = Promise.all([once(child, "exit"), child.stderr.toArray()]);
+  await new Promise((written) => child.stdin.write(input, written));
+  return { child, ended: ended.then(([[status], said]) => ({ status, stderr: said.join("") })) };
+}
+
+const many = table(blobs(50_000, 8, words));
+
+for (const [kind, input, options] of [
+  ["all in the shuffle buffer", many, []],
+  ["most of them learned", many, ["--buffer", "1"]],
+  ["and half a line", `${many}1,1,1,1,1,1,1,1,cat`, ["--in-order"]],
+  ["gzipped without an end", gzipSync(many).subarray(0, -8), []],
+]) {
+  test(`Ctrl-C on an idle pipe keeps its 50,000 rows, ${kind}`, async () => {
+    const out = unused();
+    const { child, ended } = await reading(input, "--out", out, ...options);
+    await setTimeout(200);
+    child.kill("SIGINT");
+    const { status, stderr } = await ended;
+    assert.equal(status, 130);
+    assert.match(stderr, /stopped after 50000 rows of -/);
+    assert.equal(examplesIn(`${out}.partial`), 50_000);
+    execFileSync("sh", ["-c", stderr.trimEnd().split("\n").at(-1)], { input: many, stdio: "pipe" });
+    assertSameFile(out, trained(saved("many.csv", many), ...options));
+  });
+}
+
+test("of two runs on one neuron, the later is refused and the earlier keeps its lesson", async () => {
+  const few = saved("few.csv", table(blobs(30, 8, words)));
+  const out = trained(few);
+  const { child, ended } = await reading(many, "--from", out, "--out", out);
+  for (const args of [
+    ["train", few, "--from", out],
+    ["merge", out, out],
+    ["forget", out, "--page", 0],
+  ]) {
+    refused(/another atlas command is writing it/, ...args, "--out", out);
+  }
+  child.stdin.end();
+  assert.equal((await ended).status, 0);
+  assert.equal(examplesIn(out), 50_030);
+});
+
+test("a neuron that another program replaced meanwhile is kept, and so is the lesson", async () => {
+  const out = unused();
+  const { child, ended } = await reading(many, "--out", out);
+  writeFileSync(out, readFileSync(model));
+  child.stdin.end();
+  const { status, stderr } = await ended;
+  assert.equal(status, 1);
+  assert.match(stderr, /was changed while this command ran/);
+  assertSameFile(out, model);
+  assert.equal(examplesIn(`${out}.conflict`), 50_000);
+});
+
+test("no command replaces a file of another kind", () => {
+  const locks = readFileSync(new URL("../fixtures/v1-locks.atlas", import.meta.url));
+  for (const contents of [Buffer.from("a,b\n1,2\n"), locks]) {
+    const out = saved("test.csv", contents);
+    refused(/is not a neuron/, "train", data, "--out", out);
+    refused(/is not a neuron/, "merge", model, model, "--out", out);
+    refused(/is not a neuron/, "forget", model, "--label", "7", "--out", out);
+    refused(/is not a PNG picture/, "inspect", model, "--png", out);
+    assert.ok(readFileSync(out).equals(contents));
+  }
+  const out = copyOfModel();
+  refused(/is not a locks model/, "locks", "train", data, data, "--out", out);
+  assertSameFile(out, model);
+});
+
+test("rows that paper throws away are counted", () => {
+  const shuffled = {
+    ...lesson,
+    rows: lesson.rows.map((row) => row.map((_, i) => row[(i * 31) % 784])),
+  };
+  const out = unused();
+  const { stderr } = run([
+    "train",
+    idxPair(lesson),
+    idxPair(shuffled),
+    "--preset",
+    "paper",
+    "-o",
+    out,
+  ]);
+  assert.match(stderr, /384 rows not learned/);
+  assert.equal(examplesIn(out), 4000 - 384);
+});
+
+test("--new-page puts every row on one page, though foreign examples wait", async () => {
+  const { Neuron } = await import("atlas-neuron");
+  const neuron = await Neuron.load(readFileSync(trained(idxPair(lesson))));
+  const inverted = Float32Array.from(lesson.rows.slice(0, 100).flat(), (pixel) => 1 - pixel / 255);
+  neuron.learn(inverted, lesson.labels.slice(0, 100));
+  const from = saved("waiting.atlas", neuron.save());
+  const out = trained(idxPair(mnist("t10k", 1000)), "--from", from, "--new-page");
+  const examples = json("inspect", out).contents.map((page) => page.examples);
+  assert.deepEqual(examples, [2000, 100, 1000]);
+});
 
 test("a write that fails half way leaves the old neuron, and no draft", () => {
   const out = copyOfModel();

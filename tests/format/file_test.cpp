@@ -82,7 +82,8 @@ TEST(Container, NamesWhatIsWrongWithAFile) {
   Bytes file = tinyFile("plus");
   EXPECT_REFUSED(Neuron::load({}), "empty");
   EXPECT_REFUSED(Neuron::load(Bytes(100, 'x')), "not an .atlas file");
-  EXPECT_REFUSED(Neuron::load(Writer::file("LOCK", Encoding::exact, [](Writer&) {})), "another kind of model");
+  EXPECT_REFUSED(Neuron::load(Writer::file("LOCK", Encoding::exact, [](Writer&) {})),
+                 "another kind of model");
   file[4] = kFormatVersion + 1;
   EXPECT_REFUSED(Neuron::load(file), "newer than this release");
 }

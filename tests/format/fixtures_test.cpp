@@ -48,7 +48,8 @@ TEST(Fixtures, EachAnswersAsWhenItWasWrittenAndAlsoOnceSavedAgain) {
   const auto isNeuron = [](const std::filesystem::path& file) {
     return file.extension() == ".atlas" && !file.stem().string().ends_with("locks");
   };
-  EXPECT_EQ(checked, std::ranges::count_if(std::filesystem::directory_iterator(ATLAS_FIXTURES), isNeuron));
+  EXPECT_EQ(checked,
+            std::ranges::count_if(std::filesystem::directory_iterator(ATLAS_FIXTURES), isNeuron));
 }
 
 TEST(Fixtures, Version1GetsItsKindOfInputFromItsParts) {

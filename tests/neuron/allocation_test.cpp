@@ -133,7 +133,8 @@ TEST_P(AnyCalls, LeaveANeuronThatLoadsAndFailedOnesChangeNothing) {
     Random random(seed, std::string_view(GetParam().name).size());
     setThreads(1 + seed / 3);
     Settings settings = settingsFrom(GetParam().options);
-    if (seed % 2 == 1) settings.budget = settings.fixedFloats() + (4 + seed) * settings.floatsPerClass();
+    if (seed % 2 == 1)
+      settings.budget = settings.fixedFloats() + (4 + seed) * settings.floatsPerClass();
     Neuron neuron(settings);
     const Matrix probe = examplesFor(settings, random).part(0, 1).images;
     for (int step = 0; step < (settings.layer.none() ? 40 : 10); ++step) {
@@ -144,7 +145,8 @@ TEST_P(AnyCalls, LeaveANeuronThatLoadsAndFailedOnesChangeNothing) {
       const auto [outcome, allocations] = attempt(call, undisturbed, INT64_MAX);
       ++seen[outcome];
       // The last allocation is the one most likely to come after something has been changed.
-      for (const auto allowed : {static_cast<int64_t>(random.below(allocations + 1)), allocations - 1}) {
+      for (const auto allowed :
+           {static_cast<int64_t>(random.below(allocations + 1)), allocations - 1}) {
         const Neuron kept = Neuron::load(before);
         const Outcome starved = attempt(call, neuron, allowed).first;
         ++seen[starved];
@@ -172,11 +174,19 @@ INSTANTIATE_TEST_SUITE_P(
         Kind{"lookup", {.inputSize = kWidth, .preset = "lookup", .landmarks = 4}},
         Kind{"plusShared", {.inputSize = kWidth, .landmarks = 4, .directions = 2, .shared = true}},
         Kind{"paperShared",
-             {.inputSize = kWidth, .preset = "paper", .landmarks = 4, .directions = 2, .shared = true}},
+             {.inputSize = kWidth,
+              .preset = "paper",
+              .landmarks = 4,
+              .directions = 2,
+              .shared = true}},
         Kind{"photographs", {.inputSize = kPhotoSize, .input = "photographs", .prototypes = 2}},
         Kind{"paperPatches",
-             {.inputSize = kPhotoSize, .input = "photographs", .preset = "paper", .landmarks = 2,
-              .directions = 2, .prototypes = 2}}),
+             {.inputSize = kPhotoSize,
+              .input = "photographs",
+              .preset = "paper",
+              .landmarks = 2,
+              .directions = 2,
+              .prototypes = 2}}),
     testing::PrintToStringParamName());
 
 }  // namespace atlas::toy::allocation_test

@@ -49,7 +49,8 @@ double toHull(const Vector& point, Vectors corners) {
     gram.push_back(times(corners, corner));
     trace += inner(corner, corner);
   }
-  for (size_t i = 0; i < gram.size(); ++i) gram[i][i] += 0.5 * trace / static_cast<double>(gram.size());
+  for (size_t i = 0; i < gram.size(); ++i)
+    gram[i][i] += 0.5 * trace / static_cast<double>(gram.size());
   const Vector right = times(corners, target);
   return inner(target, target) - inner(right, solve(gram, right));
 }
@@ -168,7 +169,8 @@ TEST(SharedFormula, IsHalfTheLogLikelihoodRatioOfLda) {
     Vector likelihoods(kClasses, -HUGE_VAL);
     for (const auto& [label, mean] : means) {
       const Vector offset = minus(vectorOf(all.images[row]), mean);
-      likelihoods[label] = std::max(likelihoods[label], -300 * inner(offset, solve(scatter, offset)) / 2);
+      likelihoods[label] =
+          std::max(likelihoods[label], -300 * inner(offset, solve(scatter, offset)) / 2);
     }
     const double best = std::ranges::max(likelihoods);
     for (double& each : likelihoods) each = (each - best) / 2;

@@ -143,7 +143,9 @@ std::unique_ptr<Learner> handSet(const Problem& problem, const MethodOptions& op
 std::unique_ptr<Learner> plus(const Problem& problem, const MethodOptions& options) {
   if (!problem.patches) {
     if (options.all().contains("prototypes")) {
-      fail("prototypes does not apply to pixels; expected a CIFAR benchmark with --features patches");
+      fail(
+          "prototypes does not apply to pixels; expected a CIFAR benchmark with --features "
+          "patches");
     }
     return neuron({}, problem, options);
   }
@@ -166,8 +168,8 @@ template <bool Shared>
 std::unique_ptr<Learner> forkedGaussians(const Problem& problem, const MethodOptions& options) {
   // Chosen on validation data: `scripts/reproduce shrinkage`.
   const float shrinkage = options.number("shrinkage", Shared ? 0.1F : 1);
-  return std::make_unique<ForkedGaussians>(settingsOf({.preset = "lookup"}, problem, {}), problem.classes, Shared,
-                                           shrinkage);
+  return std::make_unique<ForkedGaussians>(settingsOf({.preset = "lookup"}, problem, {}),
+                                           problem.classes, Shared, shrinkage);
 }
 
 // The shrinkages are chosen on validation data.

@@ -4,9 +4,9 @@
 #include <tuple>
 #include <utility>
 
-#include "atlas/math/threads.hpp"
 #include "atlas/format/reader.hpp"
 #include "atlas/format/writer.hpp"
+#include "atlas/math/threads.hpp"
 
 namespace atlas {
 namespace {

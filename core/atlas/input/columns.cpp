@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "atlas/error.hpp"
-#include "atlas/pictures/filters.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/pictures/filters.hpp"
 
 namespace atlas {
 namespace {

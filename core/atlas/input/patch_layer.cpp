@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "atlas/error.hpp"
-#include "atlas/math/kernels.hpp"
-#include "atlas/math/threads.hpp"
 #include "atlas/format/reader.hpp"
 #include "atlas/format/writer.hpp"
+#include "atlas/math/kernels.hpp"
+#include "atlas/math/threads.hpp"
 
 namespace atlas {
 namespace {
@@ -197,8 +197,8 @@ void PatchLayer::poolTwoSided(ConstRow image, Row out) const {
       odd.reshape(some.rows(), width);
       even.reshape(some.rows(), width);
       multiplyDense(some.colRange(0, kHalfPatch), filters.view().rowRange(0, kHalfPatch), odd);
-      multiplyDense(some.colRange(kHalfPatch, kHalfPatch + 1), filters.view().rowRange(kHalfPatch, kHalfPatch + 1),
-                    even);
+      multiplyDense(some.colRange(kHalfPatch, kHalfPatch + 1),
+                    filters.view().rowRange(kHalfPatch, kHalfPatch + 1), even);
       for (size_t y = 0; y < lines; ++y) {
         poolLine(even.view().rowRange(y * across, across), odd.view().rowRange(y * across, across),
                  kResponseThreshold, weights, top + y, pools.view().colRange(first, width));

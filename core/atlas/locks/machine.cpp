@@ -206,7 +206,8 @@ Weights Machine::allWeights() {
 
 Bytes Machine::save() {
   const auto contents = [this](Writer& out) {
-    for (const size_t size : {settings_.side, settings_.rounds, settings_.neighbours}) out.u32(size);
+    for (const size_t size : {settings_.side, settings_.rounds, settings_.neighbours})
+      out.u32(size);
     for (const bool flag : {settings_.wholeVote, settings_.quarterTurns}) out.u8(flag ? 1 : 0);
     out.u64(settings_.seed);
     hierarchy_.write(out);

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "atlas/pictures/picture.hpp"
 #include "atlas/locks/hierarchy.hpp"
+#include "atlas/pictures/picture.hpp"
 
 namespace atlas::locks {
 

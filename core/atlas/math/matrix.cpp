@@ -27,6 +27,12 @@ Matrix::Matrix(size_t rows, size_t cols) {
   fill(view(), 0);
 }
 
+Matrix::Matrix(const Matrix& other) {
+  reshape(other.rows_, other.cols_);
+  // Padding and all, since one long copy is faster than one for each row.
+  std::copy_n(other.data_.get(), rows_ * stride_, data_.get());
+}
+
 Matrix Matrix::uninitialized(size_t rows, size_t cols) {
   Matrix matrix;
   matrix.reshape(rows, cols);

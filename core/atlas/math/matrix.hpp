@@ -56,7 +56,7 @@ class Matrix {
   /// Filled with zeros.
   Matrix(size_t rows, size_t cols);
   explicit Matrix(ConstView source) { append(source); }
-  Matrix(const Matrix& other) : Matrix(other.view()) {}
+  Matrix(const Matrix& other);
   Matrix(Matrix&& other) noexcept { swap(other); }
   Matrix& operator=(Matrix other) noexcept {
     swap(other);

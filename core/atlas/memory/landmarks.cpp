@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "atlas/input/random_code.hpp"
-#include "atlas/math/kernels.hpp"
 #include "atlas/format/reader.hpp"
 #include "atlas/format/writer.hpp"
+#include "atlas/input/random_code.hpp"
+#include "atlas/math/kernels.hpp"
 
 namespace atlas {
 namespace {
@@ -23,7 +23,9 @@ constexpr float kSparsenessPower = 0.2F;
 }  // namespace
 
 Landmarks::Landmarks(LandmarkSpace space, size_t most)
-    : space_(space), most_(most), points_(Matrix(space == LandmarkSpace::code ? kCodeSize : 0, 0)) {}
+    : space_(space),
+      most_(most),
+      points_(Matrix(space == LandmarkSpace::code ? kCodeSize : 0, 0)) {}
 
 std::vector<Nearest> Landmarks::nearest(ConstView queries, size_t hull) const {
   std::vector<Nearest> found(queries.rows());

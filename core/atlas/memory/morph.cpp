@@ -1,9 +1,9 @@
 #include "atlas/memory/morph.hpp"
 
 #include "atlas/error.hpp"
+#include "atlas/limits.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/memory/chart.hpp"
-#include "atlas/limits.hpp"
 
 namespace atlas {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "atlas/math/threads.hpp"
 #include "atlas/format/reader.hpp"
 #include "atlas/format/writer.hpp"
+#include "atlas/math/threads.hpp"
 
 namespace atlas {
 namespace {

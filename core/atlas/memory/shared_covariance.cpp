@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "atlas/math/kernels.hpp"
 #include "atlas/format/reader.hpp"
 #include "atlas/format/writer.hpp"
+#include "atlas/math/kernels.hpp"
 
 namespace atlas {
 namespace {

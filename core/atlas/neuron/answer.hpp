@@ -61,7 +61,7 @@ struct Explanation {
   Matrix reconstructions;    ///< The mean, then one more direction in each row.
   Matrix leftovers;          ///< The input minus each reconstruction.
   std::vector<float> unexplained;
-  std::vector<float> landmark;  ///< As an image. Empty in the code, which has no inverse.
+  std::vector<float> landmark;   ///< As an image. Empty in the code, which has no inverse.
   std::vector<TermScore> terms;  ///< Those that vote.
 };
 

@@ -43,8 +43,8 @@ std::vector<RankedClass> classesOf(const RowEvidence& evidence, std::span<const 
   }
   for (size_t term = 0; term < terms.size(); ++term) {
     const auto score = kScores[static_cast<size_t>(terms[term].group)];
-    const auto* const field = std::ranges::find(kDistances, terms[term].name,
-                                                [](const auto& each) { return each.first; });
+    const auto field = std::ranges::find(kDistances, terms[term].name,
+                                         [](const auto& each) { return each.first; });
     for (RankedClass& each : classes) {
       const float distance = evidence.distances[each.label][term];
       each.*score -= weights[term] * distance;
@@ -82,7 +82,8 @@ void Neuron::State::checkRows(ConstView inputs) const {
 
 const Scorers& Neuron::State::scorers() const {
   return cachedScorers.get([this] {
-    if (atlas.labels->size() == 0) fail("the neuron has learned nothing yet: teach it before predicting");
+    if (atlas.labels->size() == 0)
+      fail("the neuron has learned nothing yet: teach it before predicting");
     encoder->checkReady();
     Knowledge knowledge{atlas, code, forkRule->waiting().all()};
     knowledge.draft.learn(atlas.shape, knowledge.waiting, {});
@@ -99,8 +100,9 @@ Answer Neuron::State::answerFrom(const Knowledge& knowledge, const RowEvidence& 
     each.probability = static_cast<float>(shares[each.label]);
     costs[each.label] = evidence.cost(each.label, weights);
   }
-  std::ranges::sort(ranking, {},
-                    [&](const RankedClass& each) { return std::pair(costs[each.label], each.label); });
+  std::ranges::sort(ranking, {}, [&](const RankedClass& each) {
+    return std::pair(costs[each.label], each.label);
+  });
 
   const size_t label = ranking.front().label;
   const float probability = ranking.front().probability;
@@ -135,7 +137,8 @@ std::vector<size_t> Neuron::classify(ConstView inputs) const {
   std::vector<size_t> best(inputs.rows());
   parallelRuns(inputs.rows(), rowsPerPass(pages()), [&](size_t first, size_t count) {
     const Matrix rows = state_->encoder->encode(inputs.rowRange(first, count));
-    scorers.classify({.rows = rows, .exhaustive = exhaustive_}, std::span(best).subspan(first, count));
+    scorers.classify({.rows = rows, .exhaustive = exhaustive_},
+                     std::span(best).subspan(first, count));
   });
   return best;
 }
@@ -161,7 +164,8 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
   why.input.assign(row[0].begin(), row[0].end());
   for (size_t term = 0; term < terms.size(); ++term) {
     const float distance = table[0].distances[wanted][term];
-    if (terms[term].votes) why.terms.push_back({terms[term].name, distance, -weights[term] * distance});
+    if (terms[term].votes)
+      why.terms.push_back({terms[term].name, distance, -weights[term] * distance});
   }
   const Entry* best = scorers.knowledge().page(why.evidence.chartPage).find(wanted);
   if (best == nullptr || best->chart() == nullptr) fail("no chart can explain \"", label, "\"");

@@ -133,9 +133,10 @@ void Neuron::State::calibrate(const Lesson& lesson) {
   const Rows rows = calibrationSample(atlas.page(lesson.page), lesson.batch, settings->directions);
   if (rows.empty()) return;
 
-  const Scorers nearby(
-      *settings, *vote,
-      {.atlas = atlas, .code = code, .calibrationPages = pagesBearingOn(*atlas.pages, lesson.page)});
+  const Scorers nearby(*settings, *vote,
+                       {.atlas = atlas,
+                        .code = code,
+                        .calibrationPages = pagesBearingOn(*atlas.pages, lesson.page)});
   EvidenceTable evidence = nearby.tableFor(rows.size());
   parallelRuns(rows.size(), rows.size(), [&](size_t first, size_t count) {
     const Batch part = lesson.batch.select(std::span(rows).subspan(first, count));

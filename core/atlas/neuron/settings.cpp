@@ -5,10 +5,10 @@
 #include <limits>
 
 #include "atlas/error.hpp"
-#include "atlas/pictures/picture.hpp"
 #include "atlas/forking/window_rule.hpp"
-#include "atlas/neuron/input_kinds.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/neuron/input_kinds.hpp"
+#include "atlas/pictures/picture.hpp"
 
 namespace atlas {
 namespace {
@@ -56,7 +56,7 @@ Settings Settings::plus(size_t inputSize) {
           .root = inputSize >= kLeastInputsForRoot,
           .space = LandmarkSpace::chart,
           .forks = ForkRule::windows,
- .madeFrom = "plus"};
+          .madeFrom = "plus"};
 }
 
 Settings Settings::photographs(size_t inputSize) {

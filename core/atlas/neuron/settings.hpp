@@ -33,9 +33,9 @@ struct Settings {
   uint64_t budget = 0;    ///< The most floats to store, or 0 for no limit.
   ColumnScale columns{};  ///< Applied before the rest of the input transform.
   Origin origin{};
-  LayerShape layer{};   ///< For square colour images, in place of their pixels.
-  bool shared = false;  ///< A covariance that all classes share is evidence too.
-  std::string input = "pixels";  ///< What the rows are. Set it with `useInput`.
+  LayerShape layer{};               ///< For square colour images, in place of their pixels.
+  bool shared = false;              ///< A covariance that all classes share is evidence too.
+  std::string input = "pixels";     ///< What the rows are. Set it with `useInput`.
   std::string madeFrom = "custom";  ///< The name of the preset.
 
   /// The article's neuron.

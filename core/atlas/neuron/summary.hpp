@@ -28,7 +28,8 @@ struct TermWeight {
 
 struct Summary {
   std::vector<PageSummary> pages;
-  /// Always landmark, chart, hull and shared, with 0 for those that do not vote, and then any others.
+  /// Always landmark, chart, hull and shared, with 0 for those that do not vote, and then any
+  /// others.
   std::vector<TermWeight> weights;
 };
 

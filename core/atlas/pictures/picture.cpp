@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "atlas/error.hpp"
-#include "atlas/pictures/filters.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/pictures/filters.hpp"
 
 namespace atlas {
 namespace {

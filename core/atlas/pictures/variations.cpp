@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "atlas/error.hpp"
+#include "atlas/limits.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/random.hpp"
-#include "atlas/limits.hpp"
 
 namespace atlas {
 namespace {

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "atlas/error.hpp"
-#include "atlas/math/kernels.hpp"
 #include "atlas/limits.hpp"
+#include "atlas/math/kernels.hpp"
 #include "atlas/readers/cells.hpp"
 
 namespace atlas {

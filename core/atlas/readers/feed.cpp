@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "atlas/pictures/picture.hpp"
 #include "atlas/files/files.hpp"
 #include "atlas/limits.hpp"
+#include "atlas/pictures/picture.hpp"
 #include "atlas/readers/raw_file.hpp"
 
 namespace atlas {

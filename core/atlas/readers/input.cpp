@@ -14,7 +14,8 @@ constexpr size_t kLeastRead = 1U << 14U;
 }  // namespace
 
 Input::Input(const std::filesystem::path& path) : file_(path) {
-  if (Gunzip::startsWithSignature(peek(2))) gunzip_.emplace(window_.substr(0, std::exchange(filled_, 0)));
+  if (Gunzip::startsWithSignature(peek(2)))
+    gunzip_.emplace(window_.substr(0, std::exchange(filled_, 0)));
 }
 
 void Input::readUntil(size_t count) {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "atlas/pictures/digit.hpp"
 #include "atlas/files/files.hpp"
 #include "atlas/math/random.hpp"
 #include "atlas/math/threads.hpp"
+#include "atlas/pictures/digit.hpp"
 #include "atlas/readers/cells.hpp"
 #include "atlas/readers/decode.hpp"
 

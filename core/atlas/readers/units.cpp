@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "atlas/error.hpp"
-#include "atlas/pictures/picture.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/pictures/picture.hpp"
 
 namespace atlas {
 namespace {

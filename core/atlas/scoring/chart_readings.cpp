@@ -16,7 +16,8 @@ ChartReadings::ChartReadings(const Knowledge& knowledge, const Query& query)
   const Rows all = rowsBetween(0, query.rows.rows());
   const bool charts = knowledge.atlas.shape.charts;
   std::vector<float> energies(all.size(), 1);  // Codes have unit length.
-  for (size_t row = 0; charts && row < all.size(); ++row) energies[row] = squaredNorm(query.rows[row]);
+  for (size_t row = 0; charts && row < all.size(); ++row)
+    energies[row] = squaredNorm(query.rows[row]);
 
   if (knowledge.calibrating()) {
     for (const size_t page : knowledge.calibrationPages) read(page, all, query.rows, energies);

@@ -22,10 +22,10 @@ class ChartReadings {
   struct Group {
     const Entry& entry;
     uint32_t page;
-    const Rows& rows;                      ///< Of the query.
+    const Rows& rows;                       ///< Of the query.
     const std::vector<float>& unexplained;  ///< For each of `rows`.
-    ConstView pageCoordinates;             ///< On the chart, of all the rows that the page scores.
-    const Rows& places;                    ///< Where `rows` are among those.
+    ConstView pageCoordinates;              ///< On the chart, of all the rows that the page scores.
+    const Rows& places;                     ///< Where `rows` are among those.
 
     /// The nearest landmarks on the chart, for each of `rows`.
     std::vector<Nearest> nearestOnChart(size_t hull) const;
@@ -38,7 +38,9 @@ class ChartReadings {
   ConstRow leastUnexplained(size_t row) const {
     return ConstRow(leastUnexplained_).subspan(row * classes_, classes_);
   }
-  uint32_t bestChartPage(size_t row, Label label) const { return bestPages_[row * classes_ + label]; }
+  uint32_t bestChartPage(size_t row, Label label) const {
+    return bestPages_[row * classes_ + label];
+  }
   /// True if some entry has not filled its landmarks yet, so that rules of thumb may not hold.
   bool hasYoungEntry() const { return young_; }
 

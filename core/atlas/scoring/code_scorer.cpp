@@ -61,7 +61,8 @@ bool CodeScorer::classify(const Query& query, std::span<size_t> labels) const {
   ChartReadings readings(knowledge_, query);
   std::vector<float> limits = readings.findLeaders(labels);
   const float gain = readings.hasYoungEntry() ? 1 : kMostCosineGain;
-  for (float& limit : limits) limit += gain * query.weights[kCodeLandmark] / query.weights[kCodeChart];
+  for (float& limit : limits)
+    limit += gain * query.weights[kCodeLandmark] / query.weights[kCodeChart];
   const Rows contested = readings.contestedRows(limits);
   if (contested.empty()) return true;
 

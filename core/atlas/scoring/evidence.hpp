@@ -81,8 +81,11 @@ struct TermColumns {
 class EvidenceTable {
  public:
   EvidenceTable(size_t rows, size_t classes, size_t terms)
-      : rows_(rows), classes_(classes), terms_(terms),
-        distances_(rows * classes * terms), matches_(rows * classes) {}
+      : rows_(rows),
+        classes_(classes),
+        terms_(terms),
+        distances_(rows * classes * terms),
+        matches_(rows * classes) {}
 
   size_t rows() const { return rows_; }
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "atlas/memory/distance_stats.hpp"
 #include "atlas/format/reader.hpp"
 #include "atlas/format/writer.hpp"
+#include "atlas/memory/distance_stats.hpp"
 
 namespace atlas {
 namespace {

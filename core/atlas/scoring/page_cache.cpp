@@ -100,7 +100,8 @@ const Chart& sketchOf(const Page& page) {
 
 Rows pagesBearingOn(std::span<const Page> pages, size_t page) {
   std::vector<float> alike(pages.size());
-  for (size_t i = 0; i < pages.size(); ++i) alike[i] = i == page ? 0 : likeness(pages[i], pages[page]);
+  for (size_t i = 0; i < pages.size(); ++i)
+    alike[i] = i == page ? 0 : likeness(pages[i], pages[page]);
   Rows chosen = rowsWhere(pages.size(), [&](size_t i) { return alike[i] > kAlike; });
   std::ranges::sort(chosen, {}, [&](size_t i) { return std::pair(-alike[i], i); });
   chosen.resize(std::min(chosen.size(), kMostAlikePages));

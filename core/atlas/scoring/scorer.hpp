@@ -29,8 +29,8 @@ struct Knowledge {
 /// Encoded rows to score.
 struct Query {
   ConstView rows;
-  ConstView codes{};  ///< Empty unless they are already known.
-  ConstRow weights{};  ///< The vote's, for the scorer's own terms.
+  ConstView codes{};        ///< Empty unless they are already known.
+  ConstRow weights{};       ///< The vote's, for the scorer's own terms.
   bool exhaustive = false;  ///< Take no shortcut.
 };
 

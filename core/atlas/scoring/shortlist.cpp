@@ -43,8 +43,8 @@ Shortlist::Shortlist(const Atlas& atlas) : sketches_(atlas.pages->size()) {
   if (atlas.shape.width >= kLeastDimensions) rivals_ = rivalsAmong(*atlas.pages);
   Rows sketched;
   for (const Rows& group : rivals_) sketched.insert(sketched.end(), group.begin(), group.end());
-  frames_ = Matrix(atlas.shape.charts ? atlas.shape.width : kCodeSize,
-                   kSketchWidth * sketched.size());
+  frames_ =
+      Matrix(atlas.shape.charts ? atlas.shape.width : kCodeSize, kSketchWidth * sketched.size());
   parallelFor(sketched.size(), [&](size_t slot) {
     const Chart& sketch = sketchOf(atlas.page(sketched[slot]));
     sketches_[sketched[slot]] = &sketch;

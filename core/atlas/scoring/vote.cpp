@@ -50,7 +50,8 @@ float unitOf(const RowEvidence& evidence) {
 
 std::vector<double> probabilities(const RowEvidence& evidence, ConstRow weights) {
   std::vector<double> shares(evidence.classes());
-  for (size_t label = 0; label < shares.size(); ++label) shares[label] = evidence.cost(label, weights);
+  for (size_t label = 0; label < shares.size(); ++label)
+    shares[label] = evidence.cost(label, weights);
   const double least = std::ranges::min(shares);
   double sum = 0;
   for (double& share : shares) sum += share = share == least ? 1 : std::exp(least - share);
@@ -65,11 +66,13 @@ Vote::Vote(std::vector<Term> terms, Style style) : terms_(std::move(terms)), sty
 
 void Vote::updateWeights() {
   weights_.clear();
-  for (const Fitted& each : fitted_) weights_.push_back(static_cast<float>(std::exp(each.logWeight)));
+  for (const Fitted& each : fitted_)
+    weights_.push_back(static_cast<float>(std::exp(each.logWeight)));
 }
 
 bool Vote::canCalibrate() const {
-  return std::ranges::any_of(terms_, [](const Term& term) { return term.votes && term.calibrated; });
+  return std::ranges::any_of(terms_,
+                             [](const Term& term) { return term.votes && term.calibrated; });
 }
 
 std::vector<float> Vote::weightsFor(const RowEvidence& evidence) const {
@@ -94,7 +97,8 @@ std::vector<double> Vote::gradient(const RowEvidence& evidence, Label truth) con
   for (size_t label = 0; label < evidence.classes(); ++label) {
     if (!evidence.matches[label].found()) continue;
     const double error = (label == truth ? 1 : 0) - believed[label];
-    for (size_t i = 0; i < slope.size(); ++i) slope[i] += error * scaled[i] * evidence.distances[label][i];
+    for (size_t i = 0; i < slope.size(); ++i)
+      slope[i] += error * scaled[i] * evidence.distances[label][i];
   }
   return slope;
 }
@@ -102,8 +106,8 @@ std::vector<double> Vote::gradient(const RowEvidence& evidence, Label truth) con
 void Vote::calibrate(const EvidenceTable& evidence, std::span<const Label> truths) {
   if (std::ranges::count_if(evidence[0].matches, &Match::found) < 2) return;
   const auto rows = static_cast<double>(truths.size());
-  const Rows calibrated =
-      rowsWhere(terms_.size(), [this](size_t i) { return terms_[i].calibrated && terms_[i].votes; });
+  const Rows calibrated = rowsWhere(
+      terms_.size(), [this](size_t i) { return terms_[i].calibrated && terms_[i].votes; });
   if (!settled()) {
     for (const size_t i : calibrated) {
       double spreads = 0;

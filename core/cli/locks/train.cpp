@@ -1,7 +1,7 @@
+#include "../model_output.hpp"
 #include "../progress.hpp"
 #include "atlas/files/files.hpp"
 #include "atlas/locks/training.hpp"
-#include "../model_output.hpp"
 #include "locks.hpp"
 
 namespace atlas::cli {
@@ -22,7 +22,7 @@ void trainMachine(LocksTrainOptions options) {
   options.settings.wholeVote = options.vote == "whole";
   options.settings.check();
   checkReplaceable(options.out, "a locks model",
- [](std::span<const uint8_t> start) { return holds(start, kLocksFile); });
+                   [](std::span<const uint8_t> start) { return holds(start, kLocksFile); });
   locks::Hierarchy hierarchy =
       options.hierarchy.empty() ? locks::Hierarchy::faces() : readHierarchy(options.hierarchy);
   locks::Scene scene = readScene(options.picture, options.crop, options.settings.side);
