@@ -75,10 +75,13 @@ void save(const Neuron& neuron, int bits, const val& bytes) {
   neuron.saveTo(write, encodingOf(bits));
 }
 
-val learn(Neuron& neuron, const val& images, const val& labels, const val& page) {
-  if (page.isUndefined()) return stepOf(neuron.learn(imagesFor(neuron, images), texts(labels)));
-  const size_t number = page.isString() ? Neuron::kNewPage : page.as<size_t>();
-  return stepOf(neuron.learn(imagesFor(neuron, images), texts(labels), number));
+val learn(Neuron& neuron, const val& images, const val& labels, const val& page,
+          const val& weights) {
+  LearnOptions options;
+  if (!page.isUndefined()) options.page = page.isString() ? Neuron::kNewPage : page.as<size_t>();
+  const Images given(weights, 1);
+  options.weights = given.numbers();
+  return stepOf(neuron.learnWith(imagesFor(neuron, images), texts(labels), options));
 }
 
 val flush(Neuron& neuron) { return stepOf(neuron.flush()); }
@@ -135,7 +138,7 @@ val chart(const Neuron& neuron, size_t page, const std::string& label) {
   return object({{"label", val(label)},
                  {"page", val(page)},
                  {"examples", val(static_cast<double>(entry.examples()))},
-                 {"landmarks", val(entry.landmarks().size())},
+                 {"landmarks", val(entry.landmarkCount())},
                  {"mean", typedArray(entry.chart()->mean())},
                  {"directions", rowArrays(entry.chart()->directions())},
                  {"deviations", val::array(entry.chart()->deviations())}});
@@ -160,7 +163,8 @@ val describe(const Neuron& neuron) {
     classes.reserve(page.classes.size());
     for (const ClassSummary& each : page.classes) {
       classes.push_back(object({{"label", val(each.label)},
-                                {"examples", val(static_cast<double>(each.examples))},
+                                {"examples", val(static_cast<double>(each.learned + each.waiting))},
+                                {"learned", val(static_cast<double>(each.learned))},
                                 {"landmarks", val(each.landmarks)},
                                 {"directions", val(each.directions)}}));
     }
@@ -180,6 +184,12 @@ void forgetLabel(Neuron& neuron, const std::string& label) { neuron.forgetLabel(
 void renameLabel(Neuron& neuron, const std::string& from, const std::string& to) {
   neuron.renameLabel(from, to);
 }
+
+void joinLabels(Neuron& neuron, const std::string& from, const std::string& into) {
+  neuron.joinLabels(from, into);
+}
+float familiarShare(const Neuron& neuron) { return neuron.settings().familiarShare; }
+void setFamiliarShare(Neuron& neuron, float share) { neuron.setFamiliarShare(share); }
 
 val vary(const val& image, size_t count, size_t seed) {
   return rowArrays(variations(Images(image, 1).numbers(), count, seed));
@@ -232,6 +242,9 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("forgetPage", guarded<forgetPage>)
       .function("forgetLabel", guarded<forgetLabel>)
       .function("renameLabel", guarded<renameLabel>)
+      .function("joinLabels", guarded<joinLabels>)
+      .function("familiarShare", &familiarShare)
+      .function("setFamiliarShare", guarded<setFamiliarShare>)
       .function("weights", guarded<weights>)
       .function("labels", &labels)
       .function("inputSize", &inputSize)

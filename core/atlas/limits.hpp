@@ -14,5 +14,7 @@ constexpr size_t kMostPages = 10'000;
 constexpr size_t kMostLabelBytes = 1024;
 /// Sums of squares of larger values could overflow a float.
 constexpr float kLargestInput = 1e12F;
+/// Of an example. One under 1 / this counts as 0.
+constexpr float kLargestWeight = 1e6F;
 
 }  // namespace atlas

@@ -14,11 +14,13 @@ void addPredict(CLI::App& app);
 void addInspect(CLI::App& app);
 void addMerge(CLI::App& app);
 void addForget(CLI::App& app);
+void addJoin(CLI::App& app);
 void addBench(CLI::App& app);
 void addLocks(CLI::App& app);
 
 /// `--threads`, which takes effect as it is parsed.
 void addThreadsOption(CLI::App& command);
+void addFamiliarShareOption(CLI::App& command, std::optional<float>& share);
 /// The options that say how to read a file of data.
 void addReadOptions(CLI::App& command, FeedOptions& options);
 /// Those options, for the rows that go to this neuron.

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -20,7 +21,9 @@ struct InspectOptions {
 std::vector<std::string> labelsOn(const PageSummary& page) {
   std::vector<std::string> labels;
   labels.reserve(page.classes.size());
-  for (const ClassSummary& each : page.classes) labels.push_back(each.label);
+  for (const ClassSummary& each : page.classes) {
+    if (each.learned > 0) labels.push_back(each.label);
+  }
   return sortedLabels(labels);
 }
 
@@ -39,9 +42,9 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
   const Settings& settings = neuron.settings();
   const Summary summary = neuron.summary();
   Json pages = Json::array();
-  for (const PageSummary& page : summary.pages) {
+  for (const PageSummary& page : std::span(summary.pages).first(neuron.pages())) {
     pages.push_back(
-        {{"labels", labelsOn(page)}, {"examples", page.examples}, {"floats", page.floats}});
+        {{"labels", labelsOn(page)}, {"examples", page.learned}, {"floats", page.floats}});
   }
   Json weights;
   for (const auto& [term, weight] : summary.weights) weights[term] = weight;
@@ -59,6 +62,7 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
              {"deskew", settings.deskew},
              {"prototypes", settings.layer.prototypes},
              {"shared", settings.shared},
+             {"familiarShare", std::round(settings.familiarShare * 1e6) / 1e6},
              {"seed", settings.seed},
              {"budget", settings.budget},
              {"waiting", neuron.waiting()},
@@ -89,7 +93,7 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
   Table pages{{"Page", "Examples", "Floats", "Labels"}};
   for (size_t i = 0; const PageSummary& page : neuron.summary().pages) {
     pages.push_back(
-        {to_string(i++), to_string(page.examples), to_string(page.floats), joined(labelsOn(page))});
+        {to_string(i++), to_string(page.learned), to_string(page.floats), joined(labelsOn(page))});
   }
   std::cout << '\n';
   printTable(pages);

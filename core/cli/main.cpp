@@ -27,6 +27,7 @@ int run(int argc, char** argv) {
   addInspect(app);
   addMerge(app);
   addForget(app);
+  addJoin(app);
   addBench(app);
   addLocks(app);
   try {

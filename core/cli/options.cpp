@@ -17,6 +17,11 @@ void addThreadsOption(CLI::App& command) {
       ->force_callback();
 }
 
+void addFamiliarShareOption(CLI::App& command, std::optional<float>& share) {
+  command.add_option("--familiar-share", share, "The share of known inputs to count as familiar")
+      ->check(CLI::Range(1e-6, 1.0).description(""));
+}
+
 void addReadOptions(CLI::App& command, FeedOptions& options) {
   const auto setUnits = [&options](const std::string& name) {
     options.units = name == "0-1" ? Units::toOne : name == "0-255" ? Units::to255 : Units::features;
@@ -39,6 +44,7 @@ void addReadOptions(CLI::App& command, FeedOptions& options) {
 FeedOptions fitted(FeedOptions options, const Settings& settings) {
   options.inputSize = settings.inputSize;
   options.origin = settings.origin;
+  if (settings.input == "embeddings") options.expect(settings.input);
   options.digit |= settings.origin.kind == Origin::Kind::digits;
   return options;
 }

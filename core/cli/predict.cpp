@@ -14,6 +14,8 @@ struct PredictOptions {
   std::string model;
   std::vector<std::string> files;
   FeedOptions read;
+  size_t top = 0;
+  std::optional<float> familiarShare;
   bool json = false;
   bool csv = false;
 };
@@ -25,12 +27,15 @@ struct Prediction {
   double probability = 0;
   double familiarity = 0;
   bool familiar = false;
+  /// With `--top`, the best labels and their probabilities.
+  std::vector<std::pair<std::string, double>> ranking{};
 };
 
 /// Prints some thousands of predictions at a time, so that a file of any size streams through.
 class Report {
  public:
-  explicit Report(const PredictOptions& options) : options_(options) {}
+  /// `top` is how many labels each prediction has in its ranking.
+  Report(const PredictOptions& options, size_t top) : options_(options), top_(top) {}
 
   void add(Prediction prediction) {
     if (held_.size() == kMostHeld) printHeld();
@@ -60,21 +65,33 @@ class Report {
                                               {"probability", each.probability},
                                               {"familiarity", each.familiarity},
                                               {"familiar", each.familiar}});
+      for (const auto& [label, probability] : each.ranking) {
+        object["ranking"].push_back({{"label", label}, {"probability", probability}});
+      }
       std::cout << (std::exchange(started_, true) ? ",\n " : "[")
                 << object.dump(-1, ' ', false, Json::error_handler_t::replace);
     }
   }
 
   void printAsCsv() const {
-    if (!started_) std::cout << "file,row,label,probability,familiarity,familiar\n";
+    if (!started_) {
+      std::cout << "file,row,label,probability,familiarity,familiar";
+      for (size_t place = 2; place <= top_; ++place)
+        std::cout << ",label" << place << ",probability" << place;
+      std::cout << '\n';
+    }
     for (const Prediction& each : held_) {
       std::cout << csvCell(each.file) << ',' << (each.row ? std::to_string(*each.row) : "") << ',';
       if (each.label.empty()) {
-        std::cout << ",,,\n";
+        std::cout << std::string(1 + 2 * std::max<size_t>(top_, 1), ',') << '\n';
         continue;
       }
       std::cout << csvCell(each.label) << ',' << each.probability << ',' << each.familiarity << ','
-                << (each.familiar ? "true" : "false") << '\n';
+                << (each.familiar ? "true" : "false");
+      for (size_t place = 1; place < top_; ++place) {
+        std::cout << ',' << csvCell(each.ranking[place].first) << ',' << each.ranking[place].second;
+      }
+      std::cout << '\n';
     }
   }
 
@@ -88,11 +105,15 @@ class Report {
       }
       table.push_back({place, each.label, percent(each.probability),
                        percent(each.familiarity) + (each.familiar ? "" : " (unfamiliar)")});
+      for (size_t rank = 1; rank < top_; ++rank) {
+        table.push_back({"", each.ranking[rank].first, percent(each.ranking[rank].second)});
+      }
     }
     printTable(table);
   }
 
   const PredictOptions& options_;
+  size_t top_;
   std::vector<Prediction> held_;
   bool started_ = false;
 };
@@ -101,18 +122,25 @@ class Report {
 double sixDecimals(double value) { return std::round(value * 1e6) / 1e6; }
 
 Prediction predictionOf(const Neuron& neuron, const std::string& file, const Datum& example,
-                        const Answer& answer) {
+                        const Answer& answer, size_t top) {
   const bool picture = !example.picture.empty();
-  return {picture ? example.picture : file, picture ? std::nullopt : std::optional(example.row),
-          neuron.labels()[answer.label],    sixDecimals(answer.probability),
-          sixDecimals(answer.familiarity),  answer.familiar};
+  Prediction prediction{
+      picture ? example.picture : file, picture ? std::nullopt : std::optional(example.row),
+      neuron.labels()[answer.label],    sixDecimals(answer.probability),
+      sixDecimals(answer.familiarity),  answer.familiar};
+  for (const RankedClass& each : std::span(answer.ranking).first(top)) {
+    prediction.ranking.emplace_back(neuron.labels()[each.label], sixDecimals(each.probability));
+  }
+  return prediction;
 }
 
 void predict(const PredictOptions& options) {
-  const Neuron neuron = loadNeuron(options.model);
+  Neuron neuron = loadNeuron(options.model);
+  if (options.familiarShare) neuron.setFamiliarShare(*options.familiarShare);
   FeedOptions read = forAsking(options.read, neuron.settings());
   read.labelled = false;
-  Report report(options);
+  const size_t top = std::min(options.top, neuron.labels().size());
+  Report report(options, top);
   std::vector<std::string> notes;
   bool blanks = false;
   bool strangePictures = false;
@@ -132,7 +160,7 @@ void predict(const PredictOptions& options) {
           continue;
         }
         strangePictures |= !example.picture.empty() && !answer->familiar;
-        report.add(predictionOf(neuron, file, example, *answer++));
+        report.add(predictionOf(neuron, file, example, *answer++, top));
       }
     }
     notes.push_back(feed.note());
@@ -159,6 +187,10 @@ void addPredict(CLI::App& app) {
       ->required();
   CLI::Option* json = command.add_flag("--json", options->json, "Print JSON");
   command.add_flag("--csv", options->csv, "Print CSV")->excludes(json);
+  command.add_option("--top", options->top, "Also give the K likeliest labels")
+      ->check(CLI::Range(size_t{1}, SIZE_MAX / 2).description(""))
+      ->type_name("K");
+  addFamiliarShareOption(command, options->familiarShare);
   addThreadsOption(command);
   addReadOptions(command, options->read);
   command.callback([options] { predict(*options); });

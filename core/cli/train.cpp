@@ -1,3 +1,5 @@
+#include "atlas/names.hpp"
+#include "atlas/neuron/input_kinds.hpp"
 #include "training.hpp"
 
 namespace atlas::cli {
@@ -20,6 +22,11 @@ void addTrain(CLI::App& app) {
   command.add_option("-o,--out", options->out, "The .atlas file to write")->required();
   command.add_option("--labels", options->labels, "The label file of each DATA, if not beside it")
       ->allow_extra_args(false);
+  command
+      .add_option("--weights", options->weights,
+                  "For each DATA, a file of how many examples each row counts as")
+      ->allow_extra_args(false);
+  addFamiliarShareOption(command, options->familiarShare);
   CLI::Option* from = command.add_option("--from", options->from, "Go on from this neuron");
   command.add_option("--batch", options->batch, "Rows a step")
       ->check(CLI::Range(1, 1 << 30))
@@ -51,6 +58,8 @@ void addTrain(CLI::App& app) {
   preset->group(kNewNeuronGroup);
   like->group(kNewNeuronGroup)->excludes(from, preset);
   for (CLI::Option* option : {
+           command.add_option("--input", options->neuron.input,
+                              "What the rows are: " + namesOf(inputKinds())),
            command.add_option("--landmarks", options->neuron.landmarks, "Per class and page")
                ->check(CLI::PositiveNumber),
            command.add_option("--directions", options->neuron.directions, "Per chart")

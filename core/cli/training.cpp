@@ -12,28 +12,43 @@
 namespace atlas::cli {
 namespace {
 
+/// The kind of input, where the data make it plain.
+std::optional<std::string> inputOf(const TrainOptions& options, const Feed& feed) {
+  const Options& given = options.neuron;
+  const bool suitsPatches =
+      given.preset != "paper" && feed.colourPictures() && feed.inputSize() > kPatchSize;
+  if (options.features.empty() ? suitsPatches : options.features == "patches") return "photographs";
+  // These options size or choose parts of the neuron for features, and keep that meaning.
+  const bool shaped = given.preset == "paper" || given.landmarks || given.directions ||
+                      given.budget || given.shared || given.vote || given.deskew ||
+                      !options.features.empty();
+  if (!shaped && feed.looksLikeEmbeddings()) return "embeddings";
+  return std::nullopt;
+}
+
 Neuron newNeuron(const TrainOptions& options, const Feed& feed) {
   Options chosen = options.neuron;
   chosen.inputSize = feed.inputSize();
   chosen.seed = options.seed;
-  const bool suitsPatches =
-      chosen.preset != "paper" && feed.colourPictures() && feed.inputSize() > kPatchSize;
-  if (options.features.empty() ? suitsPatches : options.features == "patches") {
-    chosen.input = "photographs";
-  }
-  if (feed.features() != nullptr) {
-    chosen.features = *feed.features();
-  } else {
+  if (!chosen.input) chosen.input = inputOf(options, feed);
+  if (feed.features() == nullptr) {
     chosen.origin.kind = options.read.digit ? Origin::Kind::digits : Origin::Kind::pixels;
+  } else if (chosen.input == "embeddings") {
+    chosen.origin.kind = Origin::Kind::features;
+  } else {
+    chosen.features = *feed.features();
   }
   return Neuron(settingsFrom(chosen));
 }
 
 void checkBeforeTraining(const TrainOptions& options) {
-  if (!options.labels.empty() && options.labels.size() != options.data.size()) {
-    fail("--labels must be given once for each DATA, or not at all");
+  for (const auto& [flag, files] :
+       {std::pair("--labels", &options.labels), {"--weights", &options.weights}}) {
+    if (!files->empty() && files->size() != options.data.size()) {
+      fail(flag, " must be given once for each DATA, or not at all");
+    }
   }
-  for (const auto* names : {&options.data, &options.labels}) {
+  for (const auto* names : {&options.data, &options.labels, &options.weights}) {
     for (const std::string& name : *names) {
       std::error_code error;
       if (name != "-" && !exists(std::filesystem::status(name, error))) {
@@ -98,6 +113,8 @@ class Training {
     // The order depends on the seed alone, so two stages give the same neuron in one run or two.
     if (!options_.inOrder) read.seed = options_.seed;
     if (!options_.labels.empty()) read.labels = options_.labels[stage_];
+    if (!options_.weights.empty()) read.weights = options_.weights[stage_];
+    read.expect(options_.neuron.input.value_or(""));
     read.bufferBytes = options_.buffer * 1'000'000;
     Progress progress("reading");
     return {name(), read, [&](double share) {
@@ -119,6 +136,7 @@ class Training {
     Feed feed = openStage();
     heedInterruption();
     Neuron& neuron = neuron_ ? *neuron_ : neuron_.emplace(newNeuron(options_, feed));
+    if (options_.familiarShare) neuron.setFamiliarShare(*options_.familiarShare);
     std::optional<size_t> page = options_.page;
     // A run that goes on from an earlier one has already opened its new page.
     if (options_.newPage)
@@ -133,8 +151,10 @@ class Training {
       const Matrix inputs = inputsOf(batch);
       const std::vector<std::string> labels = labelsOf(batch);
       if (!labels.empty()) {
-        step = step.then(page ? neuron.learn(inputs, labels, *page) : neuron.learn(inputs, labels));
-        if (page) page = step.page;
+        const std::vector<float> weights = weightsOf(batch);
+        step = step.then(neuron.learnWith(inputs, labels, {weights, page}));
+        // A batch that weighs nothing has opened no page.
+        if (page && std::ranges::max(weights) >= 1 / kLargestWeight) page = step.page;
       }
       for (const Datum& example : batch) {
         if (example.blank()) notes_.push_back(example.picture + ": blank, so left out");
@@ -150,16 +170,27 @@ class Training {
 
   void noteStage(const Feed& feed, const Neuron& neuron, const Step& step) {
     notes_.push_back(feed.note());
-    if (stage_ == 0 && options_.from.empty() && options_.features.empty() &&
-        neuron.layer() != nullptr) {
-      notes_.push_back(name() + ": learned as photographs; for drawings, try --features pixels");
-    }
+    const bool guessed = stage_ == 0 && options_.from.empty() && options_.like.empty() &&
+                         options_.features.empty() && !options_.neuron.input;
+    if (guessed) notes_.push_back(noteOnInput(neuron.settings().input));
     if (step.full)
       notes_.push_back(name() + ": no room for a new page, so an old one learned this");
     if (step.discarded > 0) {
       notes_.push_back(name() + ": " + counted(step.discarded, "row") +
                        " not learned: the preset paper throws away batches that look unfamiliar");
     }
+  }
+
+  std::string noteOnInput(const std::string& input) const {
+    if (input == "photographs")
+      return name() + ": learned as photographs; for drawings, try --features pixels";
+    if (input == "embeddings")
+      return name() + ": learned as embeddings; for a table, give --input features";
+    if (input == "features")
+      return name() +
+             ": learned as a table of features; for another model's output, give --input "
+             "embeddings";
+    return {};
   }
 
   [[noreturn]] void stop(const CLI::App& command) const {
@@ -189,12 +220,14 @@ class Training {
     for (size_t stage = stage_; stage < options_.data.size(); ++stage) {
       words.push_back(options_.data[stage]);
       if (!options_.labels.empty()) words.insert(words.end(), {"--labels", options_.labels[stage]});
+      if (!options_.weights.empty())
+        words.insert(words.end(), {"--weights", options_.weights[stage]});
     }
     if (!from.empty()) words.insert(words.end(), {"--from", from, "--skip", std::to_string(rows)});
     for (const CLI::Option* option : command.get_options()) {
       const std::string flag = option->get_name();
-      const bool changed = flag == "DATA" || flag == "--labels" || flag == "--from" ||
-                           flag == "--skip" ||
+      const bool changed = flag == "DATA" || flag == "--labels" || flag == "--weights" ||
+                           flag == "--from" || flag == "--skip" ||
                            (option->get_group() == kNewNeuronGroup && !from.empty());
       if (changed || flag == "--threads") continue;
       for (const std::string& value : option->results()) {

@@ -15,6 +15,8 @@ constexpr const char* kNewNeuronGroup = "A new neuron";
 struct TrainOptions {
   std::vector<std::string> data;
   std::vector<std::string> labels;
+  std::vector<std::string> weights;
+  std::optional<float> familiarShare;
   std::string out;
   std::string from;
   std::string like;

@@ -15,7 +15,8 @@ test("a neuron that has filled the memory is unchanged by the failure, saves and
   assert.deepEqual([neuron.labels.length, neuron.pages], [taught, taught]);
 
   const bytes = neuron.save();
-  assert.ok(bytes.length > 1.9e9, `${bytes.length} bytes`);
+  // Far more than half, so the module cannot have held the file beside the neuron.
+  assert.ok(bytes.length > 1.4e9, `${bytes.length} bytes`);
   neuron.dispose();
   const again = await Neuron.load(bytes);
   assert.equal(again.labels.length, taught);

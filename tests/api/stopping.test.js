@@ -148,7 +148,7 @@ test("no command replaces a file of another kind", () => {
 test("rows that paper throws away are counted", () => {
   const shuffled = {
     ...lesson,
-    rows: lesson.rows.map((row) => row.map((_, i) => row[(i * 31) % 784])),
+    pixels: lesson.rows.flatMap((row) => row.map((_, i) => row[(i * 31) % 784])),
   };
   const out = unused();
   const { stderr } = run([

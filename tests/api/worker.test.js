@@ -92,13 +92,14 @@ test("a disposed neuron throws, even if it is disposed in the middle of a call",
 test("leaked neurons end in an error at worst, and their memory comes back", () => {
   const code = `import { Neuron } from "atlas-neuron";
     const neuron = await Neuron.create({ inputSize: 2 ** 18 });
-    neuron.learn(new Float32Array(40 * 2 ** 18).fill(1), Array(40).fill("a"));
+    const lesson = [new Float32Array(40 * 2 ** 18).fill(1), Array(40).fill("a")];
     try {
-      for (;;) neuron.clone();
+      for (;;) neuron.clone().learn(...lesson);
     } catch (error) {
       console.log(error.message);
     }
     for (let i = 0; i < 3; i++) await new Promise((done) => setTimeout(done, 10)).then(() => gc());
-    console.log(neuron.clone().waiting);`;
+    neuron.learn(...lesson);
+    console.log(neuron.waiting);`;
   assert.equal(script(code, "--expose-gc"), "out of memory\n40\n");
 });

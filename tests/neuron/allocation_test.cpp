@@ -71,7 +71,7 @@ Call randomCall(const Neuron& neuron, Random& random) {
   const size_t page = random.below(neuron.pages() + 1);
   const std::string label = std::to_string(random.below(6));
   const std::string other = std::to_string(random.below(9));
-  switch (random.below(13)) {
+  switch (random.below(16)) {
     case 0:
       return [](Neuron& n) { n.flush(); };
     case 1:
@@ -92,6 +92,17 @@ Call randomCall(const Neuron& neuron, Random& random) {
       return [=](Neuron& n) { n.learn(examples.images, examples.labels, page); };
     case 9:
       return [=](Neuron& n) { n.learn(examples.images, examples.labels, Neuron::kNewPage); };
+    case 10:
+      return [=](Neuron& n) { n.joinLabels(label, other); };
+    case 11:
+      return [share = random.uniform(0.5, 1.1)](Neuron& n) {
+        n.setFamiliarShare(static_cast<float>(share));
+      };
+    case 12: {
+      std::vector<float> weights(examples.size());
+      for (float& weight : weights) weight = static_cast<float>(random.below(4)) / 2;
+      return [=](Neuron& n) { n.learnWith(examples.images, examples.labels, {weights}); };
+    }
     default:
       return [=](Neuron& n) { n.learn(examples.images, examples.labels); };
   }
@@ -171,6 +182,8 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(
         Kind{"plus", {.inputSize = kWidth, .landmarks = 14, .directions = 3}},
         Kind{"paper", {.inputSize = kWidth, .preset = "paper", .landmarks = 4, .directions = 3}},
+        Kind{"embeddings",
+             {.inputSize = kWidth, .input = "embeddings", .landmarks = 6, .directions = 4}},
         Kind{"lookup", {.inputSize = kWidth, .preset = "lookup", .landmarks = 4}},
         Kind{"plusShared", {.inputSize = kWidth, .landmarks = 4, .directions = 2, .shared = true}},
         Kind{"paperShared",

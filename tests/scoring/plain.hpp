@@ -79,13 +79,13 @@ inline Vector solve(Vectors matrix, Vector right) {
   return right;
 }
 
-/// `scores` are by label. The probabilities must be their softmax.
+/// `scores` are by label. The probabilities of a familiar input must be their softmax.
 inline void expectScores(const Answer& answer, const Vector& scores) {
   double sum = 0;
   for (const double score : scores) sum += std::exp(score);
   for (const RankedClass& each : answer.ranking) {
     EXPECT_NEAR(each.score(), scores[each.label], 2e-3 * (1 + std::abs(scores[each.label])));
-    EXPECT_NEAR(each.probability, std::exp(scores[each.label]) / sum, 2e-3);
+    if (answer.familiar) EXPECT_NEAR(each.probability, std::exp(scores[each.label]) / sum, 2e-3);
   }
 }
 

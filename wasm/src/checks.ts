@@ -18,7 +18,7 @@ export function refuse(name: string, expected: string, value: unknown): never {
 }
 
 // By its tag, since an array from another frame has another constructor.
-function arrayKind(value: unknown): string {
+export function arrayKind(value: unknown): string | undefined {
   return ArrayBuffer.isView(value) ? (value as Uint8Array)[Symbol.toStringTag] : "";
 }
 
@@ -28,7 +28,7 @@ export function checkFloats(name: string, value: unknown): Float32Array {
 }
 
 export function checkBytes(name: string, value: unknown): Uint8Array {
-  const fits = ["Uint8Array", "Uint8ClampedArray"].includes(arrayKind(value));
+  const fits = ["Uint8Array", "Uint8ClampedArray"].includes(arrayKind(value) ?? "");
   return fits ? (value as Uint8Array) : refuse(name, "a Uint8Array or Uint8ClampedArray", value);
 }
 

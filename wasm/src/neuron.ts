@@ -3,6 +3,7 @@ import type { CoreNeuron } from "./atlas.js";
 import {
   checkFlag,
   checkFloats,
+  checkNumber,
   checkOneOf,
   checkOptions,
   checkWhole,
@@ -13,6 +14,7 @@ import {
 } from "./checks.js";
 import { loadCore } from "./core.js";
 import { readPatchLayer, readPretrained } from "./pretrained.js";
+import { flatRows, floatsOf } from "./rows.js";
 import type {
   Answer,
   Chart,
@@ -25,6 +27,7 @@ import type {
   Preset,
   PretrainedOptions,
   PrototypeMap,
+  Rows,
   SaveOptions,
   Step,
   Weights,
@@ -43,7 +46,9 @@ function checkNeuronOptions(options: NeuronOptions): void {
     directions: checkWhole,
     vote: (name, value) => checkOneOf(name, value, ["calibrated", "hand-set"]),
     deskew: checkFlag,
-    features: checkFloats,
+    features: (name, value) => flatRows(name, value as Rows, options.inputSize),
+    input: (name, value) => typeof value === "string" || refuse(name, "text", value),
+    familiarShare: (name, value) => checkNumber(name, value as number),
     photographs: checkFlag,
     prototypes: (name, value) => checkWhole(name, value, 2),
     shared: checkFlag,
@@ -58,7 +63,7 @@ function checkNeuronOptions(options: NeuronOptions): void {
 }
 
 /**
- * A classifier that keeps learning. `images` is always whole rows, one after the other. A call
+ * A classifier that keeps learning. `images` is always whole rows. A call
  * with bad arguments throws and leaves the neuron as it was.
  */
 export class Neuron {
@@ -74,7 +79,18 @@ export class Neuron {
   /** A neuron that has learned nothing. */
   static async create(options: NeuronOptions): Promise<Neuron> {
     checkNeuronOptions(options);
-    const settings = { ...options, input: options.photographs ? "photographs" : undefined };
+    const {
+      inputSize,
+      photographs,
+      features,
+      input = photographs ? "photographs" : undefined,
+    } = options;
+    if (photographs && input !== "photographs") refuse("input", '"photographs"', input);
+    const settings = {
+      ...options,
+      input,
+      features: features && flatRows("features", features, inputSize),
+    };
     const neuron = new Neuron((await loadCore()).create(settings));
     neuron.exhaustive = settings.exhaustive ?? false;
     return neuron;
@@ -104,11 +120,16 @@ export class Neuron {
     return Neuron.load(bytes);
   }
 
-  learn(images: Float32Array, labels: ArrayLike<Label>, options: LearnOptions = {}): Step {
-    checkOptions(options, ["page"]);
+  learn(images: Rows, labels: ArrayLike<Label>, options: LearnOptions = {}): Step {
+    checkOptions(options, ["page", "weights"]);
     const { page } = options;
     if (page !== undefined && page !== "new") checkWhole("page", page, 0, 2 ** 31);
-    return unwrap(this.#changing.learn(checkFloats("images", images), labelTexts(labels), page));
+    const [rows, texts] = [this.#flat("images", images), labelTexts(labels)];
+    const weights = floatsOf("weights", options.weights === undefined ? [] : options.weights);
+    if (options.weights && weights.length !== texts.length) {
+      throw new TypeError(`got ${texts.length} labels and ${weights.length} weights`);
+    }
+    return unwrap(this.#changing.learn(rows, texts, page, weights));
   }
 
   /** Learns the examples that wait in the window. They vote meanwhile, so this is optional. */
@@ -116,25 +137,25 @@ export class Neuron {
     return unwrap(this.#changing.flush());
   }
 
-  predict(images: Float32Array): Answer[] {
-    return readAnswers(unwrap(this.#live.predict(checkFloats("images", images))), this.#texts);
+  predict(images: Rows): Answer[] {
+    return readAnswers(unwrap(this.#live.predict(this.#flat("images", images))), this.#texts);
   }
 
   /** The best labels alone. Several times faster than `predict`. */
-  classify(images: Float32Array): string[] {
-    const best = unwrap<Uint32Array>(this.#live.classify(checkFloats("images", images)));
+  classify(images: Rows): string[] {
+    const best = unwrap<Uint32Array>(this.#live.classify(this.#flat("images", images)));
     const texts = this.#texts;
     return Array.from(best, (index) => texts[index] as string);
   }
 
   /** The share of the images that `classify` gives their label. */
-  accuracy(images: Float32Array, labels: ArrayLike<Label>): number {
-    const correct = this.#live.countCorrect(checkFloats("images", images), labelTexts(labels));
+  accuracy(images: Rows, labels: ArrayLike<Label>): number {
+    const correct = this.#live.countCorrect(this.#flat("images", images), labelTexts(labels));
     return unwrap<number>(correct) / labels.length;
   }
 
-  explain(image: Float32Array, label: Label): Explanation {
-    return unwrap(this.#live.explain(checkFloats("image", image), labelText(label)));
+  explain(image: Rows, label: Label): Explanation {
+    return unwrap(this.#live.explain(this.#flat("image", image), labelText(label)));
   }
 
   chart(page: number, label: Label): Chart {
@@ -151,7 +172,7 @@ export class Neuron {
     return unwrap(this.#live.prototypes());
   }
 
-  /** What each page holds. */
+  /** What each page holds. Examples that wait count for the open page. */
   describe(): PageSummary[] {
     return unwrap(this.#live.describe());
   }
@@ -184,6 +205,11 @@ export class Neuron {
     unwrap(this.#changing.renameLabel(labelText(from), labelText(to)));
   }
 
+  /** `from`'s examples become `into`'s, and its label goes. It may add pages. */
+  joinLabels(from: Label, into: Label): void {
+    unwrap(this.#changing.joinLabels(labelText(from), labelText(into)));
+  }
+
   /** A neuron with the same settings and patch layer, and no pages. The two can be merged. */
   blank(): Neuron {
     return new Neuron(this.#live.blank());
@@ -210,6 +236,15 @@ export class Neuron {
   set exhaustive(value: boolean) {
     this.#live.setExhaustive(checkFlag("exhaustive", value));
     this.#exhaustive = value;
+  }
+
+  /** The share of known inputs that count as familiar. This is saved. */
+  get familiarShare(): number {
+    return Number(this.#live.familiarShare().toPrecision(6));
+  }
+
+  set familiarShare(share: number) {
+    unwrap(this.#live.setFamiliarShare(checkNumber("familiarShare", share)));
   }
 
   get pages(): number {
@@ -245,6 +280,10 @@ export class Neuron {
 
   get weights(): Weights {
     return unwrap(this.#live.weights());
+  }
+
+  #flat(name: string, rows: Rows): Float32Array {
+    return rows instanceof Float32Array ? rows : flatRows(name, rows, this.inputSize);
   }
 
   get #live(): CoreNeuron {

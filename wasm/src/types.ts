@@ -2,7 +2,20 @@
 export type Preset = "paper" | "plus";
 
 /** What a neuron's rows are. */
-export type InputKind = "pixels" | "features" | "photographs";
+export type InputKind = "pixels" | "features" | "photographs" | "embeddings";
+
+/** A plain array or any typed array. */
+export type Numbers = ArrayLike<number> | ArrayLike<bigint>;
+
+/** As Transformers.js and ONNX Runtime return it. The first axis is the rows. */
+export interface Tensor {
+  readonly data: Numbers;
+  readonly dims: readonly number[];
+  readonly type?: string;
+}
+
+/** Whole rows: one after the other, each in an array of its own, or as a tensor. */
+export type Rows = Numbers | Tensor | ReadonlyArray<Numbers | Tensor>;
 
 /** A number stands for its decimal text. */
 export type Label = string | number;
@@ -20,6 +33,10 @@ export interface Picture {
 export interface NeuronOptions {
   /** Numbers in one row: 784 for a 28×28 image. */
   inputSize: number;
+  /** What the rows are. It chooses the encoder and the evidence. */
+  input?: InputKind;
+  /** The share of known inputs that are to count as familiar. It can be changed later. */
+  familiarShare?: number;
   seed?: number;
   preset?: Preset;
   /** Landmarks per class and page. */
@@ -33,7 +50,7 @@ export interface NeuronOptions {
    * For general features in place of pixels: some typical rows. They are not learned. If their
    * columns have unequal scales, the neuron standardises every input by them.
    */
-  features?: Float32Array;
+  features?: Rows;
   /**
    * For square colour photographs: the neuron sees them through a patch layer, which it learns from
    * the first 1,000. It answers after those, or after `flush`.
@@ -52,6 +69,8 @@ export interface NeuronOptions {
 export interface LearnOptions {
   /** Learn at once on this page, or on a new one, whatever the batch looks like. */
   page?: number | "new";
+  /** How many examples each row counts as, from 0 to a million. */
+  weights?: Numbers;
 }
 
 /** What one call of `learn` did. */
@@ -133,7 +152,15 @@ export interface Chart {
 }
 
 export interface PageSummary {
-  classes: { label: string; examples: number; landmarks: number; directions: number }[];
+  classes: {
+    label: string;
+    /** With those that still wait. */
+    examples: number;
+    /** Without them. */
+    learned: number;
+    landmarks: number;
+    directions: number;
+  }[];
   floats: number;
 }
 
@@ -143,6 +170,9 @@ export interface Weights {
   chart: number;
   hull: number;
   shared: number;
+  /** Those of embeddings. */
+  cosine?: number;
+  size?: number;
 }
 
 /** A patch layer's prototypes on a grid, with similar ones as neighbours. */

@@ -47,9 +47,13 @@ const extras = {
       other.dispose();
     }
   },
+  setFamiliarShare(share: number) {
+    neuron.familiarShare = share;
+  },
   state() {
-    const { inputSize, input, preset, labels, pages, floats, waiting, weights } = neuron;
-    return { inputSize, input, preset, labels, pages, floats, waiting, weights };
+    const { inputSize, input, preset, labels, pages, floats, waiting, weights, familiarShare } =
+      neuron;
+    return { inputSize, input, preset, labels, pages, floats, waiting, weights, familiarShare };
   },
   digitFromStrokes,
   digitFromImage,

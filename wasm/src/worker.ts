@@ -1,4 +1,5 @@
 import { checkOptions } from "./checks.js";
+import { isTensor } from "./rows.js";
 import { startThread, type Thread } from "./thread.js";
 import type { NeuronOptions, PretrainedOptions } from "./types.js";
 import type { Calls, Reply } from "./worker-main.js";
@@ -8,6 +9,12 @@ export type * from "./types.js";
 type Later<Call> = Call extends (...args: infer Args) => infer Result
   ? (...args: Args) => Promise<Awaited<Result>>
   : never;
+
+/** A library's tensor keeps its fields behind getters or a proxy, which a message cannot carry. */
+function sendable(value: unknown): unknown {
+  if (isTensor(value)) return { data: value.data, dims: value.dims, type: value.type };
+  return Array.isArray(value) && isTensor(value[0]) ? value.map(sendable) : value;
+}
 
 /**
  * A neuron in a worker of its own, so that learning never stalls the page. Its methods are those
@@ -62,6 +69,8 @@ export class NeuronWorker {
   readonly forgetPage = this.#remote("forgetPage");
   readonly forgetLabel = this.#remote("forgetLabel");
   readonly renameLabel = this.#remote("renameLabel");
+  readonly joinLabels = this.#remote("joinLabels");
+  readonly setFamiliarShare = this.#remote("setFamiliarShare");
   /** What are properties of `Neuron`: `labels`, `pages`, `floats` and so on. */
   readonly state = this.#remote("state");
   readonly digitFromStrokes = this.#remote("digitFromStrokes");
@@ -74,7 +83,7 @@ export class NeuronWorker {
   }
 
   #remote<Name extends keyof Calls>(method: Name): Later<Calls[Name]> {
-    return ((...args: unknown[]) => this.#call(method, args)) as Later<Calls[Name]>;
+    return ((...args: unknown[]) => this.#call(method, args.map(sendable))) as Later<Calls[Name]>;
   }
 
   async #open(method: keyof Calls, args: unknown[]): Promise<this> {

@@ -61,7 +61,7 @@ void Linear::learn(ConstView images, LabelSpan labels) {
   rule_ = {};
   for (const auto& [label, rows] : rowsByLabel(std::vector<Label>(labels.begin(), labels.end()))) {
     Matrix own = Matrix::gather(images, rows);
-    centreOnClass(own, means_[label], counts_[label]);
+    centreOnClass(own, means_[label], static_cast<double>(counts_[label]));
     counts_[label] += rows.size();
     waiting_.append(own);
   }

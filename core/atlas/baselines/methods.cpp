@@ -114,7 +114,7 @@ Settings settingsOf(Options base, const Problem& problem, const MethodOptions& g
     } else if constexpr (std::is_same_v<T, bool>) {
       option = given.word(name) == "on";
     } else {
-      option = given.count(name, 0);
+      option = static_cast<T>(given.count(name, 0));
     }
   });
   return settingsFrom(base);

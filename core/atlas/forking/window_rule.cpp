@@ -176,8 +176,12 @@ void WindowRule::read(Reader& in, const Atlas& atlas) {
   familiarity_ = in.f32();
   threshold_ = in.f32();
   if (const size_t fading = in.u32(atlas.pages->size()); fading > 0) fading_ = fading - 1;
+  readWindow(in, atlas, waiting());
+}
+
+void readWindow(Reader& in, const Atlas& atlas, ExampleQueue& waiting) {
   const size_t most = atlas.pages->empty() ? 0 : kWindowSize - 1;
-  waiting().pushBack(Batch::read(in, most, atlas.shape.width, atlas.labels->size()));
+  waiting.pushBack(Batch::read(in, most, atlas.shape.width, atlas.labels->size()));
 }
 
 }  // namespace atlas

@@ -10,6 +10,9 @@ class Fit;
 
 constexpr size_t kWindowSize = 256;
 
+/// Reads the examples that wait in a window.
+void readWindow(Reader& in, const Atlas& atlas, ExampleQueue& waiting);
+
 /// The fork rule of `plus`. Examples gather in a window of fixed size, so the caller's batches do
 /// not matter. When it is full, the surprising tail of it is the streak, and what came before is
 /// learned. A short streak is held for the next window. A long one is another world, and is

@@ -141,6 +141,12 @@ double Reader::f64() {
   return value;
 }
 
+double Reader::weightSum() {
+  const double sum = version_ == 1 ? static_cast<double>(counter()) : f64();
+  require(sum >= 0);
+  return sum;
+}
+
 std::string Reader::text() {
   std::string letters(count(), '\0');
   bytes(letters.data(), letters.size());

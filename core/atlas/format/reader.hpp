@@ -37,6 +37,8 @@ class Reader {
   uint64_t u64() { return integer(8, UINT64_MAX); }
   /// A count of examples or steps.
   uint64_t counter() { return integer(8, kLargestCount); }
+  /// A sum of the weights of examples. Version 1 had no weights, and a whole count.
+  double weightSum();
   /// How many items follow, each of a byte or more.
   size_t count(size_t most = UINT32_MAX);
   float f32();

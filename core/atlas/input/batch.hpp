@@ -19,10 +19,12 @@ using Label = uint32_t;
 struct BatchView {
   ConstView rows;
   std::span<const Label> labels;
+  ConstRow weights{};  ///< Empty if each row counts once.
 
   size_t size() const { return rows.rows(); }
   BatchView part(size_t first, size_t count) const {
-    return {rows.rowRange(first, count), labels.subspan(first, count)};
+    return {rows.rowRange(first, count), labels.subspan(first, count),
+            weights.empty() ? weights : weights.subspan(first, count)};
   }
 };
 
@@ -30,15 +32,14 @@ struct BatchView {
 struct Batch {
   Matrix rows;
   std::vector<Label> labels;
-  Matrix codes{};  ///< Empty unless the landmarks are in the random code.
+  std::vector<float> weights{};  ///< How many examples each row counts as.
+  Matrix codes{};                ///< Empty unless the landmarks are in the random code.
 
-  /// These rows, with the labels of `original`.
-  static Batch like(BatchView original, Matrix rows) {
-    return {std::move(rows), {original.labels.begin(), original.labels.end()}};
-  }
+  /// These rows, with the labels and weights of `original`.
+  static Batch like(BatchView original, Matrix rows);
 
   size_t size() const { return rows.rows(); }
-  BatchView view() const { return {rows, labels}; }
+  BatchView view() const { return {rows, labels, weights}; }
 
   Batch select(std::span<const size_t> chosen) const;
   void append(const Batch& other, size_t first, size_t count);

@@ -46,6 +46,16 @@ float ColumnSurvey::highest() const {
   return columns_.empty() ? 0 : std::ranges::max(columns_, {}, &Column::high).high;
 }
 
+double ColumnSurvey::mean(size_t col) const {
+  return columns_[col].origin + columns_[col].sum / static_cast<double>(rows_);
+}
+
+double ColumnSurvey::variance(size_t col) const {
+  const auto count = static_cast<double>(rows_);
+  const double offset = columns_[col].sum / count;
+  return std::max(columns_[col].squares / count - offset * offset, 0.0);
+}
+
 bool ColumnSurvey::alike() const {
   std::vector<float> ranges;
   for (const Column& column : columns_) {
@@ -64,14 +74,12 @@ bool ColumnSurvey::alike() const {
 ColumnScale ColumnSurvey::scale() const {
   ColumnScale scale;
   if (alike()) return scale;
-  const auto count = static_cast<double>(rows_);
-  for (const Column& column : columns_) {
-    const double mean = column.sum / count;
-    const double deviation = std::sqrt(std::max(column.squares / count - mean * mean, 0.0));
+  for (size_t col = 0; col < cols(); ++col) {
+    const double deviation = std::sqrt(variance(col));
     // A constant column may vary in later data, and only its size hints at how much.
     const double unit =
-        deviation > kLeastVarying ? deviation : std::max(std::abs(column.origin), 1.0);
-    scale.centres.push_back(static_cast<float>(column.origin + mean));
+        deviation > kLeastVarying ? deviation : std::max(std::abs(columns_[col].origin), 1.0);
+    scale.centres.push_back(static_cast<float>(mean(col)));
     scale.factors.push_back(static_cast<float>(1 / unit));
   }
   return scale;

@@ -32,6 +32,8 @@ class ColumnSurvey {
   size_t cols() const { return columns_.size(); }
   float lowest() const;
   float highest() const;
+  double mean(size_t col) const;
+  double variance(size_t col) const;
 
   /// Standardises every column if some would drown the others in a distance. Columns that are
   /// alike are left alone: their differences mean something, and their neurons can be merged.

@@ -16,7 +16,7 @@ constexpr size_t kSenses = 6;
 constexpr size_t kChannels = 16;
 constexpr float kSlurp = 0.1F;
 constexpr float kUpSlope = 0.5F;
-constexpr float kLargestWeight = 1e3F;
+constexpr float kLargestMachineWeight = 1e3F;
 constexpr float kRootDimensions = 4;
 static_assert(kRootDimensions * kRootDimensions == kDimensions);
 
@@ -232,7 +232,8 @@ Machine Machine::load(std::span<const uint8_t> file) {
   for (Node* weight : machine.allWeights()) {
     Matrix& value = weight->value;
     value = in.matrix(value.rows(), value.cols());
-    for (size_t i = 0; i < value.rows(); ++i) Reader::require(allWithin(value[i], kLargestWeight));
+    for (size_t i = 0; i < value.rows(); ++i)
+      Reader::require(allWithin(value[i], kLargestMachineWeight));
   }
   in.finish();
   return machine;

@@ -7,17 +7,22 @@
 
 namespace atlas {
 
-void centreOnClass(View rows, Row mean, uint64_t count) {
-  const auto added = static_cast<double>(rows.rows());
-  const double share = added / (static_cast<double>(count) + added);
+void centreOnClass(View rows, Row mean, double earlier, ConstRow weights) {
+  const auto weightOf = [&](size_t row) { return weights.empty() ? 1 : weights[row]; };
+  double added = 0;
+  for (size_t i = 0; i < rows.rows(); ++i) added += weightOf(i);
+  const double share = added / (earlier + added);
   std::vector<float> shift(mean.size());
   for (size_t i = 0; i < rows.rows(); ++i) {
     addScaled(rows[i], -1, mean);
-    addScaled(shift, static_cast<float>(1 / added), rows[i]);
+    addScaled(shift, static_cast<float>(weightOf(i) / added), rows[i]);
   }
   // Centred that far along, the rows also carry the scatter between the old mean and theirs.
   const auto along = static_cast<float>(1 - std::sqrt(1 - share));
-  for (size_t i = 0; i < rows.rows(); ++i) addScaled(rows[i], -along, shift);
+  for (size_t i = 0; i < rows.rows(); ++i) {
+    addScaled(rows[i], -along, shift);
+    scale(rows[i], std::sqrt(weightOf(i)), rows[i]);
+  }
   addScaled(mean, static_cast<float>(share), shift);
 }
 

@@ -11,8 +11,9 @@
 namespace atlas {
 
 /// Centres one class's new rows so that their products are exactly what they add to the class's
-/// scatter. `mean` is that of its `count` earlier examples, and becomes that of all.
-void centreOnClass(View rows, Row mean, uint64_t count);
+/// scatter. `mean` is that of its earlier examples, which weigh `earlier` in all, and becomes that
+/// of all. `weights` may be empty, if each row counts once.
+void centreOnClass(View rows, Row mean, double earlier, ConstRow weights = {});
 
 class Discriminant {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "atlas/math/cholesky.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/threads.hpp"
 
@@ -29,13 +30,9 @@ Matrix negated(Matrix values) {
 
 /// Turns the lower half of square + ridge · I = L·Lᵀ into L⁻¹.
 void invertFactor(View square, float ridge) {
-  Matrix lower(square.rows(), square.rows());
+  Matrix lower(square);
+  factorCholesky(lower, ridge);
   for (size_t i = 0; i < square.rows(); ++i) {
-    for (size_t j = 0; j <= i; ++j) {
-      const float rest = square[i][j] - dot(lower[i].first(j), lower[j].first(j));
-      // Only rounding can make a diagonal's rest negative.
-      lower[i][j] = j < i ? rest / lower[j][j] : std::sqrt(std::max(rest, 0.0F) + ridge);
-    }
     std::ranges::fill(square[i], 0.0F);
     square[i][i] = 1;
     for (size_t j = 0; j < i; ++j) addScaled(square[i], -lower[i][j], square[j]);

@@ -26,9 +26,9 @@ Rows rowsWhere(size_t count, const Predicate& wanted) {
 }
 
 /// The items at `rows`. An empty `items`, which stands for "not known", gives an empty result.
-template <typename T>
-std::vector<T> pick(const std::vector<T>& items, std::span<const size_t> rows) {
-  std::vector<T> picked;
+template <typename Items>
+auto pick(const Items& items, std::span<const size_t> rows) {
+  std::vector<typename Items::value_type> picked;
   if (items.empty()) return picked;
   picked.reserve(rows.size());
   for (const size_t row : rows) picked.push_back(items[row]);

@@ -36,6 +36,18 @@ void Atlas::merge(const Atlas& other) {
   covariance.edit().merge(*other.covariance);
 }
 
+void Atlas::joinLabels(Label from, Label into) {
+  for (size_t index = 0, count = pages->size(); index < count; ++index) {
+    const Entry* found = page(index).find(from);
+    if (found == nullptr) continue;
+    Entry entry = *found;
+    entry.relabel(into);
+    const size_t home = page(index).find(into) == nullptr ? index : addPage();
+    pages.edit()[index].forget(from);
+    pages.edit()[home].insert(std::move(entry));
+  }
+}
+
 std::optional<size_t> Atlas::pageWith(Label label) const {
   for (size_t after = pages->size(); after > 0; --after) {
     if (page(after - 1).find(label) != nullptr) return after - 1;

@@ -32,6 +32,9 @@ struct Atlas {
   void removePage(size_t index);
   /// Adds the other's labels, pages and covariance. Throws past a limit, but ignores the budget.
   void merge(const Atlas& other);
+  /// Makes `from`'s entries those of `into`. Where a page has both, `from`'s moves to a new page:
+  /// one chart for both would explain each worse than its own does.
+  void joinLabels(Label from, Label into);
   /// The newest page that has the label.
   std::optional<size_t> pageWith(Label label) const;
 

@@ -27,16 +27,17 @@ size_t Chart::rowsInNextStep(size_t left) const {
   return left / ((left + most - 1) / most);
 }
 
-void Chart::learn(ConstView images) {
+void Chart::learn(ConstView images, ConstRow weights) {
   for (size_t done = 0, count = 0; done < images.rows(); done += count) {
     count = rowsInNextStep(images.rows() - done);
-    absorb(stackWith(images.rowRange(done, count)));
+    absorb(stackWith(images.rowRange(done, count),
+                     weights.empty() ? weights : weights.subspan(done, count)));
   }
 }
 
-Chart::Turn Chart::learnAndTurn(ConstView images) {
+Chart::Turn Chart::learnAndTurn(ConstView images, ConstRow weights) {
   const std::vector<float> old = spreads_;
-  const Stack stack = stackWith(images);
+  const Stack stack = stackWith(images, weights);
   const Matrix along = absorb(stack);
   // The stack's rows are the old directions and the images, so their products with the new
   // directions say where both have gone.
@@ -47,36 +48,59 @@ Chart::Turn Chart::learnAndTurn(ConstView images) {
     turn.shift[i] = dot(directions()[i], stack.shift);
   }
   for (size_t n = 0; n < images.rows(); ++n) {
+    scale(turn.coordinates[n], 1 / std::sqrt(weights[n]), turn.coordinates[n]);
     addScaled(turn.coordinates[n], stack.centreShare - stack.meanShare, turn.shift);
   }
   scale(turn.shift, -stack.meanShare, turn.shift);
   return turn;
 }
 
-Chart::Stack Chart::stackWith(ConstView images) const {
+void Chart::merge(const Chart& other) {
+  // The other's mean as one heavy example gives the scatter between the two.
+  const auto heavy = static_cast<float>(other.weight_);
+  Stack stack = stackWith(asConstView(other.mean()), {&heavy, 1});
+  double alongDirections = 0;
+  for (size_t i = 0; i < other.rank(); ++i) {
+    stack.rows.append(asConstView(other.directions()[i]));
+    const Row added = stack.rows[stack.rows.rows() - 1];
+    scale(added, other.spreads_[i], added);
+    alongDirections += squaredNorm(added);
+  }
+  absorb(stack);
+  scatter_ += std::max(other.scatter_ - alongDirections, 0.0);
+}
+
+Chart::Stack Chart::stackWith(ConstView images, ConstRow weights) const {
   const size_t size = frame().cols();
-  const auto added = static_cast<double>(images.rows());
-  const double share = added / (static_cast<double>(examples_) + added);
+  const auto weightOf = [&](size_t row) { return weights.empty() ? 1 : weights[row]; };
+  double added = 0;
+  for (size_t i = 0; i < images.rows(); ++i) added += weightOf(i);
+  const double share = added / (weight_ + added);
   // Centred that far along, the new rows also carry the scatter between the old mean and theirs.
   Stack stack{Matrix::uninitialized(rank() + images.rows(), size), std::vector<float>(size),
-              static_cast<float>(share), static_cast<float>(1 - std::sqrt(1 - share))};
-  for (size_t i = 0; i < images.rows(); ++i) addScaled(stack.shift, 1, images[i]);
+              static_cast<float>(share), static_cast<float>(1 - std::sqrt(1 - share)), added};
+  for (size_t i = 0; i < images.rows(); ++i) addScaled(stack.shift, weightOf(i), images[i]);
   scale(stack.shift, static_cast<float>(1 / added), stack.shift);
   addScaled(stack.shift, -1, mean());
 
   std::vector<float> centre(mean().begin(), mean().end());
   addScaled(centre, stack.centreShare, stack.shift);
   for (size_t i = 0; i < rank(); ++i) scale(stack.rows[i], spreads_[i], directions()[i]);
-  for (size_t i = 0; i < images.rows(); ++i) subtract(stack.rows[rank() + i], images[i], centre);
+  for (size_t i = 0; i < images.rows(); ++i) {
+    const Row row = stack.rows[rank() + i];
+    subtract(row, images[i], centre);
+    if (weightOf(i) != 1) scale(row, std::sqrt(weightOf(i)), row);
+  }
   // Equal rows differ from their own mean by rounding, which is no direction.
   stack.noise = std::max(1e-11F * static_cast<float>(added) * squaredNorm(centre), 1e-30F);
   return stack;
 }
 
 Matrix Chart::absorb(const Stack& stack) {
-  examples_ += stack.rows.rows() - rank();
+  weight_ += stack.weight;
   Matrix overlaps = Matrix::uninitialized(stack.rows.rows(), stack.rows.rows());
   gram(stack.rows, overlaps);
+  for (size_t i = rank(); i < overlaps.rows(); ++i) scatter_ += overlaps[i][i];
   auto [scatter, mixtures] = leadingEigenpairs(overlaps, mostDirections_, stack.noise);
   spreads_.resize(scatter.size());
   for (size_t i = 0; i < rank(); ++i) {
@@ -101,7 +125,7 @@ Matrix Chart::absorb(const Stack& stack) {
 
 std::vector<float> Chart::deviations() const {
   std::vector<float> each(rank());
-  scale(each, 1 / std::sqrt(static_cast<float>(examples_)), spreads_);
+  scale(each, 1 / std::sqrt(static_cast<float>(weight_)), spreads_);
   return each;
 }
 
@@ -128,16 +152,22 @@ Chart::Placed Chart::place(ConstView images) const {
 }
 
 void Chart::write(Writer& out) const {
-  out.u64(examples_);
+  out.f64(weight_);
+  out.f64(scatter_);
   out.u32(rank());
   for (const float spread : spreads_) out.f32(spread);
   out.matrix(frame());
 }
 
 void Chart::read(Reader& in) {
-  examples_ = in.u64();
+  weight_ = in.weightSum();
+  if (in.version() > 1) scatter_ = in.f64();
+  Reader::require(weight_ > 0 && scatter_ >= 0);
   spreads_.resize(in.count(mostDirections_));
   for (float& spread : spreads_) spread = in.f32();
+  // Version 1 does not have the scatter off the chart.
+  for (size_t i = 0; in.version() == 1 && i < rank(); ++i)
+    scatter_ += std::pow(double{spreads_[i]}, 2);
   frame_.edit() = in.matrix(rank() + 1, frame().cols());
   if (in.encoding() != Encoding::exact) orthonormalize(frame_.edit().view().rowRange(1, rank()));
   measureMean();

@@ -33,11 +33,21 @@ class Chart {
 
   /// A step's cost is cubic in its rows, so many rows are learned in several steps.
   size_t rowsInNextStep(size_t left) const;
-  void learn(ConstView images);
+  /// `weights` may be empty, if each row counts once.
+  void learn(ConstView images, ConstRow weights = {});
   /// One step.
-  Turn learnAndTurn(ConstView images);
+  Turn learnAndTurn(ConstView images, ConstRow weights);
+  /// Becomes the chart of both charts' examples, as far as their directions tell.
+  void merge(const Chart& other);
 
-  uint64_t examples() const { return examples_; }
+  /// Of all its examples.
+  double weight() const { return weight_; }
+  /// Their weighted squared distances to the mean, summed. The directions hold only part of it.
+  double scatter() const { return scatter_; }
+  double variance() const { return scatter_ / weight_; }
+  /// The root of the scatter along each direction.
+  ConstRow spreads() const { return spreads_; }
+  size_t mostDirections() const { return mostDirections_; }
   size_t rank() const { return spreads_.size(); }
   size_t floats() const { return frame_->size(); }
   ConstRow mean() const { return frame()[0]; }
@@ -70,18 +80,20 @@ class Chart {
     std::vector<float> shift;  ///< From the old mean to the images' mean.
     float meanShare;           ///< How far along `shift` the mean moves.
     float centreShare;         ///< How far along it the images were centred.
+    double weight;             ///< What the rows after the old directions add.
     float noise = 0;           ///< The scatter that rounding could explain.
   };
 
-  Stack stackWith(ConstView images) const;
+  Stack stackWith(ConstView images, ConstRow weights) const;
   /// Returns the products of the new directions with the stack's rows.
   Matrix absorb(const Stack& stack);
   void measureMean();
 
   size_t mostDirections_;
-  uint64_t examples_ = 0;
+  double weight_ = 0;
+  double scatter_ = 0;
   CopyOnWrite<Matrix> frame_;
-  std::vector<float> spreads_;       ///< Singular values: the root of each direction's scatter.
+  std::vector<float> spreads_;       ///< The singular values.
   std::vector<float> meanProducts_;  ///< frame · mean.
 };
 

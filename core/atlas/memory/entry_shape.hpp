@@ -5,8 +5,12 @@
 
 namespace atlas {
 
-/// Where landmarks live: in the random code, or in the coordinates of their class's chart.
-enum class LandmarkSpace : uint8_t { code, chart };
+/// Where landmarks live.
+enum class LandmarkSpace : uint8_t {
+  code,   ///< In the random code, as means of k-means.
+  chart,  ///< In the coordinates of their class's chart, as means of k-means.
+  input,  ///< Among the encoded rows, as `Samples`.
+};
 
 /// What a page keeps of each class.
 struct EntryShape {

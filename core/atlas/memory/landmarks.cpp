@@ -12,7 +12,7 @@
 namespace atlas {
 namespace {
 
-constexpr uint32_t kMostAbsorbed = 1000;
+constexpr float kMostAbsorbed = 1000;
 // Few enough that their products are still in the first-level cache when they are searched.
 constexpr size_t kQueriesAtOnce = 12;
 // Keeps the nearest point of a hull close to its landmarks.
@@ -49,7 +49,7 @@ std::vector<Nearest> Landmarks::nearest(ConstView queries, size_t hull) const {
     for (size_t i = 0; i < found.size(); ++i) {
       float absorbed = 0;
       for (const size_t corner : std::span(corners).subspan(i * hull, hull))
-        absorbed += static_cast<float>(absorbed_[corner]);
+        absorbed += absorbed_[corner];
       const float sparseness = meanAbsorbed_ * static_cast<float>(hull) / absorbed;
       found[i].hull = distances[i] * std::pow(sparseness, kSparsenessPower);
     }
@@ -57,30 +57,32 @@ std::vector<Nearest> Landmarks::nearest(ConstView queries, size_t hull) const {
   return found;
 }
 
-void Landmarks::learn(ConstView examples, std::span<const Nearest> nearest) {
+void Landmarks::learn(ConstView examples, ConstRow weights, std::span<const Nearest> nearest) {
   std::vector<Nearest> amongSeeds;
   if (const size_t seeds = std::min(most_ - size(), examples.rows()); seeds > 0) {
-    seed(examples.rowRange(0, seeds));
+    seed(examples.rowRange(0, seeds), weights.first(seeds));
     if (seeds == examples.rows()) return;
     examples = examples.rowRange(seeds, examples.rows() - seeds);
+    weights = weights.subspan(seeds);
     nearest = amongSeeds = this->nearest(examples);
   }
-  for (size_t i = 0; i < examples.rows(); ++i) move(nearest[i].index, examples[i]);
+  for (size_t i = 0; i < examples.rows(); ++i) move(nearest[i].index, examples[i], weights[i]);
   measure();
 }
 
-void Landmarks::seed(ConstView examples) {
+void Landmarks::seed(ConstView examples, ConstRow weights) {
   Matrix grown = Matrix::uninitialized(points().rows(), size() + examples.rows());
   copy(points(), grown);
   transpose(examples, grown.view().colRange(size(), examples.rows()));
   points_ = CopyOnWrite(std::move(grown));
-  absorbed_.resize(points().cols(), 1);
+  absorbed_.insert(absorbed_.end(), weights.begin(), weights.end());
   measure();
 }
 
-void Landmarks::move(size_t landmark, ConstRow example) {
+void Landmarks::move(size_t landmark, ConstRow example, float weight) {
   if (absorbed_[landmark] >= kMostAbsorbed) return;
-  const float share = 1 / static_cast<float>(++absorbed_[landmark]);
+  absorbed_[landmark] += weight;
+  const float share = weight / absorbed_[landmark];
   const View points = points_.edit();
   for (size_t i = 0; i < example.size(); ++i) {
     points[i][landmark] += share * (example[i] - points[i][landmark]);
@@ -95,7 +97,7 @@ void Landmarks::turn(const Chart::Turn& turn) {
 }
 
 void Landmarks::measure() {
-  meanAbsorbed_ = static_cast<float>(std::reduce(absorbed_.begin(), absorbed_.end())) /
+  meanAbsorbed_ = static_cast<float>(std::reduce(absorbed_.begin(), absorbed_.end(), 0.0)) /
                   static_cast<float>(size());
   std::vector<float> squared(size());
   sumSquaresDown(points(), squared);
@@ -108,14 +110,17 @@ void Landmarks::measure() {
 
 void Landmarks::write(Writer& out) const {
   out.u32(size());
-  for (const uint32_t count : absorbed_) out.u32(count);
+  for (const float weight : absorbed_) out.f32(weight);
   out.matrix(points());
 }
 
 void Landmarks::read(Reader& in, size_t dimensions) {
   absorbed_.resize(in.count(most_));
   Reader::require(size() > 0);
-  for (uint32_t& count : absorbed_) count = in.u32(kMostAbsorbed);
+  for (float& weight : absorbed_) {
+    weight = in.version() == 1 ? static_cast<float>(in.u32()) : in.f32();
+    Reader::require(weight > 0);
+  }
   points_.edit() = in.matrix(dimensions, size());
   measure();
 }

@@ -31,17 +31,18 @@ class Landmarks {
   Landmarks(LandmarkSpace space, size_t most);
 
   LandmarkSpace space() const { return space_; }
+  size_t most() const { return most_; }
   size_t size() const { return absorbed_.size(); }
   size_t floats() const { return points_->size(); }
   /// How many examples a landmark stands for.
-  uint32_t absorbed(size_t landmark) const { return absorbed_[landmark]; }
+  float absorbed(size_t landmark) const { return absorbed_[landmark]; }
   /// One landmark per column.
   ConstView points() const { return *points_; }
 
   /// One answer per row of `queries`. There must be a landmark.
   std::vector<Nearest> nearest(ConstView queries, size_t hull = 0) const;
   /// `nearest` is as it was before this call, and unused while there are landmarks to seed.
-  void learn(ConstView examples, std::span<const Nearest> nearest);
+  void learn(ConstView examples, ConstRow weights, std::span<const Nearest> nearest);
   /// Follows the chart that the landmarks lie on. `learn` must come next.
   void turn(const Chart::Turn& turn);
 
@@ -49,14 +50,14 @@ class Landmarks {
   void read(Reader& in, size_t dimensions);
 
  private:
-  void seed(ConstView examples);
-  void move(size_t landmark, ConstRow example);
+  void seed(ConstView examples, ConstRow weights);
+  void move(size_t landmark, ConstRow example, float weight);
   void measure();
 
   LandmarkSpace space_;
   size_t most_;
   CopyOnWrite<Matrix> points_;
-  std::vector<uint32_t> absorbed_;
+  std::vector<float> absorbed_;
   float meanAbsorbed_ = 1;
   /// In either space, the nearest landmark has the largest query · point × factor + offset.
   std::vector<float> factors_;

@@ -59,6 +59,12 @@ void Page::learn(const EntryShape& shape, const Batch& batch, const std::vector<
   });
 }
 
+void Page::insert(Entry entry) {
+  std::vector<Entry>& entries = entries_.edit();
+  const auto place = placeOf(entries, entry.label());
+  entries.insert(place, std::move(entry));
+}
+
 void Page::forget(Label label) {
   if (find(label) == nullptr) return;
   std::vector<Entry>& entries = entries_.edit();
@@ -100,7 +106,7 @@ Page Page::read(Reader& in, const EntryShape& shape, size_t labels) {
   for (size_t left = in.count(labels); left > 0; --left) {
     const Label label = in.u32(labels - 1);
     Reader::require(page.entries().empty() || page.entries().back().label() < label);
-    page.entries_.edit().emplace_back(shape, label).read(in);
+    page.entries_.edit().emplace_back(shape, label).read(in, shape.width);
   }
   return page;
 }

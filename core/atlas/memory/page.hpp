@@ -28,6 +28,8 @@ class Page {
   std::vector<Nearest> nearestOwn(const Batch& batch) const;
   /// `nearest` is each row's nearest landmark of its own class, or empty if not yet known.
   void learn(const EntryShape& shape, const Batch& batch, const std::vector<Nearest>& nearest);
+  /// The page must not have its label yet.
+  void insert(Entry entry);
   void forget(Label label);
   /// Label i becomes `labels[i]`.
   void relabel(std::span<const Label> labels);

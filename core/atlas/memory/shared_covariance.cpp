@@ -20,25 +20,26 @@ constexpr double kLeastShrinkage = 1e-3;
 void SharedCovariance::observe(const Page& page, const Batch& batch) {
   if (batch.size() == 0) return;
   const size_t features = batch.rows.cols();
-  if (examples_ == 0) scatter_ = PackedSymmetric(features);
+  if (weight_ == 0) scatter_ = PackedSymmetric(features);
   Matrix centred;
   for (const auto& [label, rows] : rowsByLabel(batch.labels)) {
     const Entry* entry = page.find(label);
     std::vector<float> mean(features);
     if (entry != nullptr) std::ranges::copy(entry->chart()->mean(), mean.begin());
     Matrix own = Matrix::gather(batch.rows, rows);
-    centreOnClass(own, mean, entry != nullptr ? entry->examples() : 0);
+    centreOnClass(own, mean, entry != nullptr ? entry->chart()->weight() : 0,
+                  pick(batch.weights, rows));
     centred.append(own);
   }
   scatter_.addProducts(centred);
-  examples_ += batch.size();
+  for (const float weight : batch.weights) weight_ += weight;
 }
 
 void SharedCovariance::merge(const SharedCovariance& other) {
-  if (other.examples_ == 0) return;
-  if (examples_ == 0) scatter_ = PackedSymmetric(other.scatter_.size());
+  if (other.weight_ == 0) return;
+  if (weight_ == 0) scatter_ = PackedSymmetric(other.scatter_.size());
   scatter_.add(other.scatter_);
-  examples_ = addCounts(examples_, other.examples_);
+  weight_ += other.weight_;
 }
 
 Discriminant SharedCovariance::discriminantOf(std::span<const Page> pages) && {
@@ -51,7 +52,7 @@ Discriminant SharedCovariance::discriminantOf(std::span<const Page> pages) && {
     }
   }
   const auto features = static_cast<double>(means.cols());
-  const auto examples = static_cast<double>(examples_);
+  const double examples = weight_;
   // Classes of one example each have no scatter, and the means' own size has to set the scale.
   const double level = 1e-4 * examples * energy / static_cast<double>(means.rows());
   const double trace = std::max({scatter_.trace(), level, 1e-20});
@@ -65,14 +66,14 @@ Discriminant SharedCovariance::discriminantOf(std::span<const Page> pages) && {
 }
 
 void SharedCovariance::write(Writer& out) const {
-  out.u64(examples_);
+  out.f64(weight_);
   // Its weak directions count most, and would be lost in rounding.
   for (size_t i = 0; i < scatter_.size(); ++i) out.exactMatrix(asConstView(scatter_.row(i)));
 }
 
 void SharedCovariance::read(Reader& in, size_t features) {
-  examples_ = in.counter();
-  if (examples_ == 0) return;
+  weight_ = in.weightSum();
+  if (weight_ == 0) return;
   in.expect(uint64_t{2} * features * (features + 1));
   scatter_ = PackedSymmetric(features);
   for (size_t i = 0; i < features; ++i) copy(in.exactMatrix(1, i + 1), asView(scatter_.row(i)));

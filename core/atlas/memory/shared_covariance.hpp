@@ -25,7 +25,7 @@ class SharedCovariance {
   void read(Reader& in, size_t features);
 
  private:
-  uint64_t examples_ = 0;
+  double weight_ = 0;  ///< Of all examples.
   PackedSymmetric scatter_;
 };
 

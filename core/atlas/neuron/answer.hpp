@@ -39,7 +39,8 @@ struct RankedClass {
 struct Answer {
   size_t label = 0;  ///< An index into `Neuron::labels()`.
   float probability = 0;
-  /// The distance to the class's nearest landmark, in standard deviations above the usual.
+  /// The distance to the class's nearest landmark, in standard deviations above the usual. It is
+  /// 0 for embeddings.
   float surprise = 0;
   /// From 0 to 1. It is low far from the class, and also between classes.
   float familiarity = 0;

@@ -1,6 +1,7 @@
 // The scorers gather each class's evidence, and the vote weighs it.
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/threads.hpp"
@@ -11,19 +12,6 @@ namespace {
 
 /// Few enough to stay in the cache, and enough that each page gets several when there are many.
 size_t rowsPerPass(size_t pages) { return std::clamp(72 * pages, kRowsPerTask, 10 * kRowsPerTask); }
-
-/// A class of one example has no usual distance, and borrows that of the best-known class. If there
-/// is none, nothing is surprising yet.
-float surpriseAt(const Knowledge& knowledge, const Entry& entry, float distance) {
-  const DistanceStats* usual = &entry.usual();
-  if (usual->count() > 0) return usual->surprise(distance);
-  for (size_t page = 0; page < knowledge.pages(); ++page) {
-    for (const Entry& other : knowledge.page(page).entries()) {
-      if (other.usual().count() > usual->count()) usual = &other.usual();
-    }
-  }
-  return usual->count() > 0 ? usual->surprise(distance) : 0;
-}
 
 /// Every class with its scores and distances, in the order of the labels.
 std::vector<RankedClass> classesOf(const RowEvidence& evidence, std::span<const Term> terms,
@@ -54,6 +42,20 @@ std::vector<RankedClass> classesOf(const RowEvidence& evidence, std::span<const 
   return classes;
 }
 
+/// Probabilities only compare the known classes. For an input that is likely none of them, they
+/// move towards equal shares: a little at the limit of familiarity, and more the stranger it is.
+void doubt(Answer& answer) {
+  constexpr float kMostTrust = 0.98F;
+  constexpr float kFarOut = 0.01F;
+  const float trust =
+      kMostTrust * std::pow(std::min(answer.familiarity / kFarOut, 1.0F) + 1e-6F, 0.125F);
+  // A single class has no other to share with, so the rest goes to none.
+  const float equal = 1 / static_cast<float>(std::max<size_t>(answer.ranking.size(), 2));
+  for (RankedClass& each : answer.ranking)
+    each.probability = std::lerp(equal, each.probability, trust);
+  answer.probability = answer.ranking.front().probability;
+}
+
 void addReconstructions(const Chart& chart, Explanation& why) {
   std::vector<float> rebuilt(chart.mean().begin(), chart.mean().end());
   std::vector<float> leftover = why.input;
@@ -80,21 +82,27 @@ void Neuron::State::checkRows(ConstView inputs) const {
   encoder->check(inputs);
 }
 
+const Page& Neuron::State::draftPage() const {
+  return cachedDraftPage.get([this] {
+    Page page;
+    page.learn(atlas.shape, forkRule->waiting().all(), {});
+    return page;
+  });
+}
+
 const Scorers& Neuron::State::scorers() const {
   return cachedScorers.get([this] {
     if (atlas.labels->size() == 0)
       fail("the neuron has learned nothing yet: teach it before predicting");
     encoder->checkReady();
-    Knowledge knowledge{atlas, code, forkRule->waiting().all()};
-    knowledge.draft.learn(atlas.shape, knowledge.waiting, {});
-    return Scorers(*settings, *vote, std::move(knowledge));
+    return Scorers(*settings, *vote, {atlas, code, forkRule->waiting().all(), draftPage()});
   });
 }
 
-Answer Neuron::State::answerFrom(const Knowledge& knowledge, const RowEvidence& evidence) const {
-  const std::vector<float> weights = vote->weightsFor(evidence);
+Answer ballot(const Scorers& scorers, const RowEvidence& evidence) {
+  const std::vector<float> weights = scorers.vote().weightsFor(evidence);
   const std::vector<double> shares = probabilities(evidence, weights);
-  std::vector<RankedClass> ranking = classesOf(evidence, vote->terms(), weights);
+  std::vector<RankedClass> ranking = classesOf(evidence, scorers.vote().terms(), weights);
   std::vector<float> costs(ranking.size());
   for (RankedClass& each : ranking) {
     each.probability = static_cast<float>(shares[each.label]);
@@ -104,17 +112,21 @@ Answer Neuron::State::answerFrom(const Knowledge& knowledge, const RowEvidence& 
     return std::pair(costs[each.label], each.label);
   });
 
-  const size_t label = ranking.front().label;
-  const float probability = ranking.front().probability;
-  const Match& match = evidence.matches[label];
-  const Entry* entry = knowledge.page(match.landmarkPage).find(static_cast<Label>(label));
-  const float surprise = entry != nullptr ? surpriseAt(knowledge, *entry, match.distance) : kFar;
-  return {label,
-          probability,
-          surprise,
-          novelty.familiarity(surprise, probability),
-          novelty.familiar(surprise, probability),
-          std::move(ranking)};
+  const RankedClass best = ranking.front();
+  return {.label = best.label, .probability = best.probability, .ranking = std::move(ranking)};
+}
+
+Answer Neuron::State::answerFrom(const Scorers& scorers, const RowEvidence& evidence) const {
+  Answer answer = ballot(scorers, evidence);
+  if (const std::optional<float> tested = scorers.familiarity(evidence)) {
+    answer.familiarity = *tested;
+  } else {
+    answer.surprise = surpriseOf(scorers.knowledge(), evidence, answer.label);
+    answer.familiarity = novelty.familiarity(answer.surprise, answer.probability);
+  }
+  answer.familiar = answer.familiarity >= 1 - settings->familiarShare;
+  if (!answer.familiar) doubt(answer);
+  return answer;
 }
 
 std::vector<Answer> Neuron::predict(ConstView inputs) const {
@@ -125,7 +137,7 @@ std::vector<Answer> Neuron::predict(ConstView inputs) const {
     const Matrix rows = state_->encoder->encode(inputs.rowRange(first, count));
     const EvidenceTable evidence = scorers.score({.rows = rows, .exhaustive = exhaustive_});
     for (size_t i = 0; i < count; ++i) {
-      answers[first + i] = state_->answerFrom(scorers.knowledge(), evidence[i]);
+      answers[first + i] = state_->answerFrom(scorers, evidence[i]);
     }
   });
   return answers;
@@ -157,7 +169,7 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
   const Matrix row = state_->encoder->encode(asConstView(input));
   const EvidenceTable table = scorers.score({.rows = row, .exhaustive = exhaustive_});
   const std::span<const Term> terms = state_->vote->terms();
-  const std::vector<float> weights = state_->vote->weightsFor(table[0]);
+  const std::vector<float> weights = scorers.vote().weightsFor(table[0]);
 
   Explanation why;
   why.evidence = classesOf(table[0], terms, weights)[wanted].evidence;
@@ -170,6 +182,11 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
   const Entry* best = scorers.knowledge().page(why.evidence.chartPage).find(wanted);
   if (best == nullptr || best->chart() == nullptr) fail("no chart can explain \"", label, "\"");
   addReconstructions(*best->chart(), why);
+  if (best->samples().size() > 0) {  // Samples do not vote, so nobody has looked for the nearest.
+    const Nearest nearest = best->samples().nearest(row).front();
+    why.evidence.landmarkIndex = nearest.index;
+    why.evidence.distances.landmark = nearest.distance;
+  }
   why.landmark = best->landmarkAsRow(why.evidence.landmarkIndex);
   return why;
 }

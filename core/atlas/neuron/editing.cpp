@@ -1,4 +1,4 @@
-// Merging, forgetting and renaming.
+// Merging, forgetting, renaming and joining.
 #include "atlas/neuron/state.hpp"
 
 namespace atlas {
@@ -18,6 +18,7 @@ void checkSameParts(const Settings& ours, Settings theirs) {
   }
   theirs.seed = ours.seed;
   theirs.budget = ours.budget;
+  theirs.familiarShare = ours.familiarShare;
   // These two share an encoder, so they differ in nothing if its steps are the same.
   const auto plain = [](const Settings& s) { return s.input == "pixels" || s.input == "features"; };
   if (plain(ours) && plain(theirs)) theirs.input = ours.input;
@@ -92,6 +93,30 @@ void Neuron::forgetLabel(const std::string& label) {
   next->encoder->held().forget(gone);
   next->dropUnusedLabels();
   commit(next);
+}
+
+void Neuron::joinLabels(const std::string& from, const std::string& into) {
+  const Label gone = state_->atlas.labels->at(from);
+  const Label kept = state_->atlas.labels->at(into);
+  if (gone == kept) return;
+  const std::shared_ptr<State> next = draft();
+  next->atlas.joinLabels(gone, kept);
+  std::vector<Label> joined(labels().size());
+  std::iota(joined.begin(), joined.end(), 0);
+  joined[gone] = kept;
+  next->forkRule->waiting().relabel(joined);
+  next->encoder->held().relabel(joined);
+  next->dropUnusedLabels();
+  commit(next);
+}
+
+void Neuron::setFamiliarShare(float share) {
+  const std::shared_ptr<State> next = draft();
+  next->settings.edit().familiarShare = share;
+  next->settings->check();
+  next->cachedScorers.shareWith(state_->cachedScorers);
+  commit(next);
+  settings_.familiarShare = share;
 }
 
 void Neuron::renameLabel(const std::string& from, const std::string& to) {

@@ -10,8 +10,9 @@
 namespace atlas {
 namespace {
 
-constexpr auto kNeuronSections = std::to_array<std::string_view>(
-    {"kind", "settings", "labels", "pages", "covariance", "vote", "novelty", "forking", "encoder"});
+constexpr auto kNeuronSections =
+    std::to_array<std::string_view>({"kind", "familiar share", "settings", "labels", "pages",
+                                     "covariance", "vote", "novelty", "forking", "encoder"});
 
 void writeSettings(const Settings& s, Writer& out) {
   for (const size_t size : {s.inputSize, s.landmarks, s.directions, s.hull}) out.u32(size);
@@ -36,8 +37,8 @@ void readSettings(Reader& in, Settings& s) {
   s.seed = in.u64();
   s.budget = in.u64();
   for (bool* part : {&s.charts, &s.deskew, &s.root}) *part = in.u8(1) == 1;
-  s.space = static_cast<LandmarkSpace>(in.u8(1));
-  s.forks = static_cast<ForkRule>(in.u8(1));
+  s.space = static_cast<LandmarkSpace>(in.u8(2));
+  s.forks = static_cast<ForkRule>(in.u8(2));
   s.vote = static_cast<VoteRule>(in.u8(1));
   s.origin.kind = static_cast<Origin::Kind>(in.u8(3));
   s.origin.largest = in.f32();
@@ -74,6 +75,8 @@ void Neuron::State::write(Writer& out) const {
     part.text(settings->input);
   });
   out.section("settings", [this](Writer& part) { writeSettings(*settings, part); });
+  out.optionalSection("familiar share",
+                      [this](Writer& part) { part.f32(settings->familiarShare); });
   out.section("labels", [this](Writer& part) { atlas.labels->write(part); });
   out.section("pages", [this](Writer& part) { atlas.writePages(part); });
   if (settings->shared) {
@@ -90,6 +93,7 @@ Neuron::State Neuron::State::read(Reader& in) {
   if (in.version() > 1) readKind(in.section("kind"), settings);
   readSettings(in.section("settings"), settings);
   if (in.version() == 1) inferKind(settings);
+  if (in.has("familiar share")) settings.familiarShare = in.section("familiar share").f32();
 
   State state(settings);
   Atlas& atlas = state.atlas;

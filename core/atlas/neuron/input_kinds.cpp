@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "atlas/input/embedding_encoder.hpp"
 #include "atlas/input/patch_encoder.hpp"
 #include "atlas/input/pixel_encoder.hpp"
 #include "atlas/names.hpp"
@@ -17,12 +18,24 @@ Polymorphic<Encoder> patchEncoder(const Settings& s) {
   return PatchEncoder(s.inputSize, s.layer, s.seed);
 }
 
+Polymorphic<Encoder> embeddingEncoder(const Settings& s) { return EmbeddingEncoder(s.inputSize); }
+
+/// The sizes were picked on validation data. Any other preset only gets the encoder.
+void adaptToEmbeddings(Settings& s) {
+  s.root = false;
+  if (s.presetName() != "plus") return;
+  s.replaceDefaults({.landmarks = 32, .directions = 64, .familiarShare = 0.94F});
+  s.space = LandmarkSpace::input;
+  s.forks = ForkRule::never;
+}
+
 /// Every kind of input. Files keep these names, so they never change.
 constexpr auto kInputKinds = std::to_array<InputKind>({
     {"pixels", pixelEncoder},
     // A feature's size is part of what it says, where a picture's brightness is not.
     {"features", pixelEncoder, [](Settings& s) { s.root = false; }},
     {"photographs", patchEncoder, [](Settings& s) { s.usePatches(); }},
+    {"embeddings", embeddingEncoder, adaptToEmbeddings},
 });
 
 }  // namespace

@@ -16,9 +16,17 @@ constexpr uint64_t kExamplesPerDirection = 4;
 // A step of a few weights needs no more than this many examples of a lesson.
 constexpr size_t kCalibrationSample = 24;
 
-void checkLesson(ConstView inputs, std::span<const std::string> labels) {
-  if (inputs.rows() == 0) fail("there is no image to learn");
-  checkOneLabelEach(inputs, labels.size());
+/// The rows that weigh anything. Throws unless each row has a weight in range.
+Rows rowsThatCount(size_t rows, ConstRow weights) {
+  if (weights.size() != rows) {
+    fail("every image needs one weight: got ", rows, " images and ", weights.size(), " weights");
+  }
+  return rowsWhere(rows, [&](size_t row) {
+    if (!(weights[row] >= 0 && weights[row] <= kLargestWeight)) {
+      fail("the weight of row ", row, " must be from 0 to 1000000, not ", weights[row]);
+    }
+    return weights[row] >= 1 / kLargestWeight;
+  });
 }
 
 /// Rows of classes that the page knows well, spread evenly, since a lesson may be sorted by class.
@@ -52,31 +60,25 @@ void checkOneLabelEach(ConstView inputs, size_t labels) {
   }
 }
 
-Step Neuron::learn(ConstView inputs, std::span<const std::string> labels) {
+Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
+                       const LearnOptions& options) {
   state_->checkRows(inputs);
-  checkLesson(inputs, labels);
-  const std::shared_ptr<State> next = draft();
-  const Step step = next->learn({inputs, next->addLabels(labels)});
-  if (step.discarded > 0) next->dropUnusedLabels();
-  commit(next);
-  return step;
-}
-
-Step Neuron::learn(ConstView inputs, std::span<const std::string> labels, size_t page) {
-  state_->checkRows(inputs);
-  checkLesson(inputs, labels);
-  if (page != kNewPage && page != pages()) this->page(page);
-  const std::shared_ptr<State> next = draft();
-  Step before;
-  if (!next->encoder->ready()) {
-    before = next->endWarmUp(inputs);
-    before = before.then(next->flush());
+  if (inputs.rows() == 0) fail("there is no image to learn");
+  checkOneLabelEach(inputs, labels.size());
+  const auto [weights, page] = options;
+  if (page && page != kNewPage && page != pages()) this->page(*page);
+  if (!weights.empty()) {
+    const Rows kept = rowsThatCount(inputs.rows(), weights);
+    if (kept.empty()) return state_->forkRule->status(state_->atlas);
+    if (kept.size() < inputs.rows()) {
+      return learnWith(Matrix::gather(inputs, kept), pick(labels, kept),
+                       {pick(weights, kept), page});
+    }
   }
-  const Step turn = next->turnTo(page, labels);
-  Step step = next->learnOnOpenPage({inputs, next->addLabels(labels)});
-  step.full = before.full || turn.full;
-  step.discarded = before.discarded;
-  step.event = turn.event;
+  const std::shared_ptr<State> next = draft();
+  const Step step = page ? next->learnOnPage(*page, inputs, labels, weights)
+                         : next->learn({inputs, next->addLabels(labels), weights});
+  if (step.discarded > 0) next->dropUnusedLabels();
   commit(next);
   return step;
 }
@@ -143,8 +145,8 @@ void Neuron::State::calibrate(const Lesson& lesson) {
     nearby.score({part.rows, part.codes}, evidence, first);
   });
   for (size_t i = 0; i < rows.size(); ++i) {
-    const Answer answer = answerFrom(nearby.knowledge(), evidence[i]);
-    novelty.observe(answer.surprise, answer.probability);
+    const Answer answer = ballot(nearby, evidence[i]);
+    novelty.observe(surpriseOf(nearby.knowledge(), evidence[i], answer.label), answer.probability);
   }
   vote.edit().calibrate(evidence, pick(lesson.batch.labels, rows));
 }
@@ -158,6 +160,21 @@ Step Neuron::State::endWarmUp(ConstView upcoming) {
 Step Neuron::State::flush() {
   const Step step = endWarmUp({});
   return step.then(followForkRule(true));
+}
+
+Step Neuron::State::learnOnPage(size_t page, ConstView inputs, std::span<const std::string> labels,
+                                ConstRow weights) {
+  Step before;
+  if (!encoder->ready()) {
+    before = endWarmUp(inputs);
+    before = before.then(flush());
+  }
+  const Step turn = turnTo(page, labels);
+  Step step = learnOnOpenPage({inputs, addLabels(labels), weights});
+  step.event = turn.event;
+  step.full = before.full || turn.full;
+  step.discarded = before.discarded;
+  return step;
 }
 
 Step Neuron::State::turnTo(size_t page, std::span<const std::string> labels) {

@@ -2,6 +2,7 @@
 #include "atlas/neuron/neuron.hpp"
 
 #include "atlas/forking/batch_rule.hpp"
+#include "atlas/forking/steady_rule.hpp"
 #include "atlas/forking/window_rule.hpp"
 #include "atlas/input/patch_encoder.hpp"
 #include "atlas/neuron/input_kinds.hpp"
@@ -17,6 +18,7 @@ const Settings& checked(const Settings& settings) {
 
 Polymorphic<ForkPolicy> forkRuleFor(const Settings& settings) {
   if (settings.forks == ForkRule::windows) return WindowRule();
+  if (settings.forks == ForkRule::never) return SteadyRule();
   return BatchRule();
 }
 
@@ -70,7 +72,10 @@ const Page& Neuron::page(size_t index) const {
 }
 
 const Entry& Neuron::entry(size_t page, const std::string& label) const {
-  const Entry* found = this->page(page).find(state_->atlas.labels->at(label));
+  const Page& named = this->page(page);
+  const Label wanted = state_->atlas.labels->at(label);
+  const Entry* found = named.find(wanted);
+  if (found == nullptr && page == state_->atlas.current) found = state_->draftPage().find(wanted);
   if (found == nullptr) fail("page ", page, " does not have the label \"", label, "\"");
   return *found;
 }

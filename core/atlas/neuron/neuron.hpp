@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +15,13 @@
 #include "atlas/step.hpp"
 
 namespace atlas {
+
+struct LearnOptions {
+  /// How many examples each row counts as, from 0 to a million. Empty for 1 each.
+  ConstRow weights{};
+  /// Learn at once on this page, whatever the rows look like.
+  std::optional<size_t> page{};
+};
 
 /// A classifier that keeps learning: learn, predict, explain, save.
 ///
@@ -33,9 +41,15 @@ class Neuron {
   ~Neuron() = default;
 
   /// Learns one row per label, on the page of the world that the rows belong to.
-  Step learn(ConstView inputs, std::span<const std::string> labels);
+  Step learn(ConstView inputs, std::span<const std::string> labels) {
+    return learnWith(inputs, labels, {});
+  }
   /// Learns at once on `page`, which stays open. `pages()` asks for a new one with that number.
-  Step learn(ConstView inputs, std::span<const std::string> labels, size_t page);
+  Step learn(ConstView inputs, std::span<const std::string> labels, size_t page) {
+    return learnWith(inputs, labels, {.page = page});
+  }
+  Step learnWith(ConstView inputs, std::span<const std::string> labels,
+                 const LearnOptions& options);
   /// Learns the examples that wait in the window. They vote meanwhile, so this is only needed to
   /// leave nothing but pages at the end of a stream. A patch layer that still waits for its first
   /// 1,000 images makes do with those it has, as it does when a page is named.
@@ -64,7 +78,11 @@ class Neuron {
   void forgetPage(size_t page);
   void forgetLabel(const std::string& label);
   void renameLabel(const std::string& from, const std::string& to);
+  /// `from`'s examples become `into`'s, and its label goes. It may add pages.
+  void joinLabels(const std::string& from, const std::string& into);
 
+  /// Changes `Settings::familiarShare`. This is saved.
+  void setFamiliarShare(float share);
   /// Scores every page and class from now on, with no shortcut. This is not saved.
   void setExhaustive(bool exhaustive) { exhaustive_ = exhaustive; }
 
@@ -73,7 +91,8 @@ class Neuron {
   size_t pages() const;
   /// Valid until the neuron next changes. A copy of it is cheap, and stays valid.
   const Page& page(size_t index) const;
-  /// The same for one class. Throws if the page does not have the label.
+  /// The same for one class. The open page also has the classes whose examples all still wait.
+  /// Throws if the page does not have the label.
   const Entry& entry(size_t page, const std::string& label) const;
   /// Null if there is none, or while it waits for its first images.
   const PatchLayer* layer() const;

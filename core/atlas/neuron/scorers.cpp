@@ -5,6 +5,7 @@
 
 #include "atlas/scoring/chart_scorer.hpp"
 #include "atlas/scoring/code_scorer.hpp"
+#include "atlas/scoring/pooled_scorer.hpp"
 #include "atlas/scoring/shared_scorer.hpp"
 
 namespace atlas {
@@ -37,6 +38,7 @@ constexpr auto kScorerKinds = std::to_array<ScorerKind>({
      [](const Settings& s, const Knowledge& knowledge) -> std::unique_ptr<Scorer> {
        return std::make_unique<ChartScorer>(knowledge, s.hull);
      }},
+    scorerIf<PooledScorer>([](const Settings& s) { return s.space == LandmarkSpace::input; }),
     scorerIf<SharedScorer>([](const Settings& s) { return s.shared; }),
 });
 
@@ -51,8 +53,13 @@ Vote voteFor(const Settings& settings) {
     if (settings.sharedAlone() && term.group != TermGroup::shared) term.votes = false;
   }
   if (settings.space == LandmarkSpace::chart) return {std::move(terms), Vote::Style::relative};
-  const bool calibrates = settings.vote == VoteRule::calibrated && !settings.sharedAlone();
+  const bool calibrates = settings.space == LandmarkSpace::code &&
+                          settings.vote == VoteRule::calibrated && !settings.sharedAlone();
   return {std::move(terms), calibrates ? Vote::Style::fromSpread : Vote::Style::absolute};
+}
+
+bool fitsOwnWeights(const Settings& settings) {
+  return std::ranges::any_of(voteFor(settings).terms(), &Term::selfFitted);
 }
 
 Scorers::Scorers(const Settings& settings, Vote vote, Knowledge knowledge)
@@ -63,6 +70,7 @@ Scorers::Scorers(const Settings& settings, Vote vote, Knowledge knowledge)
     const std::vector<Term> terms = kind.terms(settings);
     if (!knowledge_.calibrating() || std::ranges::any_of(terms, &Term::calibrated)) {
       members_.push_back({kind.make(settings, knowledge_), first, terms.size()});
+      vote_.overrule(first, members_.back().scorer->fittedWeights());
     }
     first += terms.size();
   }

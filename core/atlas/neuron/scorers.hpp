@@ -12,6 +12,9 @@ namespace atlas {
 /// A vote that has learned nothing, over the terms that these settings call for.
 Vote voteFor(const Settings& settings);
 
+/// Whether the weights of an answer come from the scorers, and not from the saved vote.
+bool fitsOwnWeights(const Settings& settings);
+
 /// The scorers that the settings call for, made for one state of a neuron.
 class Scorers {
  public:
@@ -22,6 +25,11 @@ class Scorers {
   ~Scorers() = default;
 
   const Knowledge& knowledge() const { return knowledge_; }
+  /// With any weights that the scorers have fitted themselves.
+  const Vote& vote() const { return vote_; }
+  std::optional<float> familiarity(const RowEvidence& evidence) const {
+    return members_.front().scorer->familiarity(evidence);
+  }
 
   /// Room for the evidence on that many rows.
   EvidenceTable tableFor(size_t rows) const;

@@ -42,6 +42,19 @@ void checkLayer(const Settings& settings) {
   if (!settings.columns.empty()) fail("the patch layer is for images, not for general features");
 }
 
+void checkEmbeddings(const Settings& settings) {
+  if (settings.input == "embeddings" &&
+      (settings.deskew || settings.root || !settings.columns.empty())) {
+    fail("embeddings are only scaled to unit length: deskew and other transforms do not apply");
+  }
+  if (settings.space != LandmarkSpace::input) return;
+  if (settings.shared) fail("shared does not apply: these charts already share their directions");
+  if (settings.vote == VoteRule::handSet) fail("a hand-set vote does not apply to embeddings");
+  if (settings.features() > kMostSharedFeatures) {
+    fail("an embedding has at most ", kMostSharedFeatures, " numbers, not ", settings.features());
+  }
+}
+
 }  // namespace
 
 Settings Settings::paper(size_t inputSize) {
@@ -84,6 +97,7 @@ void Settings::useInput(std::string_view kind) {
 
 void Settings::useFeatures(const ColumnSurvey& survey) {
   if (survey.cols() != inputSize) fail("the sample must have rows of ", inputSize, " numbers");
+  if (input == "embeddings") return;  // They are never standardised.
   if (input == "pixels") useInput("features");
   columns = survey.scale();
   origin = {Origin::Kind::features, std::max(survey.highest(), -survey.lowest())};
@@ -98,16 +112,21 @@ void Settings::usePatches() {
   root = false;
   shared = true;
   // The covariance does the work, so a class needs only its mean.
+  replaceDefaults({.landmarks = 1});
+}
+
+void Settings::replaceDefaults(const Settings& other) {
   const Settings preset = plus(inputSize);
-  if (landmarks == preset.landmarks) landmarks = 1;
-  if (directions == preset.directions) directions = 0;
-  if (hull == preset.hull) hull = 0;
+  for (const auto size : {&Settings::landmarks, &Settings::directions, &Settings::hull}) {
+    if (this->*size == preset.*size) this->*size = other.*size;
+  }
+  if (familiarShare == preset.familiarShare) familiarShare = other.familiarShare;
 }
 
 size_t Settings::features() const { return encoderFor(*this)->width(); }
 
 uint64_t Settings::windowFloats() const {
-  return forks == ForkRule::windows ? uint64_t{kWindowSize} * features() : 0;
+  return forks != ForkRule::batches ? uint64_t{kWindowSize} * features() : 0;
 }
 
 uint64_t Settings::fixedFloats() const {
@@ -121,12 +140,16 @@ void Settings::check() const {
   checkRange("landmarks", landmarks, 1, kMostLandmarks);
   checkRange("directions", directions, 0, kMostDirections);
   checkRange("hull", hull, 0, kMostLargest);
-  if (space == LandmarkSpace::chart && !charts) fail("landmarks on the chart need charts");
-  if (space == LandmarkSpace::chart && forks == ForkRule::batches) {
+  if (space != LandmarkSpace::code && !charts) fail("landmarks outside the code need charts");
+  if (space != LandmarkSpace::code && forks == ForkRule::batches) {
     fail("forking by batches needs landmarks in the code");
   }
-  if (space == LandmarkSpace::code && hull > 0) fail("a hull needs landmarks on the chart");
+  if (space != LandmarkSpace::chart && hull > 0) fail("a hull needs landmarks on the chart");
   checkLayer(*this);
+  checkEmbeddings(*this);
+  if (!(familiarShare > 0 && familiarShare <= 1)) {
+    fail("familiarShare must be above 0 and at most 1, not ", familiarShare);
+  }
   if (madeFrom != "paper" && madeFrom != "plus" && madeFrom != "custom") {
     fail("there is no preset \"", madeFrom, "\"");
   }

@@ -13,11 +13,12 @@
 
 namespace atlas {
 
-/// When worlds are told apart: at each batch as it comes, or once per window of examples.
-enum class ForkRule : uint8_t { batches, windows };
+/// When worlds are told apart: at each batch as it comes, once per window of examples, or never.
+enum class ForkRule : uint8_t { batches, windows, never };
 enum class VoteRule : uint8_t { calibrated, handSet };
 
-/// The parts that a neuron is made of, and their sizes. They are fixed once it is made.
+/// The parts that a neuron is made of, and their sizes. All but `familiarShare` are fixed once it
+/// is made.
 struct Settings {
   size_t inputSize = 0;
   uint64_t seed = 0;
@@ -33,8 +34,10 @@ struct Settings {
   uint64_t budget = 0;    ///< The most floats to store, or 0 for no limit.
   ColumnScale columns{};  ///< Applied before the rest of the input transform.
   Origin origin{};
-  LayerShape layer{};               ///< For square colour images, in place of their pixels.
-  bool shared = false;              ///< A covariance that all classes share is evidence too.
+  LayerShape layer{};   ///< For square colour images, in place of their pixels.
+  bool shared = false;  ///< A covariance that all classes share is evidence too.
+  /// The share of known inputs that are to count as familiar.
+  float familiarShare = 0.955F;
   std::string input = "pixels";     ///< What the rows are. Set it with `useInput`.
   std::string madeFrom = "custom";  ///< The name of the preset.
 
@@ -55,6 +58,8 @@ struct Settings {
   /// Sets the preset up for colour photographs: `plus` becomes `photographs`, and any other gets
   /// the article's patch layer. What the caller has changed stays.
   void usePatches();
+  /// Takes `other`'s sizes and familiar share, except where the caller has changed those of `plus`.
+  void replaceDefaults(const Settings& other);
   /// Sets the input transform for general features like those surveyed, in place of pixels.
   void useFeatures(const ColumnSurvey& survey);
 

@@ -18,17 +18,17 @@ struct Neuron::State {
   // In learning.cpp.
   std::vector<Label> addLabels(std::span<const std::string> texts);
   Step learn(BatchView examples);
-  Step learnOnOpenPage(BatchView examples);
-  Step endWarmUp(ConstView upcoming);
+  Step learnOnPage(size_t page, ConstView inputs, std::span<const std::string> labels,
+                   ConstRow weights);
   Step flush();
-  /// Opens the page for examples with these labels, whatever the fork rule would say.
-  Step turnTo(size_t page, std::span<const std::string> labels);
 
   // In answering.cpp.
   void checkRows(ConstView inputs) const;
   /// Throws if it has learned nothing.
   const Scorers& scorers() const;
-  Answer answerFrom(const Knowledge& knowledge, const RowEvidence& evidence) const;
+  /// A page made of the examples that wait in the window.
+  const Page& draftPage() const;
+  Answer answerFrom(const Scorers& scorers, const RowEvidence& evidence) const;
 
   // In editing.cpp.
   void dropUnusedLabels();
@@ -44,14 +44,22 @@ struct Neuron::State {
   Atlas atlas;
   CopyOnWrite<Vote> vote;
   NoveltyThreshold novelty;
+  Lazy<Page> cachedDraftPage;
   Lazy<Scorers> cachedScorers;
 
  private:
   Step observe(std::vector<Batch> batches);
   Step followForkRule(bool last);
+  Step endWarmUp(ConstView upcoming);
+  /// Opens the page for examples with these labels, whatever the fork rule would say.
+  Step turnTo(size_t page, std::span<const std::string> labels);
+  Step learnOnOpenPage(BatchView examples);
   Step carryOut(Decision decision);
   void calibrate(const Lesson& lesson);
 };
+
+/// The vote alone: the ranking, before familiarity has had its say.
+Answer ballot(const Scorers& scorers, const RowEvidence& evidence);
 
 /// Throws unless there are as many labels as rows.
 void checkOneLabelEach(ConstView inputs, size_t labels);

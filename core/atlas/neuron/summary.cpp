@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "atlas/neuron/state.hpp"
 
@@ -6,7 +7,8 @@ namespace atlas {
 
 std::vector<TermWeight> Neuron::termWeights() const {
   std::vector<TermWeight> all{{"landmark"}, {"chart"}, {"hull"}, {"shared"}};
-  const Vote& vote = *state_->vote;
+  const bool selfFitted = !labels().empty() && fitsOwnWeights(settings());
+  const Vote& vote = selfFitted ? state_->scorers().vote() : *state_->vote;
   for (size_t i = 0; i < vote.terms().size(); ++i) {
     const Term& term = vote.terms()[i];
     if (!term.votes) continue;
@@ -22,12 +24,29 @@ EvidenceTerms Neuron::weights() const {
 }
 
 Summary Neuron::summary() const {
-  Summary summary{{}, termWeights()};
-  for (const Page& each : *state_->atlas.pages) {
-    PageSummary& own = summary.pages.emplace_back(PageSummary{{}, each.examples(), each.floats()});
-    for (const Entry& entry : each.entries()) {
-      own.classes.push_back({labels()[entry.label()], entry.examples(), entry.landmarks().size(),
-                             entry.chart() != nullptr ? entry.chart()->rank() : 0});
+  const Atlas& atlas = state_->atlas;
+  std::map<Label, size_t> waitingOf;
+  for (const Label label : state_->forkRule->waiting().labels()) ++waitingOf[label];
+  for (const Label label : state_->encoder->held().labels()) ++waitingOf[label];
+
+  Summary summary{std::vector<PageSummary>(std::max<size_t>(pages(), waitingOf.empty() ? 0 : 1)),
+                  termWeights()};
+  for (size_t index = 0; index < summary.pages.size(); ++index) {
+    const Page page = index < pages() ? atlas.page(index) : Page();
+    std::map<Label, ClassSummary> classes;
+    for (const Entry& entry : page.entries()) classes[entry.label()].learned = entry.examples();
+    if (index == atlas.current) {
+      for (const auto& [label, count] : waitingOf) classes[label].waiting = count;
+    }
+    summary.pages[index] = {{}, page.examples(), page.floats()};
+    for (auto& [label, own] : classes) {
+      own.label = labels()[label];
+      if (const Entry* entry =
+              own.learned > 0 ? page.find(label) : state_->draftPage().find(label)) {
+        own.landmarks = entry->landmarkCount();
+        own.directions = entry->chart() != nullptr ? entry->chart()->rank() : 0;
+      }
+      summary.pages[index].classes.push_back(std::move(own));
     }
   }
   return summary;

@@ -113,6 +113,14 @@ Matrix inputsOf(std::span<const Datum> examples) {
   return inputs;
 }
 
+std::vector<float> weightsOf(std::span<const Datum> examples) {
+  std::vector<float> weights;
+  for (const Datum& example : examples) {
+    if (!example.blank()) weights.push_back(example.weight);
+  }
+  return weights;
+}
+
 std::vector<std::string> labelsOf(std::span<const Datum> examples) {
   std::vector<std::string> labels;
   for (const Datum& example : examples) {

@@ -14,6 +14,11 @@ struct FeedOptions : ReadOptions {
   size_t bufferBytes = 512'000'000;
   std::optional<Units> units;  ///< Found from the rows in the first buffer, if not given.
   Origin origin;               ///< Of the neuron, if there is one.
+
+  /// Settles the units, if this kind of input does and they were not given.
+  void expect(std::string_view input) {
+    if (!units && (input == "embeddings" || input == "features")) units = Units::features;
+  }
 };
 
 /// A file of any size as batches in the neuron's units, read once.
@@ -28,6 +33,9 @@ class Feed {
 
   size_t inputSize() const { return source_->inputSize(); }
   bool colourPictures() const;
+  bool looksLikeEmbeddings() const {
+    return features() != nullptr && sample_.looksLikeEmbeddings();
+  }
   /// What the first rows were like, if they are general features. Null for pixels.
   const ColumnSurvey* features() const {
     return units_ == Units::features ? &sample_.columns : nullptr;
@@ -59,6 +67,7 @@ class Feed {
 
 // Of those that are not blank.
 Matrix inputsOf(std::span<const Datum> examples);
+std::vector<float> weightsOf(std::span<const Datum> examples);
 std::vector<std::string> labelsOf(std::span<const Datum> examples);
 
 }  // namespace atlas

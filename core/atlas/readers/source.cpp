@@ -5,6 +5,7 @@
 #include "atlas/files/files.hpp"
 #include "atlas/limits.hpp"
 #include "atlas/readers/array.hpp"
+#include "atlas/readers/cells.hpp"
 #include "atlas/readers/cifar.hpp"
 #include "atlas/readers/csv.hpp"
 #include "atlas/readers/decode.hpp"
@@ -14,11 +15,14 @@
 namespace atlas {
 namespace {
 
-/// Rows from one file, and their labels from another.
-class LabelledApart : public DataSource {
+/// Rows from one file, and a label or a weight for each from another.
+class WithSideFile : public DataSource {
  public:
-  LabelledApart(std::unique_ptr<DataSource> rows, const std::filesystem::path& labels)
-      : rows_(std::move(rows)), name_(labels), labels_(labels) {}
+  enum class Holding : uint8_t { labels, weights };
+
+  WithSideFile(std::unique_ptr<DataSource> rows, const std::filesystem::path& side,
+               Holding holding = Holding::labels)
+      : rows_(std::move(rows)), name_(side), side_(side), holding_(holding) {}
 
   Kind kind() const override { return rows_->kind(); }
   size_t inputSize() const override { return rows_->inputSize(); }
@@ -26,30 +30,51 @@ class LabelledApart : public DataSource {
 
   std::vector<std::string> notes() const override {
     std::vector<std::string> notes = rows_->notes();
-    if (kind() != Kind::bytePixels) notes.push_back("labels from " + name_.string());
+    if (kind() != Kind::bytePixels) notes.push_back(items() + " from " + name_.string());
     return notes;
   }
 
   void expect(uint64_t rows) const {
-    if (const uint64_t count = labels_.count().value_or(rows); count != rows) {
-      fail("has ", rows, " rows, but ", name_.string(), " has ", count, " labels");
+    if (const uint64_t count = side_.count().value_or(rows); count != rows) {
+      fail("has ", rows, " rows, but ", name_.string(), " has ", count, " ", items());
     }
   }
 
   std::optional<Datum> next() override {
     std::optional<Datum> example = rows_->next();
-    std::optional<std::string> label = labels_.next();
-    if (example && !label) fail("has more rows than the ", done_, " labels of ", name_.string());
-    if (!example && label) fail("has ", done_, " rows, but ", name_.string(), " has more labels");
-    if (example && label) example->label = std::move(*label);
+    std::optional<std::string> item = side_.next();
+    if (done_ == 0 && holding_ == Holding::weights && item &&
+        lowerCase(*item).starts_with("weight")) {
+      item = side_.next();  // A header.
+    }
+    if (example && !item)
+      fail("has more rows than the ", done_, " ", items(), " of ", name_.string());
+    if (!example && item) fail("has ", done_, " rows, but ", name_.string(), " has more ", items());
+    if (example && item) attach(std::move(*item), *example);
     ++done_;
     return example;
   }
 
  private:
+  std::string items() const { return holding_ == Holding::labels ? "labels" : "weights"; }
+
+  void attach(std::string item, Datum& example) const {
+    if (holding_ == Holding::labels) {
+      example.label = std::move(item);
+      return;
+    }
+    const double weight = numberIn(item, '.').value_or(-1);
+    if (weight < 0 || weight > kLargestWeight) {
+      throw FileError(name_, "row " + std::to_string(done_) + ": " + quotedCell(item) +
+                                 " is not a weight from 0 to 1000000");
+    }
+    example.weight = static_cast<float>(weight);
+  }
+
   std::unique_ptr<DataSource> rows_;
   std::filesystem::path name_;
-  LabelFile labels_;
+  LabelFile side_;
+  Holding holding_;
   uint64_t done_ = 0;
 };
 
@@ -82,13 +107,13 @@ std::unique_ptr<DataSource> openFile(const std::filesystem::path& path, ReadOpti
     if (path.extension() == ".bin") return openCifar(path, options);  // It has no signature.
     if (options.labels.empty()) return openCsv(std::move(input), options);
     options.labelled = false;
-    return std::make_unique<LabelledApart>(openCsv(std::move(input), options), options.labels);
+    return std::make_unique<WithSideFile>(openCsv(std::move(input), options), options.labels);
   }
   ArrayFile array(std::move(input));
   const uint64_t count = array.header().rows();
   std::unique_ptr<DataSource> rows = openArray(std::move(array), options);
   if (!options.labelled || !options.labelColumn.empty()) return rows;
-  auto both = std::make_unique<LabelledApart>(
+  auto both = std::make_unique<WithSideFile>(
       std::move(rows), options.labels.empty() ? labelsBeside(path) : options.labels);
   both->expect(count);
   return both;
@@ -107,6 +132,11 @@ std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
     if (options.inputSize != 0 && source->inputSize() != options.inputSize) {
       fail("a row has ", source->inputSize(), " numbers, but the neuron takes ", options.inputSize);
     }
+    if (options.weights.empty()) return source;
+    if (source->kind() == DataSource::Kind::pictures)
+      fail("holds pictures, which have no rows to give weights to");
+    source = std::make_unique<WithSideFile>(std::move(source), options.weights,
+                                            WithSideFile::Holding::weights);
     return source;
   });
 }

@@ -16,15 +16,17 @@ struct Datum {
   std::string picture;  ///< Its own file, if it has one.
   uint64_t row = 0;     ///< In its file, counted from 0.
   uint64_t line = 0;    ///< In a text file, counted from 1.
+  float weight = 1;
 
   bool blank() const { return input.empty(); }
 };
 
 struct ReadOptions {
-  bool labelled = true;          ///< False if labels are not needed.
-  size_t inputSize = 0;          ///< Of the neuron, or 0 if there is none yet.
-  std::optional<uint64_t> seed;  ///< Of the shuffle. Without one, rows keep their order.
-  std::filesystem::path labels;  ///< A file of labels, one for each row.
+  bool labelled = true;           ///< False if labels are not needed.
+  size_t inputSize = 0;           ///< Of the neuron, or 0 if there is none yet.
+  std::optional<uint64_t> seed;   ///< Of the shuffle. Without one, rows keep their order.
+  std::filesystem::path labels;   ///< A file of labels, one for each row.
+  std::filesystem::path weights;  ///< The same for weights.
 
   std::string labelColumn;  ///< A name, a number from 0, "first" or "last".
   std::vector<std::string> ignoredColumns;

@@ -42,6 +42,24 @@ void checkLikeOrigin(float largest, size_t cols, const Origin& origin) {
 void Sample::add(const Datum& example) {
   columns.add(example.input);
   whole = whole && allWhole(example.input);
+  const float length = std::sqrt(squaredNorm(example.input));
+  lengths.add({&length, 1});
+}
+
+bool Sample::looksLikeEmbeddings() const {
+  constexpr size_t kLeastColumns = 64;
+  constexpr double kLeastSharingColumns = 16;
+  constexpr double kMostLengthDeviation = 0.3;
+  if (whole || columns.cols() < kLeastColumns) return false;
+  double sum = 0;
+  double squares = 0;
+  for (size_t col = 0; col < columns.cols(); ++col) {
+    const double energy = columns.variance(col) + std::pow(columns.mean(col), 2);
+    sum += energy;
+    squares += energy * energy;
+  }
+  return sum * sum >= kLeastSharingColumns * squares &&
+         std::sqrt(lengths.variance(0)) <= kMostLengthDeviation * lengths.mean(0);
 }
 
 Units findUnits(DataSource::Kind kind, const Sample& sample, const Origin& origin) {

@@ -13,8 +13,12 @@ enum class Units : uint8_t { toOne, to255, features };
 struct Sample {
   ColumnSurvey columns;
   bool whole = true;
+  ColumnSurvey lengths;  ///< One column: each row's length.
 
   void add(const Datum& example);
+  /// True for long rows of about one length, which no few columns make up. Those lose nothing at
+  /// unit length, where a table would.
+  bool looksLikeEmbeddings() const;
 };
 
 /// `origin` is that of the neuron that will get the rows. Throws if they cannot be in its units.

@@ -22,6 +22,7 @@ struct Term {
   /// The vote calibrates its weight, and measures it in the vote's unit. Otherwise it is in nats.
   bool calibrated = true;
   bool votes = true;  ///< False if these settings measure it only to find pages and landmarks.
+  bool selfFitted = false;  ///< Its scorer has `fittedWeights`.
 };
 
 /// Where a class came closest to an input.

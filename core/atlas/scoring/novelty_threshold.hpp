@@ -2,10 +2,12 @@
 
 #include <cstdint>
 
+#include "atlas/scoring/scorer.hpp"
+
 namespace atlas {
 
-class Reader;
-class Writer;
+/// The distance to the class's nearest landmark, in standard deviations above the usual.
+float surpriseOf(const Knowledge& knowledge, const RowEvidence& evidence, size_t label);
 
 /// Decides whether an answer is familiar. An input is strange if it lies far from its best class,
 /// or between classes:
@@ -20,7 +22,6 @@ class NoveltyThreshold {
 
   /// From 0 to 1.
   float familiarity(float surprise, float probability) const;
-  bool familiar(float surprise, float probability) const;
 
   /// Averages the limits, each side by the examples it has seen.
   void merge(const NoveltyThreshold& other);
@@ -29,12 +30,12 @@ class NoveltyThreshold {
 
  private:
   /// The point of a normal distribution with 4.5% above it.
-  static constexpr float kNormalLimit = 1.7F;
+  static constexpr float kNormalLimit = 1.6954F;
 
   float excess(float surprise, float probability) const;
 
   uint64_t count_ = 0;
-  float limit_ = kNormalLimit;
+  float limit_ = 1.7F;
 };
 
 }  // namespace atlas

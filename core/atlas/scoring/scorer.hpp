@@ -48,6 +48,15 @@ class Scorer {
   virtual bool classify(const Query& /*query*/, std::span<size_t> /*labels*/) const {
     return false;
   }
+
+  // A scorer that tests itself on examples held out of its knowledge can tell these two.
+
+  /// The weights of its terms, in place of the vote's.
+  virtual std::vector<float> fittedWeights() const { return {}; }
+  /// The share of known inputs that fit worse than this one. Only the first scorer is asked.
+  virtual std::optional<float> familiarity(const RowEvidence& /*evidence*/) const {
+    return std::nullopt;
+  }
 };
 
 }  // namespace atlas

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -34,6 +35,9 @@ class Vote {
   bool settled() const { return steps_ > 0 || style_ != Style::fromSpread; }
   /// The weights over the unit, for one input. 0 for a term that does not vote.
   std::vector<float> weightsFor(const RowEvidence& evidence) const;
+
+  /// Takes these weights for the terms from `first` on. They are neither calibrated nor saved.
+  void overrule(size_t first, ConstRow weights) { std::ranges::copy(weights, &weights_[first]); }
 
   /// Whether any term that votes has a weight to calibrate.
   bool canCalibrate() const;

@@ -20,6 +20,7 @@ export const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 export function portray(neuron: Neuron, page: number): PagePortrait {
   const classes = (neuron.describe()[page]?.classes ?? [])
+    .filter(({ learned }) => learned > 0)
     .map(({ label }) => neuron.chart(page, label))
     .map(({ label, examples, mean, deviations }) => ({ label, examples, mean, deviations }))
     .sort((a, b) => byName(a.label, b.label));
@@ -28,7 +29,8 @@ export function portray(neuron: Neuron, page: number): PagePortrait {
 
 /** Nothing, if the class has left the page since the figure asked. */
 export function flowerOf(neuron: Neuron, page: number, label: string, amounts: number[]) {
-  if (!neuron.describe()[page]?.classes.some((each) => each.label === label)) return undefined;
+  if (!neuron.describe()[page]?.classes.some((each) => each.label === label && each.learned > 0))
+    return undefined;
   const chart = neuron.chart(page, label);
   const directions = chart.directions.slice(0, PETALS);
   const image = neuron.morph(page, label, Float32Array.from(amounts.slice(0, directions.length)));

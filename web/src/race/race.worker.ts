@@ -65,7 +65,7 @@ function train(network: Learner, { images, labels }: Examples) {
 function changedPages(): Report["pages"] {
   const changed: Report["pages"] = new Map();
   for (const [page, { classes }] of neuron.describe().entries()) {
-    const examples = classes.reduce((sum, each) => sum + each.examples, 0);
+    const examples = classes.reduce((sum, each) => sum + each.learned, 0);
     if (examples !== portrayedExamples[page]) changed.set(page, portray(neuron, page));
     portrayedExamples[page] = examples;
   }

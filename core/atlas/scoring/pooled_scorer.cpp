@@ -1,0 +1,174 @@
+#include "atlas/scoring/pooled_scorer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace atlas {
+namespace {
+
+enum PooledTerm : uint8_t { kPooledChart, kPooledCosine, kPooledSize, kPooledTerms };
+
+// These were all picked on validation data.
+constexpr std::array<float, kPooledTerms> kPooledWeights{1, 1, 0.7F};
+constexpr float kUsualSharpness = 7.5F;
+// As the inverse variance of a prior on the sharpness's logarithm.
+constexpr double kPriorStrength = 4;
+// Samples that are held out do a little worse than new rows.
+constexpr float kSharpnessLift = 1.05F;
+constexpr size_t kMostProbes = 512;
+// The squared distance between two unit rows of one class, where no class has two.
+constexpr float kUsualDistance = 0.9F;
+// How far one probe's strangeness is smeared. More probes are smeared less.
+constexpr float kSmoothing = 0.08F;
+
+constexpr float kLeastDistance = 1e-4F;
+
+float logDistance(float squared) { return std::log(std::max(squared / kLeastDistance, 1.0F)) / 2; }
+
+/// Fills in one class's distances, and returns how strange the row is as one of that class.
+float measureTerms(const WhitenedCharts::Products& products, float distinct, Row distances) {
+  const auto [zz, zm, mm] = products;
+  distances[kPooledChart] = logDistance(zz - 2 * zm + mm);
+  distances[kPooledCosine] = 1 - std::clamp(zm / std::sqrt(std::max(zz * mm, 1e-12F)), -1.0F, 1.0F);
+  distances[kPooledSize] = 1 - 1 / std::sqrt(distinct);
+  return distances[kPooledChart] + kPooledWeights[kPooledSize] * distances[kPooledSize];
+}
+
+float strangenessOf(const RowEvidence& evidence) {
+  return std::ranges::min(evidence.matches, {}, &Match::distance).distance;
+}
+
+/// Each class's first sample, then each one's second, and so on. If there are more classes than
+/// probes, they are spread evenly.
+std::vector<WhitenedCharts::Probe> chooseProbes(std::span<const PooledClass> classes) {
+  const Rows testable =
+      rowsWhere(classes.size(), [&](size_t i) { return classes[i].distinct > 1; });
+  std::vector<WhitenedCharts::Probe> probes;
+  for (size_t sample = 0, before = SIZE_MAX; probes.size() != before && probes.size() < kMostProbes;
+       ++sample) {
+    before = probes.size();
+    for (const size_t label : testable) {
+      if (sample < classes[label].samples.size())
+        probes.push_back({static_cast<Label>(label), sample});
+    }
+  }
+  if (probes.size() <= kMostProbes) return probes;
+  const size_t reach = std::max(kMostProbes, testable.size());
+  for (size_t i = 0; i < kMostProbes; ++i) probes[i] = probes[i * reach / kMostProbes];
+  probes.resize(kMostProbes);
+  return probes;
+}
+
+/// The factor on the weights that gives the least cross-entropy, held near the usual one.
+float fitSharpness(const EvidenceTable& evidence, std::span<const WhitenedCharts::Probe> probes) {
+  Matrix costs = Matrix::uninitialized(probes.size(), evidence[0].classes());
+  for (size_t row = 0; row < costs.rows(); ++row) {
+    for (size_t label = 0; label < costs.cols(); ++label)
+      costs[row][label] = evidence[row].cost(label, kPooledWeights);
+    const float least = std::ranges::min(costs[row]);
+    for (float& cost : costs[row]) cost -= least;
+  }
+  // Bisection on the slope, in the logarithm of the sharpness over the usual.
+  double low = -2;
+  double high = 2;
+  for (int round = 0; round < 12; ++round) {
+    const double middle = (low + high) / 2;
+    const auto sharpness = static_cast<float>(kUsualSharpness * std::exp(middle));
+    double slope = kPriorStrength * middle;
+    for (size_t row = 0; row < costs.rows(); ++row) {
+      float shares = 0;
+      float expected = 0;
+      for (const float cost : costs[row]) {
+        const float share = std::exp(-std::min(sharpness * cost, 50.0F));
+        shares += share;
+        expected += share * cost;
+      }
+      slope += sharpness * (costs[row][probes[row].label] - expected / shares);
+    }
+    (slope > 0 ? high : low) = middle;
+  }
+  return static_cast<float>(kUsualSharpness * std::exp((low + high) / 2));
+}
+
+/// A known input's strangeness as the gaps between classes suggest it. One example a class is
+/// enough.
+float strangenessFromGaps(std::span<const PooledClass> classes) {
+  float sum = 0;
+  for (const PooledClass& each : classes) {
+    sum += logDistance(std::clamp(each.gap, Samples::kAlwaysDuplicate, kUsualDistance));
+  }
+  const auto count = static_cast<float>(classes.size());
+  return std::lerp(sum / count, logDistance(kUsualDistance), 1 / count);
+}
+
+}  // namespace
+
+std::vector<Term> PooledScorer::terms() {
+  std::vector<Term> terms{{"chart", TermGroup::chart, kPooledWeights[kPooledChart]},
+                          {"cosine", TermGroup::shared, kPooledWeights[kPooledCosine]},
+                          {"size", TermGroup::shared, kPooledWeights[kPooledSize]}};
+  for (Term& term : terms) {
+    term.weight *= kUsualSharpness;
+    term.calibrated = false;
+    term.selfFitted = true;
+  }
+  return terms;
+}
+
+PooledScorer::PooledScorer(const std::vector<PooledClass>& classes)
+    : charts_(classes), sharpness_(kUsualSharpness), strangeness_{strangenessFromGaps(classes)} {
+  for (const PooledClass& each : classes) {
+    distinct_.push_back(each.distinct);
+    pages_.push_back(each.page);
+  }
+  testOnSamples(classes);
+}
+
+void PooledScorer::testOnSamples(std::span<const PooledClass> classes) {
+  const std::vector<WhitenedCharts::Probe> probes = chooseProbes(classes);
+  if (probes.empty()) return;
+  const std::vector<WhitenedCharts::Products> products = charts_.productsWithout(probes, classes);
+  EvidenceTable evidence(probes.size(), classes.size(), kPooledTerms);
+  const TermColumns out = evidence.part(0, probes.size(), 0, kPooledTerms);
+  for (size_t row = 0; row < probes.size(); ++row) {
+    for (size_t label = 0; label < classes.size(); ++label) {
+      const float distinct =
+          std::max(distinct_[label] - (label == probes[row].label ? 1.0F : 0.0F), 1.0F);
+      out.match(row, label).distance =
+          measureTerms(products[row * classes.size() + label], distinct, out.distances(row, label));
+    }
+    strangeness_.push_back(strangenessOf(evidence[row]));
+  }
+  sharpness_ = kSharpnessLift * fitSharpness(evidence, probes);
+}
+
+void PooledScorer::score(const Query& query, const TermColumns& out) const {
+  const std::vector<WhitenedCharts::Products> products =
+      charts_.products(charts_.whitened(query.rows));
+  for (size_t row = 0; row < query.rows.rows(); ++row) {
+    for (size_t label = 0; label < out.classes; ++label) {
+      const float strangeness = measureTerms(products[row * out.classes + label], distinct_[label],
+                                             out.distances(row, label));
+      out.match(row, label) = {strangeness, pages_[label], 0, pages_[label]};
+    }
+  }
+}
+
+std::vector<float> PooledScorer::fittedWeights() const {
+  std::vector<float> weights(kPooledWeights.begin(), kPooledWeights.end());
+  for (float& weight : weights) weight *= sharpness_;
+  return weights;
+}
+
+std::optional<float> PooledScorer::familiarity(const RowEvidence& evidence) const {
+  const float own = strangenessOf(evidence);
+  const auto count = static_cast<float>(strangeness_.size());
+  const float width = kSmoothing / std::cbrt(count);
+  float stranger = 0;
+  for (const float known : strangeness_)
+    stranger += 1 / (1 + std::exp(std::min((own - known) / width, 80.0F)));
+  return stranger / count;
+}
+
+}  // namespace atlas
