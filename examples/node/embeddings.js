@@ -14,11 +14,8 @@ function embed(text) {
       row[(hash >>> 8) % inputSize] += hash < 0 ? -1 : 1;
     }
   }
-  const length = Math.hypot(...row);
-  return row.map((value) => value / length);
+  return row;
 }
-
-const rowsOf = (texts) => Float32Array.from(texts.flatMap((text) => [...embed(text)]));
 
 const lessons = {
   English: [
@@ -41,11 +38,9 @@ const lessons = {
   ],
 };
 
-// `features` says that rows are not pixels, and shows the scale of their columns.
-const neuron = await Neuron.create({ inputSize, features: rowsOf(lessons.English) });
+const neuron = await Neuron.create({ inputSize, input: "embeddings" });
 for (const [language, texts] of Object.entries(lessons)) {
-  neuron.learn(rowsOf(texts), Array(texts.length).fill(language));
-  neuron.flush();
+  neuron.learn(texts.map(embed), Array(texts.length).fill(language));
 }
 
 const questions = [
@@ -53,6 +48,6 @@ const questions = [
   "Die Kinder spielen nicht mehr im Garten",
   "Los niños están jugando con la pelota",
 ];
-for (const [i, language] of neuron.classify(rowsOf(questions)).entries()) {
+for (const [i, language] of neuron.classify(questions.map(embed)).entries()) {
   console.log(`${language}: ${questions[i]}`);
 }

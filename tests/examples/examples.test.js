@@ -25,6 +25,19 @@ test("Node learns embeddings, one class after the other", () => {
   assert.deepEqual(run("node", "embeddings.js").match(/^\w+/gm), ["English", "German", "Spanish"]);
 });
 
+test("Node learns three intents from sentences, adds a fourth, and turns away what is none", () => {
+  const intents = folderOf();
+  cpSync(join(root, "examples/intents"), intents, { recursive: true });
+  const there = (program, ...args) =>
+    execFileSync(program, args, { cwd: intents, encoding: "utf8" });
+  // Without scripts, which would fetch a runtime for graphics cards.
+  there("npm", "install", "--silent", "--ignore-scripts", "--no-audit", join(project, tarball));
+  assert.deepEqual(there("node", "intents.js").match(/^\w+/gm), [
+    ...["weather", "alarm", "balance", "none"],
+    ...["music", "weather", "none"],
+  ]);
+});
+
 test("the types need nothing else, and catch a wrong argument", () => {
   const code = `import { Neuron } from "atlas-neuron";
     import { NeuronWorker } from "atlas-neuron/worker";

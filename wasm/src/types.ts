@@ -173,6 +173,7 @@ export interface Weights {
   /** Those of embeddings. */
   cosine?: number;
   size?: number;
+  runoff?: number;
 }
 
 /** A patch layer's prototypes on a grid, with similar ones as neighbours. */

@@ -10,7 +10,6 @@
 #include "atlas/baselines/regularizers.hpp"
 #include "atlas/baselines/replay.hpp"
 #include "atlas/error.hpp"
-#include "atlas/neuron/options.hpp"
 
 namespace atlas {
 namespace {
@@ -107,6 +106,7 @@ void choose(Part& part, const std::string& word,
 Settings settingsOf(Options base, const Problem& problem, const MethodOptions& given) {
   base.inputSize = problem.inputSize;
   base.seed = problem.seed;
+  base.features = problem.rows.features;
   base.forEach([&]<typename T>(const char* name, std::optional<T>& option) {
     if (!given.all().contains(name)) return;
     if constexpr (std::is_same_v<T, std::string>) {
@@ -147,7 +147,7 @@ std::unique_ptr<Learner> plus(const Problem& problem, const MethodOptions& optio
           "prototypes does not apply to pixels; expected a CIFAR benchmark with --features "
           "patches");
     }
-    return neuron({}, problem, options);
+    return neuron(problem.rows, problem, options);
   }
   Options photographs{.input = "photographs"};
   if (options.word("shared") == "off" || options.count("directions", 0) > 0) {
@@ -193,7 +193,7 @@ constexpr auto kMethods = std::to_array<Method>({
     {"atlas", "landmarks|directions|pages|scoring", paper},
     {"atlas-hand-set", "landmarks|directions|pages|scoring", handSet},
     {"atlas-plus",
-     "landmarks|directions|vote|forks|space|root|hull|shared|prototypes|pages|scoring", plus},
+     "input|landmarks|directions|vote|forks|space|root|hull|shared|prototypes|pages|scoring", plus},
     {"lookup", "landmarks|pages|scoring", lookup},
     {"forked-lda", "shrinkage", forkedGaussians<true>},
     {"forked-gaussians", "shrinkage", forkedGaussians<false>},

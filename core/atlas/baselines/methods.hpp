@@ -7,6 +7,7 @@
 
 #include "atlas/baselines/featured.hpp"
 #include "atlas/baselines/options.hpp"
+#include "atlas/neuron/options.hpp"
 #include "atlas/streams/benchmarks.hpp"
 #include "atlas/streams/learner.hpp"
 
@@ -21,6 +22,8 @@ struct Problem {
   float highestReplayRate = 1;
   /// Whether the images are colour photographs, to be seen through a patch layer.
   bool patches = false;
+  /// What the rows are, if not pixels: their `input` and `features`.
+  Options rows{};
 };
 
 struct Method {

@@ -13,6 +13,7 @@ namespace {
 constexpr double kLargest = 1e9;
 
 constexpr auto kInfos = std::to_array<OptionInfo>({
+    {"input", "pixels|features|embeddings", "What the rows are"},
     {"landmarks", "N", "Landmarks, or centroids, per class and page"},
     {"directions", "N", "Directions per chart, or of LDA's covariance"},
     {"vote", "calibrated|hand-set", "How the vote gets its weights"},

@@ -45,7 +45,7 @@ std::vector<RankedClass> classesOf(const RowEvidence& evidence, std::span<const 
 /// Probabilities only compare the known classes. For an input that is likely none of them, they
 /// move towards equal shares: a little at the limit of familiarity, and more the stranger it is.
 void doubt(Answer& answer) {
-  constexpr float kMostTrust = 0.98F;
+  constexpr float kMostTrust = 0.96F;
   constexpr float kFarOut = 0.01F;
   const float trust =
       kMostTrust * std::pow(std::min(answer.familiarity / kFarOut, 1.0F) + 1e-6F, 0.125F);

@@ -2,7 +2,20 @@
 
 namespace atlas {
 
+Dataset Dataset::part(size_t first, size_t count) const {
+  const auto own = std::span(labels).subspan(first, count);
+  Dataset some{height, width, {}, {own.begin(), own.end()}};
+  if (hasBytes()) {
+    const auto bytes = std::span(pixels).subspan(first * inputSize(), count * inputSize());
+    some.pixels.assign(bytes.begin(), bytes.end());
+  } else {
+    some.numbers = Matrix(numbers.view().rowRange(first, count));
+  }
+  return some;
+}
+
 Matrix Dataset::images(std::span<const size_t> rows) const {
+  if (!hasBytes()) return Matrix::gather(numbers, rows);
   Matrix out = Matrix::uninitialized(rows.size(), inputSize());
   for (size_t i = 0; i < rows.size(); ++i) {
     const std::span<const uint8_t> from = image(rows[i]);

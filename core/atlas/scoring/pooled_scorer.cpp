@@ -7,13 +7,13 @@
 namespace atlas {
 namespace {
 
-enum PooledTerm : uint8_t { kPooledChart, kPooledCosine, kPooledSize, kPooledTerms };
+enum PooledTerm : uint8_t { kPooledChart, kPooledCosine, kPooledSize, kPooledRunoff, kPooledTerms };
 
 // These were all picked on validation data.
-constexpr std::array<float, kPooledTerms> kPooledWeights{1, 1, 0.7F};
-constexpr float kUsualSharpness = 7.5F;
+constexpr std::array<float, kPooledTerms> kPooledWeights{1, 1, 0.7F, 1};
+constexpr float kUsualSharpness = 8;
 // As the inverse variance of a prior on the sharpness's logarithm.
-constexpr double kPriorStrength = 4;
+constexpr double kPriorStrength = 30;
 // Samples that are held out do a little worse than new rows.
 constexpr float kSharpnessLift = 1.05F;
 constexpr size_t kMostProbes = 512;
@@ -21,6 +21,12 @@ constexpr size_t kMostProbes = 512;
 constexpr float kUsualDistance = 0.9F;
 // How far one probe's strangeness is smeared. More probes are smeared less.
 constexpr float kSmoothing = 0.08F;
+// The runoff decides this share of a tie, and none of a lead this large.
+constexpr float kRunoffShare = 0.65F;
+constexpr float kClearLead = 0.3F;
+// Its say grows from none to all as the smaller class grows between these sizes.
+constexpr float kFewestForRunoff = 5;
+constexpr float kEnoughForRunoff = 20;
 
 constexpr float kLeastDistance = 1e-4F;
 
@@ -107,7 +113,8 @@ float strangenessFromGaps(std::span<const PooledClass> classes) {
 std::vector<Term> PooledScorer::terms() {
   std::vector<Term> terms{{"chart", TermGroup::chart, kPooledWeights[kPooledChart]},
                           {"cosine", TermGroup::shared, kPooledWeights[kPooledCosine]},
-                          {"size", TermGroup::shared, kPooledWeights[kPooledSize]}};
+                          {"size", TermGroup::shared, kPooledWeights[kPooledSize]},
+                          {"runoff", TermGroup::shared, kPooledWeights[kPooledRunoff]}};
   for (Term& term : terms) {
     term.weight *= kUsualSharpness;
     term.calibrated = false;
@@ -143,15 +150,40 @@ void PooledScorer::testOnSamples(std::span<const PooledClass> classes) {
   sharpness_ = kSharpnessLift * fitSharpness(evidence, probes);
 }
 
+/// Two classes that are much alike differ along directions that only they share, and which the
+/// scatter of all classes hides. So a close call is heard again under those two charts alone.
+void PooledScorer::holdRunoff(ConstRow whitenedRow, size_t row, const TermColumns& out) const {
+  using Place = std::pair<float, Label>;
+  Place leader{kFar, 0};
+  Place second{kFar, 0};
+  for (Label label = 0; label < out.classes; ++label) {
+    const Place own{costOf(out.distances(row, label), kPooledWeights), label};
+    second = std::min(second, std::max(leader, own));
+    leader = std::min(leader, own);
+  }
+  const float lead = second.first - leader.first;
+  const float smaller = std::min(distinct_[leader.second], distinct_[second.second]);
+  if (!(lead < kClearLead) || smaller <= kFewestForRunoff) return;
+  const float say =
+      kRunoffShare * (1 - lead / kClearLead) *
+      std::min((smaller - kFewestForRunoff) / (kEnoughForRunoff - kFewestForRunoff), 1.0F);
+  const float gain = say * (charts_.between(whitenedRow, leader.second, second.second) - lead);
+  for (Label label = 0; label < out.classes; ++label) {
+    const float side = label == leader.second ? -1.0F : label == second.second ? 1.0F : 0.0F;
+    out.distances(row, label)[kPooledRunoff] = (std::abs(gain) + side * gain) / 2;
+  }
+}
+
 void PooledScorer::score(const Query& query, const TermColumns& out) const {
-  const std::vector<WhitenedCharts::Products> products =
-      charts_.products(charts_.whitened(query.rows));
+  const Matrix rows = charts_.whitened(query.rows);
+  const std::vector<WhitenedCharts::Products> products = charts_.products(rows);
   for (size_t row = 0; row < query.rows.rows(); ++row) {
     for (size_t label = 0; label < out.classes; ++label) {
       const float strangeness = measureTerms(products[row * out.classes + label], distinct_[label],
                                              out.distances(row, label));
       out.match(row, label) = {strangeness, pages_[label], 0, pages_[label]};
     }
+    holdRunoff(rows[row], row, out);
   }
 }
 

@@ -7,7 +7,8 @@
 namespace atlas {
 
 /// The evidence for embeddings: on each class's whitened chart, the distance to its mean and the
-/// angle to it, and a term that takes back the head start of classes with many examples.
+/// angle to it, a term that takes back the head start of classes with many examples, and a runoff
+/// between the best two.
 ///
 /// All of it is derived from the charts and samples alone, so neither the order of lessons nor
 /// merging nor forgetting leaves a trace. It scores its own samples as if they had never been
@@ -25,6 +26,7 @@ class PooledScorer : public Scorer {
  private:
   explicit PooledScorer(const std::vector<PooledClass>& classes);
   void testOnSamples(std::span<const PooledClass> classes);
+  void holdRunoff(ConstRow whitenedRow, size_t row, const TermColumns& out) const;
 
   WhitenedCharts charts_;
   std::vector<float> distinct_;

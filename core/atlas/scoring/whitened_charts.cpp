@@ -132,6 +132,38 @@ std::vector<WhitenedCharts::Products> WhitenedCharts::products(ConstView rows,
   return all;
 }
 
+/// With H the two classes' rows of H stacked, u · v becomes u · v − (H · u) · G⁻¹ · (H · v). G has
+/// identities on its diagonal, and the products of one class's rows with the other's off it.
+float WhitenedCharts::between(ConstRow whitenedRow, Label first, Label second) const {
+  const ConstView one = classes_[first].frame;
+  const ConstView other = classes_[second].frame;
+  const size_t upper = one.rows() - 1;
+  const size_t lower = other.rows() - 1;
+  // The line from the second mean to the first, and the row from that line's middle.
+  Matrix vectors = Matrix::uninitialized(2, whitenedRow.size());
+  subtract(vectors[0], one[0], other[0]);
+  subtract(vectors[1], whitenedRow, other[0]);
+  addScaled(vectors[1], -0.5F, vectors[0]);
+
+  Matrix overlaps(upper + lower, upper + lower);
+  for (size_t i = 0; i < overlaps.rows(); ++i) overlaps[i][i] = 1;
+  multiplyTransposed(other.rowRange(1, lower), one.rowRange(1, upper),
+                     overlaps.view().rowRange(upper, lower).colRange(0, upper));
+  factorCholesky(overlaps, 1e-6F);
+  Matrix along = Matrix::uninitialized(upper + lower, 2);
+  multiplyTransposed(one.rowRange(1, upper), vectors, along.view().rowRange(0, upper));
+  multiplyTransposed(other.rowRange(1, lower), vectors, along.view().rowRange(upper, lower));
+  solveLower(overlaps, along);
+
+  float length = squaredNorm(vectors[0]);
+  float place = dot(vectors[0], vectors[1]);
+  for (size_t i = 0; i < along.rows(); ++i) {
+    length -= along[i][0] * along[i][0];
+    place -= along[i][0] * along[i][1];
+  }
+  return length > 1e-6F ? std::clamp(place / length, -1.0F, 1.0F) : 0;
+}
+
 /// Taking one example out of a scatter is a change of rank one, so by Sherman and Morrison each
 /// product u · v gains boost · (u · r) · (v · r), where r is the example's offset from its mean.
 std::vector<WhitenedCharts::Products> WhitenedCharts::productsWithout(

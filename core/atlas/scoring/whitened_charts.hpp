@@ -29,6 +29,10 @@ class WhitenedCharts {
   /// By row, then class.
   std::vector<Products> products(ConstView whitenedRows) const;
 
+  /// Where a whitened row lies between two classes, under the axes of those two together: ½ at the
+  /// first one's mean, and −½ at the second's.
+  float between(ConstRow whitenedRow, Label first, Label second) const;
+
   /// One of a class's samples.
   struct Probe {
     Label label;

@@ -253,15 +253,9 @@ std::span<const StreamKind> streamKinds() { return kKinds; }
 
 Data holdOut(const Dataset& training, size_t parts) {
   if (training.size() < parts) fail("validation needs at least ", parts, " training images");
-  const auto kept = std::make_shared<Dataset>(Dataset{training.height, training.width, {}, {}});
-  const auto held = std::make_shared<Dataset>(*kept);
-  for (size_t row = 0; row < training.size(); ++row) {
-    Dataset& part = row + training.size() / parts >= training.size() ? *held : *kept;
-    const auto image = training.image(row);
-    part.pixels.insert(part.pixels.end(), image.begin(), image.end());
-    part.labels.push_back(training.labels[row]);
-  }
-  return {kept, held};
+  const size_t kept = training.size() - training.size() / parts;
+  return {std::make_shared<Dataset>(training.part(0, kept)),
+          std::make_shared<Dataset>(training.part(kept, training.size() - kept))};
 }
 
 Stream customStream(const std::vector<Data>& tasks, const StreamOptions& options) {

@@ -24,9 +24,14 @@ void Stream::forEachBatch(std::span<const Example> examples, size_t batch,
     for (size_t i = 0; i < labels.size(); ++i) {
       const Example& example = examples[first + i];
       const Example& next = examples[std::min(first + i + 1, examples.size() - 1)];
-      prefetch(sources[next.source].data->image(next.row));
-      const Source& source = sources[example.source];
-      source.look.show(source.data->image(example.row), images[i]);
+      if (const Dataset& data = *sources[next.source].data; data.hasBytes())
+        prefetch(data.image(next.row));
+      const auto& [data, look, world] = sources[example.source];
+      if (data->hasBytes()) {
+        look.show(data->image(example.row), images[i]);
+      } else {
+        look.show(data->numbers[example.row], images[i]);
+      }
       labels[i] = example.label;
     }
     visit(images, labels);

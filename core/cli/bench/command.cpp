@@ -4,10 +4,12 @@
 
 #include "atlas/baselines/methods.hpp"
 #include "atlas/error.hpp"
+#include "cli/bench/custom.hpp"
 #include "cli/bench/data.hpp"
 #include "cli/bench/feature_cache.hpp"
 #include "cli/bench/report.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "cli/progress.hpp"
 
 namespace atlas::cli {
@@ -41,6 +43,7 @@ struct Experiment {
   bool validation;
   float highestReplayRate = 1;
   bool patches = false;
+  Options rows{};
 };
 
 Experiment prepare(const Arguments& arguments, const CLI::App& command) {
@@ -52,10 +55,17 @@ Experiment prepare(const Arguments& arguments, const CLI::App& command) {
     for (const char* option : {"--data", "--worlds"}) refuse(option, "--train and --test");
     for (const char* option : {"--features", "--cache"}) refuse(option, "a CIFAR benchmark");
     const std::span kinds = streamKinds();
-    return {std::ranges::find(kinds, arguments.tuning, &StreamKind::name)->family,
-            [tasks = readCustom(arguments.training, arguments.tests, arguments.validation)](
-                const StreamOptions& options) { return customStream(tasks, options); },
-            arguments.validation};
+    const std::string input = arguments.methodOptions.word("input");
+    const CustomData data =
+        readCustom(arguments.training, arguments.tests, arguments.validation, input);
+    if (data.rows.input && input.empty() && arguments.method == "atlas-plus") {
+      printNote(arguments.training.front() + ": taken as " + *data.rows.input);
+    }
+    return {.family = std::ranges::find(kinds, arguments.tuning, &StreamKind::name)->family,
+            .stream = [tasks = data.tasks](
+                          const StreamOptions& options) { return customStream(tasks, options); },
+            .validation = arguments.validation,
+            .rows = data.rows};
   }
   const Benchmark benchmark = findBenchmark(arguments.benchmark);
   for (const char* option : {"--train", "--test", "--tuning"}) refuse(option, "custom");
@@ -102,7 +112,8 @@ Report measure(const Arguments& arguments, const Method& method, const Experimen
     Stream stream = experiment.stream(seeded);
     if (method.joint()) stream = joined(std::move(stream), seeded.seed);
     const Problem problem{stream.inputSize(), stream.classes.size(),        experiment.family,
-                          seeded.seed,        experiment.highestReplayRate, experiment.patches};
+                          seeded.seed,        experiment.highestReplayRate, experiment.patches,
+                          experiment.rows};
     const auto learner =
         method.createFor(problem, arguments.methodOptions, featureSource(arguments.cache));
     report.runs.push_back(run(stream, *learner, options));

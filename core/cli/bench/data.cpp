@@ -120,33 +120,9 @@ Data readPublic(const PublicData& data, const fs::path& folder, bool validation)
   }
 }
 
-std::vector<Data> readCustom(const std::vector<std::string>& training,
-                             const std::vector<std::string>& tests, bool validation) {
-  if (training.empty()) fail("custom needs --train, with one file for each task");
-  if (validation && !tests.empty()) fail("--test does not apply with --validation");
-  if (!validation && tests.size() != training.size()) {
-    fail("--test names ", tests.size(), " files for ", training.size(),
-         " of --train; expected one for each task, or --validation");
-  }
-  size_t inputSize = 0;
-  const auto read = [&](const std::string& path) {
-    auto data = std::make_shared<const Dataset>(readIdx(path));
-    if (inputSize == 0) inputSize = data->inputSize();
-    if (data->inputSize() != inputSize) {
-      fail(path, ": its images have ", data->inputSize(), " pixels, expected ", inputSize,
-           " as in ", training.front());
-    }
-    return data;
-  };
-  std::vector<Data> tasks;
-  for (size_t t = 0; t < training.size(); ++t) {
-    const SharedDataset data = read(training[t]);
-    tasks.push_back(validation ? holdOut(*data) : Data{data, read(tests[t])});
-  }
-  return tasks;
-}
-
 void exportStream(const Stream& stream, const fs::path& folder) {
+  if (!stream.sources.front().data->hasBytes())
+    fail("--export writes images of bytes, not rows of floats");
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) fail(folder.string(), ": ", error.message());

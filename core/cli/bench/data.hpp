@@ -29,8 +29,6 @@ std::string benchmarkNames();
 
 /// With `validation`, the test files are not opened.
 Data readPublic(const PublicData& data, const std::filesystem::path& folder, bool validation);
-std::vector<Data> readCustom(const std::vector<std::string>& training,
-                             const std::vector<std::string>& tests, bool validation);
 
 /// Writes each task's training and test images as IDX files, in the stream's order.
 void exportStream(const Stream& stream, const std::filesystem::path& folder);
