@@ -174,13 +174,14 @@ TEST(Embeddings, ASmallClassAmongLargeOnesIsFound) {
 }
 
 TEST(Embeddings, NeitherForgettingNorMergingLeavesATrace) {
-  Space space(64, 0.25F);
-  const Examples all = space.draw(50);
+  // More examples and numbers than a chart has directions, so that charts have to drop some.
+  Space space(96, 0.2F);
+  const Examples all = space.draw(100);
   const Examples test = space.draw(50);
   Neuron whole = knowing(all);
   ASSERT_LT(accuracy(whole, test), 0.99);
   Neuron merged = knowing(all.part(0, 100));
-  merged.merge(knowing(all.part(100, 200)));
+  merged.merge(knowing(all.part(100, 500)));
   EXPECT_EQ(labelsFor(merged, test), labelsFor(whole, test));
 
   whole.flush();
@@ -188,7 +189,7 @@ TEST(Embeddings, NeitherForgettingNorMergingLeavesATrace) {
   whole.forgetLabel("2");
   EXPECT_EQ(labelsFor(whole, test), labelsFor(knowing(all.only({"0", "1", "3", "4", "5"})), test));
   const Bytes file = whole.save();
-  for (const ConstView rows : {gone.chart()->frame(), gone.samples().rows()}) {
+  for (const ConstView rows : {gone.chart()->frame(), gone.sampled()->samples.rows()}) {
     for (size_t i = 0; i < rows.rows(); ++i) {
       const std::span wanted(reinterpret_cast<const uint8_t*>(rows[i].data()), 16);
       EXPECT_TRUE(std::ranges::search(file, wanted).empty());

@@ -12,18 +12,25 @@ namespace atlas {
 uint64_t EntryShape::floats() const {
   const uint64_t rank = std::min(directions, width);
   const uint64_t chart = charts ? (rank + 1) * width : 0;
-  return chart + landmarks * (space == LandmarkSpace::code    ? kCodeSize
-                              : space == LandmarkSpace::chart ? rank
-                                                              : width);
+  if (space == LandmarkSpace::input)
+    return chart + (landmarks + DeferredChart::mostHeld(rank)) * width;
+  return chart + landmarks * (space == LandmarkSpace::code ? kCodeSize : rank);
 }
 
 Entry::Entry(const EntryShape& shape, Label label)
     : label_(label), memory_({0, {}, Landmarks(shape.space, shape.landmarks), {}, {}}) {
-  if (shape.charts) memory_.edit().chart.emplace(shape.width, shape.directions);
+  if (shape.space == LandmarkSpace::input) {
+    memory_.edit().sampled = {{shape.width, shape.directions}, shape.landmarks};
+  } else if (shape.charts) {
+    memory_.edit().chart.emplace(shape.width, shape.directions);
+  }
 }
 
 std::vector<float> Entry::landmarkAsRow(size_t index) const {
-  if (sampled()) return {samples().rows()[index].begin(), samples().rows()[index].end()};
+  if (sampled() != nullptr) {
+    const ConstRow sample = sampled()->samples.rows()[index];
+    return {sample.begin(), sample.end()};
+  }
   if (!onChart()) return {};
   std::vector<float> row(chart()->mean().begin(), chart()->mean().end());
   for (size_t i = 0; i < chart()->rank(); ++i) {
@@ -33,7 +40,7 @@ std::vector<float> Entry::landmarkAsRow(size_t index) const {
 }
 
 std::vector<Nearest> Entry::nearest(const Batch& batch, std::span<const size_t> rows) const {
-  if (sampled()) return samples().nearest(Matrix::gather(batch.rows, rows));
+  if (sampled() != nullptr) return sampled()->samples.nearest(Matrix::gather(batch.rows, rows));
   if (!onChart()) return landmarks().nearest(Matrix::gather(batch.codes, rows));
   const Chart::Placed placed = chart()->place(Matrix::gather(batch.rows, rows));
   std::vector<Nearest> found = landmarks().nearest(placed.coordinates());
@@ -43,7 +50,10 @@ std::vector<Nearest> Entry::nearest(const Batch& batch, std::span<const size_t> 
 
 void Entry::learn(const Batch& batch, std::span<const size_t> rows,
                   const std::vector<Nearest>& nearest) {
-  if (sampled()) return absorbAsSamples(batch.select(rows));
+  if (Memory& memory = memory_.edit(); memory.sampled) {
+    memory.examples += rows.size();
+    return memory.sampled->learn(Matrix::gather(batch.rows, rows), pick(batch.weights, rows));
+  }
   const size_t landmarksBefore = landmarks().size();
   while (!rows.empty()) {
     const size_t most = onChart() ? chart()->rowsInNextStep(rows.size()) : rows.size();
@@ -59,15 +69,8 @@ void Entry::learn(const Batch& batch, std::span<const size_t> rows,
   }
 }
 
-void Entry::absorbAsSamples(const Batch& batch) {
-  Memory& memory = memory_.edit();
-  if (memory.chart) memory.chart->learn(batch.rows, batch.weights);
-  memory.samples.addDistinct(batch.rows, batch.weights, chart()->variance(), landmarks().most());
-  memory.examples += batch.size();
-}
-
 void Entry::absorb(const Batch& batch, const std::vector<Nearest>& nearest) {
-  auto& [examples, chart, landmarks, samples, usual] = memory_.edit();
+  auto& [examples, chart, landmarks, sampled, usual] = memory_.edit();
   for (size_t i = 0; i < nearest.size(); ++i) {
     // A repeat of an example that is still a landmark says nothing of how the class varies.
     const float scale = onChart() ? squaredNorm(batch.rows[i]) : 1;
@@ -86,18 +89,19 @@ void Entry::absorb(const Batch& batch, const std::vector<Nearest>& nearest) {
 
 void Entry::write(Writer& out) const {
   out.u64(examples());
-  if (!sampled()) usual().write(out);
+  if (sampled() != nullptr) return sampled()->write(out);
+  usual().write(out);
   if (chart() != nullptr) chart()->write(out);
-  sampled() ? samples().write(out) : landmarks().write(out);
+  landmarks().write(out);
 }
 
 void Entry::read(Reader& in, size_t width) {
-  auto& [examples, chart, landmarks, samples, usual] = memory_.edit();
+  auto& [examples, chart, landmarks, sampled, usual] = memory_.edit();
   examples = in.u64();
   Reader::require(examples > 0);
-  if (!sampled()) usual.read(in);
+  if (sampled) return sampled->read(in, width);
+  usual.read(in);
   if (chart) chart->read(in);
-  if (sampled()) return samples.read(in, width, landmarks.most());
   landmarks.read(in, chart && onChart() ? chart->rank() : kCodeSize);
 }
 

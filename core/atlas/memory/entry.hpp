@@ -7,7 +7,7 @@
 #include "atlas/memory/chart.hpp"
 #include "atlas/memory/distance_stats.hpp"
 #include "atlas/memory/landmarks.hpp"
-#include "atlas/memory/samples.hpp"
+#include "atlas/memory/sampled_class.hpp"
 #include "atlas/values/copy_on_write.hpp"
 
 namespace atlas {
@@ -21,17 +21,24 @@ class Entry {
   void relabel(Label label) { label_ = label; }
   uint64_t examples() const { return memory_->examples; }
   size_t floats() const {
-    return landmarks().floats() + samples().floats() + (chart() ? chart()->floats() : 0);
+    if (sampled() != nullptr) return sampled()->floats();
+    return landmarks().floats() + (chart() ? chart()->floats() : 0);
   }
   /// Null in a lookup table.
   const Chart* chart() const {
+    if (sampled() != nullptr) return &sampled()->chart.chart();
     const std::optional<Chart>& own = memory_->chart;
     return own ? &*own : nullptr;
   }
-  /// An entry has one of these two, by its `LandmarkSpace`. The other is empty.
   const Landmarks& landmarks() const { return memory_->landmarks; }
-  const Samples& samples() const { return memory_->samples; }
-  size_t landmarkCount() const { return landmarks().size() + samples().size(); }
+  /// Null unless its landmarks are samples. Then this is all that it holds.
+  const SampledClass* sampled() const {
+    const std::optional<SampledClass>& own = memory_->sampled;
+    return own ? &*own : nullptr;
+  }
+  size_t landmarkCount() const {
+    return sampled() != nullptr ? sampled()->samples.size() : landmarks().size();
+  }
   /// How far the class's examples usually lie from its landmarks.
   const DistanceStats& usual() const { return memory_->usual; }
 
@@ -51,13 +58,11 @@ class Entry {
     uint64_t examples;
     std::optional<Chart> chart;
     Landmarks landmarks;
-    Samples samples;
+    std::optional<SampledClass> sampled;
     DistanceStats usual;
   };
 
   bool onChart() const { return landmarks().space() == LandmarkSpace::chart; }
-  bool sampled() const { return landmarks().space() == LandmarkSpace::input; }
-  void absorbAsSamples(const Batch& batch);
   void absorb(const Batch& batch, const std::vector<Nearest>& nearest);
 
   Label label_;

@@ -59,20 +59,26 @@ void Samples::addDistinct(ConstView more, ConstRow weights, double spread, size_
   weights_ = std::move(totals);
 }
 
-void Samples::write(Writer& out) const {
-  out.u32(size());
-  for (const float weight : weights_) out.f32(weight);
-  out.matrix(rows());
-}
+void Samples::write(Writer& out) const { writeWeightedRows(out, rows(), weights_); }
 
 void Samples::read(Reader& in, size_t width, size_t most) {
-  weights_.resize(in.count(most));
+  rows_.edit() = readWeightedRows(in, width, most, weights_);
   Reader::require(size() > 0);
-  for (float& weight : weights_) {
+}
+
+void writeWeightedRows(Writer& out, ConstView rows, ConstRow weights) {
+  out.u32(weights.size());
+  for (const float weight : weights) out.f32(weight);
+  out.matrix(rows);
+}
+
+Matrix readWeightedRows(Reader& in, size_t width, size_t most, std::vector<float>& weights) {
+  weights.resize(in.count(most));
+  for (float& weight : weights) {
     weight = in.f32();
     Reader::require(weight > 0);
   }
-  rows_.edit() = in.matrix(size(), width);
+  return in.matrix(weights.size(), width);
 }
 
 }  // namespace atlas

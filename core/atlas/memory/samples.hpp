@@ -7,6 +7,10 @@
 
 namespace atlas {
 
+void writeWeightedRows(Writer& out, ConstView rows, ConstRow weights);
+/// Returns at most `most` rows, and fills in their weights.
+Matrix readWeightedRows(Reader& in, size_t width, size_t most, std::vector<float>& weights);
+
 /// Landmarks that are some of a class's own rows, each with the weight of the rows that it stands
 /// for. Unlike the means of k-means they vary as much as new rows do, so a scorer can test itself
 /// on them.

@@ -182,8 +182,8 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
   const Entry* best = scorers.knowledge().page(why.evidence.chartPage).find(wanted);
   if (best == nullptr || best->chart() == nullptr) fail("no chart can explain \"", label, "\"");
   addReconstructions(*best->chart(), why);
-  if (best->samples().size() > 0) {  // Samples do not vote, so nobody has looked for the nearest.
-    const Nearest nearest = best->samples().nearest(row).front();
+  if (best->sampled() != nullptr) {  // Samples do not vote, so nobody has looked for the nearest.
+    const Nearest nearest = best->sampled()->samples.nearest(row).front();
     why.evidence.landmarkIndex = nearest.index;
     why.evidence.distances.landmark = nearest.distance;
   }

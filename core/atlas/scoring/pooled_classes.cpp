@@ -10,20 +10,12 @@ namespace {
 
 void measureGaps(std::span<PooledClass> classes) {
   if (classes.size() < 2) return;
-  Matrix means;
-  for (const PooledClass& each : classes) means.append(asConstView(each.chart.mean()));
-  const Matrix columns = transposed(means);
-  std::vector<float> energies(classes.size());
-  sumSquaresDown(columns, energies);
+  const ClassMeans means(classes);
   parallelRuns(classes.size(), kRowsPerTask, [&](size_t first, size_t count) {
-    const Matrix products = product(means.view().rowRange(first, count), columns);
-    for (size_t own = first; own < first + count; ++own) {
-      float least = kFar;
-      for (size_t other = 0; other < classes.size(); ++other) {
-        if (other != own)
-          least = std::min(least, energies[other] - 2 * products[own - first][other]);
-      }
-      classes[own].gap = std::max(energies[own] + least, 0.0F);
+    Matrix distances = means.distancesTo(means.rows().rowRange(first, count));
+    for (size_t i = 0; i < count; ++i) {
+      distances[i][first + i] = kFar;
+      classes[first + i].gap = std::ranges::min(distances[i]);
     }
   });
 }
@@ -48,6 +40,23 @@ void countDistinct(PooledClass& own) {
 
 }  // namespace
 
+ClassMeans::ClassMeans(std::span<const PooledClass> classes) : energies_(classes.size()) {
+  for (const PooledClass& each : classes) rows_.append(asConstView(each.chart.mean()));
+  columns_ = transposed(rows_);
+  sumSquaresDown(columns_, energies_);
+}
+
+Matrix ClassMeans::distancesTo(ConstView rows) const {
+  Matrix distances = product(rows, columns_);
+  for (size_t i = 0; i < rows.rows(); ++i) {
+    const float energy = squaredNorm(rows[i]);
+    for (size_t label = 0; label < energies_.size(); ++label) {
+      distances[i][label] = std::max(energy + energies_[label] - 2 * distances[i][label], 0.0F);
+    }
+  }
+  return distances;
+}
+
 std::vector<PooledClass> poolClasses(const Knowledge& knowledge) {
   std::vector<std::vector<std::pair<uint32_t, const Entry*>>> entries(knowledge.classes());
   for (uint32_t page = 0; page < knowledge.pages(); ++page) {
@@ -55,20 +64,16 @@ std::vector<PooledClass> poolClasses(const Knowledge& knowledge) {
       entries[entry.label()].emplace_back(page, &entry);
     }
   }
-  std::vector<PooledClass> classes;
-  classes.reserve(entries.size());
-  for (const auto& own : entries) {
-    const auto [page, first] = own.front();
-    classes.push_back({*first->chart(), first->samples(), first->examples(), page});
-  }
+  std::vector<PooledClass> classes(entries.size(), {Chart(1, 0), {}, 0, 0});
   parallelFor(classes.size(), [&](size_t label) {
-    PooledClass& own = classes[label];
+    const auto [firstPage, first] = entries[label].front();
+    SampledClass pooled = *first->sampled();
+    uint64_t examples = first->examples();
     for (const auto& [page, entry] : std::span(entries[label]).subspan(1)) {
-      own.chart.merge(*entry->chart());
-      own.samples.addDistinct(entry->samples().rows(), entry->samples().weights(),
-                              own.chart.variance(), knowledge.atlas.shape.landmarks);
-      own.examples += entry->examples();
+      pooled.merge(*entry->sampled());
+      examples += entry->examples();
     }
+    classes[label] = {pooled.chart.chart(), pooled.samples, examples, firstPage};
   });
   measureGaps(classes);
   parallelFor(classes.size(), [&](size_t label) { countDistinct(classes[label]); });

@@ -21,6 +21,20 @@ struct PooledClass {
   float perWeight() const { return distinct / static_cast<float>(chart.weight()); }
 };
 
+class ClassMeans {
+ public:
+  explicit ClassMeans(std::span<const PooledClass> classes);
+
+  ConstView rows() const { return rows_; }
+  /// Squared, with a column for each class.
+  Matrix distancesTo(ConstView rows) const;
+
+ private:
+  Matrix rows_;
+  Matrix columns_;
+  std::vector<float> energies_;
+};
+
 /// In the order of the labels. The pages must keep samples.
 std::vector<PooledClass> poolClasses(const Knowledge& knowledge);
 

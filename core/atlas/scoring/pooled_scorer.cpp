@@ -32,13 +32,22 @@ constexpr float kLeastDistance = 1e-4F;
 
 float logDistance(float squared) { return std::log(std::max(squared / kLeastDistance, 1.0F)) / 2; }
 
-/// Fills in one class's distances, and returns how strange the row is as one of that class.
-float measureTerms(const WhitenedCharts::Products& products, float distinct, Row distances) {
+void measureTerms(const WhitenedCharts::Products& products, float distinct, Row distances) {
   const auto [zz, zm, mm] = products;
   distances[kPooledChart] = logDistance(zz - 2 * zm + mm);
   distances[kPooledCosine] = 1 - std::clamp(zm / std::sqrt(std::max(zz * mm, 1e-12F)), -1.0F, 1.0F);
   distances[kPooledSize] = 1 - 1 / std::sqrt(distinct);
-  return distances[kPooledChart] + kPooledWeights[kPooledSize] * distances[kPooledSize];
+}
+
+/// Whitening helps to tell known classes apart. For telling them from all else, it pays only once
+/// the classes have shown how they vary.
+float plainShareFor(std::span<const PooledClass> classes) {
+  constexpr float kLeastShare = 0.4F;
+  constexpr float kHalfwayExamples = 10;
+  float examples = 0;
+  for (const PooledClass& each : classes)
+    examples += each.distinct / static_cast<float>(classes.size());
+  return std::lerp(kLeastShare, 1.0F, kHalfwayExamples / (kHalfwayExamples + examples));
 }
 
 float strangenessOf(const RowEvidence& evidence) {
@@ -124,12 +133,23 @@ std::vector<Term> PooledScorer::terms() {
 }
 
 PooledScorer::PooledScorer(const std::vector<PooledClass>& classes)
-    : charts_(classes), sharpness_(kUsualSharpness), strangeness_{strangenessFromGaps(classes)} {
+    : charts_(classes),
+      means_(classes),
+      plainShare_(plainShareFor(classes)),
+      sharpness_(kUsualSharpness),
+      strangeness_{strangenessFromGaps(classes)} {
   for (const PooledClass& each : classes) {
     distinct_.push_back(each.distinct);
     pages_.push_back(each.page);
   }
   testOnSamples(classes);
+}
+
+float PooledScorer::strangeness(ConstRow terms, float toMean, float distinct) const {
+  // A mean of few examples is itself off the true one. This gives the distance to one example.
+  const float plain = logDistance(2 * toMean * distinct / (distinct + 1));
+  return std::lerp(terms[kPooledChart] + kPooledWeights[kPooledSize] * terms[kPooledSize], plain,
+                   plainShare_);
 }
 
 void PooledScorer::testOnSamples(std::span<const PooledClass> classes) {
@@ -139,11 +159,17 @@ void PooledScorer::testOnSamples(std::span<const PooledClass> classes) {
   EvidenceTable evidence(probes.size(), classes.size(), kPooledTerms);
   const TermColumns out = evidence.part(0, probes.size(), 0, kPooledTerms);
   for (size_t row = 0; row < probes.size(); ++row) {
+    const auto [ownLabel, sample] = probes[row];
+    const PooledClass& own = classes[ownLabel];
+    Matrix toMeans = means_.distancesTo(own.samples.rows().rowRange(sample, 1));
+    // Without the sample, its class's mean lies further from it.
+    const double rest = 1 - own.samples.weights()[sample] / own.chart.weight();
+    toMeans[0][ownLabel] /= static_cast<float>(std::max(rest * rest, 1e-4));
     for (size_t label = 0; label < classes.size(); ++label) {
-      const float distinct =
-          std::max(distinct_[label] - (label == probes[row].label ? 1.0F : 0.0F), 1.0F);
-      out.match(row, label).distance =
-          measureTerms(products[row * classes.size() + label], distinct, out.distances(row, label));
+      const float distinct = std::max(distinct_[label] - (label == ownLabel ? 1.0F : 0.0F), 1.0F);
+      const Row terms = out.distances(row, label);
+      measureTerms(products[row * classes.size() + label], distinct, terms);
+      out.match(row, label).distance = strangeness(terms, toMeans[0][label], distinct);
     }
     strangeness_.push_back(strangenessOf(evidence[row]));
   }
@@ -177,11 +203,13 @@ void PooledScorer::holdRunoff(ConstRow whitenedRow, size_t row, const TermColumn
 void PooledScorer::score(const Query& query, const TermColumns& out) const {
   const Matrix rows = charts_.whitened(query.rows);
   const std::vector<WhitenedCharts::Products> products = charts_.products(rows);
+  const Matrix toMeans = means_.distancesTo(query.rows);
   for (size_t row = 0; row < query.rows.rows(); ++row) {
     for (size_t label = 0; label < out.classes; ++label) {
-      const float strangeness = measureTerms(products[row * out.classes + label], distinct_[label],
-                                             out.distances(row, label));
-      out.match(row, label) = {strangeness, pages_[label], 0, pages_[label]};
+      const Row terms = out.distances(row, label);
+      measureTerms(products[row * out.classes + label], distinct_[label], terms);
+      out.match(row, label) = {strangeness(terms, toMeans[row][label], distinct_[label]),
+                               pages_[label], 0, pages_[label]};
     }
     holdRunoff(rows[row], row, out);
   }

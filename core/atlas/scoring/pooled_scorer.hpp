@@ -26,9 +26,13 @@ class PooledScorer : public Scorer {
  private:
   explicit PooledScorer(const std::vector<PooledClass>& classes);
   void testOnSamples(std::span<const PooledClass> classes);
+  /// How strange a row is as one of a class, from its terms and its squared distance to the mean.
+  float strangeness(ConstRow terms, float toMean, float distinct) const;
   void holdRunoff(ConstRow whitenedRow, size_t row, const TermColumns& out) const;
 
   WhitenedCharts charts_;
+  ClassMeans means_;
+  float plainShare_;  ///< The part of strangeness that comes from distances without whitening.
   std::vector<float> distinct_;
   std::vector<uint32_t> pages_;
   float sharpness_;  ///< A factor on all weights.
