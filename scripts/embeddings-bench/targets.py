@@ -77,8 +77,11 @@ def storage(r: Results) -> Iterator[Line]:
     # The target is for 384 inputs, and ResNet-18 gives 512.
     sets = [name for name in r.sets if name != "signs"]
     if sets:
-        floats = {SETS[name]: r.neuron(name, "largest", "floats") for name in sets}
-        yield line("Floats in a full class of 384 inputs", "at most", 60_000, floats, ",.0f")
+        floats = {
+            SETS[name]: max(r.neuron(name, case, "floats") for case in ("all", "largest"))
+            for name in sets
+        }
+        yield line("Floats in a large class of 384 inputs", "at most", 60_000, floats, ",.0f")
 
 
 def targets(results: Results) -> str:

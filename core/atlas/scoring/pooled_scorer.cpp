@@ -75,7 +75,19 @@ std::vector<WhitenedCharts::Probe> chooseProbes(std::span<const PooledClass> cla
   return probes;
 }
 
-/// The factor on the weights that gives the least cross-entropy, held near the usual one.
+/// Before the probes have their say. Among few classes, the angles from their common mean are wide
+/// whatever the input, so a neuron with few examples of few classes starts out less sure.
+float expectedSharpness(size_t classes, size_t probes) {
+  constexpr float kForOneClass = 4;
+  constexpr float kGrowth = 0.9F;
+  constexpr float kHalfwayProbes = 10;
+  const float untested =
+      std::min(kForOneClass + kGrowth * std::log(static_cast<float>(classes)), kUsualSharpness);
+  return std::lerp(kUsualSharpness, untested,
+                   kHalfwayProbes / (kHalfwayProbes + static_cast<float>(probes)));
+}
+
+/// The factor on the weights that gives the least cross-entropy, held near the expected one.
 float fitSharpness(const EvidenceTable& evidence, std::span<const WhitenedCharts::Probe> probes) {
   Matrix costs = Matrix::uninitialized(probes.size(), evidence[0].classes());
   for (size_t row = 0; row < costs.rows(); ++row) {
@@ -84,12 +96,13 @@ float fitSharpness(const EvidenceTable& evidence, std::span<const WhitenedCharts
     const float least = std::ranges::min(costs[row]);
     for (float& cost : costs[row]) cost -= least;
   }
-  // Bisection on the slope, in the logarithm of the sharpness over the usual.
+  const float prior = expectedSharpness(costs.cols(), probes.size());
+  // Bisection on the slope, in the logarithm of the sharpness over the prior.
   double low = -2;
   double high = 2;
   for (int round = 0; round < 12; ++round) {
     const double middle = (low + high) / 2;
-    const auto sharpness = static_cast<float>(kUsualSharpness * std::exp(middle));
+    const auto sharpness = static_cast<float>(prior * std::exp(middle));
     double slope = kPriorStrength * middle;
     for (size_t row = 0; row < costs.rows(); ++row) {
       float shares = 0;
@@ -103,7 +116,7 @@ float fitSharpness(const EvidenceTable& evidence, std::span<const WhitenedCharts
     }
     (slope > 0 ? high : low) = middle;
   }
-  return static_cast<float>(kUsualSharpness * std::exp((low + high) / 2));
+  return static_cast<float>(prior * std::exp((low + high) / 2));
 }
 
 /// A known input's strangeness as the gaps between classes suggest it. One example a class is
@@ -136,7 +149,7 @@ PooledScorer::PooledScorer(const std::vector<PooledClass>& classes)
     : charts_(classes),
       means_(classes),
       plainShare_(plainShareFor(classes)),
-      sharpness_(kUsualSharpness),
+      sharpness_(expectedSharpness(classes.size(), 0)),
       strangeness_{strangenessFromGaps(classes)} {
   for (const PooledClass& each : classes) {
     distinct_.push_back(each.distinct);
