@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "atlas/input/example_queue.hpp"
+#include "atlas/input/table_columns.hpp"
 
 namespace atlas {
 
@@ -34,6 +35,10 @@ class Encoder {
   const ExampleQueue& held() const { return held_; }
   ExampleQueue& held() { return held_; }
 
+  /// Where its inputs are in a table. Empty if it has not been told.
+  const CopyOnWrite<TableColumns>& columns() const { return columns_; }
+  CopyOnWrite<TableColumns>& columns() { return columns_; }
+
   /// What it has learned, without the held rows.
   virtual size_t floats() const { return 0; }
   /// For a budget: the most that it stores once ready, and the most that it holds before.
@@ -47,6 +52,7 @@ class Encoder {
 
  private:
   ExampleQueue held_;
+  CopyOnWrite<TableColumns> columns_;
 };
 
 /// Scales to unit length. A row whose squared length is at most `noise` becomes zero.

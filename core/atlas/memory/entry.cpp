@@ -10,6 +10,7 @@
 namespace atlas {
 
 uint64_t EntryShape::floats() const {
+  if (space == LandmarkSpace::table) return uint64_t{landmarks} * (width + 1);
   const uint64_t rank = std::min(directions, width);
   const uint64_t chart = charts ? (rank + 1) * width : 0;
   if (space == LandmarkSpace::input)
@@ -50,6 +51,11 @@ std::vector<Nearest> Entry::nearest(const Batch& batch, std::span<const size_t> 
 
 void Entry::learn(const Batch& batch, std::span<const size_t> rows,
                   const std::vector<Nearest>& nearest) {
+  if (tabular()) {
+    Memory& memory = memory_.edit();
+    memory.examples += rows.size();
+    return memory.rowSample.learn(batch, rows, memory.landmarks.most());
+  }
   if (Memory& memory = memory_.edit(); memory.sampled) {
     memory.examples += rows.size();
     return memory.sampled->learn(Matrix::gather(batch.rows, rows), pick(batch.weights, rows));
@@ -70,7 +76,7 @@ void Entry::learn(const Batch& batch, std::span<const size_t> rows,
 }
 
 void Entry::absorb(const Batch& batch, const std::vector<Nearest>& nearest) {
-  auto& [examples, chart, landmarks, sampled, usual] = memory_.edit();
+  auto& [examples, chart, landmarks, sampled, usual, rowSample] = memory_.edit();
   for (size_t i = 0; i < nearest.size(); ++i) {
     // A repeat of an example that is still a landmark says nothing of how the class varies.
     const float scale = onChart() ? squaredNorm(batch.rows[i]) : 1;
@@ -89,6 +95,7 @@ void Entry::absorb(const Batch& batch, const std::vector<Nearest>& nearest) {
 
 void Entry::write(Writer& out) const {
   out.u64(examples());
+  if (tabular()) return rowSample().write(out);
   if (sampled() != nullptr) return sampled()->write(out);
   usual().write(out);
   if (chart() != nullptr) chart()->write(out);
@@ -96,9 +103,10 @@ void Entry::write(Writer& out) const {
 }
 
 void Entry::read(Reader& in, size_t width) {
-  auto& [examples, chart, landmarks, sampled, usual] = memory_.edit();
+  auto& [examples, chart, landmarks, sampled, usual, rowSample] = memory_.edit();
   examples = in.u64();
   Reader::require(examples > 0);
+  if (tabular()) return rowSample.read(in, width, landmarks.most());
   if (sampled) return sampled->read(in, width);
   usual.read(in);
   if (chart) chart->read(in);

@@ -7,6 +7,7 @@
 #include "atlas/memory/chart.hpp"
 #include "atlas/memory/distance_stats.hpp"
 #include "atlas/memory/landmarks.hpp"
+#include "atlas/memory/row_sample.hpp"
 #include "atlas/memory/sampled_class.hpp"
 #include "atlas/values/copy_on_write.hpp"
 
@@ -22,7 +23,7 @@ class Entry {
   uint64_t examples() const { return memory_->examples; }
   size_t floats() const {
     if (sampled() != nullptr) return sampled()->floats();
-    return landmarks().floats() + (chart() ? chart()->floats() : 0);
+    return landmarks().floats() + rowSample().floats() + (chart() ? chart()->floats() : 0);
   }
   /// Null in a lookup table.
   const Chart* chart() const {
@@ -36,7 +37,10 @@ class Entry {
     const std::optional<SampledClass>& own = memory_->sampled;
     return own ? &*own : nullptr;
   }
+  /// Empty unless it is a table's. Then this is all that it holds.
+  const RowSample& rowSample() const { return memory_->rowSample; }
   size_t landmarkCount() const {
+    if (tabular()) return rowSample().size();
     return sampled() != nullptr ? sampled()->samples.size() : landmarks().size();
   }
   /// How far the class's examples usually lie from its landmarks.
@@ -49,6 +53,8 @@ class Entry {
   std::vector<Nearest> nearest(const Batch& batch, std::span<const size_t> rows) const;
   /// Learns those rows. `nearest`, for the whole batch, spares a search and may be empty.
   void learn(const Batch& batch, std::span<const size_t> rows, const std::vector<Nearest>& nearest);
+  /// As `RowSample::reorderColumns`.
+  void reorderColumns(std::span<const size_t> order) { memory_.edit().rowSample.reorderColumns(order); }
 
   void write(Writer& out) const;
   void read(Reader& in, size_t width);
@@ -60,9 +66,11 @@ class Entry {
     Landmarks landmarks;
     std::optional<SampledClass> sampled;
     DistanceStats usual;
+    RowSample rowSample{};
   };
 
   bool onChart() const { return landmarks().space() == LandmarkSpace::chart; }
+  bool tabular() const { return landmarks().space() == LandmarkSpace::table; }
   void absorb(const Batch& batch, const std::vector<Nearest>& nearest);
 
   Label label_;

@@ -10,6 +10,7 @@ enum class LandmarkSpace : uint8_t {
   code,   ///< In the random code, as means of k-means.
   chart,  ///< In the coordinates of their class's chart, as means of k-means.
   input,  ///< Among the encoded rows, as `Samples`.
+  table,  ///< Among a table's own rows, as a `RowSample`.
 };
 
 /// What a page keeps of each class.

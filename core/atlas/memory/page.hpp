@@ -33,6 +33,10 @@ class Page {
   void forget(Label label);
   /// Label i becomes `labels[i]`.
   void relabel(std::span<const Label> labels);
+  /// As `RowSample::reorderColumns`.
+  void reorderColumns(std::span<const size_t> order) {
+    for (Entry& entry : entries_.edit()) entry.reorderColumns(order);
+  }
 
   /// The mean familiarity of the page's first 50 batches, or 0 before any.
   float usualFamiliarity() const;

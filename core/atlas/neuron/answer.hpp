@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -55,6 +56,14 @@ struct TermScore {
   float score = 0;  ///< What it adds to the class's score.
 };
 
+/// What one column of a table says.
+struct ColumnScore {
+  std::string name;  ///< Or its number, if it has none.
+  /// The log-odds of a class over its rival that are lost if this cell becomes a gap. Above 0 it
+  /// speaks for the class.
+  float score = 0;
+};
+
 /// Why a class got its score, and how its best chart rebuilds the input, direction by direction.
 struct Explanation {
   Evidence evidence;
@@ -64,6 +73,10 @@ struct Explanation {
   std::vector<float> unexplained;
   std::vector<float> landmark;   ///< As an image. Empty in the code, which has no inverse.
   std::vector<TermScore> terms;  ///< Those that vote.
+  /// A table has these two in place of a chart: the likeliest other class, and each column from
+  /// the one most for this class to the one most against it.
+  size_t rival = 0;
+  std::vector<ColumnScore> columns;
 };
 
 }  // namespace atlas

@@ -95,7 +95,7 @@ const Scorers& Neuron::State::scorers() const {
     if (atlas.labels->size() == 0)
       fail("the neuron has learned nothing yet: teach it before predicting");
     encoder->checkReady();
-    return Scorers(*settings, *vote, {atlas, code, forkRule->waiting().all(), draftPage()});
+    return Scorers(*settings, *vote, {atlas, code, forkRule->waiting().all(), draftPage(), table});
   });
 }
 
@@ -178,6 +178,10 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
     const float distance = table[0].distances[wanted][term];
     if (terms[term].votes)
       why.terms.push_back({terms[term].name, distance, -weights[term] * distance});
+  }
+  if (settings().isTable()) {
+    state_->explainColumns(table[0], wanted, why);
+    return why;
   }
   const Entry* best = scorers.knowledge().page(why.evidence.chartPage).find(wanted);
   if (best == nullptr || best->chart() == nullptr) fail("no chart can explain \"", label, "\"");

@@ -59,6 +59,7 @@ void Neuron::merge(const Neuron& other) {
   theirs->flush();
   both->flush();
   both->encoder->merge(*theirs->encoder);
+  both->mergeColumns(*theirs);
   both->atlas.merge(theirs->atlas);
   if (!both->atlas.hasRoomFor(0)) {
     fail("the budget of ", settings().budget, " floats has no room for the merged pages");

@@ -12,7 +12,7 @@ namespace {
 
 constexpr auto kNeuronSections =
     std::to_array<std::string_view>({"kind", "familiar share", "settings", "labels", "pages",
-                                     "covariance", "vote", "novelty", "forking", "encoder"});
+                                     "covariance", "vote", "novelty", "forking", "encoder", "columns", "tuning"});
 
 void writeSettings(const Settings& s, Writer& out) {
   for (const size_t size : {s.inputSize, s.landmarks, s.directions, s.hull}) out.u32(size);
@@ -37,7 +37,7 @@ void readSettings(Reader& in, Settings& s) {
   s.seed = in.u64();
   s.budget = in.u64();
   for (bool* part : {&s.charts, &s.deskew, &s.root}) *part = in.u8(1) == 1;
-  s.space = static_cast<LandmarkSpace>(in.u8(2));
+  s.space = static_cast<LandmarkSpace>(in.u8(3));
   s.forks = static_cast<ForkRule>(in.u8(2));
   s.vote = static_cast<VoteRule>(in.u8(1));
   s.origin.kind = static_cast<Origin::Kind>(in.u8(3));
@@ -86,6 +86,10 @@ void Neuron::State::write(Writer& out) const {
   out.section("novelty", [this](Writer& part) { novelty.write(part); });
   out.section("forking", [this](Writer& part) { forkRule->write(part); });
   out.section("encoder", [this](Writer& part) { encoder->write(part); });
+  if (!encoder->columns()->all.empty()) {
+    out.section("columns", [this](Writer& part) { encoder->columns()->write(part); });
+  }
+  if (table.lags()) out.section("tuning", [this](Writer& part) { table.write(part); });
 }
 
 Neuron::State Neuron::State::read(Reader& in) {
@@ -108,6 +112,12 @@ Neuron::State Neuron::State::read(Reader& in) {
   state.novelty.read(in.section("novelty"));
   state.forkRule->read(in.section("forking"), atlas);
   state.encoder->read(in.section("encoder"), atlas.labels->size());
+  if (in.has("columns")) {
+    state.encoder->columns().edit() = TableColumns::read(in.section("columns"));
+    Reader::require(state.encoder->columns()->inputs().size() == settings.inputSize);
+  }
+  if (settings.isTable()) state.table.reset(atlas);
+  if (settings.isTable() && in.has("tuning")) state.table.read(in.section("tuning"));
   in.finish();
 
   Batch waiting = state.forkRule->waiting().all();

@@ -5,6 +5,7 @@
 #include "atlas/input/embedding_encoder.hpp"
 #include "atlas/input/patch_encoder.hpp"
 #include "atlas/input/pixel_encoder.hpp"
+#include "atlas/input/table_encoder.hpp"
 #include "atlas/names.hpp"
 
 namespace atlas {
@@ -29,6 +30,17 @@ void adaptToEmbeddings(Settings& s) {
   s.forks = ForkRule::never;
 }
 
+Polymorphic<Encoder> tableEncoder(const Settings& s) { return TableEncoder(s.inputSize); }
+
+/// On validation data, half as many rows a class cost half a point, and twice as many gain nothing.
+void adaptToTable(Settings& s) {
+  s.replaceDefaults({.landmarks = 512, .familiarShare = 0.95F});
+  s.root = false;
+  s.charts = false;
+  s.space = LandmarkSpace::table;
+  s.forks = ForkRule::never;
+}
+
 /// Every kind of input. Files keep these names, so they never change.
 constexpr auto kInputKinds = std::to_array<InputKind>({
     {"pixels", pixelEncoder},
@@ -36,6 +48,7 @@ constexpr auto kInputKinds = std::to_array<InputKind>({
     {"features", pixelEncoder, [](Settings& s) { s.root = false; }},
     {"photographs", patchEncoder, [](Settings& s) { s.usePatches(); }},
     {"embeddings", embeddingEncoder, adaptToEmbeddings},
+    {"table", tableEncoder, adaptToTable},
 });
 
 }  // namespace

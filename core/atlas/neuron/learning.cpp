@@ -84,7 +84,7 @@ Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
 }
 
 Step Neuron::flush() {
-  if (waiting() == 0) return state_->forkRule->status(state_->atlas);
+  if (waiting() == 0 && !state_->table.lags()) return state_->forkRule->status(state_->atlas);
   const std::shared_ptr<State> next = draft();
   const Step step = next->flush();
   commit(next);
@@ -158,6 +158,7 @@ Step Neuron::State::endWarmUp(ConstView upcoming) {
 }
 
 Step Neuron::State::flush() {
+  if (table.lags()) table.reset(atlas);
   const Step step = endWarmUp({});
   return step.then(followForkRule(true));
 }

@@ -2,6 +2,7 @@
 #include "atlas/neuron/neuron.hpp"
 
 #include "atlas/forking/batch_rule.hpp"
+#include "atlas/forking/instant_rule.hpp"
 #include "atlas/forking/steady_rule.hpp"
 #include "atlas/forking/window_rule.hpp"
 #include "atlas/input/patch_encoder.hpp"
@@ -18,6 +19,7 @@ const Settings& checked(const Settings& settings) {
 
 Polymorphic<ForkPolicy> forkRuleFor(const Settings& settings) {
   if (settings.forks == ForkRule::windows) return WindowRule();
+  if (settings.isTable()) return InstantRule();
   if (settings.forks == ForkRule::never) return SteadyRule();
   return BatchRule();
 }
@@ -58,6 +60,7 @@ std::shared_ptr<Neuron::State> Neuron::draft() const { return std::make_shared<S
 void Neuron::commit(std::shared_ptr<State> next) {
   // Each call names its own cause earlier. This keeps any other from making a file that won't load.
   if (!next->atlas.hasRoomFor(0)) fail("the budget of ", settings_.budget, " floats has no room");
+  if (settings_.isTable()) next->table.follow(state_->atlas, next->atlas);
   if (!next->atlas.labels.sharesWith(state_->atlas.labels)) {
     labels_ = std::vector(next->atlas.labels->texts());
   }

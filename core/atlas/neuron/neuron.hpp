@@ -8,6 +8,8 @@
 
 #include "atlas/error.hpp"
 #include "atlas/format/bytes.hpp"
+#include "atlas/input/table.hpp"
+#include "atlas/input/table_columns.hpp"
 #include "atlas/memory/page.hpp"
 #include "atlas/neuron/answer.hpp"
 #include "atlas/neuron/settings.hpp"
@@ -50,11 +52,16 @@ class Neuron {
   }
   Step learnWith(ConstView inputs, std::span<const std::string> labels,
                  const LearnOptions& options);
+  /// For `input: table`. The first lesson sets the columns, and later ones are matched by name.
+  Step learn(const Table& table, std::span<const std::string> labels, const LearnOptions& options = {});
   /// Learns the examples that wait in the window. They vote meanwhile, so this is only needed to
   /// leave nothing but pages at the end of a stream. A patch layer that still waits for its first
-  /// 1,000 images makes do with those it has, as it does when a page is named.
+  /// 1,000 images makes do with those it has, as it does when a page is named. A table's vote is
+  /// tuned on all that it has learned.
   Step flush();
 
+  /// A table's rows as the functions below take them.
+  Matrix rowsOf(const Table& table) const;
   std::vector<Answer> predict(ConstView inputs) const;
   /// The best labels alone, as indices into `labels()`. Several times faster than `predict`.
   std::vector<size_t> classify(ConstView inputs) const;
@@ -81,6 +88,8 @@ class Neuron {
   /// `from`'s examples become `into`'s, and its label goes. It may add pages.
   void joinLabels(const std::string& from, const std::string& into);
 
+  /// For a reader of files: adds the names and categories that its `TableParser` has found.
+  void addColumns(const TableColumns& columns);
   /// Changes `Settings::familiarShare`. This is saved.
   void setFamiliarShare(float share);
   /// Scores every page and class from now on, with no shortcut. This is not saved.
@@ -88,6 +97,8 @@ class Neuron {
 
   const Settings& settings() const { return settings_; }
   const std::vector<std::string>& labels() const { return labels_; }
+  /// Valid until the neuron next changes. Empty unless it has learned a table.
+  const TableColumns& columns() const;
   size_t pages() const;
   /// Valid until the neuron next changes. A copy of it is cheap, and stays valid.
   const Page& page(size_t index) const;

@@ -7,6 +7,7 @@
 #include "atlas/scoring/code_scorer.hpp"
 #include "atlas/scoring/pooled_scorer.hpp"
 #include "atlas/scoring/shared_scorer.hpp"
+#include "atlas/scoring/table_scorer.hpp"
 
 namespace atlas {
 namespace {
@@ -39,6 +40,7 @@ constexpr auto kScorerKinds = std::to_array<ScorerKind>({
        return std::make_unique<ChartScorer>(knowledge, s.hull);
      }},
     scorerIf<PooledScorer>([](const Settings& s) { return s.space == LandmarkSpace::input; }),
+    scorerIf<TableScorer>([](const Settings& s) { return s.isTable(); }),
     scorerIf<SharedScorer>([](const Settings& s) { return s.shared; }),
 });
 

@@ -55,6 +55,17 @@ void checkEmbeddings(const Settings& settings) {
   }
 }
 
+void checkTable(const Settings& s) {
+  if (s.isTable() != (s.input == "table")) fail("a table's landmarks are its own rows: space does not apply");
+  if (!s.isTable()) return;
+  if (s.presetName() != "plus") fail("a table needs the preset plus: for any other, give the input features");
+  if (s.charts || s.directions > 0 || s.shared) fail("a table has no charts: directions and shared do not apply");
+  if (s.deskew || s.root || !s.columns.empty()) {
+    fail("a table scales its own columns: deskew and other transforms do not apply");
+  }
+  if (s.vote == VoteRule::handSet || s.forks != ForkRule::never) fail("vote and forks do not apply to a table");
+}
+
 }  // namespace
 
 Settings Settings::paper(size_t inputSize) {
@@ -97,7 +108,7 @@ void Settings::useInput(std::string_view kind) {
 
 void Settings::useFeatures(const ColumnSurvey& survey) {
   if (survey.cols() != inputSize) fail("the sample must have rows of ", inputSize, " numbers");
-  if (input == "embeddings") return;  // They are never standardised.
+  if (input == "embeddings" || isTable()) return;  // A sample decides nothing for these.
   if (input == "pixels") useInput("features");
   columns = survey.scale();
   origin = {Origin::Kind::features, std::max(survey.highest(), -survey.lowest())};
@@ -126,7 +137,7 @@ void Settings::replaceDefaults(const Settings& other) {
 size_t Settings::features() const { return encoderFor(*this)->width(); }
 
 uint64_t Settings::windowFloats() const {
-  return forks != ForkRule::batches ? uint64_t{kWindowSize} * features() : 0;
+  return forks != ForkRule::batches && !isTable() ? uint64_t{kWindowSize} * features() : 0;
 }
 
 uint64_t Settings::fixedFloats() const {
@@ -136,11 +147,12 @@ uint64_t Settings::fixedFloats() const {
 }
 
 void Settings::check() const {
-  checkRange("inputSize", inputSize, 1, kMostInputs);
+  checkRange("inputSize", inputSize, isTable() ? 0 : 1, kMostInputs);
   checkRange("landmarks", landmarks, 1, kMostLandmarks);
   checkRange("directions", directions, 0, kMostDirections);
   checkRange("hull", hull, 0, kMostLargest);
-  if (space != LandmarkSpace::code && !charts) fail("landmarks outside the code need charts");
+  checkTable(*this);
+  if (space != LandmarkSpace::code && !charts && !isTable()) fail("landmarks outside the code need charts");
   if (space != LandmarkSpace::code && forks == ForkRule::batches) {
     fail("forking by batches needs landmarks in the code");
   }

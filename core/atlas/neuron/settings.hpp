@@ -20,7 +20,7 @@ enum class VoteRule : uint8_t { calibrated, handSet };
 /// The parts that a neuron is made of, and their sizes. All but `familiarShare` are fixed once it
 /// is made.
 struct Settings {
-  size_t inputSize = 0;
+  size_t inputSize = 0;  ///< A table may leave it at 0, for its first named rows to set.
   uint64_t seed = 0;
   size_t landmarks = 0;   ///< Per class and page.
   size_t directions = 0;  ///< Per chart.
@@ -65,6 +65,7 @@ struct Settings {
 
   /// "paper", "plus" or "custom".
   std::string_view presetName() const { return madeFrom; }
+  bool isTable() const { return space == LandmarkSpace::table; }
   /// The numbers in a row as the pages see it.
   size_t features() const;
   EntryShape entryShape() const { return {features(), charts, directions, landmarks, space}; }

@@ -33,6 +33,11 @@ struct Neuron::State {
   // In editing.cpp.
   void dropUnusedLabels();
 
+  // In tables.cpp.
+  /// Adds the other's columns to its own, and puts the other's pages in their order.
+  void mergeColumns(State& other);
+  void explainColumns(const RowEvidence& evidence, Label label, Explanation& why) const;
+
   // In file.cpp.
   void write(Writer& out) const;
   static State read(Reader& in);
@@ -44,6 +49,7 @@ struct Neuron::State {
   Atlas atlas;
   CopyOnWrite<Vote> vote;
   NoveltyThreshold novelty;
+  TableFit table;
   Lazy<Page> cachedDraftPage;
   Lazy<Scorers> cachedScorers;
 

@@ -6,6 +6,7 @@
 #include "atlas/input/random_code.hpp"
 #include "atlas/memory/atlas.hpp"
 #include "atlas/scoring/evidence.hpp"
+#include "atlas/scoring/table_fit.hpp"
 
 namespace atlas {
 
@@ -16,6 +17,7 @@ struct Knowledge {
   /// The examples that wait to be learned, and a page made of them alone.
   Batch waiting{};
   Page draft{};
+  TableFit table{};
   /// Set while the vote calibrates: these pages are enough, and they are about to change.
   Rows calibrationPages{};
 

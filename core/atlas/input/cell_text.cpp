@@ -1,0 +1,92 @@
+#include "atlas/input/cell_text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+
+namespace atlas {
+namespace {
+
+bool continuesLetter(char byte) { return (static_cast<uint8_t>(byte) & 0xC0U) == 0x80U; }
+
+}  // namespace
+
+bool isUtf8(std::string_view text) {
+  constexpr std::array<uint32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
+  while (!text.empty()) {
+    const auto lead = static_cast<uint8_t>(text.front());
+    const auto size = static_cast<size_t>(std::countl_one(lead));
+    if (size == 1 || size > 4 || size > text.size()) return false;
+    uint32_t code = lead & (0x7FU >> size);
+    for (size_t i = 1; i < size; ++i) {
+      if (!continuesLetter(text[i])) return false;
+      code = (code << 6U) | (static_cast<uint8_t>(text[i]) & 63U);
+    }
+    if (code < kLeast[size] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return false;
+    text.remove_prefix(std::max<size_t>(size, 1));
+  }
+  return true;
+}
+
+std::optional<double> numberIn(std::string_view cell, char mark) {
+  // Pixels are most of all cells.
+  if (!cell.empty() && cell.size() <= 3 && std::ranges::all_of(cell, isDigit)) {
+    int whole = 0;
+    for (const char digit : cell) whole = 10 * whole + (digit - '0');
+    return whole;
+  }
+  std::string pointed;
+  if (mark == ',') {
+    if (cell.find('.') != std::string_view::npos) return std::nullopt;
+    pointed = cell;
+    std::ranges::replace(pointed, ',', '.');
+    cell = pointed;
+  }
+  if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  if (error != std::errc() || end != cell.data() + cell.size() || !std::isfinite(value)) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+std::optional<double> numberIn(std::string_view cell) {
+  return numberIn(cell, cell.find(',') == std::string_view::npos ? '.' : ',');
+}
+
+bool isMissing(std::string_view cell) {
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"", "na", "n/a", "#n/a", "nan", "null", "?", "inf", "-inf", "infinity"});
+  return cell.size() <= 8 && std::ranges::count(kWords, lowerCase(cell)) > 0;
+}
+
+bool mayBeThousands(std::string_view cell) {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  const size_t mark = cell.find_first_of(".,");
+  return mark >= 1 && mark <= 3 && cell.size() == mark + 4 && cell.front() != '0' &&
+         std::ranges::all_of(cell.substr(mark + 1), isDigit);
+}
+
+std::string lowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string quotedCell(std::string_view cell) {
+  size_t shown = std::min<size_t>(cell.size(), 40);
+  while (shown > 0 && shown < cell.size() && continuesLetter(cell[shown])) --shown;
+  std::string text(cell.substr(0, shown));
+  const bool legible = isUtf8(text);
+  const auto unprintable = [&](char byte) { return byte == 0 || (!legible && (byte & 0x80) != 0); };
+  std::ranges::replace_if(text, unprintable, '?');
+  return '"' + text + (shown < cell.size() ? "…\"" : "\"");
+}
+
+}  // namespace atlas

@@ -1,0 +1,60 @@
+// A table as a caller has it, and its cells as the floats of a row.
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace atlas {
+
+/// A number, a text or a gap.
+class Cell {
+ public:
+  Cell() = default;
+  /// NaN is a gap.
+  Cell(double number) : number_(number) {}
+  /// "3.5" is a number, and "" or "NA" a gap. "True" is "yes", and "False" is "no".
+  Cell(std::string_view text);
+  Cell(const std::string& text) : Cell(std::string_view(text)) {}
+  Cell(const char* text) : Cell(std::string_view(text)) {}
+  Cell(std::same_as<bool> auto flag) : text_(flag ? "yes" : "no") {}
+
+  bool isText() const { return !text_.empty(); }
+  bool isNumber() const { return !std::isnan(number_); }
+  bool isGap() const { return !isText() && !isNumber(); }
+  bool isFraction() const { return isNumber() && number_ != std::floor(number_); }
+  double number() const { return number_; }
+  /// As the name of a category. It must not be a gap.
+  std::string text() const;
+
+ private:
+  double number_ = std::numeric_limits<double>::quiet_NaN();
+  std::string text_;
+};
+
+/// Rows under the names of their columns.
+struct Table {
+  std::vector<std::string> names;
+  std::vector<std::vector<Cell>> rows;
+  /// Columns to leave out.
+  std::vector<std::string> ignoreColumns{};
+  /// Columns whose numbers are categories, such as postcodes.
+  std::vector<std::string> categoryColumns{};
+};
+
+// In a row of floats a gap is NaN, and a category is a code that is larger than any number. So a
+// cell tells its own kind, and a stored row outlasts a change of mind about its column.
+
+constexpr float kGap = std::numeric_limits<float>::quiet_NaN();
+
+/// A hash of the text, so that it is the same in every neuron, whatever came before.
+float categoryCode(std::string_view text);
+inline bool isCategoryCode(float cell) { return std::abs(cell) >= 0x1p41F; }
+
+/// A column holds categories if its texts are more than slips of the hand would explain.
+inline bool holdsCategories(uint64_t texts, uint64_t numbers) { return texts > numbers / 3; }
+
+}  // namespace atlas

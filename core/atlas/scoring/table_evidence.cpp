@@ -1,0 +1,224 @@
+#include "atlas/scoring/table_evidence.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "atlas/math/cholesky.hpp"
+#include "atlas/math/kernels.hpp"
+#include "atlas/math/small_systems.hpp"
+#include "atlas/scoring/table_rows.hpp"
+
+namespace atlas {
+namespace {
+
+// The most relevant coordinates enter distances, and the first of those the covariance.
+constexpr size_t kMostCoordinates = 1024;
+constexpr size_t kMostLinearCoordinates = 256;
+constexpr size_t kHullCorners = 12;
+constexpr size_t kBlurProbes = 128;
+// Closer rows are copies of each other.
+constexpr float kSameRow = 1e-5F;
+constexpr size_t kQueriesAtOnce = 24;
+
+/// Minus the log of the distance to the hull of some corners, from the Gram matrix of the offsets
+/// to them. The ridge keeps the nearest point of the hull among its corners.
+double hullTerm(ConstView products, double blur) {
+  const size_t count = products.rows();
+  double trace = 0;
+  for (size_t i = 0; i < count; ++i) trace += products[i][i];
+  SmallMatrix<kHullCorners> system{};
+  std::array<double, kHullCorners> ones{};
+  for (size_t i = 0; i < count; ++i) {
+    std::ranges::copy(products[i], system[i].begin());
+    system[i][i] += trace / static_cast<double>(2 * count) + blur;
+    ones[i] = 1;
+  }
+  const std::array<double, kHullCorners> shares = solveSmall(system, ones, count);
+  return std::log(std::accumulate(shares.begin(), shares.end(), 0.0));
+}
+
+}  // namespace
+
+TableEvidence::TableEvidence(const Batch& stored, size_t classes, int power) : ranges_(classes) {
+  for (size_t row = 0; row < stored.size(); ++row) {
+    Range& range = ranges_[stored.labels[row]];
+    if (range.count++ == 0) range.first = row;
+  }
+  const Matrix byColumn = transposed(stored.rows);
+  columns_.reserve(byColumn.rows());
+  for (size_t col = 0; col < byColumn.rows(); ++col) {
+    columns_.emplace_back(byColumn[col], stored, classes);
+  }
+  chooseCoordinates();
+  unstretched_ = coordinatesOf(stored.rows);
+  fitLinear(stored, fillGaps(stored));
+  setPower(power);
+}
+
+void TableEvidence::chooseCoordinates() {
+  for (size_t col = 0; col < columns_.size(); ++col) {
+    for (size_t i = 0; i < columns_[col].coordinates(); ++i) coordinates_.push_back({col, i});
+  }
+  std::ranges::stable_sort(coordinates_, std::greater(), [this](const Coordinate& each) {
+    return columns_[each.column].relevance();
+  });
+  coordinates_.resize(std::min(coordinates_.size(), kMostCoordinates));
+}
+
+Matrix TableEvidence::coordinatesOf(ConstView rows) const {
+  // The kernels want a column, even if no category has repeated yet.
+  Matrix points(rows.rows(), std::max<size_t>(coordinates_.size(), 1));
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    for (size_t i = 0; const auto& [column, index] : coordinates_) {
+      points[row][i++] = columns_[column].coordinate(rows[row][column], index);
+    }
+  }
+  return points;
+}
+
+Matrix TableEvidence::fillGaps(const Batch& stored) {
+  Matrix means(ranges_.size(), unstretched_.cols());
+  for (size_t label = 0; label < ranges_.size(); ++label) {
+    const auto [first, count] = ranges_[label];
+    for (size_t i = 0; i < coordinates_.size(); ++i) {
+      const size_t column = coordinates_[i].column;
+      double sum = 0;
+      double weight = 0;
+      Rows gaps;
+      for (size_t row = first; row < first + count; ++row) {
+        if (columns_[column].knows(stored.rows[row][column])) {
+          sum += stored.weights[row] * unstretched_[row][i];
+          weight += stored.weights[row];
+        } else {
+          gaps.push_back(row);
+        }
+      }
+      if (weight > 0) means[label][i] = static_cast<float>(sum / weight);
+      for (const size_t row : gaps) unstretched_[row][i] = means[label][i];
+    }
+  }
+  return means;
+}
+
+void TableEvidence::fitLinear(const Batch& stored, ConstView means) {
+  const size_t width = std::min(means.cols(), kMostLinearCoordinates);
+  Matrix residuals = Matrix::uninitialized(stored.size(), width);
+  for (size_t row = 0; row < stored.size(); ++row) {
+    subtract(residuals[row], unstretched_[row].first(width), means[stored.labels[row]].first(width));
+    scale(residuals[row], std::sqrt(stored.weights[row]), residuals[row]);
+  }
+  Matrix lower = product(transposed(residuals), residuals);
+  const auto rows = static_cast<float>(stored.size());
+  factorCholesky(lower, 1 + 1e-4F * rows);
+
+  const Matrix meansByColumn = transposed(means.colRange(0, width));
+  slopes_ = meansByColumn;
+  solveLower(lower, slopes_);
+  for (size_t i = width; i-- > 0;) {
+    for (size_t j = i + 1; j < width; ++j) addScaled(slopes_[i], -lower[j][i], slopes_[j]);
+    scale(slopes_[i], 1 / lower[i][i], slopes_[i]);
+  }
+  const float freedom = std::max(rows - static_cast<float>(means.rows()), 0.0F) + 1;
+  for (size_t i = 0; i < width; ++i) scale(slopes_[i], freedom, slopes_[i]);
+  offsets_.resize(means.rows());
+  dotDown(meansByColumn, slopes_, offsets_);
+  scale(offsets_, -0.5F, offsets_);
+}
+
+void TableEvidence::setPower(int power) {
+  const auto weightOf = [&](const Coordinate& each) {
+    return std::pow(columns_[each.column].relevance(), power);
+  };
+  double sum = 0;
+  for (const Coordinate& each : coordinates_) sum += weightOf(each);
+  stretch_.assign(unstretched_.cols(), 0);
+  for (size_t i = 0; i < coordinates_.size(); ++i) {
+    stretch_[i] = static_cast<float>(std::sqrt(weightOf(coordinates_[i]) / sum));
+  }
+  points_.reshape(unstretched_.rows(), unstretched_.cols());
+  scaleColumns(points_, stretch_, unstretched_);
+  pointsByColumn_ = transposed(points_);
+  energies_.resize(points_.rows());
+  sumSquaresDown(pointsByColumn_, energies_);
+  fitBlur();
+}
+
+void TableEvidence::fitBlur() {
+  const size_t count = points_.rows();
+  std::vector<float> products(count);
+  std::vector<float> nearest;
+  for (size_t probe = 0; probe < count; probe += (count + kBlurProbes - 1) / kBlurProbes) {
+    multiplyDense(asConstView(points_[probe]), pointsByColumn_, asView(products));
+    float least = kFar;
+    for (size_t row = 0; row < count; ++row) {
+      const float distance = energies_[probe] + energies_[row] - 2 * products[row];
+      if (distance < least && distance > kSameRow) least = distance;
+    }
+    nearest.push_back(std::min(least, 2.0F));
+  }
+  blur_ = lowerMedian(nearest) / 2;
+}
+
+void TableEvidence::measure(ConstView rows, std::span<const double> shares,
+                            const TermColumns& out) const {
+  std::vector<float> histogram(out.classes);
+  for (size_t first = 0; first < rows.rows(); first += kQueriesAtOnce) {
+    const ConstView part = rows.rowRange(first, std::min(kQueriesAtOnce, rows.rows() - first));
+    Matrix points = coordinatesOf(part);
+    const Matrix linear = product(points.view().colRange(0, slopes_.rows()), slopes_);
+    scaleColumns(points, stretch_, points);
+    Matrix products = product(points, pointsByColumn_);
+    for (size_t row = 0; row < part.rows(); ++row) {
+      std::ranges::fill(histogram, 0.0F);
+      for (size_t col = 0; col < columns_.size(); ++col) {
+        addScaled(histogram, 1, columns_[col].logRatios(part[row][col]));
+      }
+      for (size_t label = 0; label < out.classes; ++label) {
+        const Row distances = out.distances(first + row, label);
+        distances[kShareTerm] = static_cast<float>(-std::log(shares[label]));
+        distances[kHistogramTerm] = -histogram[label];
+        distances[kLinearTerm] = -linear[row][label] - offsets_[label];
+      }
+      scale(products[row], 2, products[row]);
+      measureNeighbours(part[row], points[row], products[row], out, first + row);
+    }
+  }
+}
+
+void TableEvidence::measureNeighbours(ConstRow row, ConstRow point, Row closeness,
+                                      const TermColumns& out, size_t at) const {
+  const Rows gaps = rowsWhere(coordinates_.size(), [&](size_t i) {
+    return !columns_[coordinates_[i].column].knows(row[coordinates_[i].column]);
+  });
+  addScaled(closeness, -1, energies_);
+  for (const size_t gap : gaps) {
+    const ConstRow skipped = pointsByColumn_[gap];
+    for (size_t i = 0; i < closeness.size(); ++i) closeness[i] += skipped[i] * skipped[i];
+  }
+  double beyond = 0;
+  for (size_t col = 0; col < columns_.size(); ++col) beyond += columns_[col].beyond(row[col]);
+
+  Matrix offsets(kHullCorners, point.size());
+  Matrix squares(kHullCorners, kHullCorners);
+  std::array<size_t, kHullCorners> nearest{};
+  for (size_t label = 0; label < out.classes; ++label) {
+    const auto [first, count] = ranges_[label];
+    const size_t corners = std::min(count, kHullCorners);
+    if (corners == 0) continue;
+    findLargest(closeness.subspan(first, count), std::span(nearest).first(corners));
+    for (size_t i = 0; i < corners; ++i) {
+      subtract(offsets[i], points_[first + nearest[i]], point);
+      for (const size_t gap : gaps) offsets[i][gap] = 0;
+    }
+    const View products = squares.view().rowRange(0, corners).colRange(0, corners);
+    gram(offsets.view().rowRange(0, corners), products);
+    float least = kFar;
+    for (size_t i = 0; i < corners; ++i) least = std::min(least, products[i][i]);
+    out.distances(at, label)[kNearestTerm] = static_cast<float>(std::log(least + blur_));
+    out.distances(at, label)[kHullTerm] = static_cast<float>(-hullTerm(products, blur_));
+    out.match(at, label).distance = static_cast<float>(std::min(least + beyond, 1e30));
+    out.match(at, label).landmarkIndex = static_cast<uint32_t>(nearest[0]);
+  }
+}
+
+}  // namespace atlas
