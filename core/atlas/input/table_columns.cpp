@@ -80,7 +80,8 @@ float TableColumn::addCategory(const std::string& text) {
 }
 
 Rows TableColumns::inputs() const {
-  return rowsWhere(all.size(), [this](size_t i) { return all[i].role == TableColumn::Role::input; });
+  return rowsWhere(all.size(),
+                   [this](size_t i) { return all[i].role == TableColumn::Role::input; });
 }
 
 bool TableColumns::named() const {

@@ -54,7 +54,9 @@ class Entry {
   /// Learns those rows. `nearest`, for the whole batch, spares a search and may be empty.
   void learn(const Batch& batch, std::span<const size_t> rows, const std::vector<Nearest>& nearest);
   /// As `RowSample::reorderColumns`.
-  void reorderColumns(std::span<const size_t> order) { memory_.edit().rowSample.reorderColumns(order); }
+  void reorderColumns(std::span<const size_t> order) {
+    memory_.edit().rowSample.reorderColumns(order);
+  }
 
   void write(Writer& out) const;
   void read(Reader& in, size_t width);

@@ -10,9 +10,9 @@
 namespace atlas {
 namespace {
 
-constexpr auto kNeuronSections =
-    std::to_array<std::string_view>({"kind", "familiar share", "settings", "labels", "pages",
-                                     "covariance", "vote", "novelty", "forking", "encoder", "columns", "tuning"});
+constexpr auto kNeuronSections = std::to_array<std::string_view>(
+    {"kind", "familiar share", "settings", "labels", "pages", "covariance", "vote", "novelty",
+     "forking", "encoder", "columns", "tuning"});
 
 void writeSettings(const Settings& s, Writer& out) {
   for (const size_t size : {s.inputSize, s.landmarks, s.directions, s.hull}) out.u32(size);

@@ -53,7 +53,8 @@ class Neuron {
   Step learnWith(ConstView inputs, std::span<const std::string> labels,
                  const LearnOptions& options);
   /// For `input: table`. The first lesson sets the columns, and later ones are matched by name.
-  Step learn(const Table& table, std::span<const std::string> labels, const LearnOptions& options = {});
+  Step learn(const Table& table, std::span<const std::string> labels,
+             const LearnOptions& options = {});
   /// Learns the examples that wait in the window. They vote meanwhile, so this is only needed to
   /// leave nothing but pages at the end of a stream. A patch layer that still waits for its first
   /// 1,000 images makes do with those it has, as it does when a page is named. A table's vote is

@@ -56,14 +56,18 @@ void checkEmbeddings(const Settings& settings) {
 }
 
 void checkTable(const Settings& s) {
-  if (s.isTable() != (s.input == "table")) fail("a table's landmarks are its own rows: space does not apply");
+  if (s.isTable() != (s.input == "table"))
+    fail("a table's landmarks are its own rows: space does not apply");
   if (!s.isTable()) return;
-  if (s.presetName() != "plus") fail("a table needs the preset plus: for any other, give the input features");
-  if (s.charts || s.directions > 0 || s.shared) fail("a table has no charts: directions and shared do not apply");
+  if (s.presetName() != "plus")
+    fail("a table needs the preset plus: for any other, give the input features");
+  if (s.charts || s.directions > 0 || s.shared)
+    fail("a table has no charts: directions and shared do not apply");
   if (s.deskew || s.root || !s.columns.empty()) {
     fail("a table scales its own columns: deskew and other transforms do not apply");
   }
-  if (s.vote == VoteRule::handSet || s.forks != ForkRule::never) fail("vote and forks do not apply to a table");
+  if (s.vote == VoteRule::handSet || s.forks != ForkRule::never)
+    fail("vote and forks do not apply to a table");
 }
 
 }  // namespace
@@ -152,7 +156,8 @@ void Settings::check() const {
   checkRange("directions", directions, 0, kMostDirections);
   checkRange("hull", hull, 0, kMostLargest);
   checkTable(*this);
-  if (space != LandmarkSpace::code && !charts && !isTable()) fail("landmarks outside the code need charts");
+  if (space != LandmarkSpace::code && !charts && !isTable())
+    fail("landmarks outside the code need charts");
   if (space != LandmarkSpace::code && forks == ForkRule::batches) {
     fail("forking by batches needs landmarks in the code");
   }

@@ -59,7 +59,8 @@ void Neuron::State::mergeColumns(State& other) {
   for (Page& each : other.atlas.pages.edit()) each.reorderColumns(order);
 }
 
-void Neuron::State::explainColumns(const RowEvidence& evidence, Label label, Explanation& why) const {
+void Neuron::State::explainColumns(const RowEvidence& evidence, Label label,
+                                   Explanation& why) const {
   const ConstRow weights = scorers().vote().weights();
   size_t rival = label;
   for (const RankedClass& each : ballot(scorers(), evidence).ranking) {

@@ -15,7 +15,8 @@ constexpr size_t kLeastCellsForRepeats = 16;
 
 bool isCategorical(ConstRow cells) {
   const auto texts = static_cast<size_t>(std::ranges::count_if(cells, isCategoryCode));
-  const auto gaps = static_cast<size_t>(std::ranges::count_if(cells, [](float x) { return std::isnan(x); }));
+  const auto gaps =
+      static_cast<size_t>(std::ranges::count_if(cells, [](float x) { return std::isnan(x); }));
   return holdsCategories(texts, cells.size() - texts - gaps);
 }
 
@@ -34,7 +35,8 @@ ColumnEvidence::ColumnEvidence(ConstRow cells, const Batch& stored, size_t class
 
 void ColumnEvidence::fitNumbers(ConstRow sorted) {
   const size_t count = sorted.size();
-  const size_t parts = std::clamp<size_t>(static_cast<size_t>(std::sqrt(count) / 2), 2, kMostQuantiles);
+  const size_t parts =
+      std::clamp<size_t>(static_cast<size_t>(std::sqrt(count) / 2), 2, kMostQuantiles);
   for (size_t i = 1; i < parts; ++i) edges_.push_back(sorted[i * count / parts]);
   edges_.erase(std::ranges::unique(edges_).begin(), edges_.end());
 
@@ -106,8 +108,8 @@ void ColumnEvidence::fitHistogram(ConstRow cells, const Batch& stored) {
     const double overall = (inBin[own] + 0.5) / total;
     for (size_t label = 0; label < classes_; ++label) {
       const double count = counts[own * classes_ + label];
-      logRatios_[own * classes_ + label] = static_cast<float>(
-          std::log((count / overall + kHistogramSmoothing) / (inClass[label] + kHistogramSmoothing)));
+      logRatios_[own * classes_ + label] = static_cast<float>(std::log(
+          (count / overall + kHistogramSmoothing) / (inClass[label] + kHistogramSmoothing)));
       if (count > 0) information += count * std::log(count * total / (inBin[own] * inClass[label]));
     }
   }

@@ -20,13 +20,17 @@ class ColumnEvidence {
   ColumnEvidence(ConstRow cells, const Batch& stored, size_t classes);
 
   /// False for a gap, and for a text among numbers.
-  bool knows(float cell) const { return !std::isnan(cell) && (categorical_ || !isCategoryCode(cell)); }
+  bool knows(float cell) const {
+    return !std::isnan(cell) && (categorical_ || !isCategoryCode(cell));
+  }
   /// One for a number, and one for each of the commonest categories.
   size_t coordinates() const { return categorical_ ? commonest_.size() : 1; }
   /// 0 for a cell that it does not know.
   float coordinate(float cell, size_t index) const;
   /// For each class, the logarithm of how much likelier the cell's bin is in it than overall.
-  ConstRow logRatios(float cell) const { return ConstRow(logRatios_).subspan(bin(cell) * classes_, classes_); }
+  ConstRow logRatios(float cell) const {
+    return ConstRow(logRatios_).subspan(bin(cell) * classes_, classes_);
+  }
   /// The mutual information with the label, less what chance would give. Always above 0.
   double relevance() const { return relevance_; }
   /// How far the cell lies past all stored ones, squared.

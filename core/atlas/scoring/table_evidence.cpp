@@ -18,7 +18,7 @@ constexpr size_t kHullCorners = 12;
 constexpr size_t kBlurProbes = 128;
 // Closer rows are copies of each other.
 constexpr float kSameRow = 1e-5F;
-constexpr size_t kQueriesAtOnce = 24;
+constexpr size_t kTableQueriesAtOnce = 24;
 
 /// Minus the log of the distance to the hull of some corners, from the Gram matrix of the offsets
 /// to them. The ridge keeps the nearest point of the hull among its corners.
@@ -104,7 +104,8 @@ void TableEvidence::fitLinear(const Batch& stored, ConstView means) {
   const size_t width = std::min(means.cols(), kMostLinearCoordinates);
   Matrix residuals = Matrix::uninitialized(stored.size(), width);
   for (size_t row = 0; row < stored.size(); ++row) {
-    subtract(residuals[row], unstretched_[row].first(width), means[stored.labels[row]].first(width));
+    subtract(residuals[row], unstretched_[row].first(width),
+             means[stored.labels[row]].first(width));
     scale(residuals[row], std::sqrt(stored.weights[row]), residuals[row]);
   }
   Matrix lower = product(transposed(residuals), residuals);
@@ -162,8 +163,8 @@ void TableEvidence::fitBlur() {
 void TableEvidence::measure(ConstView rows, std::span<const double> shares,
                             const TermColumns& out) const {
   std::vector<float> histogram(out.classes);
-  for (size_t first = 0; first < rows.rows(); first += kQueriesAtOnce) {
-    const ConstView part = rows.rowRange(first, std::min(kQueriesAtOnce, rows.rows() - first));
+  for (size_t first = 0; first < rows.rows(); first += kTableQueriesAtOnce) {
+    const ConstView part = rows.rowRange(first, std::min(kTableQueriesAtOnce, rows.rows() - first));
     Matrix points = coordinatesOf(part);
     const Matrix linear = product(points.view().colRange(0, slopes_.rows()), slopes_);
     scaleColumns(points, stretch_, points);

@@ -25,7 +25,8 @@ enum TableTerm : uint8_t {
 ///     hull        log(1ᵀ (G + (½ mean(diag G) + blur) I)⁻¹ 1), where G is the Gram matrix of the
 ///                 offsets to c's 12 nearest rows: minus the log of a distance to their hull
 ///
-/// Distances weigh each coordinate by a power of its column's relevance, and skip a question's gaps.
+/// Distances weigh each coordinate by a power of its column's relevance, and skip a question's
+/// gaps.
 class TableEvidence {
  public:
   /// `stored` has each class's rows together. A class may have none.

@@ -42,7 +42,8 @@ void TableFit::follow(const Atlas& before, const Atlas& after) {
   const auto grown = [](const RowSample& a, const RowSample& b) {
     return a.totalWeight() <= b.totalWeight();
   };
-  const bool smallLesson = snapshot_ && after.labels->size() > 0 && allEntries(before, after, grown) &&
+  const bool smallLesson = snapshot_ && after.labels->size() > 0 &&
+                           allEntries(before, after, grown) &&
                            learnedWeight(after) <= kGrowthBeforeRetuning * snapshot_->weight;
   if (!smallLesson) return reset(after);
   lags_ = true;

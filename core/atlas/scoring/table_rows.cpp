@@ -39,7 +39,8 @@ TableRows::TableRows(const Atlas& atlas)
     all.rows.append(sample.rows());
     all.labels.resize(all.rows.rows(), static_cast<Label>(label));
     hashes.insert(hashes.end(), sample.hashes().begin(), sample.hashes().end());
-    if (sample.size() == atlas.shape.landmarks) lastSureHash = std::min(lastSureHash, hashes.back());
+    if (sample.size() == atlas.shape.landmarks)
+      lastSureHash = std::min(lastSureHash, hashes.back());
   }
   const auto tenth = weights.begin() + std::ssize(weights) / 10;
   std::ranges::nth_element(weights, tenth);

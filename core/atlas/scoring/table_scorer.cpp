@@ -12,9 +12,9 @@ constexpr double kSightingsOfVote = 2;
 }  // namespace
 
 std::vector<Term> TableScorer::terms() {
-  std::vector<Term> terms{{"share", TermGroup::shared, 1},    {"histogram", TermGroup::shared, 1},
-                          {"linear", TermGroup::shared, 1},   {"nearest", TermGroup::landmark, 1},
-                          {"hull", TermGroup::landmark, 1},   {"seen", TermGroup::landmark, 1}};
+  std::vector<Term> terms{{"share", TermGroup::shared, 1},  {"histogram", TermGroup::shared, 1},
+                          {"linear", TermGroup::shared, 1}, {"nearest", TermGroup::landmark, 1},
+                          {"hull", TermGroup::landmark, 1}, {"seen", TermGroup::landmark, 1}};
   for (size_t i = 0; i < terms.size(); ++i) {
     if (i < kFittedTableTerms) terms[i].weight = static_cast<float>(kPriorTableWeights[i]);
     terms[i].calibrated = false;

@@ -38,7 +38,8 @@ struct MetricTrial {
     }
     for (size_t label = 0; label < evidence.classes(); ++label) {
       TableWeights& margin = margins.emplace_back(worst);
-      if (evidence.matches[label].found()) std::ranges::copy(evidence.distances[label], margin.begin());
+      if (evidence.matches[label].found())
+        std::ranges::copy(evidence.distances[label], margin.begin());
       for (size_t i = 0; i < margin.size(); ++i) margin[i] -= evidence.distances[truth][i];
     }
     strangeness.push_back(leastStrangeness(evidence));
@@ -57,7 +58,8 @@ Rows testableRows(const TableRows& stored, uint64_t fold, const Rows& rest, size
 }
 
 /// Weights that give each class its true share, which the stored rows do not, and have a mean of 1.
-std::vector<double> heldWeights(const Batch& all, const Rows& held, std::span<const double> shares) {
+std::vector<double> heldWeights(const Batch& all, const Rows& held,
+                                std::span<const double> shares) {
   std::vector<double> inClass(shares.size());
   for (const size_t row : held) inClass[all.labels[row]] += all.weights[row];
   std::vector<double> weights;
@@ -80,8 +82,8 @@ TableTuning TableTuning::of(const Atlas& atlas) {
   Rows held;
   // A row's fold comes from its hash, so its copies in other classes leave with it.
   for (uint64_t fold = 0; fold < kTableFolds && held.size() < enough; ++fold) {
-    const Rows rest = rowsWhere(stored.all.size(),
-                                [&](size_t row) { return stored.hashes[row] % kTableFolds != fold; });
+    const Rows rest = rowsWhere(
+        stored.all.size(), [&](size_t row) { return stored.hashes[row] % kTableFolds != fold; });
     const Rows out = testableRows(stored, fold, rest, enough);
     if (out.empty()) continue;
     held.insert(held.end(), out.begin(), out.end());
@@ -91,7 +93,8 @@ TableTuning TableTuning::of(const Atlas& atlas) {
       if (i > 0) evidence.setPower(kRelevancePowers[i]);
       EvidenceTable table(out.size(), stored.classes(), kFittedTableTerms);
       evidence.measure(questions.rows, shares, table.part(0, out.size(), 0, kFittedTableTerms));
-      for (size_t row = 0; row < out.size(); ++row) trials[i].add(table[row], questions.labels[row]);
+      for (size_t row = 0; row < out.size(); ++row)
+        trials[i].add(table[row], questions.labels[row]);
     }
   }
   TableTuning best;

@@ -34,7 +34,8 @@ struct VoteLoss {
   void addRow(std::span<const TableWeights> classes, double rowWeight, const TableWeights& weights,
               std::vector<double>& shares) {
     for (size_t label = 0; label < classes.size(); ++label) {
-      shares[label] = -std::inner_product(weights.begin(), weights.end(), classes[label].begin(), 0.0);
+      shares[label] =
+          -std::inner_product(weights.begin(), weights.end(), classes[label].begin(), 0.0);
     }
     const double top = std::ranges::max(shares);
     double sum = 0;
@@ -49,7 +50,8 @@ struct VoteLoss {
     for (size_t label = 0; label < classes.size(); ++label) {
       for (size_t i = 0; i < kVoteTerms; ++i) {
         const double factor = rowWeight * shares[label] * (classes[label][i] - mean[i]);
-        for (size_t j = i; j < kVoteTerms; ++j) hessian[i][j] += factor * (classes[label][j] - mean[j]);
+        for (size_t j = i; j < kVoteTerms; ++j)
+          hessian[i][j] += factor * (classes[label][j] - mean[j]);
       }
     }
   }
@@ -69,7 +71,8 @@ struct VoteLoss {
 
 }  // namespace
 
-FittedTableVote fitTableVote(std::span<const TableWeights> margins, std::span<const double> rowWeights) {
+FittedTableVote fitTableVote(std::span<const TableWeights> margins,
+                             std::span<const double> rowWeights) {
   TableWeights weights{};
   VoteLoss loss(margins, rowWeights, weights);
   for (int round = 0; round < 30; ++round) {

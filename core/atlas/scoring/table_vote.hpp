@@ -22,6 +22,7 @@ struct FittedTableVote {
 
 /// The weights, none below 0, of least cross-entropy under that prior, by projected Newton steps.
 /// `margins` has, row by row, each class's distances minus those of the row's true class.
-FittedTableVote fitTableVote(std::span<const TableWeights> margins, std::span<const double> rowWeights);
+FittedTableVote fitTableVote(std::span<const TableWeights> margins,
+                             std::span<const double> rowWeights);
 
 }  // namespace atlas
