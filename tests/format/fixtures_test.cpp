@@ -12,16 +12,17 @@ Neuron fixture(const std::string& name) { return loadNeuron(ATLAS_FIXTURES "/" +
 
 /// `expected` holds the label and the score of each class, in the ranking of each probe.
 void expectAnswers(Neuron neuron, std::istringstream expected) {
-  if (!neuron.settings().layer.none()) neuron.flush();
-  if (neuron.labels().empty()) return;
+  const bool awaitsLayer = !neuron.settings().layer.none() && neuron.layer() == nullptr;
+  if (neuron.labels().empty() || awaitsLayer) return;
+  if (neuron.layer() != nullptr) neuron.flush();
   for (const Answer& answer : neuron.predict(probes(neuron.settings().inputSize))) {
     for (const RankedClass& each : answer.ranking) {
       std::string label;
       float score = 0;
       ASSERT_TRUE(expected >> label >> score);
       EXPECT_EQ(neuron.labels()[each.label], label);
-      // Instruction sets round differently, and a layer that is learned here magnifies that.
-      EXPECT_NEAR(each.score(), score, (neuron.layer() != nullptr ? 2e-2 : 1e-3) * (1 - score));
+      // Instruction sets round differently.
+      EXPECT_NEAR(each.score(), score, 1e-3 * (1 - score));
     }
   }
 }
@@ -50,6 +51,12 @@ TEST(Fixtures, EachAnswersAsWhenItWasWrittenAndAlsoOnceSavedAgain) {
   };
   EXPECT_EQ(checked,
             std::ranges::count_if(std::filesystem::directory_iterator(ATLAS_FIXTURES), isNeuron));
+}
+
+/// The layer that they give depends on the instruction set, so the images themselves are checked.
+TEST(Fixtures, ImagesThatWaitForTheLayerAreKept) {
+  const Neuron opened = fixture("v1-photographs-waiting");
+  EXPECT_EQ(opened.save(), taught(opened.settings(), stripes(6, 1)).save());
 }
 
 TEST(Fixtures, Version1GetsItsKindOfInputFromItsParts) {

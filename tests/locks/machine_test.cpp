@@ -4,6 +4,7 @@
 
 #include "atlas/error.hpp"
 #include "atlas/files/files.hpp"
+#include "atlas/format/envelope.hpp"
 #include "atlas/locks/evaluation.hpp"
 #include "atlas/locks/faces.hpp"
 #include "atlas/locks/lock.hpp"
@@ -177,7 +178,11 @@ TEST(Parses, TheControlsScoreAsWorkedOutByHand) {
 TEST(LocksFile, Version1OpensWhole) {
   const Bytes file = readBytes(ATLAS_FIXTURES "/v1-locks.atlas", 1'000'000);
   Machine machine = Machine::load(file);
-  EXPECT_EQ(machine.save(), file);
+  // Version 2 holds the same body, in a section.
+  const auto body = std::span(file).subspan(
+      envelope::kHeaderSize, file.size() - envelope::kHeaderSize - envelope::kChecksumSize);
+  const Bytes saved = machine.save();
+  EXPECT_FALSE(std::ranges::search(saved, body).empty());
   Evaluation evaluation(machine, 2, {});
   evaluation.add(faceScene(0, machine.settings().side));
   EXPECT_GT(evaluation.report().machine.accuracy.back(), 0.9);

@@ -29,6 +29,15 @@ void centreOnClass(View rows, Row mean, double earlier, ConstRow weights) {
 Discriminant::Discriminant(ConstView means, Matrix solved)
     : solved_(std::move(solved)), offsets_(means.rows()) {
   for (size_t i = 0; i < means.rows(); ++i) offsets_[i] = dot(means[i], solved_[i]) / 2;
+  if (means.rows() < 2) return;
+  const auto count = static_cast<float>(means.rows());
+  std::vector<float> centre(means.cols());
+  for (size_t i = 0; i < means.rows(); ++i) addScaled(centre, 1 / count, means[i]);
+  std::vector<float> offset(means.cols());
+  for (size_t i = 0; i < means.rows(); ++i) {
+    subtract(offset, means[i], centre);
+    separation_ += 2 * dot(offset, solved_[i]) / (count - 1);
+  }
 }
 
 Matrix Discriminant::likelihoods(ConstView rows) const {

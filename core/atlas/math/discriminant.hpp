@@ -23,10 +23,13 @@ class Discriminant {
 
   /// A column for each mean.
   Matrix likelihoods(ConstView rows) const;
+  /// The mean squared Mahalanobis distance between two of the means.
+  float separation() const { return separation_; }
 
  private:
   Matrix solved_;
   std::vector<float> offsets_;
+  float separation_ = 0;
 };
 
 }  // namespace atlas

@@ -16,6 +16,13 @@ inline Rows rowsBetween(size_t first, size_t end) {
   return rows;
 }
 
+/// At most `most` of the numbers below `count`, evenly spread.
+inline Rows evenlySpread(size_t count, size_t most) {
+  Rows rows(count < most ? count : most);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i] = i * count / rows.size();
+  return rows;
+}
+
 template <typename Predicate>
 Rows rowsWhere(size_t count, const Predicate& wanted) {
   Rows rows;

@@ -57,6 +57,31 @@ std::vector<Nearest> Landmarks::nearest(ConstView queries, size_t hull) const {
   return found;
 }
 
+Matrix Landmarks::distancesFrom(std::span<const size_t> landmarks) const {
+  const bool coded = space_ == LandmarkSpace::code;
+  Matrix queries(landmarks.size(), points().rows());
+  for (size_t i = 0; i < landmarks.size(); ++i) {
+    const float factor = coded ? factors_[landmarks[i]] : 1;
+    for (size_t k = 0; k < queries.cols(); ++k) queries[i][k] = factor * points()[k][landmarks[i]];
+  }
+  Matrix distances = product(queries, points());
+  for (size_t i = 0; i < landmarks.size(); ++i) {
+    rescaleAndFindLargest(distances[i], factors_, offsets_);
+    const float from = coded ? 1 : squaredNorm(queries[i]);
+    for (float& each : distances[i]) each = std::max(from - each, 0.0F);
+    distances[i][landmarks[i]] = 0;
+  }
+  return distances;
+}
+
+std::vector<float> Landmarks::meanCode() const {
+  std::vector<float> mean(points().rows());
+  for (size_t k = 0; k < mean.size(); ++k) {
+    mean[k] = dot(points()[k], factors_) / static_cast<float>(size());
+  }
+  return mean;
+}
+
 void Landmarks::learn(ConstView examples, ConstRow weights, std::span<const Nearest> nearest) {
   std::vector<Nearest> amongSeeds;
   if (const size_t seeds = std::min(most_ - size(), examples.rows()); seeds > 0) {

@@ -41,6 +41,10 @@ class Landmarks {
 
   /// One answer per row of `queries`. There must be a landmark.
   std::vector<Nearest> nearest(ConstView queries, size_t hull = 0) const;
+  /// From each of these landmarks to all, in the unit of `nearest`.
+  Matrix distancesFrom(std::span<const size_t> landmarks) const;
+  /// In the code: the mean of the landmarks at unit length.
+  std::vector<float> meanCode() const;
   /// `nearest` is as it was before this call, and unused while there are landmarks to seed.
   void learn(ConstView examples, ConstRow weights, std::span<const Nearest> nearest);
   /// Follows the chart that the landmarks lie on. `learn` must come next.

@@ -101,7 +101,7 @@ const Scorers& Neuron::State::scorers() const {
 
 Answer ballot(const Scorers& scorers, const RowEvidence& evidence) {
   const std::vector<float> weights = scorers.vote().weightsFor(evidence);
-  const std::vector<double> shares = probabilities(evidence, weights);
+  const std::vector<double> shares = scorers.probabilities(evidence, weights);
   std::vector<RankedClass> ranking = classesOf(evidence, scorers.vote().terms(), weights);
   std::vector<float> costs(ranking.size());
   for (RankedClass& each : ranking) {
@@ -116,13 +116,17 @@ Answer ballot(const Scorers& scorers, const RowEvidence& evidence) {
   return {.label = best.label, .probability = best.probability, .ranking = std::move(ranking)};
 }
 
-Answer Neuron::State::answerFrom(const Scorers& scorers, const RowEvidence& evidence) const {
+Answer Neuron::State::answerFrom(const Scorers& scorers, const RowEvidence& evidence,
+                                 ConstRow row) const {
   Answer answer = ballot(scorers, evidence);
   if (const std::optional<float> tested = scorers.familiarity(evidence)) {
     answer.familiarity = *tested;
   } else {
-    answer.surprise = surpriseOf(scorers.knowledge(), evidence, answer.label);
-    answer.familiarity = novelty.familiarity(answer.surprise, answer.probability);
+    const Match& match = evidence.matches[answer.label];
+    answer.surprise = scorers.expectations().surprise(answer.label, match);
+    answer.familiarity =
+        std::min(novelty.familiarity(answer.surprise, answer.probability),
+                 scorers.expectations().mostFamiliarity(answer.label, evidence, row));
   }
   answer.familiar = answer.familiarity >= 1 - settings->familiarShare;
   if (!answer.familiar) doubt(answer);
@@ -137,7 +141,7 @@ std::vector<Answer> Neuron::predict(ConstView inputs) const {
     const Matrix rows = state_->encoder->encode(inputs.rowRange(first, count));
     const EvidenceTable evidence = scorers.score({.rows = rows, .exhaustive = exhaustive_});
     for (size_t i = 0; i < count; ++i) {
-      answers[first + i] = state_->answerFrom(scorers, evidence[i]);
+      answers[first + i] = state_->answerFrom(scorers, evidence[i], rows[i]);
     }
   });
   return answers;

@@ -31,14 +31,27 @@ Rows rowsThatCount(size_t rows, ConstRow weights) {
 
 /// Rows of classes that the page knows well, spread evenly, since a lesson may be sorted by class.
 Rows calibrationSample(const Page& page, const Batch& batch, size_t directions) {
-  Rows rows = rowsWhere(batch.size(), [&](size_t row) {
+  const Rows rows = rowsWhere(batch.size(), [&](size_t row) {
     const Entry* entry = page.find(batch.labels[row]);
     return entry != nullptr && entry->examples() >= kExamplesPerDirection * directions;
   });
-  const size_t count = std::min(rows.size(), kCalibrationSample);
-  for (size_t i = 0; i < count; ++i) rows[i] = rows[i * rows.size() / count];
-  rows.resize(count);
-  return rows;
+  return pick(rows, evenlySpread(rows.size(), kCalibrationSample));
+}
+
+/// Repeats are easier than new inputs will be. Not every one can be told, so a few spoil them all.
+void noteStrangeness(const Scorers& scorers, const EvidenceTable& evidence,
+                     NoveltyThreshold& novelty) {
+  constexpr size_t kRowsPerRepeat = 4;
+  const Expectations& expected = scorers.expectations();
+  NoveltyThreshold next = novelty;
+  size_t repeats = 0;
+  for (size_t i = 0; i < evidence.rows(); ++i) {
+    const Answer answer = ballot(scorers, evidence[i]);
+    repeats += expected.isRepeat(answer.label, evidence[i]) ? 1 : 0;
+    next.observe(expected.surprise(answer.label, evidence[i].matches[answer.label]),
+                 answer.probability);
+  }
+  if (repeats * kRowsPerRepeat <= evidence.rows()) novelty = next;
 }
 
 /// Calls `learn` on parts of at most `most` rows, so that a large call is never encoded whole.
@@ -144,10 +157,7 @@ void Neuron::State::calibrate(const Lesson& lesson) {
     const Batch part = lesson.batch.select(std::span(rows).subspan(first, count));
     nearby.score({part.rows, part.codes}, evidence, first);
   });
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const Answer answer = ballot(nearby, evidence[i]);
-    novelty.observe(surpriseOf(nearby.knowledge(), evidence[i], answer.label), answer.probability);
-  }
+  noteStrangeness(nearby, evidence, novelty);
   vote.edit().calibrate(evidence, pick(lesson.batch.labels, rows));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "atlas/scoring/chart_scorer.hpp"
 #include "atlas/scoring/code_scorer.hpp"
@@ -65,7 +66,9 @@ bool fitsOwnWeights(const Settings& settings) {
 }
 
 Scorers::Scorers(const Settings& settings, Vote vote, Knowledge knowledge)
-    : vote_(std::move(vote)), knowledge_(std::move(knowledge)) {
+    : vote_(std::move(vote)),
+      knowledge_(std::move(knowledge)),
+      expectations_(knowledge_, settings.input == "pixels") {
   size_t first = 0;
   for (const ScorerKind& kind : kScorerKinds) {
     if (!kind.applies(settings)) continue;
@@ -76,6 +79,30 @@ Scorers::Scorers(const Settings& settings, Vote vote, Knowledge knowledge)
     }
     first += terms.size();
   }
+  if (settings.sharedAlone() && !settings.layer.none()) oddsFrom_ = members_.back().scorer.get();
+}
+
+float Scorers::temperature(const RowEvidence& evidence, ConstRow weights) const {
+  // The first weights suit classes of about this many examples, and are too sure for fewer.
+  constexpr float kEnoughExamples = 128;
+  constexpr float kPower = 0.22F;
+  constexpr uint64_t kStepsToCalibrate = 8;
+  const bool untested = vote_.style() == Vote::Style::relative && vote_.canCalibrate() &&
+                        vote_.steps() < kStepsToCalibrate && !knowledge_.calibrating();
+  const std::optional<size_t> best = untested ? evidence.cheapest(weights) : std::nullopt;
+  if (!best) return 1;
+  const float examples = expectations_.distinctExamples(*best, evidence.matches[*best]);
+  return std::lerp(std::max(std::pow(kEnoughExamples / examples, kPower), 1.0F), 1.0F,
+                   static_cast<float>(vote_.steps()) / kStepsToCalibrate);
+}
+
+std::vector<double> Scorers::probabilities(const RowEvidence& evidence, ConstRow weights) const {
+  if (oddsFrom_ != nullptr) {
+    return atlas::probabilities(evidence, weights,
+                                [this](double lead) { return oddsFrom_->logOdds(lead); });
+  }
+  const float divisor = temperature(evidence, weights);
+  return atlas::probabilities(evidence, weights, [divisor](double lead) { return lead / divisor; });
 }
 
 EvidenceTable Scorers::tableFor(size_t rows) const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "atlas/neuron/settings.hpp"
+#include "atlas/scoring/expectations.hpp"
 #include "atlas/scoring/scorer.hpp"
 #include "atlas/scoring/vote.hpp"
 
@@ -27,6 +28,10 @@ class Scorers {
   const Knowledge& knowledge() const { return knowledge_; }
   /// With any weights that the scorers have fitted themselves.
   const Vote& vote() const { return vote_; }
+  /// For a first scorer that tells no familiarity itself.
+  const Expectations& expectations() const { return expectations_; }
+  /// One for each class, by the vote's weights for this input.
+  std::vector<double> probabilities(const RowEvidence& evidence, ConstRow weights) const;
   std::optional<float> familiarity(const RowEvidence& evidence) const {
     return members_.front().scorer->familiarity(evidence);
   }
@@ -45,9 +50,15 @@ class Scorers {
     size_t terms;
   };
 
+  /// What the scores on one input are divided by, until the vote has been calibrated.
+  float temperature(const RowEvidence& evidence, ConstRow weights) const;
+
   Vote vote_;
   Knowledge knowledge_;
+  Expectations expectations_;
   std::vector<Member> members_;
+  /// The scorer that turns leads into log-odds itself, if there is one.
+  const Scorer* oddsFrom_ = nullptr;
 };
 
 }  // namespace atlas

@@ -28,7 +28,7 @@ struct Neuron::State {
   const Scorers& scorers() const;
   /// A page made of the examples that wait in the window.
   const Page& draftPage() const;
-  Answer answerFrom(const Scorers& scorers, const RowEvidence& evidence) const;
+  Answer answerFrom(const Scorers& scorers, const RowEvidence& evidence, ConstRow row) const;
 
   // In editing.cpp.
   void dropUnusedLabels();

@@ -1,63 +1,41 @@
 #include "atlas/scoring/novelty_threshold.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "atlas/format/reader.hpp"
-#include "atlas/format/writer.hpp"
 #include "atlas/memory/distance_stats.hpp"
 
 namespace atlas {
 namespace {
 
 constexpr float kDoubtWeight = 12;
-constexpr float kStrangeShare = 0.045F;
+// The histogram has two thirds of the say after about this many examples.
+constexpr float kExamplesToTrust = 32;
+// Version 1 files hold the strangeness that this share of their stream exceeded.
+constexpr float kStrangeShareInVersion1 = 0.045F;
+
+float strangenessOfAnswer(float surprise, float probability) {
+  return surprise + kDoubtWeight * (1 - probability);
+}
 
 }  // namespace
 
-float surpriseOf(const Knowledge& knowledge, const RowEvidence& evidence, size_t label) {
-  const Match& match = evidence.matches[label];
-  const Entry* entry = knowledge.page(match.landmarkPage).find(static_cast<Label>(label));
-  if (entry == nullptr) return kFar;
-  const DistanceStats* usual = &entry->usual();
-  // A class of one example has no usual distance, and borrows that of the best-known class.
-  for (size_t page = 0; entry->usual().count() == 0 && page < knowledge.pages(); ++page) {
-    for (const Entry& other : knowledge.page(page).entries()) {
-      if (other.usual().count() > usual->count()) usual = &other.usual();
-    }
-  }
-  return usual->count() > 0 ? usual->surprise(match.distance) : 0;
-}
-
-float NoveltyThreshold::excess(float surprise, float probability) const {
-  return surprise + (count_ > 0 ? kDoubtWeight * (1 - probability) : 0) - limit_;
-}
-
 void NoveltyThreshold::observe(float surprise, float probability) {
-  // Robbins and Monro's quantile. The steps stop shrinking, since the neuron keeps changing.
-  const float step = std::clamp(100 / static_cast<float>(++count_), 0.02F, 0.3F);
-  limit_ += step * ((excess(surprise, probability) <= 0 ? 0.0F : 1.0F) - kStrangeShare);
+  strangeness_.observe(strangenessOfAnswer(surprise, probability));
 }
 
 float NoveltyThreshold::familiarity(float surprise, float probability) const {
-  return familiarityOf(excess(surprise, probability) + kNormalLimit);
-}
-
-void NoveltyThreshold::merge(const NoveltyThreshold& other) {
-  if (other.count_ == 0) return;
-  count_ = addCounts(count_, other.count_);
-  limit_ = std::lerp(limit_, other.limit_,
-                     static_cast<float>(other.count_) / static_cast<float>(count_));
-}
-
-void NoveltyThreshold::write(Writer& out) const {
-  out.u64(count_);
-  out.f32(limit_);
+  if (strangeness_.count() == 0) return familiarityOf(surprise);
+  return std::lerp(strangeness_.shareAbove(strangenessOfAnswer(surprise, probability)),
+                   familiarityOf(surprise),
+                   std::exp(-static_cast<float>(strangeness_.count()) / kExamplesToTrust));
 }
 
 void NoveltyThreshold::read(Reader& in) {
-  count_ = in.counter();
-  limit_ = in.f32();
+  if (in.version() > 1) return strangeness_.read(in);
+  const uint64_t count = in.counter();
+  const float limit = in.f32();
+  if (count > 0) strangeness_ = Histogram::withQuantile(limit, kStrangeShareInVersion1, count);
 }
 
 }  // namespace atlas

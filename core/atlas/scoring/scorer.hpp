@@ -51,6 +51,9 @@ class Scorer {
     return false;
   }
 
+  /// For a scorer that votes alone: the log-odds of a class over one that it leads by this score.
+  virtual double logOdds(double lead) const { return lead; }
+
   // A scorer that tests itself on examples held out of its knowledge can tell these two.
 
   /// The weights of its terms, in place of the vote's.

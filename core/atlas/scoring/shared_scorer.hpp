@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "atlas/scoring/scorer.hpp"
@@ -12,8 +13,7 @@ namespace atlas {
 class SharedScorer : public Scorer {
  public:
   static std::vector<Term> terms() {
-    // Picked on validation data. Calibrating it would take a factorisation for every lesson.
-    return {{.name = "shared", .group = TermGroup::shared, .weight = 0.5F, .calibrated = false}};
+    return {{.name = "shared", .group = TermGroup::shared, .weight = kWeight, .calibrated = false}};
   }
 
   explicit SharedScorer(const Knowledge& knowledge) {
@@ -22,9 +22,17 @@ class SharedScorer : public Scorer {
     SharedCovariance covariance = *knowledge.atlas.covariance;
     covariance.observe(Page(), knowledge.waiting);
     discriminant_ = std::move(covariance).discriminantOf(pages);
+    double examples = 0;
     for (const Page& page : pages) {
-      for (const Entry& entry : page.entries()) labels_.push_back(entry.label());
+      for (const Entry& entry : page.entries()) {
+        labels_.push_back(entry.label());
+        examples += entry.chart()->weight();
+      }
     }
+    // Fitted on validation data, from 2 to 100 classes of 1 to 2,600 photographs.
+    const auto classes = static_cast<double>(knowledge.classes());
+    sharpness_ = (8.3 + 5.3 * std::log(classes)) *
+                 (1 - 0.65 * std::pow(std::max(examples / classes, 1.0), -0.26));
   }
 
   void score(const Query& query, const TermColumns& out) const override {
@@ -39,7 +47,22 @@ class SharedScorer : public Scorer {
     }
   }
 
+  /// On photographs the likelihoods are far too sure: features are not Gaussian, and few examples
+  /// make means look further apart than they are. So a lead is measured against how far apart they
+  /// look, and large leads count less.
+  double logOdds(double lead) const override {
+    constexpr double kTail = 4;
+    // Means that look close must not magnify a lead.
+    constexpr double kLeastSeparation = 20;
+    const double separation = std::max<double>(discriminant_.separation(), kLeastSeparation);
+    return sharpness_ / kTail * std::log1p(kTail * lead / kWeight / separation);
+  }
+
  private:
+  // Picked on validation data. Calibrating it would take a factorisation for every lesson.
+  static constexpr float kWeight = 0.5F;
+
+  double sharpness_;
   Discriminant discriminant_;
   std::vector<Label> labels_;  ///< Of the discriminant's means.
 };

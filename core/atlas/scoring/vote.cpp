@@ -48,13 +48,17 @@ float unitOf(const RowEvidence& evidence) {
 
 }  // namespace
 
-std::vector<double> probabilities(const RowEvidence& evidence, ConstRow weights) {
+std::vector<double> probabilities(const RowEvidence& evidence, ConstRow weights,
+                                  const std::function<double(double)>& logOdds) {
   std::vector<double> shares(evidence.classes());
   for (size_t label = 0; label < shares.size(); ++label)
     shares[label] = evidence.cost(label, weights);
   const double least = std::ranges::min(shares);
   double sum = 0;
-  for (double& share : shares) sum += share = share == least ? 1 : std::exp(least - share);
+  for (double& share : shares) {
+    const double lead = share == least ? 0 : share - least;
+    sum += share = std::exp(-(logOdds ? logOdds(lead) : lead));
+  }
   for (double& share : shares) share /= sum;
   return shares;
 }

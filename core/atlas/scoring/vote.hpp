@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -33,6 +34,8 @@ class Vote {
   ConstRow weights() const { return weights_; }
   /// False while the weights depend on the input's spread.
   bool settled() const { return steps_ > 0 || style_ != Style::fromSpread; }
+  uint64_t steps() const { return steps_; }
+  Style style() const { return style_; }
   /// The weights over the unit, for one input. 0 for a term that does not vote.
   std::vector<float> weightsFor(const RowEvidence& evidence) const;
 
@@ -69,6 +72,8 @@ class Vote {
 };
 
 /// The softmax of the classes' scores under `weights`. A class that was not found gets 0.
-std::vector<double> probabilities(const RowEvidence& evidence, ConstRow weights);
+/// `logOdds`, if given, first turns the best class's lead over each other class into log-odds.
+std::vector<double> probabilities(const RowEvidence& evidence, ConstRow weights,
+                                  const std::function<double(double)>& logOdds = {});
 
 }  // namespace atlas
