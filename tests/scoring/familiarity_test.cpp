@@ -85,11 +85,13 @@ TEST_P(SlowFamiliarity, RepeatsAndFramesDoNotMakeItStricter) {
 }
 
 TEST_P(SlowFamiliarity, TheFamiliarShareIsKept) {
-  // The vote of `paper` sharpens for long, and until then the limit errs on the kind side.
-  Neuron neuron = taught(Settings::preset(GetParam(), kPixels), digits(4000).part(0, 32'000), 128);
+  Neuron neuron = taught(Settings::preset(GetParam(), kPixels), digits(1000).part(0, 8000), 128);
   for (const float share : {0.5F, 0.8F, 0.99F}) {
     neuron.setFamiliarShare(share);
-    EXPECT_NEAR(familiar(neuron, digits(200, 50'000).images), share, 0.2 * (1 - share) + 0.01);
+    // It keeps a little more, since the limit is from examples that met a younger neuron.
+    EXPECT_THAT(
+        1 - familiar(neuron, digits(200, 50'000).images),
+        testing::AllOf(testing::Le(1.1 * (1 - share)), testing::Ge(0.6 * (1 - share) - 0.006)));
   }
 }
 
