@@ -44,7 +44,9 @@ struct Kind {
 void PrintTo(const Kind& kind, std::ostream* out) { *out << kind.name; }
 
 Examples examplesFor(const Settings& settings, Random& random) {
-  const size_t count = 1 + random.below(random.below(2) == 0 ? 20 : 300);
+  // Only a table's row that comes alone waits.
+  const bool alone = settings.isTable() && random.below(2) == 0;
+  const size_t count = alone ? 1 : 1 + random.below(random.below(2) == 0 ? 20 : 300);
   if (!settings.layer.none()) {
     Examples photos = stripes(1 + count / 8, random.next());
     photos.labels.back() = std::to_string(random.below(6));
@@ -53,6 +55,19 @@ Examples examplesFor(const Settings& settings, Random& random) {
   Examples examples = World(random.below(3), 2 * random.below(3)).draw(count);
   examples.images = Matrix(examples.images.view().colRange(0, settings.inputSize));
   return examples;
+}
+
+/// With names, gaps, and a category in the last column.
+Table tableOf(const Examples& examples) {
+  Table table;
+  for (size_t col = 0; col < examples.images.cols(); ++col)
+    table.names.push_back("c" + std::to_string(col));
+  for (size_t row = 0; row < examples.size(); ++row) {
+    auto& cells = table.rows.emplace_back(examples.images[row].begin(), examples.images[row].end());
+    cells[row % cells.size()] = {};
+    cells.back() = "kind " + examples.labels[row];
+  }
+  return table;
 }
 
 /// A neuron like this one that has learned something else, as far as its budget allows.
@@ -103,6 +118,10 @@ Call randomCall(const Neuron& neuron, Random& random) {
       for (float& weight : weights) weight = static_cast<float>(random.below(4)) / 2;
       return [=](Neuron& n) { n.learnWith(examples.images, examples.labels, {weights}); };
     }
+    case 13:
+      if (neuron.settings().isTable())
+        return [=, table = tableOf(examples)](Neuron& n) { n.learn(table, examples.labels); };
+      [[fallthrough]];
     default:
       return [=](Neuron& n) { n.learn(examples.images, examples.labels); };
   }
@@ -184,6 +203,7 @@ INSTANTIATE_TEST_SUITE_P(
         Kind{"paper", {.inputSize = kWidth, .preset = "paper", .landmarks = 4, .directions = 3}},
         Kind{"embeddings",
              {.inputSize = kWidth, .input = "embeddings", .landmarks = 6, .directions = 4}},
+        Kind{"table", {.inputSize = 6, .input = "table", .landmarks = 24}},
         Kind{"lookup", {.inputSize = kWidth, .preset = "lookup", .landmarks = 4}},
         Kind{"plusShared", {.inputSize = kWidth, .landmarks = 4, .directions = 2, .shared = true}},
         Kind{"paperShared",

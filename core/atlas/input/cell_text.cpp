@@ -6,11 +6,29 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 
 namespace atlas {
 namespace {
 
 bool continuesLetter(char byte) { return (static_cast<uint8_t>(byte) & 0xC0U) == 0x80U; }
+
+/// NaN unless the whole text is a number.
+double decimalIn(std::string_view text) {
+#ifdef __cpp_lib_to_chars
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? value : NAN;
+#else  // libc++, and so WebAssembly, has that for whole numbers alone.
+  if (text.empty() || text[0] == '+' ||
+      text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
+    return NAN;
+  const std::string ended(text);
+  char* end = nullptr;
+  const double value = std::strtod(ended.c_str(), &end);
+  return *end == 0 ? value : NAN;
+#endif
+}
 
 }  // namespace
 
@@ -46,12 +64,8 @@ std::optional<double> numberIn(std::string_view cell, char mark) {
     cell = pointed;
   }
   if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (error != std::errc() || end != cell.data() + cell.size() || !std::isfinite(value)) {
-    return std::nullopt;
-  }
-  return value;
+  const double value = decimalIn(cell);
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 std::optional<double> numberIn(std::string_view cell) {

@@ -58,6 +58,8 @@ bool isDressedNumber(std::string_view text) {
 }
 
 TableColumn::Role roleOf(std::string_view name, std::span<const Cell> cells) {
+  if (!namesTheRows(name) && std::ranges::none_of(cells, &Cell::isText))
+    return TableColumn::Role::input;
   size_t filled = 0;
   size_t dates = 0;
   size_t words = 0;

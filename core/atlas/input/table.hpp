@@ -16,11 +16,13 @@ class Cell {
   Cell() = default;
   /// NaN is a gap.
   Cell(double number) : number_(number) {}
+
+  Cell(std::integral auto number) : number_(static_cast<double>(number)) {}
   /// "3.5" is a number, and "" or "NA" a gap. "True" is "yes", and "False" is "no".
   Cell(std::string_view text);
   Cell(const std::string& text) : Cell(std::string_view(text)) {}
   Cell(const char* text) : Cell(std::string_view(text)) {}
-  Cell(std::same_as<bool> auto flag) : text_(flag ? "yes" : "no") {}
+  Cell(bool flag) : text_(flag ? "yes" : "no") {}
 
   bool isText() const { return !text_.empty(); }
   bool isNumber() const { return !std::isnan(number_); }
@@ -35,7 +37,7 @@ class Cell {
   std::string text_;
 };
 
-/// Rows under the names of their columns.
+/// Rows under the names of their columns. If all names are empty, the columns go by position.
 struct Table {
   std::vector<std::string> names;
   std::vector<std::vector<Cell>> rows;
@@ -43,6 +45,8 @@ struct Table {
   std::vector<std::string> ignoreColumns{};
   /// Columns whose numbers are categories, such as postcodes.
   std::vector<std::string> categoryColumns{};
+  /// Lets a lesson bring columns that the neuron does not have. Its earlier rows get gaps there.
+  bool addsColumns = false;
 };
 
 // In a row of floats a gap is NaN, and a category is a code that is larger than any number. So a

@@ -18,6 +18,13 @@ std::vector<std::optional<size_t>> placesByName(std::span<const TableColumn> col
                                                 std::span<const std::string> names,
                                                 std::vector<bool>& used) {
   std::vector<std::optional<size_t>> places(columns.size());
+  // Nearly always they come as they did at first, and a stream asks for every row.
+  if (std::ranges::equal(columns, names, {}, &TableColumn::name) &&
+      std::ranges::count(used, true) == 0) {
+    std::iota(places.begin(), places.end(), size_t{0});
+    used.flip();
+    return places;
+  }
   for (const bool exactly : {true, false}) {
     const auto key = [&](const std::string& name) { return exactly ? name : lowerCase(name); };
     std::multimap<std::string, size_t> free;
@@ -106,6 +113,26 @@ ColumnMatch TableColumns::match(std::span<const std::string> names,
     found.inputs.push_back(*place);
   }
   return found;
+}
+
+std::optional<ColumnMatch> TableColumns::matchByPosition(size_t width, bool labelled) const {
+  for (const bool withLabel : {labelled, !labelled}) {
+    for (const bool withLeftOut : {true, false}) {
+      ColumnMatch found;
+      size_t col = 0;
+      for (const TableColumn& column : all) {
+        if (column.role == TableColumn::Role::input) {
+          found.inputs.push_back(col++);
+        } else if (column.role != TableColumn::Role::label) {
+          col += withLeftOut ? 1 : 0;
+        } else if (withLabel) {
+          found.label = col++;
+        }
+      }
+      if (col == width) return found;
+    }
+  }
+  return std::nullopt;
 }
 
 Rows TableColumns::merge(const TableColumns& other) {

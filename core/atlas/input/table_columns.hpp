@@ -62,6 +62,9 @@ struct TableColumns {
   /// Finds the columns by name, or failing that by name in any case, among those not `taken`.
   /// Throws if an input is missing.
   ColumnMatch match(std::span<const std::string> names, std::span<const size_t> taken = {}) const;
+  /// The same for a table of `width` columns without names. It may lack the label, the columns that
+  /// were left out, or both. Where two of those fit, `labelled` decides.
+  std::optional<ColumnMatch> matchByPosition(size_t width, bool labelled) const;
   /// Adds what the other knows of the same inputs, and returns the place in its rows of each of
   /// this one's. Throws unless they are the same.
   Rows merge(const TableColumns& other);

@@ -21,22 +21,53 @@ Rows placesOf(std::span<const std::string> wanted, std::span<const std::string> 
   return places;
 }
 
-TableColumns firstColumnsOf(const Table& table, std::span<const size_t> ignored,
-                            std::span<const size_t> categorical) {
-  TableColumns columns;
-  for (size_t col = 0; col < table.names.size(); ++col) {
-    std::vector<Cell> cells;
-    cells.reserve(table.rows.size());
-    for (const std::vector<Cell>& row : table.rows) cells.push_back(row[col]);
-    TableColumn& column = columns.all.emplace_back(TableColumn{table.names[col]});
-    if (std::ranges::count(ignored, col) > 0) {
-      column.role = TableColumn::Role::ignored;
-    } else if (std::ranges::count(categorical, col) == 0) {
-      column.role = roleOf(column.name, cells);
-    }
+TableColumn newColumnOf(const Table& table, size_t col) {
+  const std::string& name = table.names[col];
+  if (std::ranges::count(table.ignoreColumns, name) > 0) return {name, TableColumn::Role::ignored};
+  if (std::ranges::count(table.categoryColumns, name) > 0) return {name};
+  std::vector<Cell> cells;
+  cells.reserve(table.rows.size());
+  for (const std::vector<Cell>& row : table.rows) cells.push_back(row[col]);
+  return {name, roleOf(name, cells)};
+}
+
+void checkWidths(const Table& table) {
+  for (size_t row = 0; row < table.rows.size(); ++row) {
+    if (table.rows[row].size() == table.names.size()) continue;
+    fail("row ", row, " has ", table.rows[row].size(), " cells, expected ", table.names.size());
   }
-  if (columns.inputs().empty()) fail("no column is left to learn from");
-  return columns;
+}
+
+/// Where the table has each input. A table to learn may add to the `columns`.
+Rows placesOfInputs(const Table& table, TableColumns& columns, bool learning) {
+  const Rows ignored = placesOf(table.ignoreColumns, table.names);
+  const bool named = !std::ranges::all_of(table.names, &std::string::empty);
+  if (!named && !columns.all.empty()) {
+    const std::optional<ColumnMatch> match = columns.matchByPosition(table.names.size(), false);
+    if (match && !match->label) return match->inputs;
+    fail("a row has ", table.names.size(), " cells, but this neuron takes ",
+         columns.inputs().size());
+  }
+  if (columns.named()) {
+    ColumnMatch match = columns.match(table.names, ignored);
+    for (const size_t col : learning ? match.unknown : Rows()) {
+      if (!table.addsColumns) {
+        fail(columnName(table.names[col], col), " is unknown: the first lesson sets the columns");
+      }
+      columns.all.push_back(newColumnOf(table, col));
+      if (columns.all.back().role == TableColumn::Role::input) match.inputs.push_back(col);
+    }
+    return match.inputs;
+  }
+  if (!learning) fail("the neuron's columns have no names: give it rows without names");
+  const TableColumns numbered = std::exchange(columns, {});
+  for (size_t col = 0; col < table.names.size(); ++col)
+    columns.all.push_back(newColumnOf(table, col));
+  Rows places = columns.inputs();
+  if (places.empty()) fail("no column is left to learn from");
+  // Those that were learned by position keep their kinds.
+  if (numbered.inputs().size() == places.size()) columns.merge(numbered);
+  return places;
 }
 
 }  // namespace
@@ -88,29 +119,10 @@ float TableParser::parse(size_t input, const Cell& cell) {
 }
 
 ParsedTable parseTable(const Table& table, const TableColumns& known, bool learning) {
-  for (size_t row = 0; row < table.rows.size(); ++row) {
-    if (table.rows[row].size() == table.names.size()) continue;
-    fail("row ", row, " has ", table.rows[row].size(), " cells, expected ", table.names.size());
-  }
-  const Rows ignored = placesOf(table.ignoreColumns, table.names);
+  checkWidths(table);
   const Rows categorical = placesOf(table.categoryColumns, table.names);
   TableColumns columns = known;
-  Rows places;
-  if (known.named()) {
-    const ColumnMatch match = known.match(table.names, ignored);
-    if (learning && !match.unknown.empty()) {
-      fail(columnName(table.names[match.unknown[0]], match.unknown[0]),
-           " is unknown: the first lesson sets the columns");
-    }
-    places = match.inputs;
-  } else if (learning) {
-    columns = firstColumnsOf(table, ignored, categorical);
-    places = columns.inputs();
-    // Those that were learned by position keep their kinds.
-    if (known.inputs().size() == places.size()) columns.merge(known);
-  } else {
-    fail("the neuron's columns have no names: give it rows of numbers");
-  }
+  const Rows places = placesOfInputs(table, columns, learning);
   const Rows inputs = columns.inputs();
   for (size_t i = 0; i < places.size() && learning; ++i) {
     columns.all[inputs[i]].numbersAreCategories |= std::ranges::count(categorical, places[i]) > 0;

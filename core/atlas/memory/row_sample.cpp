@@ -17,6 +17,20 @@ uint64_t hashOfRow(ConstRow row) {
   return hash;
 }
 
+void writeCells(Writer& out, ConstRow row) {
+  for (const float cell : row) out.u32(std::bit_cast<uint32_t>(cell));
+}
+
+std::vector<float> readCells(Reader& in, size_t width) {
+  Reader::require(width > 0);
+  std::vector<float> row(width);
+  for (float& cell : row) {
+    cell = std::bit_cast<float>(in.u32());
+    Reader::require(!std::isinf(cell));
+  }
+  return row;
+}
+
 double RowSample::weightOf(uint64_t hash) const {
   const std::span<const uint64_t> all = hashes();
   const auto place = std::ranges::lower_bound(all, hash);
@@ -75,7 +89,9 @@ void RowSample::reorderColumns(std::span<const size_t> order) {
   Matrix moved(size(), order.size());
   std::vector<Candidate> all = candidates();
   for (size_t i = 0; i < size(); ++i) {
-    for (size_t col = 0; col < order.size(); ++col) moved[i][col] = rows()[i][order[col]];
+    for (size_t col = 0; col < order.size(); ++col) {
+      moved[i][col] = order[col] < rows().cols() ? rows()[i][order[col]] : kGap;
+    }
     all[i] = {hashOfRow(moved[i]), moved[i], all[i].weight};
   }
   kept_ = {};
@@ -87,7 +103,7 @@ void RowSample::write(Writer& out) const {
   out.u32(size());
   for (size_t i = 0; i < size(); ++i) {
     out.f64(weights()[i]);
-    for (const float cell : rows()[i]) out.u32(std::bit_cast<uint32_t>(cell));
+    writeCells(out, rows()[i]);
   }
 }
 
@@ -99,19 +115,15 @@ void RowSample::read(Reader& in, size_t width, size_t most) {
   };
   totalWeight_ = readWeight();
   Kept& kept = kept_.edit();
-  std::vector<float> row(width);
   for (size_t left = in.count(most); left > 0; --left) {
     kept.weights.push_back(readWeight());
-    for (float& cell : row) {
-      cell = std::bit_cast<float>(in.u32());
-      Reader::require(!std::isinf(cell));
-    }
+    const std::vector<float> row = readCells(in, width);
     const uint64_t hash = hashOfRow(row);
     Reader::require(kept.hashes.empty() || kept.hashes.back() < hash);
     kept.hashes.push_back(hash);
     kept.rows.append(asConstView(row));
   }
-  Reader::require(size() > 0 && width > 0);
+  Reader::require(size() > 0);
 }
 
 }  // namespace atlas

@@ -10,6 +10,9 @@ namespace atlas {
 
 /// Of the cells' bits.
 uint64_t hashOfRow(ConstRow row);
+/// Bit by bit, since no encoding may round a category's code, and a gap is NaN.
+void writeCells(Writer& out, ConstRow row);
+std::vector<float> readCells(Reader& in, size_t width);
 
 /// One class of a table: the distinct rows of smallest hash, each with the summed weight of its
 /// copies. It is a fair sample that needs no metric, and it is the same in any order of learning
@@ -26,15 +29,12 @@ class RowSample {
   std::span<const double> weights() const { return kept_->weights; }
   /// 0 if no such row is kept.
   double weightOf(uint64_t hash) const;
-  /// True if one is a copy of the other, and what they keep has not changed since.
-  bool keepsSameRows(const RowSample& other) const { return kept_.sharesWith(other.kept_); }
 
   void learn(const Batch& batch, std::span<const size_t> rows, size_t most);
   void merge(const RowSample& other, size_t most);
-  /// Column i becomes what column `order[i]` was.
+  /// Column i becomes what column `order[i]` was, or gaps if there was no such column.
   void reorderColumns(std::span<const size_t> order);
 
-  /// No encoding rounds it.
   void write(Writer& out) const;
   void read(Reader& in, size_t width, size_t most);
 

@@ -60,6 +60,9 @@ class Neuron {
   /// 1,000 images makes do with those it has, as it does when a page is named. A table's vote is
   /// tuned on all that it has learned.
   Step flush();
+  /// Call when a run ends and a later one may go on with the stream. It is `flush`, except that
+  /// examples which may be the start of another world or meaning still wait.
+  Step pause();
 
   /// A table's rows as the functions below take them.
   Matrix rowsOf(const Table& table) const;
@@ -121,6 +124,8 @@ class Neuron {
   struct State;
 
   explicit Neuron(State state);
+  /// With the columns that `longer` has after its own, and gaps there in all stored rows.
+  Neuron widened(const TableColumns& longer) const;
   /// A copy of the state, for a call to change.
   std::shared_ptr<State> draft() const;
   /// Makes it the neuron's state, or throws and leaves the old one.

@@ -26,6 +26,25 @@ void Neuron::addColumns(const TableColumns& columns) {
   commit(next);
 }
 
+Neuron Neuron::widened(const TableColumns& longer) const {
+  State old(*state_);
+  old.flush();
+  Settings sized = settings();
+  sized.inputSize = longer.inputs().size();
+  State wide(sized);
+  wide.encoder->columns() = old.encoder->columns();
+  std::vector<TableColumn>& all = wide.encoder->columns().edit().all;
+  all.insert(all.end(), longer.all.begin() + std::ssize(all), longer.all.end());
+  wide.atlas.labels = old.atlas.labels;
+  wide.atlas.pages = old.atlas.pages;
+  wide.atlas.current = old.atlas.current;
+  for (Page& each : wide.atlas.pages.edit()) each.reorderColumns(rowsBetween(0, sized.inputSize));
+  wide.table.reset(wide.atlas);
+  Neuron next(std::move(wide));
+  next.exhaustive_ = exhaustive_;
+  return next;
+}
+
 Step Neuron::learn(const Table& table, std::span<const std::string> labels,
                    const LearnOptions& options) {
   checkTakesTables(settings());
@@ -34,12 +53,15 @@ Step Neuron::learn(const Table& table, std::span<const std::string> labels,
   Neuron next = *this;
   const size_t given = settings().inputSize;
   // The size that the caller gave may count columns that turn out to be of no help.
-  if (pages() == 0 && parsed.rows.cols() != given && (given == 0 || given == table.names.size())) {
+  if (pages() == 0 && !columns().named() && parsed.rows.cols() != given &&
+      (given == 0 || given == table.names.size())) {
     Settings sized = settings();
     sized.inputSize = parsed.rows.cols();
     next = Neuron(sized);
     next.exhaustive_ = exhaustive_;
   }
+  if (columns().named() && parsed.columns.all.size() > columns().all.size())
+    next = widened(parsed.columns);
   next.addColumns(parsed.columns);
   const Step step = next.learnWith(parsed.rows, labels, options);
   *this = std::move(next);

@@ -20,6 +20,21 @@ constexpr size_t kBlurProbes = 128;
 constexpr float kSameRow = 1e-5F;
 constexpr size_t kTableQueriesAtOnce = 24;
 
+/// Moves a hull's worth of the shortest offsets to the top, and returns how many those are.
+size_t keepShortest(View offsets) {
+  if (offsets.rows() <= kHullCorners) return offsets.rows();
+  std::array<float, kHullCorners> lengths{};
+  for (size_t i = 0; i < kHullCorners; ++i) lengths[i] = squaredNorm(offsets[i]);
+  for (size_t i = kHullCorners; i < offsets.rows(); ++i) {
+    const auto longest = static_cast<size_t>(std::ranges::max_element(lengths) - lengths.begin());
+    const float length = squaredNorm(offsets[i]);
+    if (length >= lengths[longest]) continue;
+    lengths[longest] = length;
+    std::ranges::copy(offsets[i], offsets[longest].begin());
+  }
+  return kHullCorners;
+}
+
 /// Minus the log of the distance to the hull of some corners, from the Gram matrix of the offsets
 /// to them. The ridge keeps the nearest point of the hull among its corners.
 double hullTerm(ConstView products, double blur) {
@@ -51,7 +66,9 @@ TableEvidence::TableEvidence(const Batch& stored, size_t classes, int power) : r
   }
   chooseCoordinates();
   unstretched_ = coordinatesOf(stored.rows);
-  fitLinear(stored, fillGaps(stored));
+  fitMeans(stored);
+  fillGaps(stored, unstretched_);
+  fitLinear(stored);
   setPower(power);
 }
 
@@ -76,31 +93,44 @@ Matrix TableEvidence::coordinatesOf(ConstView rows) const {
   return points;
 }
 
-Matrix TableEvidence::fillGaps(const Batch& stored) {
-  Matrix means(ranges_.size(), unstretched_.cols());
+void TableEvidence::fitMeans(const Batch& stored) {
+  means_ = Matrix(ranges_.size(), unstretched_.cols());
   for (size_t label = 0; label < ranges_.size(); ++label) {
     const auto [first, count] = ranges_[label];
     for (size_t i = 0; i < coordinates_.size(); ++i) {
       const size_t column = coordinates_[i].column;
       double sum = 0;
       double weight = 0;
-      Rows gaps;
       for (size_t row = first; row < first + count; ++row) {
-        if (columns_[column].knows(stored.rows[row][column])) {
-          sum += stored.weights[row] * unstretched_[row][i];
-          weight += stored.weights[row];
-        } else {
-          gaps.push_back(row);
-        }
+        if (!columns_[column].knows(stored.rows[row][column])) continue;
+        sum += stored.weights[row] * unstretched_[row][i];
+        weight += stored.weights[row];
       }
-      if (weight > 0) means[label][i] = static_cast<float>(sum / weight);
-      for (const size_t row : gaps) unstretched_[row][i] = means[label][i];
+      if (weight > 0) means_[label][i] = static_cast<float>(sum / weight);
     }
   }
-  return means;
 }
 
-void TableEvidence::fitLinear(const Batch& stored, ConstView means) {
+void TableEvidence::fillGaps(const Batch& rows, View points) const {
+  for (size_t row = 0; row < rows.size(); ++row) {
+    for (size_t i = 0; i < coordinates_.size(); ++i) {
+      const size_t column = coordinates_[i].column;
+      if (!columns_[column].knows(rows.rows[row][column]))
+        points[row][i] = means_[rows.labels[row]][i];
+    }
+  }
+}
+
+TableEvidence::Newcomers TableEvidence::place(const Batch& rows) const {
+  if (rows.size() == 0) return {};
+  Matrix points = coordinatesOf(rows.rows);
+  fillGaps(rows, points);
+  scaleColumns(points, stretch_, points);
+  return {std::move(points), rows.labels};
+}
+
+void TableEvidence::fitLinear(const Batch& stored) {
+  const ConstView means = means_;
   const size_t width = std::min(means.cols(), kMostLinearCoordinates);
   Matrix residuals = Matrix::uninitialized(stored.size(), width);
   for (size_t row = 0; row < stored.size(); ++row) {
@@ -112,15 +142,14 @@ void TableEvidence::fitLinear(const Batch& stored, ConstView means) {
   const auto rows = static_cast<float>(stored.size());
   factorCholesky(lower, 1 + 1e-4F * rows);
 
-  const Matrix meansByColumn = transposed(means.colRange(0, width));
-  slopes_ = meansByColumn;
-  solveLower(lower, slopes_);
-  for (size_t i = width; i-- > 0;) {
-    for (size_t j = i + 1; j < width; ++j) addScaled(slopes_[i], -lower[j][i], slopes_[j]);
-    scale(slopes_[i], 1 / lower[i][i], slopes_[i]);
-  }
+  Matrix inverse(width, width);
   const float freedom = std::max(rows - static_cast<float>(means.rows()), 0.0F) + 1;
-  for (size_t i = 0; i < width; ++i) scale(slopes_[i], freedom, slopes_[i]);
+  for (size_t i = 0; i < width; ++i) inverse[i][i] = std::sqrt(freedom);
+  solveLower(lower, inverse);
+  precision_ = product(transposed(inverse), inverse);
+
+  const Matrix meansByColumn = transposed(means.colRange(0, width));
+  slopes_ = product(precision_, meansByColumn);
   offsets_.resize(means.rows());
   dotDown(meansByColumn, slopes_, offsets_);
   scale(offsets_, -0.5F, offsets_);
@@ -160,16 +189,46 @@ void TableEvidence::fitBlur() {
   blur_ = lowerMedian(nearest) / 2;
 }
 
+Rows TableEvidence::gapsOf(ConstRow row) const {
+  return rowsWhere(coordinates_.size(), [&](size_t i) {
+    return !columns_[coordinates_[i].column].knows(row[coordinates_[i].column]);
+  });
+}
+
+/// Each class fills the gaps G as suits it best. That adds ½ gᵀ (Σ⁻¹ on G)⁻¹ g to its term, where g
+/// is Σ⁻¹ (m − z) on G.
+void TableEvidence::leaveOutOfLinear(ConstRow point, Rows gaps, Row linear) const {
+  std::erase_if(gaps, [this](size_t gap) { return gap >= slopes_.rows(); });
+  if (gaps.empty()) return;
+  Matrix lower(gaps.size(), gaps.size());
+  Matrix pulls = Matrix::gather(slopes_, gaps);
+  for (size_t i = 0; i < gaps.size(); ++i) {
+    const ConstRow own = precision_[gaps[i]];
+    for (size_t j = 0; j < gaps.size(); ++j) lower[i][j] = own[gaps[j]];
+    lower[i][i] *= 1 + 1e-5F;  // Rounding must not make it singular.
+    const float shared = dot(own, point.first(own.size()));
+    for (float& pull : pulls[i]) pull -= shared;
+  }
+  factorCholesky(lower, 1e-9F);
+  solveLower(lower, pulls);
+  std::vector<float> gains(linear.size());
+  sumSquaresDown(pulls, gains);
+  addScaled(linear, 0.5F, gains);
+}
+
 void TableEvidence::measure(ConstView rows, std::span<const double> shares,
-                            const TermColumns& out) const {
+                            const Newcomers& newcomers, const TermColumns& out) const {
   std::vector<float> histogram(out.classes);
   for (size_t first = 0; first < rows.rows(); first += kTableQueriesAtOnce) {
     const ConstView part = rows.rowRange(first, std::min(kTableQueriesAtOnce, rows.rows() - first));
-    Matrix points = coordinatesOf(part);
-    const Matrix linear = product(points.view().colRange(0, slopes_.rows()), slopes_);
-    scaleColumns(points, stretch_, points);
+    const Matrix plain = coordinatesOf(part);
+    Matrix linear = product(plain.view().colRange(0, slopes_.rows()), slopes_);
+    Matrix points = Matrix::uninitialized(plain.rows(), plain.cols());
+    scaleColumns(points, stretch_, plain);
     Matrix products = product(points, pointsByColumn_);
     for (size_t row = 0; row < part.rows(); ++row) {
+      const Rows gaps = gapsOf(part[row]);
+      leaveOutOfLinear(plain[row], gaps, linear[row]);
       std::ranges::fill(histogram, 0.0F);
       for (size_t col = 0; col < columns_.size(); ++col) {
         addScaled(histogram, 1, columns_[col].logRatios(part[row][col]));
@@ -181,16 +240,14 @@ void TableEvidence::measure(ConstView rows, std::span<const double> shares,
         distances[kLinearTerm] = -linear[row][label] - offsets_[label];
       }
       scale(products[row], 2, products[row]);
-      measureNeighbours(part[row], points[row], products[row], out, first + row);
+      measureNeighbours(part[row], points[row], gaps, products[row], newcomers, out, first + row);
     }
   }
 }
 
-void TableEvidence::measureNeighbours(ConstRow row, ConstRow point, Row closeness,
-                                      const TermColumns& out, size_t at) const {
-  const Rows gaps = rowsWhere(coordinates_.size(), [&](size_t i) {
-    return !columns_[coordinates_[i].column].knows(row[coordinates_[i].column]);
-  });
+void TableEvidence::measureNeighbours(ConstRow row, ConstRow point, const Rows& gaps, Row closeness,
+                                      const Newcomers& newcomers, const TermColumns& out,
+                                      size_t at) const {
   addScaled(closeness, -1, energies_);
   for (const size_t gap : gaps) {
     const ConstRow skipped = pointsByColumn_[gap];
@@ -199,18 +256,24 @@ void TableEvidence::measureNeighbours(ConstRow row, ConstRow point, Row closenes
   double beyond = 0;
   for (size_t col = 0; col < columns_.size(); ++col) beyond += columns_[col].beyond(row[col]);
 
-  Matrix offsets(kHullCorners, point.size());
+  const auto offsetTo = [&](ConstRow other, Row offset) {
+    subtract(offset, other, point);
+    for (const size_t gap : gaps) offset[gap] = 0;
+  };
+  size_t newcomer = 0;
+  Matrix offsets(kHullCorners + newcomers.labels.size(), point.size());
   Matrix squares(kHullCorners, kHullCorners);
   std::array<size_t, kHullCorners> nearest{};
   for (size_t label = 0; label < out.classes; ++label) {
     const auto [first, count] = ranges_[label];
-    const size_t corners = std::min(count, kHullCorners);
+    size_t corners = std::min(count, kHullCorners);
     if (corners == 0) continue;
     findLargest(closeness.subspan(first, count), std::span(nearest).first(corners));
-    for (size_t i = 0; i < corners; ++i) {
-      subtract(offsets[i], points_[first + nearest[i]], point);
-      for (const size_t gap : gaps) offsets[i][gap] = 0;
+    for (size_t i = 0; i < corners; ++i) offsetTo(points_[first + nearest[i]], offsets[i]);
+    for (; newcomer < newcomers.labels.size() && newcomers.labels[newcomer] == label; ++newcomer) {
+      offsetTo(newcomers.points[newcomer], offsets[corners++]);
     }
+    corners = keepShortest(offsets.view().rowRange(0, corners));
     const View products = squares.view().rowRange(0, corners).colRange(0, corners);
     gram(offsets.view().rowRange(0, corners), products);
     float least = kFar;

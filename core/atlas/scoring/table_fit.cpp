@@ -1,7 +1,5 @@
 #include "atlas/scoring/table_fit.hpp"
 
-#include <functional>
-
 #include "atlas/format/reader.hpp"
 #include "atlas/format/writer.hpp"
 #include "atlas/scoring/table_scorer.hpp"
@@ -9,7 +7,7 @@
 namespace atlas {
 namespace {
 
-constexpr double kGrowthBeforeRetuning = 1 + 1.0 / 16;
+constexpr double kGrowthBeforeRetuning = 1.25;
 
 double learnedWeight(const Atlas& atlas) {
   double sum = 0;
@@ -19,12 +17,11 @@ double learnedWeight(const Atlas& atlas) {
   return sum;
 }
 
-/// Whether both have the same classes on the same pages, and each pair of them is `alike`.
-template <typename Alike>
-bool allEntries(const Atlas& one, const Atlas& other, const Alike& alike) {
-  return std::ranges::equal(*one.pages, *other.pages, [&](const Page& a, const Page& b) {
-    return std::ranges::equal(a.entries(), b.entries(), [&](const Entry& x, const Entry& y) {
-      return x.label() == y.label() && alike(x.rowSample(), y.rowSample());
+/// Whether both have the same classes on the same pages, and none has lost weight.
+bool onlyGrew(const Atlas& before, const Atlas& after) {
+  return std::ranges::equal(*before.pages, *after.pages, [](const Page& a, const Page& b) {
+    return std::ranges::equal(a.entries(), b.entries(), [](const Entry& x, const Entry& y) {
+      return x.label() == y.label() && x.rowSample().totalWeight() <= y.rowSample().totalWeight();
     });
   });
 }
@@ -38,19 +35,13 @@ void TableFit::reset(const Atlas& atlas) {
 }
 
 void TableFit::follow(const Atlas& before, const Atlas& after) {
-  if (snapshot_ && before.pages.sharesWith(after.pages)) return;
-  const auto grown = [](const RowSample& a, const RowSample& b) {
-    return a.totalWeight() <= b.totalWeight();
-  };
-  const bool smallLesson = snapshot_ && after.labels->size() > 0 &&
-                           allEntries(before, after, grown) &&
+  const auto same = [&](const Atlas& other) { return other.pages.sharesWith(after.pages); };
+  if (snapshot_ && (same(before) || same(snapshot_->atlas))) return;
+
+  const bool smallLesson = snapshot_ && after.labels->size() > 0 && onlyGrew(before, after) &&
                            learnedWeight(after) <= kGrowthBeforeRetuning * snapshot_->weight;
   if (!smallLesson) return reset(after);
-  lags_ = true;
-  // Most rows of a long stream are not kept, and change only the classes' shares.
-  if (!allEntries(before, after, std::mem_fn(&RowSample::keepsSameRows))) {
-    derived_ = std::make_shared<const Lazy<DerivedTable>>();
-  }
+  keepTuning();
 }
 
 const TableTuning& TableFit::tuning() const {

@@ -12,7 +12,7 @@ struct DerivedTable;
 /// What is derived from a table's rows, and outlasts small lessons. Copying one is cheap.
 ///
 /// Tuning costs as much as thousands of answers, and one more row hardly changes it. So it is done
-/// on the pages as they once were, until the neuron has learned a sixteenth more. Which pages
+/// on the pages as they once were, until the neuron has learned a quarter more. Which pages
 /// those are depends on the lessons alone, never on when the neuron was asked or saved.
 class TableFit {
  public:
@@ -20,6 +20,12 @@ class TableFit {
   void reset(const Atlas& atlas);
   /// Call after any change.
   void follow(const Atlas& before, const Atlas& after);
+  /// In place of `follow`, for a caller that chooses itself when to `reset`: the pages have
+  /// changed.
+  void keepTuning() {
+    derived_ = std::make_shared<const Lazy<DerivedTable>>();
+    lags_ = true;
+  }
   /// Whether the tuning is from earlier pages. A file must then hold it.
   bool lags() const { return lags_; }
 

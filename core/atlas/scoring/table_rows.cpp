@@ -11,7 +11,7 @@ constexpr double kHeaviestRow = 8;
 }  // namespace
 
 TableRows::TableRows(const Atlas& atlas)
-    : samples(atlas.labels->size()), pages(samples.size()), underCap(samples.size()) {
+    : samples(atlas.labels->size()), pages(samples.size()), shares(samples.size()) {
   for (uint32_t page = 0; page < atlas.pages->size(); ++page) {
     for (const Entry& entry : atlas.page(page).entries()) {
       samples[entry.label()].merge(entry.rowSample(), atlas.shape.landmarks);
@@ -32,7 +32,7 @@ TableRows::TableRows(const Atlas& atlas)
     const double cap = kHeaviestRow * lowerMedian(own);
     double capped = 0;
     for (double& weight : own) capped += weight = std::min(weight, cap);
-    underCap[label] = capped / whole;
+    shares[label] = sample.totalWeight() * capped / whole;
     for (const double weight : own) {
       all.weights.push_back(static_cast<float>(weight * static_cast<double>(own.size()) / capped));
     }
@@ -45,18 +45,8 @@ TableRows::TableRows(const Atlas& atlas)
   const auto tenth = weights.begin() + std::ssize(weights) / 10;
   std::ranges::nth_element(weights, tenth);
   usualWeight = *tenth;
-}
-
-std::vector<double> TableRows::shares(const Atlas& atlas) const {
-  std::vector<double> shares(classes());
-  for (const Page& page : *atlas.pages) {
-    for (const Entry& entry : page.entries()) {
-      shares[entry.label()] += entry.rowSample().totalWeight() * underCap[entry.label()];
-    }
-  }
   const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
   for (double& share : shares) share /= sum;
-  return shares;
 }
 
 }  // namespace atlas

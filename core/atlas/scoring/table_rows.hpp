@@ -13,16 +13,14 @@ struct TableRows {
   explicit TableRows(const Atlas& atlas);
 
   size_t classes() const { return samples.size(); }
-  /// Each class's share of all that was learned. The atlas must keep the same rows as this.
-  std::vector<double> shares(const Atlas& atlas) const;
 
   std::vector<RowSample> samples;  ///< By label.
   std::vector<uint32_t> pages;     ///< For each label, the newest page that has it.
   /// All rows, class by class. Their weights are capped, and have a mean of 1 in each class.
   Batch all;
   std::vector<uint64_t> hashes;
-  /// For each label, the share of its weight that is left under the cap.
-  std::vector<double> underCap;
+  /// Each label's share of all that was learned, under the same cap.
+  std::vector<double> shares;
   /// What one sighting of a row weighs.
   double usualWeight = 1;
   /// A row whose hash is above this may have been let go by some class.

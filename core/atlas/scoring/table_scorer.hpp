@@ -19,10 +19,7 @@ class TableScorer : public Scorer {
  public:
   static std::vector<Term> terms();
 
-  explicit TableScorer(const Knowledge& knowledge)
-      : tuning_(knowledge.table.tuning()),
-        derived_(knowledge.table.derived(knowledge.atlas)),
-        shares_(derived_.stored.shares(knowledge.atlas)) {}
+  explicit TableScorer(const Knowledge& knowledge);
 
   void score(const Query& query, const TermColumns& out) const override;
   std::vector<float> fittedWeights() const override;
@@ -31,11 +28,13 @@ class TableScorer : public Scorer {
   }
 
  private:
+  double sightingsOf(uint64_t hash, Label label) const;
   void addSightings(uint64_t hash, const TermColumns& out, size_t row) const;
 
   const TableTuning& tuning_;
   const DerivedTable& derived_;
-  std::vector<double> shares_;
+  const Page& waiting_;
+  TableEvidence::Newcomers newcomers_;
 };
 
 }  // namespace atlas

@@ -76,7 +76,7 @@ std::vector<double> heldWeights(const Batch& all, const Rows& held,
 
 TableTuning TableTuning::of(const Atlas& atlas) {
   const TableRows stored(atlas);
-  const std::vector<double> shares = stored.shares(atlas);
+
   const size_t enough = std::min(kEnoughHeldRows, kMostHeldMargins / stored.classes());
   std::array<MetricTrial, kRelevancePowers.size()> trials;
   Rows held;
@@ -92,14 +92,15 @@ TableTuning TableTuning::of(const Atlas& atlas) {
     for (size_t i = 0; i < trials.size(); ++i) {
       if (i > 0) evidence.setPower(kRelevancePowers[i]);
       EvidenceTable table(out.size(), stored.classes(), kFittedTableTerms);
-      evidence.measure(questions.rows, shares, table.part(0, out.size(), 0, kFittedTableTerms));
+      evidence.measure(questions.rows, stored.shares, {},
+                       table.part(0, out.size(), 0, kFittedTableTerms));
       for (size_t row = 0; row < out.size(); ++row)
         trials[i].add(table[row], questions.labels[row]);
     }
   }
   TableTuning best;
   if (held.empty()) return best;
-  const std::vector<double> rowWeights = heldWeights(stored.all, held, shares);
+  const std::vector<double> rowWeights = heldWeights(stored.all, held, stored.shares);
   double least = INFINITY;
   for (size_t i = 0; i < trials.size(); ++i) {
     const FittedTableVote fitted = fitTableVote(trials[i].margins, rowWeights);
