@@ -40,7 +40,8 @@ inline void drain(const std::string& file, const FeedOptions& options) {
   Feed feed(file, options);
   for (std::vector<Datum> batch; !(batch = feed.next(7)).empty();) {
     for (const Datum& example : batch) {
-      require(example.input.size() == feed.inputSize() && allWithin(example.input, kLargestInput));
+      require(example.input.size() == feed.inputSize());
+      require(options.table || allWithin(example.input, kLargestInput));
       require(!options.labelled || !example.label.empty());
     }
   }
@@ -52,6 +53,7 @@ inline void readEveryWay(std::string_view bytes) {
   FeedOptions options;
   options.bufferBytes = 2000;
   options.seed = 1;
+  options.table = options.learning = bytes.size() % 5 < 3;
   // The length chooses the way, so that a seed is a file as it is.
   switch (bytes.size() % 6) {
     case 0:

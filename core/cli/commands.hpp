@@ -24,9 +24,9 @@ void addFamiliarShareOption(CLI::App& command, std::optional<float>& share);
 /// The options that say how to read a file of data.
 void addReadOptions(CLI::App& command, FeedOptions& options);
 /// Those options, for the rows that go to this neuron.
-FeedOptions fitted(FeedOptions options, const Settings& settings);
+FeedOptions fitted(FeedOptions options, const Neuron& neuron);
 /// The same for a command that only asks: it looks ahead just far enough to tell the units.
-FeedOptions forAsking(const FeedOptions& options, const Settings& settings);
+FeedOptions forAsking(const FeedOptions& options, const Neuron& neuron);
 
 /// How many rows `eval` and `predict` score in one call.
 size_t rowsAtOnce(const Neuron& neuron);

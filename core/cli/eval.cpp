@@ -135,7 +135,7 @@ void printConfusion(const Confusion& confusion) {
 void eval(const EvalOptions& options) {
   Neuron neuron = loadNeuron(options.model);
   neuron.setExhaustive(options.exhaustive);
-  Feed feed(options.data, forAsking(options.read, neuron.settings()));
+  Feed feed(options.data, forAsking(options.read, neuron));
   const Confusion confusion = about(options.model, [&] { return confusionOf(neuron, feed); });
   printNote(feed.note());
   for (const std::string& picture : confusion.blanks) printNote(picture + ": blank, so wrong");

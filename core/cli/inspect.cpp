@@ -38,6 +38,31 @@ std::string kindOfInput(const Settings& settings) {
   return kKinds[static_cast<size_t>(settings.origin.kind)];
 }
 
+Json columnsAsJson(const TableColumns& columns) {
+  Json all = Json::array();
+  for (const TableColumn& column : columns.all) {
+    all.push_back(
+        {{"name", column.name}, {"kind", column.kind()}, {"categories", column.categoryNames()}});
+  }
+  return all;
+}
+
+void printColumns(const TableColumns& columns) {
+  constexpr size_t kMostShown = 8;
+  Table table{{"Column", "Kind", "Categories"}};
+  for (const TableColumn& column : columns.all) {
+    std::vector<std::string> names = column.categoryNames();
+    if (names.size() > kMostShown) {
+      names.resize(kMostShown);
+      names.emplace_back("…");
+    }
+    table.push_back({column.name.empty() ? std::to_string(table.size() - 1) : column.name,
+                     std::string(column.kind()), joined(names)});
+  }
+  std::cout << '\n';
+  printTable(table);
+}
+
 void printAsJson(const Neuron& neuron, uintmax_t bytes) {
   const Settings& settings = neuron.settings();
   const Summary summary = neuron.summary();
@@ -56,6 +81,7 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
              {"input", settings.input},
              {"inputSize", settings.inputSize},
              {"inputKind", kindOfInput(settings)},
+             {"columns", columnsAsJson(neuron.columns())},
              {"standardised", !settings.columns.empty()},
              {"landmarks", settings.landmarks},
              {"directions", settings.directions},
@@ -75,7 +101,8 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
   const Settings& settings = neuron.settings();
   printTable(
       {{"Preset", std::string(settings.presetName())},
-       {"Input", to_string(settings.inputSize) + " " + kindOfInput(settings) +
+       {"Input", to_string(settings.inputSize) + " " +
+                     (settings.isTable() ? "columns of a table" : kindOfInput(settings)) +
                      (settings.deskew ? ", deskewed" : "") +
                      (settings.columns.empty() ? "" : ", standardised") +
                      (settings.layer.none() ? ""
@@ -97,6 +124,7 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
   }
   std::cout << '\n';
   printTable(pages);
+  if (settings.isTable()) printColumns(neuron.columns());
 }
 
 void drawCharts(const Neuron& neuron, const InspectOptions& options) {
@@ -107,6 +135,7 @@ void drawCharts(const Neuron& neuron, const InspectOptions& options) {
     return std::string(start.begin(), start.end()).starts_with("\x89PNG");
   });
   const Picture sheet = about(options.model, [&] {
+    if (neuron.settings().isTable()) fail("a table has no charts to draw");
     // Charts of patch features are no pictures.
     if (neuron.layer() != nullptr) return sheetOf(mapOf(neuron.layer()->prototypes()));
     const Summary summary = neuron.summary();

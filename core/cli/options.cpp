@@ -33,6 +33,16 @@ void addReadOptions(CLI::App& command, FeedOptions& options) {
                               "A name, a number from 0, first or last"),
            command.add_option("--ignore-column", options.ignoredColumns, "A column to leave out")
                ->allow_extra_args(false),
+           command
+               .add_option("--category-column", options.categoryColumns,
+                           "A column whose numbers are categories")
+               ->allow_extra_args(false),
+           command.add_flag_callback(
+               "--header", [&options] { options.header = true; },
+               "The first row names the columns"),
+           command.add_flag_callback(
+               "--no-header", [&options] { options.header = false; },
+               "The first row is an example"),
            command.add_option_function<std::string>("--values", setUnits, "What a table holds")
                ->check(CLI::IsMember({"0-1", "0-255", "features"})),
            command.add_flag("--decimal-comma", options.decimalComma, "Read 1,234 as 1.234"),
@@ -41,16 +51,19 @@ void addReadOptions(CLI::App& command, FeedOptions& options) {
   }
 }
 
-FeedOptions fitted(FeedOptions options, const Settings& settings) {
+FeedOptions fitted(FeedOptions options, const Neuron& neuron) {
+  const Settings& settings = neuron.settings();
+  options.columns = neuron.columns();
+  options.table = settings.isTable();
   options.inputSize = settings.inputSize;
   options.origin = settings.origin;
-  if (settings.input == "embeddings") options.expect(settings.input);
+  if (settings.input == "embeddings" || settings.isTable()) options.expect(settings.input);
   options.digit |= settings.origin.kind == Origin::Kind::digits;
   return options;
 }
 
-FeedOptions forAsking(const FeedOptions& options, const Settings& settings) {
-  FeedOptions asking = fitted(options, settings);
+FeedOptions forAsking(const FeedOptions& options, const Neuron& neuron) {
+  FeedOptions asking = fitted(options, neuron);
   asking.bufferBytes = 32'000'000;
   return asking;
 }

@@ -1,6 +1,8 @@
 #include <cmath>
+#include <iomanip>
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "atlas/files/model_file.hpp"
 #include "atlas/pictures/digit.hpp"
@@ -16,6 +18,7 @@ struct PredictOptions {
   FeedOptions read;
   size_t top = 0;
   std::optional<float> familiarShare;
+  bool explain = false;
   bool json = false;
   bool csv = false;
 };
@@ -29,7 +32,28 @@ struct Prediction {
   bool familiar = false;
   /// With `--top`, the best labels and their probabilities.
   std::vector<std::pair<std::string, double>> ranking{};
+  /// With `--explain`, the runner-up and what each column says.
+  std::string rival{};
+  std::vector<ColumnScore> columns{};
 };
+
+/// A float's further digits are noise.
+double sixDecimals(double value) { return std::round(value * 1e6) / 1e6; }
+
+/// The columns that say most for the answer, or with a `sign` of -1 against it: "mass +2.1, sex
+/// +0.4".
+std::string strongest(std::vector<ColumnScore> columns, float sign) {
+  constexpr size_t kMostShown = 3;
+  constexpr float kLeastShown = 0.05F;
+  if (sign < 0) std::ranges::reverse(columns);
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(1) << std::showpos;
+  for (size_t i = 0; i < std::min(columns.size(), kMostShown); ++i) {
+    if (sign * columns[i].score < kLeastShown) break;
+    text << (i > 0 ? ", " : "") << columns[i].name << ' ' << columns[i].score;
+  }
+  return text.str();
+}
 
 /// Prints some thousands of predictions at a time, so that a file of any size streams through.
 class Report {
@@ -40,6 +64,14 @@ class Report {
   void add(Prediction prediction) {
     if (held_.size() == kMostHeld) printHeld();
     held_.push_back(std::move(prediction));
+  }
+
+  /// Prints what it holds, in whole lines, for a reader who waits for it.
+  void catchUp() {
+    printHeld();
+    if (options_.json) std::cout << '\n';
+    lineEnded_ = true;
+    if (!std::cout.flush()) fail("the output could not be written");
   }
 
   void finish() {
@@ -68,7 +100,12 @@ class Report {
       for (const auto& [label, probability] : each.ranking) {
         object["ranking"].push_back({{"label", label}, {"probability", probability}});
       }
-      std::cout << (std::exchange(started_, true) ? ",\n " : "[")
+      if (options_.explain) object["rival"] = each.rival;
+      for (const auto& [name, score] : each.columns) {
+        object["columns"].push_back({{"name", name}, {"score", sixDecimals(score)}});
+      }
+      const char* comma = std::exchange(lineEnded_, false) ? "," : ",\n ";
+      std::cout << (std::exchange(started_, true) ? comma : "[")
                 << object.dump(-1, ' ', false, Json::error_handler_t::replace);
     }
   }
@@ -78,7 +115,7 @@ class Report {
       std::cout << "file,row,label,probability,familiarity,familiar";
       for (size_t place = 2; place <= top_; ++place)
         std::cout << ",label" << place << ",probability" << place;
-      std::cout << '\n';
+      std::cout << (options_.explain ? ",rival,for,against\n" : "\n");
     }
     for (const Prediction& each : held_) {
       std::cout << csvCell(each.file) << ',' << (each.row ? std::to_string(*each.row) : "") << ',';
@@ -91,12 +128,18 @@ class Report {
       for (size_t place = 1; place < top_; ++place) {
         std::cout << ',' << csvCell(each.ranking[place].first) << ',' << each.ranking[place].second;
       }
+      if (options_.explain) {
+        std::cout << ',' << csvCell(each.rival) << ',' << csvCell(strongest(each.columns, 1)) << ','
+                  << csvCell(strongest(each.columns, -1));
+      }
       std::cout << '\n';
     }
   }
 
   void printAsTable() const {
     Table table{{"File", "Label", "Probability", "Familiarity"}};
+    if (options_.explain) table[0].insert(table[0].end(), {"Rather than", "For", "Against"});
+    if (started_) table.clear();
     for (const Prediction& each : held_) {
       const std::string place = each.file + (each.row ? " row " + std::to_string(*each.row) : "");
       if (each.label.empty()) {
@@ -105,6 +148,10 @@ class Report {
       }
       table.push_back({place, each.label, percent(each.probability),
                        percent(each.familiarity) + (each.familiar ? "" : " (unfamiliar)")});
+      if (options_.explain) {
+        table.back().insert(table.back().end(),
+                            {each.rival, strongest(each.columns, 1), strongest(each.columns, -1)});
+      }
       for (size_t rank = 1; rank < top_; ++rank) {
         table.push_back({"", each.ranking[rank].first, percent(each.ranking[rank].second)});
       }
@@ -116,13 +163,11 @@ class Report {
   size_t top_;
   std::vector<Prediction> held_;
   bool started_ = false;
+  bool lineEnded_ = false;
 };
 
-/// A float's further digits are noise.
-double sixDecimals(double value) { return std::round(value * 1e6) / 1e6; }
-
 Prediction predictionOf(const Neuron& neuron, const std::string& file, const Datum& example,
-                        const Answer& answer, size_t top) {
+                        const Answer& answer, size_t top, bool explain) {
   const bool picture = !example.picture.empty();
   Prediction prediction{
       picture ? example.picture : file, picture ? std::nullopt : std::optional(example.row),
@@ -131,13 +176,23 @@ Prediction predictionOf(const Neuron& neuron, const std::string& file, const Dat
   for (const RankedClass& each : std::span(answer.ranking).first(top)) {
     prediction.ranking.emplace_back(neuron.labels()[each.label], sixDecimals(each.probability));
   }
+  if (explain) {
+    Explanation why = neuron.explain(example.input, prediction.label);
+    prediction.rival = neuron.labels()[why.rival];
+    prediction.columns = std::move(why.columns);
+  }
   return prediction;
 }
 
 void predict(const PredictOptions& options) {
   Neuron neuron = loadNeuron(options.model);
   if (options.familiarShare) neuron.setFamiliarShare(*options.familiarShare);
-  FeedOptions read = forAsking(options.read, neuron.settings());
+  if (options.explain && !neuron.settings().isTable()) {
+    fail(options.model, ": --explain needs a neuron for a table, not for ",
+         neuron.settings().input);
+  }
+  FeedOptions read = forAsking(options.read, neuron);
+  read.live = true;
   read.labelled = false;
   const size_t top = std::min(options.top, neuron.labels().size());
   Report report(options, top);
@@ -160,8 +215,9 @@ void predict(const PredictOptions& options) {
           continue;
         }
         strangePictures |= !example.picture.empty() && !answer->familiar;
-        report.add(predictionOf(neuron, file, example, *answer++, top));
+        report.add(predictionOf(neuron, file, example, *answer++, top, options.explain));
       }
+      if (feed.paused()) report.catchUp();
     }
     notes.push_back(feed.note());
   }
@@ -190,6 +246,7 @@ void addPredict(CLI::App& app) {
   command.add_option("--top", options->top, "Also give the K likeliest labels")
       ->check(CLI::Range(size_t{1}, SIZE_MAX / 2).description(""))
       ->type_name("K");
+  command.add_flag("--explain", options->explain, "Say which columns spoke for and against");
   addFamiliarShareOption(command, options->familiarShare);
   addThreadsOption(command);
   addReadOptions(command, options->read);

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "atlas/files/model_file.hpp"
+#include "atlas/neuron/input_choice.hpp"
 #include "atlas/readers/raw_file.hpp"
 #include "interrupt.hpp"
 #include "model_output.hpp"
@@ -18,12 +19,8 @@ std::optional<std::string> inputOf(const TrainOptions& options, const Feed& feed
   const bool suitsPatches =
       given.preset != "paper" && feed.colourPictures() && feed.inputSize() > kPatchSize;
   if (options.features.empty() ? suitsPatches : options.features == "patches") return "photographs";
-  // These options size or choose parts of the neuron for features, and keep that meaning.
-  const bool shaped = given.preset == "paper" || given.landmarks || given.directions ||
-                      given.budget || given.shared || given.vote || given.deskew ||
-                      !options.features.empty();
-  if (!shaped && feed.looksLikeEmbeddings()) return "embeddings";
-  return std::nullopt;
+  if (feed.features() == nullptr || !options.features.empty()) return std::nullopt;
+  return inputForFeatures(given, feed.survey());
 }
 
 Neuron newNeuron(const TrainOptions& options, const Feed& feed) {
@@ -33,12 +30,24 @@ Neuron newNeuron(const TrainOptions& options, const Feed& feed) {
   if (!chosen.input) chosen.input = inputOf(options, feed);
   if (feed.features() == nullptr) {
     chosen.origin.kind = options.read.digit ? Origin::Kind::digits : Origin::Kind::pixels;
-  } else if (chosen.input == "embeddings") {
+  } else if (chosen.input == "embeddings" || chosen.input == "table") {
     chosen.origin.kind = Origin::Kind::features;
   } else {
     chosen.features = *feed.features();
   }
-  return Neuron(settingsFrom(chosen));
+  Neuron neuron(settingsFrom(chosen));
+  // A neuron for pixels or features is tied to a layout only by names, or by the user's word.
+  const TableColumns columns = feed.columns();
+  const bool told = !options.read.labelColumn.empty() || !options.read.ignoredColumns.empty();
+  if (!neuron.settings().isTable() && !columns.all.empty() && (columns.named() || told))
+    neuron.addColumns(columns);
+  return neuron;
+}
+
+/// Tells a table's neuron the names and categories that the reader has met so far.
+void addColumnsOf(const Feed& feed, Neuron& neuron) {
+  if (!neuron.settings().isTable()) return;
+  if (const TableColumns columns = feed.columns(); !columns.all.empty()) neuron.addColumns(columns);
 }
 
 void checkBeforeTraining(const TrainOptions& options) {
@@ -109,7 +118,9 @@ class Training {
   }
 
   Feed openStage() {
-    FeedOptions read = neuron_ ? fitted(options_.read, neuron_->settings()) : options_.read;
+    FeedOptions read = neuron_ ? fitted(options_.read, *neuron_) : options_.read;
+    if (!neuron_) read.table = options_.neuron.input.value_or("table") == "table";
+    read.learning = true;
     // The order depends on the seed alone, so two stages give the same neuron in one run or two.
     if (!options_.inOrder) read.seed = options_.seed;
     if (!options_.labels.empty()) read.labels = options_.labels[stage_];
@@ -136,6 +147,7 @@ class Training {
     Feed feed = openStage();
     heedInterruption();
     Neuron& neuron = neuron_ ? *neuron_ : neuron_.emplace(newNeuron(options_, feed));
+    if (!neuron.settings().isTable()) feed.expectNumbers();
     if (options_.familiarShare) neuron.setFamiliarShare(*options_.familiarShare);
     std::optional<size_t> page = options_.page;
     // A run that goes on from an earlier one has already opened its new page.
@@ -152,6 +164,7 @@ class Training {
       const std::vector<std::string> labels = labelsOf(batch);
       if (!labels.empty()) {
         const std::vector<float> weights = weightsOf(batch);
+        addColumnsOf(feed, neuron);
         step = step.then(neuron.learnWith(inputs, labels, {weights, page}));
         // A batch that weighs nothing has opened no page.
         if (page && std::ranges::max(weights) >= 1 / kLargestWeight) page = step.page;
@@ -172,7 +185,7 @@ class Training {
     notes_.push_back(feed.note());
     const bool guessed = stage_ == 0 && options_.from.empty() && options_.like.empty() &&
                          options_.features.empty() && !options_.neuron.input;
-    if (guessed) notes_.push_back(noteOnInput(neuron.settings().input));
+    if (guessed) notes_.push_back(noteOnInput(neuron.settings().input, feed));
     if (step.full)
       notes_.push_back(name() + ": no room for a new page, so an old one learned this");
     if (step.discarded > 0) {
@@ -181,16 +194,14 @@ class Training {
     }
   }
 
-  std::string noteOnInput(const std::string& input) const {
-    if (input == "photographs")
-      return name() + ": learned as photographs; for drawings, try --features pixels";
-    if (input == "embeddings")
-      return name() + ": learned as embeddings; for a table, give --input features";
-    if (input == "features")
-      return name() +
-             ": learned as a table of features; for another model's output, give --input "
-             "embeddings";
-    return {};
+  std::string noteOnInput(const std::string& input, const Feed& feed) const {
+    if (feed.survey().columns.rows() == 0 && input == "pixels") return {};  // Its format says so.
+    const char* other = input == "photographs" ? "for drawings, try --features pixels"
+                        : input == "table" ? "for another model's output, give --input embeddings"
+                        : input == "features"
+                            ? "--input embeddings or --input table may suit it better"
+                            : "for a table, give --input table";
+    return name() + ": learned as " + (input == "table" ? "a table" : input) + "; " + other;
   }
 
   [[noreturn]] void stop(const CLI::App& command) const {

@@ -30,6 +30,15 @@ const model = trained(saved("clean.csv", clean));
 const numbered = labels.map((label) => names.indexOf(label));
 const numberedModel = trained(saved("n.csv", csv(rows.map((row, i) => [...row, numbered[i]]))));
 
+/** The same answers to the last digit. The files differ in the columns that they remember. */
+function assertSameNeuron(one, other, probes = rows) {
+  const between = probes.slice(0, 40).map((row) => row.map((x, i) => (i % 2 ? x : x / 2)));
+  const file = saved("probes.npy", npy("<f4", [40, between[0].length], between.flat()));
+  const answers = (neuron) => json("predict", neuron, file, "--top", 3);
+  assert.deepEqual(answers(one), answers(other));
+  assert.deepEqual(json("inspect", one).weights, json("inspect", other).weights);
+}
+
 const quote = (row) => row.map((cell) => `"${cell}"`);
 const indexed = (name, from) => [[name, ...header], ...table.map((row, i) => [from(i), ...row])];
 const commas = (text) => text.replaceAll(".", ",");
@@ -72,9 +81,11 @@ const variants = {
 for (const [name, text] of Object.entries(variants)) {
   test(`CSV with ${name} gives the clean file's neuron`, () => {
     const file = saved("variant.csv", text);
-    assertSameFile(trained(file), model);
+    const own = trained(file);
+    assertSameNeuron(own, model);
+    // Columns named by their numbers are not those named by letters.
     assert.deepEqual(
-      json("predict", model, file).map(({ label }) => label),
+      json("predict", name.includes("numbered") ? own : model, file).map(({ label }) => label),
       labels,
     );
   });
@@ -82,15 +93,15 @@ for (const [name, text] of Object.entries(variants)) {
 
 test("NumPy's savetxt gives the clean file's neuron", () => {
   const cells = rows.map((row, i) => [...row, numbered[i]].map((x) => x.toExponential(18)));
-  assertSameFile(trained(saved("a.txt", `# a b c d y\n${csv(cells, " ")}`)), numberedModel);
+  assertSameNeuron(trained(saved("a.txt", `# a b c d y\n${csv(cells, " ")}`)), numberedModel);
 });
 
 test("a fault in a CSV is refused with its line and its cause", () => {
   const withLine5 = (line) => clean.split("\n").with(4, line).join("\n");
   for (const [cause, text] of [
     [/line 5, column "b": "1.2.3" is not a plain/, withLine5("1,1.2.3,1,1,café")],
-    [/line 5, column "b": "NaN" is not a plain, finite number/, withLine5("1,NaN,1,1,café")],
-    [/line 5, column "b": the number is missing/, withLine5("1,,1,1,café")],
+    [/line 5, column "b": "inf" is not a plain/, withLine5("1,inf,1,1,café")],
+    [/line 5, column "b": "one" is not a plain/, withLine5("1,one,1,1,café")],
     [/line 5, column "b": "1e30" is larger than the limit/, withLine5("1,1e30,1,1,café")],
     [/line 5, column "b": "1,000" has a thousands separator/, withLine5('1,"1,000",1,1,café')],
     [/line 5, column "label": the label is missing/, withLine5("1,1,1,1,")],
@@ -99,7 +110,7 @@ test("a fault in a CSV is refused with its line and its cause", () => {
     [/line 5 has 2 values, expected 5/, withLine5("1,café")],
     [/line 5: a quote is not closed/, withLine5('1,1,1,1,"café')],
     [/line 1 has 3 values/, `1,2,café\n${csv(table)}`],
-    [/line 1, column 0: the number is missing/, `,,,1,café\n${csv(table)}`],
+    [/line 42, column "label": "By me" stands alone/, `${clean},,,,By me\n`],
     [/line 42 looks like a row of totals/, `${clean}9,9,9,9,Total\n`],
     [/line \d+, column "label": the label is not UTF-8/, Buffer.from(clean, "latin1")],
     [/UTF-16: save the file as UTF-8/, Buffer.from(`\uFEFF${clean}`, "utf16le")],
@@ -108,10 +119,7 @@ test("a fault in a CSV is refused with its line and its cause", () => {
       /line 1, column 0: "\$.*" is not a plain/,
       csv(rows.map((row, i) => [`$${row[0]}`, row[1], numbered[i]])),
     ],
-    [
-      /line 1, column 0: "cup 0" is not a plain/,
-      csv(rows.map((row, i) => [`cup ${i}`, ...row, numbered[i]])),
-    ],
+
     [
       /line 41, column 4: "NaN" stands for a missing label/,
       `${csv(rows.map((row, i) => [...row, numbered[i]]))}1,1,1,1,NaN`,
@@ -128,6 +136,13 @@ test("a fault in a CSV is refused with its line and its cause", () => {
   ]) {
     refusedCsv(cause, text);
   }
+  for (const [cause, text] of [
+    [/line 5, column "b": "NaN" is not a plain, finite number/, withLine5("1,NaN,1,1,café")],
+    [/line 5, column "b": the number is missing/, withLine5("1,,1,1,café")],
+    [/line 1, column 0: the number is missing/, `,,,1,café\n${csv(table)}`],
+  ]) {
+    refusedCsv(cause, text, "--input", "features");
+  }
 });
 
 test("what is ambiguous is refused, and an option settles it", () => {
@@ -135,14 +150,14 @@ test("what is ambiguous is refused, and an option settles it", () => {
   refusedCsv(/could be in column 0 or in column 5: .*--label-column/, both);
   const file = saved("both.csv", both);
   for (const column of ["last", "5", "-1"]) {
-    assertSameFile(trained(file, "--label-column", column, "--ignore-column", 0), numberedModel);
+    assertSameNeuron(trained(file, "--label-column", column, "--ignore-column", 0), numberedModel);
   }
   assert.deepEqual(json("inspect", trained(file, "--label-column", "first")).labels, ["0", "1"]);
   refusedCsv(/has no column "6"/, both, "--label-column", 6);
 
   const noted = csv([[...header, "note"], ...table.map((row) => [...row, "fine"])]);
-  refusedCsv(/line 2, column "note": .*--ignore-column/, noted);
-  assertSameFile(trained(saved("noted.csv", noted), "--ignore-column", "Note"), model);
+  refusedCsv(/line 2, column "note": .*--ignore-column/, noted, "--input", "features");
+  assertSameNeuron(trained(saved("noted.csv", noted), "--ignore-column", "Note"), model);
 
   const thousands = "1,125\t2,500\ta\n3,250\t4,750\tb\n";
   refusedCsv(/line 1, column 0: "1,125" is ambiguous: .*--decimal-comma/, thousands);
@@ -160,7 +175,7 @@ test("what is ambiguous is refused, and an option settles it", () => {
 test("labels may be a file of their own", () => {
   const bare = saved("bare.csv", csv(rows));
   const list = (lines) => saved("labels.txt", `${lines.join("\r\n")}\r\n`);
-  assertSameFile(trained(bare, "--labels", list(["label", ...labels])), model);
+  assertSameNeuron(trained(bare, "--labels", list(["label", ...labels])), model);
   const train = ["train", bare, "--out", unused(), "--labels"];
   refused(/more rows than the 39 labels/, ...train, list(labels.slice(1)));
   refused(/has 40 rows, but .* has more labels/, ...train, list([...labels, "x"]));
@@ -179,7 +194,11 @@ test("pixels to 255 and pixels to 1 give the IDX file's neuron, and say which th
     ["0 to 1", digitTable((x) => x / 255)],
   ]) {
     const file = saved("digits.csv", text);
-    assertSameFile(trained(file), digitModel);
+    assertSameNeuron(
+      trained(file),
+      digitModel,
+      lesson.rows.map((row) => row.map((x) => x / 255)),
+    );
     const { stdout, stderr } = run(["eval", digitModel, file, "--json"]);
     assert.ok(JSON.parse(stdout).accuracy > 0.99);
     assert.ok(stderr.endsWith(`784 pixels from ${range}\n`), stderr);
@@ -241,13 +260,13 @@ const texts = npy("<U9", [40], labels);
 
 test("NPY of every usual type, order and version gives the CSV's neuron", () => {
   for (const type of ["<f2", "<f4", "<f8", ">f4", ">f8"]) {
-    assertSameFile(trained(pair(npy(type, [40, 4], rows.flat()), texts)), model);
+    assertSameNeuron(trained(pair(npy(type, [40, 4], rows.flat()), texts)), model);
   }
   const fortran = npy("<f4", [40, 4], columnWise(rows), { fortran: true, version: 2 });
-  assertSameFile(trained(pair(fortran, npy("|S16", [40, 1], labels))), model);
-  assertSameFile(trained(pair(gzipSync(fortran), texts)), model);
+  assertSameNeuron(trained(pair(fortran, npy("|S16", [40, 1], labels))), model);
+  assertSameNeuron(trained(pair(gzipSync(fortran), texts)), model);
   const squares = columnWise(rows.map(([a, b, c, d]) => [a, c, b, d]));
-  assertSameFile(trained(pair(npy("<f8", [40, 2, 2], squares, { fortran: true }), texts)), model);
+  assertSameNeuron(trained(pair(npy("<f8", [40, 2, 2], squares, { fortran: true }), texts)), model);
 
   for (const [types, change] of [
     [["|i1", "<i2", ">i2", "<i4", "<i8"], (x) => 8 * x],
@@ -257,7 +276,7 @@ test("NPY of every usual type, order and version gives the CSV's neuron", () => 
     const changed = rows.map((row) => row.map(change));
     const expected = trained(saved("t.csv", csv(changed.map((row, i) => [...row, labels[i]]))));
     for (const type of types) {
-      assertSameFile(trained(pair(npy(type, [40, 4], changed.flat()), texts)), expected);
+      assertSameNeuron(trained(pair(npy(type, [40, 4], changed.flat()), texts)), expected);
     }
   }
 });
@@ -270,14 +289,14 @@ test("NPY labels may be whole numbers, floats, one-hot rows or a column", () => 
     npy("<f8", [40], numbered),
     npy("<f4", [40, 3], hot),
   ]) {
-    assertSameFile(trained(pair(x, y)), numberedModel);
+    assertSameNeuron(trained(pair(x, y)), numberedModel);
   }
   const joined = npy(
     "<f4",
     [40, 5],
     rows.flatMap((row, i) => [...row, numbered[i]]),
   );
-  assertSameFile(trained(saved("all.npy", joined), "--label-column", "last"), numberedModel);
+  assertSameNeuron(trained(saved("all.npy", joined), "--label-column", "last"), numberedModel);
   const [answer] = json("predict", model, saved("one.npy", npy("<f4", [4], rows[0])));
   assert.equal(answer.label, labels[0]);
 });
@@ -285,7 +304,10 @@ test("NPY labels may be whole numbers, floats, one-hot rows or a column", () => 
 test("a bad NPY file is refused with the cause", () => {
   const x = npy("<f4", [40, 4], rows.flat());
   for (const [cause, file] of [
-    [/X.npy: row 2 holds NaN/, pair(npy("<f4", [40, 4], rows.flat().with(9, NaN)), texts)],
+    [
+      /X.npy: row 2 holds infinity/,
+      pair(npy("<f4", [40, 4], rows.flat().with(9, Infinity)), texts),
+    ],
     [/X.npy: row 2 holds .* larger/, pair(npy("<f8", [40, 4], rows.flat().with(9, 1e300)), texts)],
     [/X.npy: is cut short/, pair(x.subarray(0, -1), texts)],
     [/promises 1000000000000 rows/, pair(npy("<f4", [1e12, 4], [1]), texts)],
@@ -303,6 +325,9 @@ test("a bad NPY file is refused with the cause", () => {
   ]) {
     refused(cause, "train", file, "--out", unused());
   }
+  const gappy = pair(npy("<f4", [40, 4], rows.flat().with(9, NaN)), texts);
+  refused(/X.npy: row 2 holds NaN/, "train", gappy, "--out", unused(), "--input", "features");
+  assert.equal(json("eval", trained(gappy), gappy).accuracy, 1);
 });
 
 test("a file stored by columns is read across blocks", () => {
@@ -327,10 +352,12 @@ for (const [name, width, change] of [
       const [data, next] = [blobs(1500, width, { seed, names }), uniform(seed + 9)];
       return saved("f.csv", csv(data.rows.map((row, i) => [...change(row, next), data.labels[i]])));
     };
-    const neuron = trained(file(1));
-    const { accuracy } = json("eval", neuron, file(2));
-    assert.ok(accuracy > 0.97, `${accuracy}`);
-    assert.equal(json("inspect", neuron).pages, 1);
+    for (const options of [[], ["--input", "features"]]) {
+      const neuron = trained(file(1), ...options);
+      const { accuracy } = json("eval", neuron, file(2));
+      assert.ok(accuracy > 0.97, `${accuracy}`);
+      assert.equal(json("inspect", neuron).pages, 1);
+    }
   });
 }
 

@@ -32,6 +32,7 @@ void ColumnSurvey::add(ConstRow row) {
     const double offset = row[i] - column.origin;
     column.low = std::min(column.low, row[i]);
     column.high = std::max(column.high, row[i]);
+    column.used += row[i] != 0 ? 1 : 0;
     column.sum += offset;
     column.squares += offset * offset;
   }
@@ -75,7 +76,11 @@ ColumnScale ColumnSurvey::scale() const {
   ColumnScale scale;
   if (alike()) return scale;
   for (size_t col = 0; col < cols(); ++col) {
-    const double deviation = std::sqrt(variance(col));
+    double deviation = std::sqrt(variance(col));
+    // A rarely used column hardly deviates, and each use would drown the rest of its row. So it is
+    // measured as if it were used half the time.
+    if (const double used = usage(col); used > 0 && used < 0.5)
+      deviation /= 2 * std::sqrt(used * (1 - used));
     // A constant column may vary in later data, and only its size hints at how much.
     const double unit =
         deviation > kLeastVarying ? deviation : std::max(std::abs(columns_[col].origin), 1.0);

@@ -34,6 +34,10 @@ class ColumnSurvey {
   float highest() const;
   double mean(size_t col) const;
   double variance(size_t col) const;
+  /// The share of rows in which it is not 0.
+  double usage(size_t col) const {
+    return static_cast<double>(columns_[col].used) / static_cast<double>(rows_);
+  }
 
   /// Standardises every column if some would drown the others in a distance. Columns that are
   /// alike are left alone: their differences mean something, and their neurons can be merged.
@@ -46,6 +50,7 @@ class ColumnSurvey {
     double origin;  ///< The sums are taken from here, so that a large offset costs no digits.
     double sum = 0;
     double squares = 0;
+    uint64_t used = 0;
   };
 
   bool alike() const;

@@ -59,7 +59,8 @@ size_t placeInRow(size_t index, std::span<const uint64_t> extents) {
 
 class ArraySource : public DataSource {
  public:
-  ArraySource(ArrayFile file, const ReadOptions& options) : file_(std::move(file)) {
+  ArraySource(ArrayFile file, const ReadOptions& options)
+      : file_(std::move(file)), takesGaps_(options.table) {
     const ArrayHeader& header = file_.header();
     if (header.text()) fail("holds text, expected numbers");
     // One image or one vector, saved by itself.
@@ -94,6 +95,16 @@ class ArraySource : public DataSource {
     return static_cast<double>(file_.rowsRead()) / static_cast<double>(file_.header().rows());
   }
 
+  bool ready() override { return file_.ready(); }
+
+  TableColumns columns() const override {
+    if (dropped_.empty()) return {};
+    TableColumns layout = TableColumns::numbered(file_.cols());
+    for (const size_t column : dropped_) layout.all[column].role = TableColumn::Role::ignored;
+    if (label_) layout.all[*label_].role = TableColumn::Role::label;
+    return layout;
+  }
+
   std::optional<Datum> next() override {
     Datum example;
     example.row = file_.rowsRead();
@@ -105,14 +116,19 @@ class ArraySource : public DataSource {
     for (const size_t column : dropped_) {
       example.input.erase(example.input.begin() + static_cast<ptrdiff_t>(column));
     }
-    if (!allWithin(example.input, kLargestInput)) {
-      fail("row ", example.row, " holds NaN, infinity or a number larger than ", kLargestInput);
+    if (allWithin(example.input, kLargestInput)) return example;
+    for (const float value : example.input) {
+      if (std::abs(value) > kLargestInput) {
+        fail("row ", example.row, " holds infinity or a number larger than ", kLargestInput);
+      }
     }
+    if (!takesGaps_) fail("row ", example.row, " holds NaN, and only a table may have gaps");
     return example;
   }
 
  private:
   ArrayFile file_;
+  bool takesGaps_;
   bool alone_ = false;
   std::optional<size_t> label_;
   std::vector<size_t> dropped_;  ///< The last first.
@@ -159,6 +175,11 @@ void ArrayFile::gatherBlock() {
       std::copy_n(&items[i * size], size, &block_[(i * cols_ + place) * size]);
     }
   }
+}
+
+bool ArrayFile::ready() {
+  const size_t size = cols_ * header_.itemSize;
+  return input_.peekArrived(size).size() == size || input_.ended();
 }
 
 std::string_view ArrayFile::nextRow() {

@@ -40,6 +40,8 @@ class ArrayFile {
 
   /// The next row's items, valid until the next call. Empty after the last.
   std::string_view nextRow();
+  /// False if that would have to wait for a live pipe.
+  bool ready();
   std::string_view item(std::string_view row, size_t col) const;
   double number(std::string_view item) const;
   void appendNumbers(std::string_view row, std::vector<float>& out) const;

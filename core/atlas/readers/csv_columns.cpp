@@ -1,236 +1,222 @@
 #include "atlas/readers/csv_columns.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <map>
-#include <set>
 
 #include "atlas/error.hpp"
+#include "atlas/input/column_roles.hpp"
 #include "atlas/readers/cells.hpp"
+#include "atlas/readers/csv_labels.hpp"
 
 namespace atlas {
 namespace {
 
-constexpr std::string_view kNameTheLabels = ": name the labels' column with --label-column";
+using ColumnRole = TableColumn::Role;
 
-/// What the first rows hold in one column.
-struct Contents {
-  size_t rows = 0;
-  size_t filled = 0;
-  size_t words = 0;
-  size_t dressed = 0;  ///< Words that are numbers in a form of their own, such as $5 or (2.5).
-  std::set<std::string_view> texts;
-  bool whole = true;
-  bool counting = true;             ///< 0, 1, 2… or 1, 2, 3…
-  std::map<double, size_t> values;  ///< And how often each comes.
-
-  Contents(const std::vector<Record>& sample, size_t col) : rows(sample.size()) {
-    const double first = numberIn(sample.front()[col]).value_or(-1);
-    for (size_t i = 0; i < rows; ++i) {
-      const std::string_view cell = sample[i][col];
-      const std::optional<double> number = numberIn(cell);
-      filled += cell.empty() ? 0 : 1;
-      if (!number && !isMissing(cell)) addWord(cell);
-      // A last row may be a footer, of which the reader has more to say.
-      if (number || i + 1 < rows) counting &= number == first + static_cast<double>(i);
-      if (!number) continue;
-      whole &= *number == std::floor(*number);
-      ++values[*number];
-    }
-    counting &= first == 0 || first == 1;
-  }
-
-  void addWord(std::string_view cell) {
-    ++words;
-    texts.insert(cell);
-    constexpr std::string_view kDigits = "0123456789";
-    const size_t first = cell.find_first_of(kDigits);
-    if (first == std::string_view::npos) return;
-    const std::string_view number = cell.substr(first, cell.find_last_of(kDigits) - first);
-    const bool sum = number.find_first_of("+*=") != std::string_view::npos;
-    const bool letters =
-        std::ranges::any_of(lowerCase(cell), [](char c) { return c >= 'a' && c <= 'z'; });
-    dressed += !sum && !letters ? 1 : 0;
-  }
-
-  /// Words that come again, as names, dates and remarks do not.
-  bool classNames() const {
-    return whole && 2 * dressed < words && (rows <= 12 || 10 * texts.size() < 9 * rows);
-  }
-
-  /// More words than slips of the hand would explain.
-  bool text() const { return words > 0 && (values.empty() || (words > 2 && 4 * words > rows)); }
-
-  bool mostlySame() const {
-    return std::ranges::any_of(values, [this](auto each) { return 10 * each.second >= 8 * rows; });
-  }
-
-  /// Whole numbers with few gaps between them, or the same few again and again.
-  bool classNumbers() const {
-    if (!whole || values.empty()) return false;
-    const double span = values.rbegin()->first - values.begin()->first;
-    return span < std::max(10.0, 2.0 * static_cast<double>(values.size())) ||
-           4 * values.size() <= rows;
-  }
-};
-
-bool namesTheRows(std::string_view name) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"", "#", "id", "index", "idx", "row", "imageid", "file", "filename", "path"});
-  const std::string lower = lowerCase(name);
-  return std::ranges::count(kNames, lower) > 0 || lower.starts_with("unnamed: ") ||
-         lower.ends_with("_id") || lower.ends_with(" id") || name.ends_with("Id") ||
-         name.ends_with("ID");
+Rows findEach(std::span<const std::string> wanted, std::span<const std::string> names) {
+  Rows found;
+  for (const std::string& name : wanted) found.push_back(findColumn(name, names));
+  return found;
 }
 
 class ColumnFinder {
  public:
   ColumnFinder(const CsvShape& shape, const ReadOptions& options)
-      : shape_(shape), options_(options) {}
+      : shape_(shape),
+        options_(options),
+        known_(options.columns),
+        categorical_(findEach(options.categoryColumns, names())),
+        roles_(names().size(), ColumnRole::input) {
+    for (const size_t col : findEach(options.ignoredColumns, names()))
+      roles_[col] = ColumnRole::ignored;
+    if (!options.labelColumn.empty()) takeAsLabel(findColumn(options.labelColumn, names()));
+    for (const size_t col : undecided()) {
+      const auto filled = [col](const Record& row) { return !row[col].empty(); };
+      if (!names()[col].empty() || std::ranges::any_of(shape.sample, filled)) continue;
+      found_.vacant.push_back(col);
+      roles_[col] = ColumnRole::ignored;
+    }
+  }
 
   CsvColumns find() {
-    std::vector<size_t> ignored;
-    ignored.reserve(options_.ignoredColumns.size());
-    for (const std::string& name : options_.ignoredColumns) {
-      ignored.push_back(findColumn(name, shape_.names));
+    if (matchByName() || matchByPosition()) {
+      found_.layout = known_;
+    } else {
+      guess();
     }
-    if (!options_.labelColumn.empty()) found_.label = findColumn(options_.labelColumn, names());
-    for (size_t col = 0; col < names().size(); ++col) {
-      if (col == found_.label || std::ranges::count(ignored, col) > 0) continue;
-      const Contents contents = contentsOf(col);
-      const bool vacant = contents.filled == 0 && names()[col].empty();
-      (vacant ? found_.vacant : found_.inputs).push_back(col);
-      if (contents.text()) texts_.push_back(col);
+    const Rows places = found_.layout.inputs();
+    for (size_t i = 0; i < places.size(); ++i) {
+      found_.layout.all[places[i]].numbersAreCategories |=
+          std::ranges::count(categorical_, found_.inputs[i]) > 0;
     }
-    dropNamedIndices();
-    if (!found_.label) takeAsLabel(labelByName());
-    if (!found_.label) takeAsLabel(labelByText());
-    dropCountingIndex();
-    if (!texts_.empty()) refuseText(texts_.front());
-    if (!found_.label && hasLabels()) takeAsLabel(labelAtAnEnd());
-    found_.numberedLabels = found_.label && !contentsOf(*found_.label).text();
-    if (found_.inputs.empty()) fail("has no column of numbers besides its labels");
+    found_.numberedLabels = found_.label && !ColumnContents(shape_, *found_.label).text();
     return found_;
   }
 
  private:
   const std::vector<std::string>& names() const { return shape_.names; }
-  std::string nameOf(size_t col) const { return columnName(names(), col); }
-  Contents contentsOf(size_t col) const { return {shape_.sample, col}; }
-  bool fitsNeuron() const { return found_.inputs.size() == options_.inputSize; }
-
-  bool hasLabels() const {
-    if (!options_.labelled) return found_.inputs.size() == options_.inputSize + 1;
-    if (fitsNeuron()) fail("has no labels: its ", options_.inputSize, " columns are all inputs");
-    return true;
+  Rows undecided() const {
+    return rowsWhere(roles_.size(),
+                     [this](size_t col) { return roles_[col] == ColumnRole::input; });
   }
-
-  void remove(size_t col) {
-    std::erase(found_.inputs, col);
-    std::erase(texts_, col);
-  }
+  bool wantsLabel() const { return options_.labelled && !found_.label; }
+  bool isVacant(size_t col) const { return std::ranges::binary_search(found_.vacant, col); }
 
   void takeAsLabel(std::optional<size_t> col) {
     found_.label = col;
-    if (col) remove(*col);
+    if (col) roles_[*col] = ColumnRole::label;
   }
 
-  void dropFirstAsIndex() {
-    found_.indices.push_back(found_.inputs.front());
-    remove(found_.inputs.front());
+  void leaveOut(size_t col, ColumnRole role) {
+    roles_[col] = role;
+    const char* cause = role == ColumnRole::id     ? "an index"
+                        : role == ColumnRole::date ? "a date"
+                                                   : "free text";
+    found_.notes.push_back(columnName(names()[col], col) + " left out as " + cause);
+  }
+
+  bool matchByName() {
+    if (!known_.named() || shape_.headerLine == 0) return false;
+    // Programs name pixels and features as they please, so wholly other names go by position.
+    const auto shared = [this](size_t place) {
+      return std::ranges::count(names(), known_.all[place].name) > 0;
+    };
+    if (!options_.table && std::ranges::none_of(known_.inputs(), shared)) return false;
+
+    ColumnMatch match = known_.match(names(), rowsWhere(roles_.size(), [this](size_t col) {
+                                       return roles_[col] != ColumnRole::input;
+                                     }));
+    found_.inputs = match.inputs;
+    if (!found_.label) found_.label = match.label;
+    if (wantsLabel()) found_.label = newLabelAmong(match.unknown);
+    for (const size_t col : match.unknown) {
+      if (col == found_.label) continue;
+      found_.notes.push_back(columnName(names()[col], col) + " left out as unknown to the neuron");
+    }
+    return true;
+  }
+
+  size_t newLabelAmong(const Rows& unknown) const {
+    const auto label = std::ranges::find(known_.all, ColumnRole::label, &TableColumn::role);
+    if (label != known_.all.end()) {
+      fail("has no labels, since column ", quotedCell(label->name), " is missing", kNameTheLabels);
+    }
+    if (unknown.size() == 1 && !namesTheRows(names()[unknown[0]])) return unknown[0];
+    if (const std::optional<size_t> named = labelByName(shape_, unknown)) return *named;
+    fail("has no labels that the neuron knows of", kNameTheLabels);
+  }
+
+  /// Without the empty columns at either end.
+  Rows usedColumns() const {
+    size_t first = 0;
+    size_t end = names().size();
+    while (first < end && isVacant(first)) ++first;
+    while (first < end && isVacant(end - 1)) --end;
+    return rowsBetween(first, end);
+  }
+
+  bool matchByPosition() {
+    if (!known_.hasLayout() || (known_.named() && shape_.headerLine != 0)) return false;
+    // In a few rows, an empty column at an end may be all gaps.
+    return fitsByPosition(usedColumns()) || fitsByPosition(rowsBetween(0, names().size())) ||
+           fitsByPosition(undecided());
+  }
+
+  bool fitsByPosition(const Rows& cols) {
+    // The whole layout is the likeliest reading, even where labels are not needed.
+    const bool whole = cols.size() == known_.all.size();
+    const std::optional<ColumnMatch> match =
+        known_.matchByPosition(cols.size(), whole || wantsLabel());
+    if (!match || (wantsLabel() && !match->label)) return false;
+    const Rows inputs = pick(cols, match->inputs);
+    const auto taken = [this](size_t col) {
+      return roles_[col] != ColumnRole::input && !isVacant(col);
+    };
+    if (std::ranges::any_of(inputs, taken)) return false;
+    // A column that counts the rows is not the input that would stand in its place.
+    if (inputs[0] == cols[0] && !whole && cols.size() > inputs.size() && startsWithCounter())
+      return false;
+    found_.inputs = inputs;
+    if (!found_.label && match->label) found_.label = cols[*match->label];
+    found_.vacant.clear();
+    return true;
+  }
+
+  bool startsWithCounter() const {
+    const Rows cols = undecided();
+    if (cols.size() < 2) return false;
+    const ColumnContents first(shape_, cols.front());
+    if (options_.inputSize != 0) return first.counting;
+    // In a few rows, 0, 1, 2… may as well be one example of each class.
+    const auto text = [this](size_t col) { return ColumnContents(shape_, col).text(); };
+    return first.counting &&
+           (first.rows > 12 ||
+            (first.rows > 3 && (found_.label || std::ranges::any_of(cols, text))));
+  }
+
+  /// Whether there are more columns than an existing neuron and the labels need.
+  bool hasSpareColumns() const {
+    const Rows cols = undecided();
+    const auto named = [this](size_t col) { return ColumnContents(shape_, col).classNames(); };
+    const bool labelled = !found_.label && (options_.labelled ||
+                                            (!options_.table && std::ranges::any_of(cols, named)));
+    return cols.size() > options_.inputSize + (labelled ? 1 : 0);
+  }
+
+  void guess() {
+    dropNamedIndices();
+    if (!found_.label && (options_.labelled || options_.inputSize != 0))
+      takeAsLabel(labelByName(shape_, undecided()));
+    if (found_.notes.empty() && startsWithCounter() && hasSpareColumns())
+      leaveOut(undecided().front(), ColumnRole::id);
+    dropUseless();
+    const size_t left = undecided().size();
+    if (wantsLabel() && left == options_.inputSize)
+      fail("has no labels: its ", left, " columns are all inputs");
+    if (wantsLabel() ||
+        (!found_.label && options_.inputSize != 0 && left == options_.inputSize + 1)) {
+      takeAsLabel(labelByContents(shape_, undecided()));
+    }
+    found_.inputs = undecided();
+    if (found_.inputs.empty()) fail("has no column to learn from besides its labels");
+    for (const size_t col : usedColumns()) found_.layout.all.push_back({names()[col], roles_[col]});
+    if (known_.inputs().size() != found_.inputs.size() || !options_.table) return;
+    found_.layout.merge(known_);
   }
 
   /// A table that pandas has saved twice has two.
   void dropNamedIndices() {
-    while (shape_.headerLine != 0 && found_.inputs.size() > 1 && found_.indices.size() < 4) {
-      const size_t col = found_.inputs.front();
-      const Contents contents = contentsOf(col);
+    for (Rows cols;
+         shape_.headerLine != 0 && (cols = undecided()).size() > 1 && found_.notes.size() < 4;) {
+      const ColumnContents own(shape_, cols[0]);
       // "class_id" repeats itself, and an index does not.
-      const bool repeats = !contents.text() && 2 * contents.values.size() <= contents.rows;
-      if (!namesTheRows(names()[col]) || repeats || !contents.whole) return;
-      if (names()[col].empty() && contents.text() && texts_.size() == 1 && !labelByName()) return;
-      dropFirstAsIndex();
+      const bool repeats = 2 * (own.values.size() + own.texts.size()) <= own.rows;
+      if (!namesTheRows(names()[cols[0]]) || repeats || !own.whole) return;
+      if (names()[cols[0]].empty() && own.classNames() && !labelByName(shape_, cols)) return;
+      leaveOut(cols[0], ColumnRole::id);
     }
   }
 
-  void dropCountingIndex() {
-    if (found_.inputs.size() < 2 || !found_.indices.empty()) return;
-    const Contents first = contentsOf(found_.inputs.front());
-    if (!first.counting) return;
-    if (options_.inputSize != 0) {
-      const size_t labels = options_.labelled && !found_.label ? 1 : 0;
-      if (found_.inputs.size() > options_.inputSize + labels) dropFirstAsIndex();
-      return;
+  void dropUseless() {
+    for (const size_t col : undecided()) {
+      if (std::ranges::count(categorical_, col) > 0) continue;
+      // A neuron that does not remember its columns may have learned its ids.
+      if (options_.inputSize != 0 &&
+          undecided().size() <= options_.inputSize + (found_.label ? 0 : 1))
+        return;
+      std::vector<Cell> cells;
+      cells.reserve(shape_.sample.size());
+      for (const Record& row : shape_.sample) cells.push_back(looseCellIn(row[col]));
+      const ColumnRole role = roleOf(names()[col], cells);
+      if (role != ColumnRole::input) leaveOut(col, role);
     }
-    // In a few rows, 0, 1, 2… may as well be one example of each class.
-    if (first.rows > 12 || (found_.label && first.rows > 3)) dropFirstAsIndex();
-  }
-
-  std::optional<size_t> labelByName() const {
-    const bool coordinates = std::ranges::any_of(
-        names(), [](const std::string& name) { return lowerCase(name) == "x"; });
-    for (const int rank : {2, 1}) {
-      std::vector<size_t> named;
-      for (const size_t col : found_.inputs) {
-        if (labelRank(names()[col]) != rank) continue;
-        const Contents contents = contentsOf(col);
-        const bool measured = !contents.text() && (!contents.whole || coordinates);
-        if (lowerCase(names()[col]) != "y" || (!measured && texts_.empty())) named.push_back(col);
-      }
-      if (named.size() > 1) refuseBoth(named[0], named[1]);
-      if (named.size() == 1) return named.front();
-    }
-    return std::nullopt;
-  }
-
-  std::optional<size_t> labelByText() const {
-    std::vector<size_t> likely = texts_;
-    std::erase_if(likely, [this](size_t col) { return !contentsOf(col).classNames(); });
-    if (likely.size() > 1) refuseBoth(likely[0], likely[1]);
-    return likely.empty() ? std::nullopt : std::optional(likely.front());
-  }
-
-  size_t labelAtAnEnd() const {
-    if (found_.inputs.size() < 2) fail("needs a column of labels and one of numbers at least");
-    const size_t left = found_.inputs.front();
-    const size_t right = found_.inputs.back();
-    const Contents first = contentsOf(left);
-    const Contents last = contentsOf(right);
-    // A picture's corner hardly varies. Nor do the first labels of a sorted file, but the column
-    // beside them does.
-    const std::vector<size_t>& all = found_.inputs;
-    const auto corner = [&](const Contents& end, size_t beside, const Contents& other) {
-      return all.size() > 64 && end.mostlySame() && contentsOf(beside).mostlySame() &&
-             !other.mostlySame();
-    };
-    const bool atLeft = first.classNumbers() && !corner(first, all[1], last);
-    const bool atRight = last.classNumbers() && !corner(last, all[all.size() - 2], first);
-    if (atLeft && atRight) refuseBoth(left, right);
-    if (!atLeft && !atRight) {
-      fail("line ", shape_.sample.front().line, ": no column looks like labels", kNameTheLabels);
-    }
-    return atLeft ? left : right;
-  }
-
-  [[noreturn]] void refuseBoth(size_t one, size_t other) const {
-    fail("line ", shape_.sample.front().line, ": the labels could be in ", nameOf(one), " or in ",
-         nameOf(other), kNameTheLabels);
-  }
-
-  [[noreturn]] void refuseText(size_t col) const {
-    const Record& row = *std::ranges::find_if(shape_.sample, [&](const Record& record) {
-      return !isMissing(record[col]) && !numberIn(record[col]);
-    });
-    fail("line ", row.line, ", ", nameOf(col), ": ", quotedCell(row[col]),
-         " is not a plain number: mend the column, or give it to --ignore-column",
-         found_.label ? "" : " or --label-column");
   }
 
   const CsvShape& shape_;
   const ReadOptions& options_;
+  const TableColumns& known_;
+  Rows categorical_;
+  std::vector<ColumnRole> roles_;  ///< Of the file's columns. Those not yet decided are inputs.
   CsvColumns found_;
-  std::vector<size_t> texts_;
 };
 
 }  // namespace
@@ -239,8 +225,9 @@ CsvColumns findColumns(const CsvShape& shape, const ReadOptions& options) {
   return ColumnFinder(shape, options).find();
 }
 
-std::string columnName(std::span<const std::string> names, size_t col) {
-  return "column " + (names[col].empty() ? std::to_string(col) : quotedCell(names[col]));
+Cell looseCellIn(std::string_view text) {
+  const std::optional<double> number = numberIn(text);
+  return number ? Cell(*number) : Cell(textIn(text));
 }
 
 }  // namespace atlas

@@ -1,25 +1,26 @@
-// Which of a table's columns are its numbers, its labels and its index.
+// Which of a table's columns are its inputs and its labels, and which are left out.
 #pragma once
 
-#include <span>
-
+#include "atlas/input/table.hpp"
 #include "atlas/readers/csv_shape.hpp"
-#include "atlas/readers/source.hpp"
 
 namespace atlas {
 
 struct CsvColumns {
-  std::vector<size_t> inputs;
+  /// What the neuron remembers, or is to remember.
+  TableColumns layout;
+  Rows inputs;  ///< In the neuron's order.
   std::optional<size_t> label;
   bool numberedLabels = false;
-  std::vector<size_t> indices;  ///< Left out, since they only name the rows.
-  std::vector<size_t> vacant;   ///< Left out, since they have no name and no contents.
+  Rows vacant;                     ///< Left out, since they have no name and no contents.
+  std::vector<std::string> notes;  ///< On the others that were left out unasked.
 };
 
-/// Throws rather than guess between two readings, and names the option that settles it.
+/// By the columns that the neuron remembers, or else by what they hold. Throws rather than guess
+/// between two readings, and names the option that settles it.
 CsvColumns findColumns(const CsvShape& shape, const ReadOptions& options);
 
-/// For a message: by its name if it has one, and else by its number from 0.
-std::string columnName(std::span<const std::string> names, size_t col);
+/// With either decimal mark, so it serves only to judge a column.
+Cell looseCellIn(std::string_view text);
 
 }  // namespace atlas

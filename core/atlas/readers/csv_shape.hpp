@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "atlas/readers/records.hpp"
+#include "atlas/readers/source.hpp"
 
 namespace atlas {
 
@@ -15,8 +16,11 @@ struct CsvShape {
   uint64_t headerLine = 0;  ///< Or 0.
   /// The first rows of data, at least one. They are valid until the file is read on.
   std::vector<Record> sample;
+
+  /// Whether it is the header again, as in files that were joined end to end.
+  bool repeatsHeader(const Record& record) const;
 };
 
-CsvShape findShape(Records& records);
+CsvShape findShape(Records& records, const ReadOptions& options);
 
 }  // namespace atlas

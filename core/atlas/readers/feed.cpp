@@ -4,6 +4,7 @@
 
 #include "atlas/files/files.hpp"
 #include "atlas/limits.hpp"
+#include "atlas/math/kernels.hpp"
 #include "atlas/pictures/picture.hpp"
 #include "atlas/readers/raw_file.hpp"
 
@@ -12,6 +13,12 @@ namespace {
 
 bool surelyPixels(DataSource::Kind kind) {
   return kind == DataSource::Kind::bytePixels || kind == DataSource::Kind::pictures;
+}
+
+void checkNumbers(const Datum& example) {
+  if (allWithin(example.input, kLargestInput)) return;
+  fail(example.line > 0 ? "line " : "row ", example.line > 0 ? example.line : example.row,
+       " has a gap or a text among its numbers: mend it, or give --input table");
 }
 
 }  // namespace
@@ -32,7 +39,8 @@ Feed::Feed(const std::filesystem::path& path, const FeedOptions& options,
 
 void Feed::fill(size_t capacity, const std::function<void(double)>& onRead) {
   while (buffer_.size() < capacity && readOne()) {
-    if (!surelyPixels(source_->kind())) sample_.add(buffer_.back());
+    if (!surelyPixels(source_->kind())) sample_.add(buffer_.back().input);
+    if (options_.live && !source_->ready()) break;
     if (onRead && read_ % 256 == 0) {
       onRead(
           std::max(source_->share(), static_cast<double>(read_) / static_cast<double>(capacity)));
@@ -76,9 +84,12 @@ bool Feed::colourPictures() const {
 std::vector<Datum> Feed::next(size_t count) {
   return about(path_, [&] {
     std::vector<Datum> examples;
-    while (examples.size() < count) {
-      if (readOne() && random_) std::swap(buffer_.front(), buffer_[random_->below(buffer_.size())]);
+    while (examples.size() < count && (examples.empty() || !paused())) {
+      const bool wanted = !options_.live || buffer_.empty();
+      if (wanted && readOne() && random_)
+        std::swap(buffer_.front(), buffer_[random_->below(buffer_.size())]);
       if (buffer_.empty()) break;
+      if (!options_.table && !surelyPixels(source_->kind())) checkNumbers(buffer_.front());
       convert(examples.emplace_back(std::move(buffer_.front())), units_);
       buffer_.pop_front();
     }
@@ -94,7 +105,8 @@ double Feed::share() const {
 std::string Feed::note() const {
   std::vector<std::string> notes = source_->notes();
   if (!surelyPixels(source_->kind())) {
-    notes.push_back(std::to_string(inputSize()) + (units_ == Units::features ? " features"
+    notes.push_back(std::to_string(inputSize()) + (options_.table              ? " columns"
+                                                   : units_ == Units::features ? " features"
                                                    : units_ == Units::toOne
                                                        ? " pixels from 0 to 1"
                                                        : " pixels from 0 to 255"));

@@ -17,7 +17,8 @@ struct FeedOptions : ReadOptions {
 
   /// Settles the units, if this kind of input does and they were not given.
   void expect(std::string_view input) {
-    if (!units && (input == "embeddings" || input == "features")) units = Units::features;
+    if (!units && (input == "embeddings" || input == "features" || input == "table"))
+      units = Units::features;
   }
 };
 
@@ -41,7 +42,14 @@ class Feed {
     return units_ == Units::features ? &sample_.columns : nullptr;
   }
 
-  /// Up to `count` examples, and none at the end.
+  const RowSurvey& survey() const { return sample_; }
+  TableColumns columns() const { return source_->columns(); }
+  /// Refuses gaps and categories from now on, once it is clear that the rows are not a table's.
+  void expectNumbers() { options_.table = false; }
+
+  /// True while a live pipe has no row to give.
+  bool paused() { return options_.live && buffer_.empty() && !ended_ && !source_->ready(); }
+  /// Up to `count` examples, and none at the end. At a pause it returns those that it has.
   std::vector<Datum> next(size_t count);
   /// About how many of all rows have gone out, from 0 to 1, or 0 if that is unknown.
   double share() const;
@@ -59,7 +67,7 @@ class Feed {
   std::optional<Random> random_;
   std::deque<Datum> buffer_;
   std::unordered_set<std::string> labels_;
-  Sample sample_;
+  RowSurvey sample_;
   Units units_ = Units::features;
   bool ended_ = false;
   uint64_t read_ = 0;

@@ -16,10 +16,15 @@ constexpr uint64_t kMostInflation = 1032;
 /// The bytes of a file or a pipe, plain or gzipped, a window at a time. "-" is standard input.
 class Input {
  public:
-  explicit Input(const std::filesystem::path& path);
+  /// A pipe that is read `live` may be looked at without waiting for its writer.
+  explicit Input(const std::filesystem::path& path, bool live = false);
 
   /// The next bytes, fewer only at the end. They stay valid until the next `peek` or `seek`.
   std::string_view peek(size_t count);
+  /// The same without waiting, so that a live pipe may give fewer.
+  std::string_view peekArrived(size_t count);
+  /// Whether the end has been seen. It is what tells a short peek from a pause.
+  bool ended() const { return ended_; }
   /// Moves past bytes that `peek` has shown.
   void skip(size_t count) { at_ += count; }
   /// Both at once.
@@ -35,7 +40,7 @@ class Input {
   bool stopped() const { return file_.stopped(); }
 
  private:
-  void readUntil(size_t count);
+  void readUntil(size_t count, bool wait = true);
 
   RawFile file_;
   std::optional<Gunzip> gunzip_;
@@ -45,6 +50,7 @@ class Input {
   uint64_t start_ = 0;
   size_t at_ = 0;
   bool ended_ = false;
+  bool live_ = false;
 };
 
 }  // namespace atlas

@@ -102,6 +102,14 @@ std::filesystem::path labelsBeside(const std::filesystem::path& data) {
     if (const size_t rank = other.find("idx3", at); rank != std::string::npos)
       other[rank + 3] = '1';
   }
+  // Both words may change, as in "X_embeddings" and "y_labels".
+  for (size_t i = stems.size(); i-- > 0;) {
+    for (const auto& [ours, theirs] : kPairs) {
+      const size_t at = findWord(stems[i], ours);
+      if (at != std::string::npos)
+        stems.push_back(std::string(stems[i]).replace(at, ours.size(), theirs));
+    }
+  }
   for (const char* joint : {"_", "-", "."}) stems.push_back(stem + joint + "labels");
   for (const std::string& other : stems) {
     for (const std::string& end : {ending, ending + ".gz", std::string(".txt")}) {

@@ -46,6 +46,11 @@ RawFile::RawFile(const std::filesystem::path& path) : file_(nullptr, std::fclose
 
 bool RawFile::stopped() const { return !size_ && pipesStopped; }
 
+bool RawFile::readable(int milliseconds) const {
+  pollfd watched{fileno(file_.get()), POLLIN, 0};
+  return poll(&watched, 1, milliseconds) > 0;
+}
+
 /// False if the pipe has been stopped, and has nothing more to give.
 bool RawFile::awaitBytes() {
   pollfd watched{fileno(file_.get()), POLLIN, 0};

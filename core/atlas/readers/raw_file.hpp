@@ -22,6 +22,8 @@ class RawFile {
 
   /// Waits for some bytes, and returns how many it got: 0 only at the end.
   size_t read(std::span<char> bytes);
+  /// Whether `read` would not have to wait, within this time.
+  bool readable(int milliseconds) const;
   /// Not in a pipe.
   void seek(uint64_t offset);
 

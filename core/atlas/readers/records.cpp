@@ -1,6 +1,7 @@
 #include "atlas/readers/records.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "atlas/error.hpp"
 #include "atlas/limits.hpp"
@@ -11,6 +12,7 @@ namespace {
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr size_t kMostHeadRecords = 1000;
 constexpr size_t kLeastHeadRecords = 32;
+constexpr size_t kLeastHeadBytes = kMostLineBytes / 16;
 constexpr size_t kMostCells = kMostInputs + 1024;
 
 std::string_view trimmed(std::string_view cell) {
@@ -51,10 +53,12 @@ class Cutter {
       if (at_ == text_.size() || text_[at_] != delimiter_) break;
       ++at_;
     }
-    if (!whole_ && at_ + 1 >= text_.size()) return false;
+    if (!whole_ && at_ + 1 >= text_.size() && text_.substr(at_) != "\n") return false;
     at_ = std::min(at_ + (text_.substr(at_).starts_with("\r\n") ? 2 : 1), text_.size());
     ++line_;
+    record.width = record.cells.size();
     while (!record.cells.empty() && record.cells.back().empty()) record.cells.pop_back();
+    if (delimiter_ == ' ') record.width = record.cells.size();
     return true;
   }
 
@@ -100,7 +104,7 @@ class Cutter {
 }  // namespace
 
 Records::Records(Input input) : input_(std::move(input)) {
-  const std::string_view start = input_.peek(256);
+  const std::string_view start = input_.peekArrived(256);
   if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
     fail("line 1: the text is UTF-16: save the file as UTF-8");
   }
@@ -110,37 +114,57 @@ Records::Records(Input input) : input_(std::move(input)) {
   if (start.starts_with(kByteOrderMark)) input_.skip(kByteOrderMark.size());
 }
 
-std::string_view Records::peekLines(size_t size) {
-  const std::string_view text = input_.peek(size);
-  ended_ = text.size() < size;
+std::string_view Records::peekLines(size_t size, size_t seen) {
+  std::string_view text = input_.peekArrived(size);
+  while (text.size() < size && !input_.ended() && text.find('\n', seen) == std::string_view::npos) {
+    seen = input_.peek(text.size() + 1).size() - 1;
+    text = input_.peekArrived(size);
+  }
+  ended_ = text.size() < size && input_.ended();
   // A pipe that was stopped may end in half a line, which could pass for a whole one.
   return ended_ && input_.stopped() ? text.substr(0, text.find_last_of("\r\n") + 1) : text;
 }
 
 std::vector<Record> Records::head(char delimiter) {
-  for (size_t size = kMostLineBytes / 16;; size *= 4) {
+  for (size_t size = kLeastHeadBytes;; size *= 4) {
     const std::string_view text = peekLines(size);
     Cutter cutter(text, ended_, delimiter, line_);
     std::vector<Record> records;
     for (Record record; records.size() < kMostHeadRecords && cutter.cut(record);) {
       if (!record.cells.empty()) records.push_back(record);
     }
-    if (records.size() >= kLeastHeadRecords || ended_) return records;
+    headBytes_ = text.size();
+    if (records.size() >= kLeastHeadRecords || ended_ || text.size() < size) return records;
     if (size < kMostLineBytes) continue;
     if (records.empty()) fail("its first line is longer than the limit of 16 MB");
     return records;
   }
 }
 
+bool Records::awaitLongerHead() {
+  if (ended_ || headBytes_ >= kLeastHeadBytes) return false;
+  peekLines(kLeastHeadBytes, headBytes_);
+  return true;
+}
+
+bool Records::ready() {
+  const std::string_view text = input_.peekArrived(reach_);
+  const size_t start = text.find_first_not_of(" \t\r\n,;|");
+  return text.size() == reach_ || input_.ended() ||
+         text.find('\n', start) != std::string_view::npos;
+}
+
 bool Records::next(char delimiter, Record& record) {
-  while (true) {
-    const std::string_view text = peekLines(reach_);
+  for (size_t seen = 0;;) {
+    const std::string_view text = peekLines(reach_, std::exchange(seen, 0));
     if (text.empty()) return false;
     Cutter cutter(text, ended_, delimiter, line_);
     if (cutter.cut(record)) {
       input_.skip(cutter.used());
       line_ = cutter.line();
       if (!record.cells.empty()) return true;
+    } else if (text.size() < reach_) {
+      seen = text.size();
     } else if (reach_ < kMostLineBytes) {
       reach_ = std::min(2 * reach_, kMostLineBytes);
     } else {

@@ -12,6 +12,7 @@ constexpr size_t kMostLineBytes = 16'000'000;
 struct Record {
   /// Without the quotes and spaces around them, and without empty ones at the end.
   std::vector<std::string_view> cells;
+  size_t width = 0;  ///< With those empty ones.
   uint64_t line = 0;
   bool unclosedQuote = false;
 
@@ -28,15 +29,21 @@ class Records {
   /// Up to a thousand records from the start, without moving on. A space as the delimiter stands
   /// for any run of them.
   std::vector<Record> head(char delimiter);
+  /// Waits for a live pipe to add to its `head`. False if it never will.
+  bool awaitLongerHead();
+  /// False if `next` would have to wait for a live pipe.
+  bool ready();
   /// False at the end.
   bool next(char delimiter, Record& record);
   double share() const { return input_.share(); }
 
  private:
-  std::string_view peekLines(size_t size);
+  /// In a live pipe it waits only for the end of a line past the first `seen` bytes.
+  std::string_view peekLines(size_t size, size_t seen = 0);
 
   Input input_;
   bool ended_ = false;  ///< Whether the text last peeked at reaches the end.
+  size_t headBytes_ = 0;
   uint64_t line_ = 1;
   size_t reach_ = 1U << 12U;  ///< Enough bytes for the longest record so far.
 };

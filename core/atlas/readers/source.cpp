@@ -1,5 +1,6 @@
 #include "atlas/readers/source.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "atlas/files/files.hpp"
@@ -27,6 +28,7 @@ class WithSideFile : public DataSource {
   Kind kind() const override { return rows_->kind(); }
   size_t inputSize() const override { return rows_->inputSize(); }
   double share() const override { return rows_->share(); }
+  TableColumns columns() const override { return rows_->columns(); }
 
   std::vector<std::string> notes() const override {
     std::vector<std::string> notes = rows_->notes();
@@ -95,9 +97,22 @@ void refuseOtherFormats(std::string_view start) {
   if (start.find("ftyp") == 4) fail("is a HEIC or AVIF picture: save it as PNG or JPEG");
 }
 
+/// Gives an array the options that the neuron's first file was read with.
+void recallColumns(size_t width, ReadOptions& options) {
+  if (!options.labelColumn.empty() || !options.ignoredColumns.empty()) return;
+  const bool labelled = options.labelled && options.labels.empty();
+  const std::optional<ColumnMatch> match = options.columns.matchByPosition(width, labelled);
+  if (!match || width == options.inputSize) return;
+  if (labelled && match->label) options.labelColumn = std::to_string(*match->label);
+  for (size_t col = 0; col < width; ++col) {
+    if (!std::ranges::binary_search(match->inputs, col))
+      options.ignoredColumns.push_back(std::to_string(col));
+  }
+}
+
 std::unique_ptr<DataSource> openFile(const std::filesystem::path& path, ReadOptions options) {
-  Input input(path);
-  const std::string start(input.peek(16));
+  Input input(path, options.live);
+  const std::string start(input.peekArrived(16));
   refuseOtherFormats(start);
   if (isPicture(start) || namedAsPicture(path)) {
     if (options.labelled) fail("is one picture, expected a folder with one folder for each class");
@@ -110,6 +125,7 @@ std::unique_ptr<DataSource> openFile(const std::filesystem::path& path, ReadOpti
     return std::make_unique<WithSideFile>(openCsv(std::move(input), options), options.labels);
   }
   ArrayFile array(std::move(input));
+  recallColumns(array.cols(), options);
   const uint64_t count = array.header().rows();
   std::unique_ptr<DataSource> rows = openArray(std::move(array), options);
   if (!options.labelled || !options.labelColumn.empty()) return rows;

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "atlas/input/table_columns.hpp"
+
 namespace atlas {
 
 struct Datum {
@@ -30,7 +32,13 @@ struct ReadOptions {
 
   std::string labelColumn;  ///< A name, a number from 0, "first" or "last".
   std::vector<std::string> ignoredColumns;
+  std::vector<std::string> categoryColumns;
+  std::optional<bool> header;
   bool decimalComma = false;
+  TableColumns columns;   ///< Those that the neuron remembers.
+  bool table = false;     ///< Take gaps and categories, as only a table's neuron does.
+  bool learning = false;  ///< Take note of new categories.
+  bool live = false;      ///< Hand on the rows of a pipe as they come.
 
   bool digit = false;   ///< Prepare pictures with `digitFromImage`.
   size_t side = 0;      ///< What pictures are stretched to, or 0 for 28 in grey and 32 in colour.
@@ -52,6 +60,10 @@ class DataSource {
   virtual size_t inputSize() const = 0;
   /// Nothing at the end.
   virtual std::optional<Datum> next() = 0;
+  /// False if `next` would have to wait for a live pipe.
+  virtual bool ready() { return true; }
+  /// For the neuron to remember, with the categories read so far. Empty if there is nothing to.
+  virtual TableColumns columns() const { return {}; }
   /// About how much has been read, from 0 to 1, or 0 if that is unknown.
   virtual double share() const = 0;
   /// What the reader took for granted or left out, in words for its user.

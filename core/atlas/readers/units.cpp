@@ -5,33 +5,18 @@
 
 #include "atlas/error.hpp"
 #include "atlas/math/kernels.hpp"
-#include "atlas/pictures/picture.hpp"
 
 namespace atlas {
 namespace {
 
-constexpr size_t kLeastPixels = 64;
-constexpr float kAboutOne = 1.001F;
 constexpr std::string_view kSayWhich = ": say what they are with --values 0-1, 0-255 or features";
-
-bool allWhole(ConstRow row) {
-  return std::ranges::all_of(row, [](float value) { return value == std::floor(value); });
-}
-
-std::optional<Units> pixelUnits(const Sample& sample) {
-  const float highest = sample.columns.highest();
-  if (sample.columns.lowest() < 0 || highest > 255) return std::nullopt;
-  if (highest <= kAboutOne) return Units::toOne;
-  // Resized pictures have fractions, but so do a network's activations, which are smaller.
-  return sample.whole || highest > 128 ? std::optional(Units::to255) : std::nullopt;
-}
 
 /// Pictures that are no squares pass for features, and their two scales must not mix either.
 void checkLikeOrigin(float largest, size_t cols, const Origin& origin) {
   const auto bytes = [](float size) { return size > 32 && size <= 255; };
   const auto shares = [](float size) { return size > 0 && size <= kAboutOne; };
   if ((shares(origin.largest) && bytes(largest)) ||
-      (bytes(origin.largest) && shares(largest) && cols >= kLeastPixels)) {
+      (bytes(origin.largest) && shares(largest) && cols >= kLeastLongRow)) {
     fail("its numbers reach ", largest, ", but the neuron learned numbers up to ", origin.largest,
          ": scale them alike, or take them as they are with --values features");
   }
@@ -39,30 +24,7 @@ void checkLikeOrigin(float largest, size_t cols, const Origin& origin) {
 
 }  // namespace
 
-void Sample::add(const Datum& example) {
-  columns.add(example.input);
-  whole = whole && allWhole(example.input);
-  const float length = std::sqrt(squaredNorm(example.input));
-  lengths.add({&length, 1});
-}
-
-bool Sample::looksLikeEmbeddings() const {
-  constexpr size_t kLeastColumns = 64;
-  constexpr double kLeastSharingColumns = 16;
-  constexpr double kMostLengthDeviation = 0.3;
-  if (whole || columns.cols() < kLeastColumns) return false;
-  double sum = 0;
-  double squares = 0;
-  for (size_t col = 0; col < columns.cols(); ++col) {
-    const double energy = columns.variance(col) + std::pow(columns.mean(col), 2);
-    sum += energy;
-    squares += energy * energy;
-  }
-  return sum * sum >= kLeastSharingColumns * squares &&
-         std::sqrt(lengths.variance(0)) <= kMostLengthDeviation * lengths.mean(0);
-}
-
-Units findUnits(DataSource::Kind kind, const Sample& sample, const Origin& origin) {
+Units findUnits(DataSource::Kind kind, const RowSurvey& sample, const Origin& origin) {
   if (kind == DataSource::Kind::bytePixels || kind == DataSource::Kind::pictures) {
     if (origin.largest > kAboutOne) {
       fail("holds pixels, but the neuron learned features up to ", origin.largest);
@@ -74,17 +36,16 @@ Units findUnits(DataSource::Kind kind, const Sample& sample, const Origin& origi
     checkLikeOrigin(std::max(columns.highest(), -columns.lowest()), columns.cols(), origin);
     return Units::features;
   }
-  const std::optional<Units> units = pixelUnits(sample);
+  const Units pixels = columns.highest() <= kAboutOne ? Units::toOne : Units::to255;
   if (origin.kind == Origin::Kind::unknown) {
-    const bool square = columns.cols() >= kLeastPixels && Square::of(columns.cols());
-    return square || kind == DataSource::Kind::grids ? units.value_or(Units::features)
-                                                     : Units::features;
+    const bool grid = kind == DataSource::Kind::grids && sample.hasPixelRange();
+    return grid || sample.looksLikePixels() ? pixels : Units::features;
   }
-  if (!units) {
+  if (!sample.hasPixelRange()) {
     fail("the neuron learned pixels, but these numbers run from ", columns.lowest(), " to ",
          columns.highest(), kSayWhich);
   }
-  return *units;
+  return pixels;
 }
 
 void convert(Datum& example, Units units) {
