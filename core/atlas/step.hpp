@@ -1,9 +1,12 @@
 // What one call of learning did.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace atlas {
 
@@ -30,6 +33,13 @@ struct Step {
   Event event = Event::learned;
   bool full = false;     ///< The stream called for a new page, and the budget had no room.
   size_t discarded = 0;  ///< Examples that were not learned and never will be. Only in `paper`.
+  /// Labels whose new examples contradict what the neuron knew: a sign that it needs `follow`.
+  /// With that option it stays empty.
+  std::vector<std::string> contradicted{};
+
+  void contradict(const std::string& label) {
+    if (std::ranges::count(contradicted, label) == 0) contradicted.push_back(label);
+  }
 
   /// This step and a later one as one, with the figures of the more important event.
   Step then(const Step& later) const {
@@ -37,6 +47,8 @@ struct Step {
     both.page = later.page;
     both.full = full || later.full;
     both.discarded = discarded + later.discarded;
+    both.contradicted = contradicted;
+    for (const std::string& label : later.contradicted) both.contradict(label);
     return both;
   }
 };

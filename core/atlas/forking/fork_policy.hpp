@@ -45,6 +45,8 @@ class ForkPolicy {
   virtual void add(Batch batch) = 0;
   /// Nothing if it needs more examples first. With `last`, no more will come.
   virtual std::optional<Decision> decide(const Atlas& atlas, bool last) = 0;
+  /// Takes out the last waiting examples, if they may begin another world but are too few to tell.
+  virtual Batch takeShortStreak(const Atlas& /*atlas*/) { return {}; }
   /// Puts the batch on the open page, whatever it looks like.
   virtual Decision assign(const Atlas& atlas, Batch batch) = 0;
   /// What to report while there is nothing to decide.

@@ -93,6 +93,20 @@ std::optional<Decision> WindowRule::decide(const Atlas& atlas, bool last) {
   return decision;
 }
 
+Batch WindowRule::takeShortStreak(const Atlas& atlas) {
+  if (waiting().size() == 0) return {};
+  Batch window = waiting().all();
+  const Rows streak =
+      rowsBetween(Fit(atlas.openPage(), window).tailAbove(kUnfamiliar), window.size());
+  // The last few examples of any stream may be surprising by chance.
+  const bool noticeable = streak.size() >= kLeastStrays || 2 * streak.size() > window.size();
+  if (!noticeable || streak.size() >= kLastStreak) return {};
+  Batch taken = window.select(streak);
+  window.truncate(streak.front());
+  waiting() = ExampleQueue(std::move(window));
+  return taken;
+}
+
 Decision WindowRule::assign(const Atlas& atlas, Batch batch) {
   const Fit fit(atlas.openPage(), batch);
   return Decision{report(atlas, fit, rowsBetween(0, fit.size()), Event::learned)}.with(

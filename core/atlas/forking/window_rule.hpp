@@ -22,6 +22,7 @@ class WindowRule : public ForkPolicy {
   size_t mostRowsAtOnce() const override { return kWindowSize; }
   void add(Batch batch) override { waiting().pushBack(std::move(batch)); }
   std::optional<Decision> decide(const Atlas& atlas, bool last) override;
+  Batch takeShortStreak(const Atlas& atlas) override;
   Decision assign(const Atlas& atlas, Batch batch) override;
   Step status(const Atlas& atlas) const override;
   void reset() override { fading_.reset(); }

@@ -85,16 +85,22 @@ void Neuron::State::checkRows(ConstView inputs) const {
 const Page& Neuron::State::draftPage() const {
   return cachedDraftPage.get([this] {
     Page page;
-    page.learn(atlas.shape, forkRule->waiting().all(), {});
+    Batch waiting = follower ? follower->waitingRows() : forkRule->waiting().all();
+    if (follower) waiting.codes = code.of(waiting.rows);
+    page.learn(atlas.shape, waiting, {});
     return page;
   });
 }
 
+void Neuron::State::checkCanAnswer() const {
+  if (atlas.labels->size() == 0)
+    fail("the neuron has learned nothing yet: teach it before predicting");
+  encoder->checkReady();
+}
+
 const Scorers& Neuron::State::scorers() const {
   return cachedScorers.get([this] {
-    if (atlas.labels->size() == 0)
-      fail("the neuron has learned nothing yet: teach it before predicting");
-    encoder->checkReady();
+    checkCanAnswer();
     return Scorers(*settings, *vote, {atlas, code, forkRule->waiting().all(), draftPage(), table});
   });
 }
@@ -135,6 +141,13 @@ Answer Neuron::State::answerFrom(const Scorers& scorers, const RowEvidence& evid
 
 std::vector<Answer> Neuron::predict(ConstView inputs) const {
   state_->checkRows(inputs);
+  if (state_->follower) {
+    std::vector<Answer> answers = state_->answersNow(inputs, exhaustive_);
+    for (Answer& answer : answers) {
+      if (!answer.familiar) doubt(answer);
+    }
+    return answers;
+  }
   const Scorers& scorers = state_->scorers();
   std::vector<Answer> answers(inputs.rows());
   parallelRuns(inputs.rows(), rowsPerPass(pages()), [&](size_t first, size_t count) {
@@ -149,8 +162,12 @@ std::vector<Answer> Neuron::predict(ConstView inputs) const {
 
 std::vector<size_t> Neuron::classify(ConstView inputs) const {
   state_->checkRows(inputs);
-  const Scorers& scorers = state_->scorers();
   std::vector<size_t> best(inputs.rows());
+  if (state_->follower) {
+    std::ranges::transform(state_->answersNow(inputs, exhaustive_), best.begin(), &Answer::label);
+    return best;
+  }
+  const Scorers& scorers = state_->scorers();
   parallelRuns(inputs.rows(), rowsPerPass(pages()), [&](size_t first, size_t count) {
     const Matrix rows = state_->encoder->encode(inputs.rowRange(first, count));
     scorers.classify({.rows = rows, .exhaustive = exhaustive_},
@@ -168,6 +185,7 @@ size_t Neuron::countCorrect(ConstView inputs, std::span<const std::string> truth
 
 Explanation Neuron::explain(ConstRow input, const std::string& label) const {
   state_->checkRows(asConstView(input));
+  if (state_->follower) return state_->explainNow(input, label, exhaustive_);
   const Scorers& scorers = state_->scorers();
   const Label wanted = state_->atlas.labels->at(label);
   const Matrix row = state_->encoder->encode(asConstView(input));

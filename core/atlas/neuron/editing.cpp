@@ -16,7 +16,10 @@ void checkSameParts(const Settings& ours, Settings theirs) {
     fail("cannot merge neurons whose codes have different seeds, ", ours.seed, " and ",
          theirs.seed);
   }
+  if (ours.follow != theirs.follow)
+    fail("cannot merge a neuron that follows with one that does not");
   theirs.seed = ours.seed;
+  theirs.labelType = ours.labelType;
   theirs.budget = ours.budget;
   theirs.familiarShare = ours.familiarShare;
   // These two share an encoder, so they differ in nothing if its steps are the same.
@@ -36,10 +39,17 @@ void checkCanForget(const Settings& settings) {
 }  // namespace
 
 void Neuron::State::dropUnusedLabels() {
-  std::vector<Label> waiting = forkRule->waiting().labels();
-  for (const Label label : encoder->held().labels()) waiting.push_back(label);
-  const std::vector<Label> renumbered = atlas.dropUnusedLabels(waiting);
+  labelsMayBeUnused = false;
+  const CopyOnWrite<Labels> before = atlas.labels;
+  const std::vector<Label> renumbered = atlas.dropUnusedLabels(waitingLabels());
   if (renumbered.empty()) return;
+  contradictions = {};
+  if (follower) {
+    std::vector<std::optional<Label>> kept;
+    for (const std::string& text : before->texts()) kept.push_back(atlas.labels->find(text));
+    follower->relabel(kept);
+    cachedVoice.reset();
+  }
   forkRule->waiting().relabel(renumbered);
   encoder->held().relabel(renumbered);
 }
@@ -60,7 +70,15 @@ void Neuron::merge(const Neuron& other) {
   both->flush();
   both->encoder->merge(*theirs->encoder);
   both->mergeColumns(*theirs);
+  if (both->follower) {
+    // Two streams have no common order, so only their pages are kept.
+    both->follower->keepOnly(0, 0);
+    both->follower->meanings.merge(theirs->follower->meanings, both->atlas.pages->size());
+    both->labelsMayBeUnused = true;
+  }
   both->atlas.merge(theirs->atlas);
+  if (both->silent(both->atlas.current)) both->atlas.current = theirs->atlas.current;  // Was blank.
+  both->refitMeanings();
   if (!both->atlas.hasRoomFor(0)) {
     fail("the budget of ", settings().budget, " floats has no room for the merged pages");
   }
@@ -74,9 +92,15 @@ void Neuron::forgetPage(size_t page) {
   checkCanForget(settings());
   const std::shared_ptr<State> next = draft();
   // What waits is most likely this page's, and must go too.
-  if (page == next->atlas.current) next->flush();
+  if (page == next->atlas.current && next->follower) {
+    next->follower->waiting = 0;
+  } else if (page == next->atlas.current) {
+    next->flush();
+  }
   next->atlas.removePage(page);
   next->forkRule->reset();
+  next->forgetFollowedPage(page);
+  next->refitMeanings();
   next->dropUnusedLabels();
   if (next->atlas.pages->empty()) {
     next->vote = CopyOnWrite(voteFor(settings()));
@@ -92,6 +116,8 @@ void Neuron::forgetLabel(const std::string& label) {
   for (Page& each : next->atlas.pages.edit()) each.forget(gone);
   next->forkRule->waiting().forget(gone);
   next->encoder->held().forget(gone);
+  if (next->follower) next->follower->replace(gone, std::nullopt, labels().size());
+  next->refitMeanings();
   next->dropUnusedLabels();
   commit(next);
 }
@@ -101,7 +127,12 @@ void Neuron::joinLabels(const std::string& from, const std::string& into) {
   const Label kept = state_->atlas.labels->at(into);
   if (gone == kept) return;
   const std::shared_ptr<State> next = draft();
+  if (next->follower) {
+    next->follower->meanings.join(next->atlas, gone, kept);
+    next->follower->replace(gone, kept, labels().size());
+  }
   next->atlas.joinLabels(gone, kept);
+  next->refitMeanings();
   std::vector<Label> joined(labels().size());
   std::iota(joined.begin(), joined.end(), 0);
   joined[gone] = kept;
@@ -124,6 +155,7 @@ void Neuron::renameLabel(const std::string& from, const std::string& to) {
   const std::shared_ptr<State> next = draft();
   next->atlas.labels.edit().rename(state_->atlas.labels->at(from), to);
   next->cachedScorers.shareWith(state_->cachedScorers);  // Scorers never look at the texts.
+  next->cachedVoice.reset();
   commit(next);
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr auto kNeuronSections = std::to_array<std::string_view>(
     {"kind", "familiar share", "settings", "labels", "pages", "covariance", "vote", "novelty",
-     "forking", "encoder", "columns", "tuning"});
+     "forking", "encoder", "columns", "tuning", "follow", "label type"});
 
 void writeSettings(const Settings& s, Writer& out) {
   for (const size_t size : {s.inputSize, s.landmarks, s.directions, s.hull}) out.u32(size);
@@ -77,6 +77,9 @@ void Neuron::State::write(Writer& out) const {
   out.section("settings", [this](Writer& part) { writeSettings(*settings, part); });
   out.optionalSection("familiar share",
                       [this](Writer& part) { part.f32(settings->familiarShare); });
+  if (!settings->labelType.empty()) {
+    out.optionalSection("label type", [this](Writer& part) { part.text(settings->labelType); });
+  }
   out.section("labels", [this](Writer& part) { atlas.labels->write(part); });
   out.section("pages", [this](Writer& part) { atlas.writePages(part); });
   if (settings->shared) {
@@ -89,6 +92,7 @@ void Neuron::State::write(Writer& out) const {
   if (!encoder->columns()->all.empty()) {
     out.section("columns", [this](Writer& part) { encoder->columns()->write(part); });
   }
+  if (follower) out.section("follow", [this](Writer& part) { follower->write(part, atlas); });
   if (table.lags()) out.section("tuning", [this](Writer& part) { table.write(part); });
 }
 
@@ -98,6 +102,8 @@ Neuron::State Neuron::State::read(Reader& in) {
   readSettings(in.section("settings"), settings);
   if (in.version() == 1) inferKind(settings);
   if (in.has("familiar share")) settings.familiarShare = in.section("familiar share").f32();
+  if (in.has("label type")) settings.labelType = in.section("label type").text();
+  settings.follow = in.has("follow");
 
   State state(settings);
   Atlas& atlas = state.atlas;
@@ -117,6 +123,10 @@ Neuron::State Neuron::State::read(Reader& in) {
     Reader::require(state.encoder->columns()->inputs().size() == settings.inputSize);
   }
   if (settings.isTable()) state.table.reset(atlas);
+  if (state.follower) {
+    state.follower->read(in.section("follow"), atlas);
+    Reader::require(state.forkRule->waiting().size() == 0);
+  }
   if (settings.isTable() && in.has("tuning")) state.table.read(in.section("tuning"));
   in.finish();
 

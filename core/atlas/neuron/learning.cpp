@@ -91,7 +91,7 @@ Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
   const std::shared_ptr<State> next = draft();
   const Step step = page ? next->learnOnPage(*page, inputs, labels, weights)
                          : next->learn({inputs, next->addLabels(labels), weights});
-  if (step.discarded > 0) next->dropUnusedLabels();
+  if (step.discarded > 0) next->labelsMayBeUnused = true;
   commit(next);
   return step;
 }
@@ -100,6 +100,13 @@ Step Neuron::flush() {
   if (waiting() == 0 && !state_->table.lags()) return state_->forkRule->status(state_->atlas);
   const std::shared_ptr<State> next = draft();
   const Step step = next->flush();
+  commit(next);
+  return step;
+}
+
+Step Neuron::pause() {
+  const std::shared_ptr<State> next = draft();
+  const Step step = next->pause();
   commit(next);
   return step;
 }
@@ -113,7 +120,15 @@ Step Neuron::State::observe(std::vector<Batch> batches) {
   Step step;
   for (Batch& batch : batches) {
     if (atlas.pages->empty()) atlas.addPage();
+    if (follower) {
+      followOpenPage();
+      step = step.then(follow(batch, true));
+      continue;
+    }
     batch.codes = code.of(batch.rows);
+    for (const Label label : contradictions.observe(atlas.openPage(), batch)) {
+      step.contradict(atlas.labels->texts()[label]);
+    }
     forkRule->add(std::move(batch));
     step = step.then(followForkRule(false));
   }
@@ -168,9 +183,24 @@ Step Neuron::State::endWarmUp(ConstView upcoming) {
 }
 
 Step Neuron::State::flush() {
-  if (table.lags()) table.reset(atlas);
   const Step step = endWarmUp({});
-  return step.then(followForkRule(true));
+  if (follower) learnWaiting(0);
+  return step.then(learnAllInWindow());
+}
+
+Step Neuron::State::pause() {
+  const Step step = endWarmUp({});
+  const Batch streak = forkRule->takeShortStreak(atlas);
+  const Step last = step.then(learnAllInWindow());
+  forkRule->waiting().pushBack(streak);
+  return last;
+}
+
+Step Neuron::State::learnAllInWindow() {
+  const bool retunes = table.lags() || (settings->isTable() && forkRule->waiting().size() > 0);
+  const Step step = followForkRule(true);
+  if (retunes) table.reset(atlas);
+  return step;
 }
 
 Step Neuron::State::learnOnPage(size_t page, ConstView inputs, std::span<const std::string> labels,
@@ -181,7 +211,10 @@ Step Neuron::State::learnOnPage(size_t page, ConstView inputs, std::span<const s
     before = before.then(flush());
   }
   const Step turn = turnTo(page, labels);
+  followOpenPage();
   Step step = learnOnOpenPage({inputs, addLabels(labels), weights});
+  if (follower) learnWaiting(0);
+  step.page = atlas.current;
   step.event = turn.event;
   step.full = before.full || turn.full;
   step.discarded = before.discarded;
@@ -193,8 +226,14 @@ Step Neuron::State::turnTo(size_t page, std::span<const std::string> labels) {
   if (page == atlas.current && page < pagesBefore) return {page};
   // What waits belongs to the stream so far. It may open a page too, so a number that the caller
   // chose is taken first.
-  if (page == pagesBefore) atlas.addPage();
+  if (page == pagesBefore && !follower) atlas.addPage();
   const bool full = flush().full;
+  if (follower && page >= pagesBefore) {
+    makeRoomFor(std::set(labels.begin(), labels.end()).size());
+    page = kNewPage;
+  } else if (follower && atlas.pages->size() < pagesBefore) {
+    fail("the budget of ", settings->budget, " floats has no room to keep every page: flush first");
+  }
   forkRule->reset();
   const bool fresh = page >= pagesBefore;
   atlas.current = page == kNewPage ? atlas.addPage() : page;
@@ -210,7 +249,8 @@ Step Neuron::State::learnOnOpenPage(BatchView examples) {
     Step step;
     for (Batch& batch : encoder->admit(part)) {
       batch.codes = code.of(batch.rows);
-      step = step.then(carryOut(forkRule->assign(atlas, std::move(batch))));
+      step = step.then(follower ? follow(batch, false)
+                                : carryOut(forkRule->assign(atlas, std::move(batch))));
     }
     return step;
   });
@@ -219,6 +259,7 @@ Step Neuron::State::learnOnOpenPage(BatchView examples) {
 std::vector<Label> Neuron::State::addLabels(std::span<const std::string> texts) {
   const size_t known = atlas.labels->size();
   std::vector<Label> labels = atlas.addLabels(texts);
+  if (atlas.labels->size() > known) makeRoomFor(0);
   if (atlas.labels->size() > known && !atlas.hasRoomFor(0)) {
     fail("the budget of ", settings->budget, " floats has no room for the new label \"",
          atlas.labels->texts().back(), "\"");

@@ -18,6 +18,7 @@ const Settings& checked(const Settings& settings) {
 }
 
 Polymorphic<ForkPolicy> forkRuleFor(const Settings& settings) {
+  if (settings.follow) return SteadyRule();  // It gets no rows: the follower chooses the pages.
   if (settings.forks == ForkRule::windows) return WindowRule();
   if (settings.isTable()) return InstantRule();
   if (settings.forks == ForkRule::never) return SteadyRule();
@@ -41,6 +42,16 @@ Neuron::State::State(const Settings& chosen)
       atlas(emptyAtlas(chosen)),
       vote(voteFor(chosen)) {
   if (chosen.space == LandmarkSpace::code) code = RandomCode(encoder->width(), chosen.seed);
+  if (chosen.follow) follower.emplace(encoder->width(), chosen.isTable());
+}
+
+std::vector<Label> Neuron::State::waitingLabels() const {
+  std::vector<Label> labels = forkRule->waiting().labels();
+  for (const Label label : encoder->held().labels()) labels.push_back(label);
+  for (size_t age = 0; follower && age < follower->waiting; ++age) {
+    labels.push_back(follower->recent().note(age).label);
+  }
+  return labels;
 }
 
 Neuron::Neuron(const Settings& settings) : Neuron(State(settings)) {}
@@ -55,12 +66,17 @@ Neuron& Neuron::operator=(const Neuron& other) {
   return *this;
 }
 
-std::shared_ptr<Neuron::State> Neuron::draft() const { return std::make_shared<State>(*state_); }
+std::shared_ptr<Neuron::State> Neuron::draft() const {
+  auto next = std::make_shared<State>(*state_);
+  next->cachedVoice.shareWith(state_->cachedVoice);
+  return next;
+}
 
 void Neuron::commit(std::shared_ptr<State> next) {
+  if (next->labelsMayBeUnused) next->dropUnusedLabels();
   // Each call names its own cause earlier. This keeps any other from making a file that won't load.
   if (!next->atlas.hasRoomFor(0)) fail("the budget of ", settings_.budget, " floats has no room");
-  if (settings_.isTable()) next->table.follow(state_->atlas, next->atlas);
+  if (settings_.isTable() && !settings_.follow) next->table.follow(state_->atlas, next->atlas);
   if (!next->atlas.labels.sharesWith(state_->atlas.labels)) {
     labels_ = std::vector(next->atlas.labels->texts());
   }
@@ -89,13 +105,15 @@ const PatchLayer* Neuron::layer() const {
 }
 
 size_t Neuron::waiting() const {
-  return state_->encoder->held().size() + state_->forkRule->waiting().size();
+  return state_->encoder->held().size() + state_->forkRule->waiting().size() +
+         (state_->follower ? state_->follower->waiting : 0);
 }
 
 size_t Neuron::floats() const {
   const State& state = *state_;
   size_t sum = state.encoder->floats() + state.encoder->held().floats() +
                state.forkRule->waiting().floats() + state.atlas.covariance->floats();
+  if (state.follower) sum += state.follower->experts.floats();
   for (const Page& each : *state.atlas.pages) sum += each.floats();
   return sum;
 }

@@ -47,6 +47,7 @@ Settings settingsFrom(const Options& options) {
   take(settings.root, options.root);
   take(settings.deskew, options.deskew);
   take(settings.shared, options.shared);
+  take(settings.follow, options.follow);
   take(settings.familiarShare, options.familiarShare);
   settings.check();
   return settings;

@@ -25,6 +25,7 @@ struct Options {
   std::optional<bool> root{};
   std::optional<bool> deskew{};
   std::optional<bool> shared{};
+  std::optional<bool> follow{};
   std::optional<float> familiarShare{};
   /// Some typical rows, if they are general features. Their columns may get standardised.
   std::optional<ColumnSurvey> features{};
@@ -48,6 +49,7 @@ struct Options {
     visit("root", root);
     visit("deskew", deskew);
     visit("shared", shared);
+    visit("follow", follow);
     visit("familiarShare", familiarShare);
   }
 };

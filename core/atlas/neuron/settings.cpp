@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "atlas/error.hpp"
+#include "atlas/following/experts.hpp"
 #include "atlas/forking/window_rule.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/neuron/input_kinds.hpp"
@@ -140,8 +141,13 @@ void Settings::replaceDefaults(const Settings& other) {
 
 size_t Settings::features() const { return encoderFor(*this)->width(); }
 
+uint64_t Settings::floatsPerClass() const {
+  return entryShape().floats() + (follow ? Experts::floatsPerClass(features()) : 0);
+}
+
 uint64_t Settings::windowFloats() const {
-  return forks != ForkRule::batches && !isTable() ? uint64_t{kWindowSize} * features() : 0;
+  if (follow) return Experts::mostFloats(features());
+  return forks != ForkRule::batches ? uint64_t{kWindowSize} * features() : 0;
 }
 
 uint64_t Settings::fixedFloats() const {

@@ -40,6 +40,11 @@ struct Settings {
   float familiarShare = 0.955F;
   std::string input = "pixels";     ///< What the rows are. Set it with `useInput`.
   std::string madeFrom = "custom";  ///< The name of the preset.
+  /// Answer by what labels mean now, for a stream that drifts. `forks` then has no effect.
+  bool follow = false;
+  /// Labels are texts. This names the type that they stand for, as NumPy does ("int64", "bool"),
+  /// so that a binding can give them back in it. Empty for text. The neuron never looks at it.
+  std::string labelType{};
 
   /// The article's neuron.
   static Settings paper(size_t inputSize);
@@ -72,8 +77,8 @@ struct Settings {
   /// Whether the shared covariance answers alone: it sees all that a bare mean could.
   bool sharedAlone() const { return shared && directions == 0; }
   /// What one class takes on one page when it is full.
-  uint64_t floatsPerClass() const { return entryShape().floats(); }
-  /// What the examples that wait in the window take at most.
+  uint64_t floatsPerClass() const;
+  /// What the examples that wait in the window take at most, or with `follow` the recent ones.
   uint64_t windowFloats() const;
   /// The most that is stored outside the pages: the window, the layer and the shared covariance.
   uint64_t fixedFloats() const;

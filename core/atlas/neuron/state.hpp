@@ -1,5 +1,7 @@
 #pragma once
 
+#include "atlas/following/contradictions.hpp"
+#include "atlas/following/follower.hpp"
 #include "atlas/forking/fork_policy.hpp"
 #include "atlas/input/encoder.hpp"
 #include "atlas/neuron/neuron.hpp"
@@ -9,11 +11,17 @@
 
 namespace atlas {
 
+class Confusions;
+
 /// All that a neuron is. A neuron never changes its state: it changes a copy, which shares the
 /// parts left alone, and takes that copy only once the call has succeeded. So the functions here
 /// may throw half-way.
 struct Neuron::State {
+  struct Voice;
+
   explicit State(const Settings& chosen);
+  /// Of the examples that are on no page yet.
+  std::vector<Label> waitingLabels() const;
 
   // In learning.cpp.
   std::vector<Label> addLabels(std::span<const std::string> texts);
@@ -21,14 +29,37 @@ struct Neuron::State {
   Step learnOnPage(size_t page, ConstView inputs, std::span<const std::string> labels,
                    ConstRow weights);
   Step flush();
+  Step pause();
 
   // In answering.cpp.
   void checkRows(ConstView inputs) const;
   /// Throws if it has learned nothing.
+  void checkCanAnswer() const;
   const Scorers& scorers() const;
   /// A page made of the examples that wait in the window.
   const Page& draftPage() const;
   Answer answerFrom(const Scorers& scorers, const RowEvidence& evidence, ConstRow row) const;
+
+  // In voice.cpp.
+  /// With any weights that the scorers have fitted themselves.
+  const Vote& voteInUse() const;
+  /// These two are for `follow`.
+  std::vector<Answer> answersNow(ConstView inputs, bool exhaustive) const;
+  Explanation explainNow(ConstRow input, const std::string& label, bool exhaustive) const;
+
+  // In following.cpp. These do nothing without `follow`.
+  /// Whether the page holds an old meaning.
+  bool silent(size_t page) const;
+  /// Removes silent meanings until the budget holds that many more entries, or none is left.
+  void makeRoomFor(size_t entries);
+  /// Makes the open page speak.
+  void followOpenPage();
+  /// Call after pages were edited.
+  void refitMeanings();
+  /// Call on a table that has gained columns, once it has the pages of `old`.
+  void widenFollower(const State& old);
+  /// Call after the atlas has lost the page.
+  void forgetFollowedPage(size_t page);
 
   // In editing.cpp.
   void dropUnusedLabels();
@@ -50,18 +81,46 @@ struct Neuron::State {
   CopyOnWrite<Vote> vote;
   NoveltyThreshold novelty;
   TableFit table;
+  std::optional<Follower> follower;
+  Contradictions contradictions;
+  /// Examples or pages were thrown away in this call, and may have been a label's last.
+  bool labelsMayBeUnused = false;
+  /// Most lessons leave it as it is, so a draft shares it. Reset it when pages or labels change.
+  Lazy<Voice> cachedVoice;
   Lazy<Page> cachedDraftPage;
   Lazy<Scorers> cachedScorers;
 
  private:
   Step observe(std::vector<Batch> batches);
   Step followForkRule(bool last);
+  Step learnAllInWindow();
   Step endWarmUp(ConstView upcoming);
   /// Opens the page for examples with these labels, whatever the fork rule would say.
   Step turnTo(size_t page, std::span<const std::string> labels);
   Step learnOnOpenPage(BatchView examples);
   Step carryOut(Decision decision);
   void calibrate(const Lesson& lesson);
+
+  // These need `follow`.
+  struct Hearing {
+    size_t meaning;
+    size_t errors;
+  };
+
+  const Voice& voice() const;
+  Answer answerNow(ConstRow row, bool exhaustive) const;
+  uint64_t speakingExamples(Label label) const;
+  /// Whether the pages that speak have learned enough of the label to answer for it.
+  bool pagesKnow(Label label) const;
+  Step follow(const Batch& batch, bool mayTurn);
+  /// The open page learns all that waits but the `left` newest rows.
+  void learnWaiting(size_t left);
+  std::optional<Hearing> hearSilent(const Confusions& seen) const;
+  Event changeMeaning(const ChangeWatch::Alarm& alarm);
+  Event reviewMeaning();
+  void returnTo(size_t meaning);
+  void beginMeaning(std::vector<Page> pages);
+  void removeMeaning(size_t meaning);
 };
 
 /// The vote alone: the ranking, before familiarity has had its say.

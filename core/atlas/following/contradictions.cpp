@@ -1,0 +1,130 @@
+#include "atlas/following/contradictions.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "atlas/following/column_metric.hpp"
+#include "atlas/limits.hpp"
+
+namespace atlas {
+namespace {
+
+constexpr uint64_t kLeastExamplesToContradict = 8;
+// A contradiction adds 1 to a label's suspicion, and any other example takes off this much.
+constexpr int kSuspicionRelief = 2;
+// Below this suspicion it is enough to be unusual, which spares looking at the other classes.
+constexpr int kSuspicionForRivals = 4;
+constexpr int kCertainSuspicion = 16;
+// A label that is above suspicion rests for one example more after each probe, up to this many.
+constexpr uint32_t kLongestRest = 48;
+// In standard deviations above a class's usual distance.
+constexpr float kUnusualSurprise = 0.75F;
+constexpr float kForeignSurprise = 2;
+constexpr size_t kStoredRowsCompared = 32;
+
+/// The first few of the rows that a table's or an embedding's class keeps. None for any other.
+ConstView storedRowsOf(const Entry& entry) {
+  const ConstView all =
+      entry.sampled() != nullptr ? entry.sampled()->samples.rows() : entry.rowSample().rows();
+  return all.rowRange(0, std::min(all.rows(), kStoredRowsCompared));
+}
+
+/// One example against the classes of a page.
+class Probe {
+ public:
+  Probe(const Page& page, const Entry& own, const Batch& batch, size_t row)
+      : page_(page), own_(own), batch_(batch), row_{row}, scales_(scalesOf(page, own)) {
+    distance_ = distanceTo(own);
+  }
+
+  /// A class that keeps rows knows no usual distance. Its rows take turns to show one.
+  bool unusual(size_t turn) const {
+    const ConstView stored = storedRowsOf(own_);
+    if (stored.rows() == 0) return surprise(own_, distance_) > kUnusualSurprise;
+    const size_t other = turn % stored.rows();
+    return distance_ > nearest(stored[other], stored, other);
+  }
+
+  /// The examples of another world are far from every class, and contradict none.
+  bool claimedByRival() const {
+    return std::ranges::any_of(page_.entries(), [this](const Entry& rival) {
+      if (&rival == &own_) return false;
+      const float distance = distanceTo(rival);
+      return distance < distance_ && surprise(rival, distance) < kForeignSurprise;
+    });
+  }
+
+ private:
+  static float surprise(const Entry& entry, float distance) {
+    return entry.usual().count() > 0 ? entry.usual().surprise(distance) : 0;
+  }
+
+  /// One over the spread of each column of a table, in a few rows of each class.
+  static std::vector<float> scalesOf(const Page& page, const Entry& own) {
+    std::vector<float> ones(storedRowsOf(own).cols(), 1);
+    if (own.rowSample().size() == 0) return ones;
+    ColumnMetric metric(ones.size(), true);
+    const std::span<const Entry> entries = page.entries();
+    for (size_t i = 0; i < kStoredRowsCompared; ++i) {
+      const ConstView stored = storedRowsOf(entries[i % entries.size()]);
+      metric.observe(stored[i % stored.rows()]);
+    }
+    return metric.scales();
+  }
+
+  float distanceTo(const Entry& entry) const {
+    const ConstView stored = storedRowsOf(entry);
+    return stored.rows() > 0 ? nearest(batch_.rows[row_[0]], stored, SIZE_MAX)
+                             : entry.nearest(batch_, row_).front().distance;
+  }
+
+  float nearest(ConstRow row, ConstView stored, size_t skipped) const {
+    float least = kFar;
+    for (size_t other = 0; other < stored.rows(); ++other) {
+      float sum = 0;
+      for (size_t col = 0; col < row.size() && sum < least; ++col) {
+        sum += cappedSquare((row[col] - stored[other][col]) * scales_[col], ColumnMetric::kCap);
+      }
+      if (other != skipped) least = std::min(least, sum);
+    }
+    return least;
+  }
+
+  const Page& page_;
+  const Entry& own_;
+  const Batch& batch_;
+  std::array<size_t, 1> row_;
+  std::vector<float> scales_;
+  float distance_;
+};
+
+}  // namespace
+
+std::vector<Label> Contradictions::observe(const Page& page, const Batch& batch) {
+  std::vector<Label> contradicted;
+  for (size_t row = 0; row < batch.size(); ++row) {
+    const Label label = batch.labels[row];
+    if (label >= records_.size()) records_.resize(label + 1);
+    auto& [probes, suspicion, rest] = records_[label];
+    if (rest > 0) {
+      --rest;
+      continue;
+    }
+    const Entry* own = page.find(label);
+    if (own == nullptr || own->examples() < kLeastExamplesToContradict) continue;
+    const Probe probe(page, *own, batch, row);
+    const bool contradicts =
+        probe.unusual(probes++) && (suspicion < kSuspicionForRivals || probe.claimedByRival());
+    const int relieved = suspicion - kSuspicionRelief;
+    suspicion = contradicts ? suspicion + 1 : relieved < kSuspicionForRivals ? 0 : relieved;
+    if (suspicion == kCertainSuspicion) {
+      contradicted.push_back(label);
+      suspicion = 0;
+    }
+    if (suspicion == 0) rest = std::min(probes, kLongestRest);
+  }
+  return contradicted;
+}
+
+}  // namespace atlas

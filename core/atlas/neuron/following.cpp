@@ -1,0 +1,241 @@
+// Learning with `follow`: each row tests the pages that speak, and other pages speak when they
+// fail.
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "atlas/following/confusions.hpp"
+#include "atlas/forking/budget.hpp"
+#include "atlas/neuron/voice.hpp"
+
+namespace atlas {
+namespace {
+
+// The open page learns once it would grow by one part in this many, or that many rows wait.
+constexpr size_t kGrowthPerLesson = 8;
+constexpr size_t kLongestLesson = 256;
+static_assert(kLongestLesson + ChangeWatch::kLongestStreak < RecentRows::kMostRows / 2);
+// With fewer examples, a class is unknown to its pages while as many again wait.
+constexpr uint64_t kExamplesOfKnownClass = 32;
+// A few dozen rows chose the pages. After this many, the later half reviews that choice.
+constexpr size_t kRowsBeforeReview = 256;
+
+Label likeliest(const Opinion& opinion) {
+  return std::ranges::max_element(opinion) - opinion.begin();
+}
+
+}  // namespace
+
+bool Neuron::State::silent(size_t page) const {
+  return follower && page < atlas.pages->size() && follower->meanings.of(page) > 0;
+}
+
+uint64_t Neuron::State::speakingExamples(Label label) const {
+  uint64_t examples = 0;
+  for (const size_t page : follower->meanings.pages(0)) {
+    if (const Entry* entry = atlas.page(page).find(label)) examples += entry->examples();
+  }
+  return examples;
+}
+
+bool Neuron::State::pagesKnow(Label label) const {
+  const uint64_t examples = speakingExamples(label);
+  const auto hasLabel = [&](size_t age) { return follower->recent().note(age).label == label; };
+  return examples >= kExamplesOfKnownClass ||
+         examples > rowsWhere(follower->waiting, hasLabel).size();
+}
+
+Step Neuron::State::follow(const Batch& batch, bool mayTurn) {
+  Step step;
+  for (size_t row = 0; row < batch.size(); ++row) {
+    RecentRows::Note note{batch.labels[row], batch.weights[row]};
+    // The labels that come later in this call must not count yet, or batches would matter.
+    const Label last = std::max(note.label, voice().mute() ? 0 : voice().excerpt.labels.back());
+    Opinion pages =
+        voice().opinionOn(batch.rows[row], std::max<size_t>(follower->experts.classes(), last + 1));
+    if (!voice().mute()) follower->muteAbsentLabels(pages);
+    if (pagesKnow(note.label)) note.said = likeliest(pages);
+    const std::optional<ChangeWatch::Alarm> alarm = follower->watch.observe(
+        mayTurn ? note.said : std::nullopt, note.label, follower->experts.sayOf(note.weight));
+    follower->experts.learn(batch.rows[row], note, pages);
+    ++follower->waiting;
+    ++follower->sinceTurn;
+    if (alarm || (mayTurn && follower->sinceTurn == kRowsBeforeReview)) {
+      Step turn = follower->status();
+      turn.event = alarm ? changeMeaning(*alarm) : reviewMeaning();
+      // Only the budget removes the meaning that has just fallen silent.
+      turn.full = turn.event == Event::forked && follower->meanings.size() == 1;
+      step = step.then(turn);
+    }
+    const size_t streak = std::min(follower->watch.streak(), follower->waiting);
+    const auto due =
+        std::clamp<uint64_t>(atlas.openPage().examples() / kGrowthPerLesson, 1, kLongestLesson);
+    if (follower->waiting - streak >= due) learnWaiting(streak);
+  }
+  step = step.then(follower->status());
+  step.page = atlas.current;
+  return step;
+}
+
+void Neuron::State::learnWaiting(size_t left) {
+  if (follower->waiting <= left) return;
+  Batch batch = follower->recent().batch(left, follower->waiting - left);
+  follower->waiting = left;
+  batch.codes = code.of(batch.rows);
+  const size_t examples = batch.size();
+  bool newClass = false;
+  size_t entries = 0;
+  for (const Label label : std::set(batch.labels.begin(), batch.labels.end())) {
+    if (atlas.openPage().find(label) == nullptr && atlas.pageWith(label)) ++entries;
+    newClass = newClass || speakingExamples(label) == 0;
+  }
+  makeRoomFor(entries);
+  for (const Lesson& lesson : withinBudget(atlas, {atlas.current, std::move(batch)})) {
+    if (lesson.batch.size() == 0) continue;
+    // The vote must not be tried against silent pages.
+    const Atlas whole = atlas;
+    for (size_t page = 0; page < whole.pages->size(); ++page) {
+      if (silent(page)) atlas.pages.edit()[page] = {};
+    }
+    calibrate(lesson);
+    atlas = whole;
+    atlas.learn(lesson.page, lesson.batch, {});
+  }
+  cachedVoice.reset();
+  follower->meanings.grow(atlas, examples);
+  if (newClass) follower->watch = {};  // Other errors are usual from now on.
+}
+
+/// The silent meaning that answers those rows best, if it does clearly better than the pages did.
+std::optional<Neuron::State::Hearing> Neuron::State::hearSilent(const Confusions& seen) const {
+  std::optional<Hearing> best;
+  const Matrix rows = seen.rowsIn(follower->recent());
+  for (size_t meaning = 1; meaning < follower->meanings.size() && seen.size() > 0; ++meaning) {
+    const Voice old(*this, meaning);
+    if (old.mute()) continue;
+    std::vector<size_t> own(seen.size());
+    old.state.scorers().classify({rows}, own);
+    const std::vector<Label> answers = pick(old.excerpt.labels, own);
+    const size_t errors = seen.errorsOf(answers);
+    if (seen.clearlyBeatenBy(answers) && (!best || errors < best->errors)) best = {meaning, errors};
+  }
+  return best;
+}
+
+Event Neuron::State::reviewMeaning() {
+  const size_t rows = kRowsBeforeReview / 2;
+  const std::optional<Hearing> old = hearSilent(Confusions(follower->recent(), rows));
+  if (!old) return Event::learned;
+  returnTo(old->meaning);
+  return Event::returned;
+}
+
+Event Neuron::State::changeMeaning(const ChangeWatch::Alarm& alarm) {
+  const Confusions seen(follower->recent(), alarm.rows);
+  const Confusions::Repair repair = seen.repair(atlas.labels->size());
+  if (alarm.label && !repair.changes) {
+    follower->watch.dismiss(*alarm.label);
+    return Event::learned;
+  }
+  const auto fits = [rate = follower->watch.changedRate()](size_t errors, size_t rows) {
+    return static_cast<float>(errors) <= rate * static_cast<float>(rows);
+  };
+  const bool repairs = repair.changes && 2 * repair.rows >= seen.size() &&
+                       (alarm.label || fits(repair.errors, repair.rows));
+  learnWaiting(alarm.rows);
+
+  // An old page that does about as well as a repaired one saves a copy.
+  const std::optional<Hearing> old = hearSilent(seen);
+  if (old && (repairs ? 3 * old->errors <= 2 * repair.errors + seen.errors()
+                      : fits(old->errors, seen.size()))) {
+    returnTo(old->meaning);
+    return Event::returned;
+  }
+  std::vector<Page> pages(1);
+  if (repairs) {
+    pages = pick(*atlas.pages, follower->meanings.pages(0));
+    for (Page& page : pages) page = repair.appliedTo(page);
+  }
+  beginMeaning(std::move(pages));
+  return Event::forked;
+}
+
+void Neuron::State::returnTo(size_t meaning) {
+  follower->meanings.speak(meaning);
+  atlas.current = follower->meanings.pages(0).back();
+  follower->turnPages();
+  cachedVoice.reset();
+}
+
+void Neuron::State::beginMeaning(std::vector<Page> pages) {
+  Meanings& meanings = follower->meanings;
+  while (meanings.size() >= Meanings::kMost) removeMeaning(meanings.mostExpendable(atlas));
+  meanings.begin();
+  for (Page& page : pages) {
+    atlas.current = atlas.addPage();
+    atlas.pages.edit().back() = std::move(page);
+    meanings.add(atlas.current, 0);
+  }
+  follower->turnPages();
+  makeRoomFor(0);
+  meanings.refit(atlas, 0);
+  cachedVoice.reset();
+  learnWaiting(0);
+}
+
+void Neuron::State::makeRoomFor(size_t entries) {
+  while (follower && follower->meanings.size() > 1 && !atlas.hasRoomFor(entries)) {
+    removeMeaning(follower->meanings.mostExpendable(atlas));
+  }
+}
+
+void Neuron::State::removeMeaning(size_t meaning) {
+  for (Rows pages = follower->meanings.pages(meaning); !pages.empty(); pages.pop_back()) {
+    atlas.removePage(pages.back());
+    follower->meanings.removePage(pages.back());
+  }
+  labelsMayBeUnused = true;
+  cachedVoice.reset();
+}
+
+void Neuron::State::refitMeanings() {
+  if (!follower) return;
+  cachedVoice.reset();
+  for (size_t meaning = 0; meaning < follower->meanings.size(); ++meaning) {
+    follower->meanings.refit(atlas, meaning);
+  }
+}
+
+void Neuron::State::widenFollower(const State& old) {
+  if (!follower) return;
+  follower = old.follower;
+  follower->widen(encoder->width(), atlas.labels->size());
+  labelsMayBeUnused = old.labelsMayBeUnused;
+  refitMeanings();
+}
+
+void Neuron::State::followOpenPage() {
+  if (!follower) return;
+  Meanings& meanings = follower->meanings;
+  const size_t page = atlas.current;
+  if (meanings.of(page) == meanings.size()) {
+    meanings.add(page, 0);
+    cachedVoice.reset();
+  } else if (silent(page)) {
+    returnTo(meanings.of(page));
+    atlas.current = page;
+  }
+}
+
+void Neuron::State::forgetFollowedPage(size_t page) {
+  if (!follower) return;
+  Meanings& meanings = follower->meanings;
+  // Any recent row may have been the page's, but for those that came while it was silent.
+  const uint64_t others = std::max<uint64_t>(follower->sinceTurn, follower->waiting);
+  const uint64_t kept = meanings.of(page) > 0 ? others : follower->waiting;
+  follower->keepOnly(std::min<uint64_t>(kept, follower->recent().size()), atlas.labels->size());
+  meanings.removePage(page);
+  if (silent(atlas.current)) atlas.current = meanings.pages(0).back();
+}
+
+}  // namespace atlas
