@@ -50,6 +50,23 @@ test("a flower grows while the race runs", async ({ page, hand }) => {
   expect((await boxOf(petal)).width).toBeGreaterThan(width * 1.1);
 });
 
+test("a pulled petal goes back when its page is replaced @mouse", async ({ page, hand }) => {
+  await open(page, "?plan=1x5");
+  await command(page, hand, "Step");
+  const flowers = figure(page, "Charts as flowers");
+  const petal = flowers.getByRole("slider", { name: "Direction 1", exact: true });
+  await boxOf(flowers);
+  await expect(flowers.getByTestId("grown-from")).toHaveText(/from \d\d images/);
+  const petals = await flowers.getByRole("slider").count();
+  await expect(flowers.getByTestId("grown-from")).toContainText(`${petals} petals`);
+  await petal.press("End");
+  await expect(petal).toHaveAttribute("aria-valuenow", "3");
+  await command(page, hand, "Reset");
+  await boxOf(flowers);
+  await expect(flowers.getByLabel("Page")).toHaveValue("The pad, page 1");
+  await expect(petal).toHaveAttribute("aria-valuenow", "0");
+});
+
 test("a shuffled page's pixels go back to form digits", async ({ page, hand }) => {
   await open(page, "?plan=1x4-2x5");
   const noise = figure(page, "Noise that is not noise");

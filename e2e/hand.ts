@@ -35,10 +35,13 @@ export class Hand {
     return this.tap(button(within, name));
   }
 
-  /** Presses a button that asks before it acts. */
-  async confirm(name: string, within: Pick<Locator, "getByRole"> = this.#page) {
-    await this.press(name, within);
-    await this.press(`Really ${name.charAt(0).toLowerCase()}${name.slice(1)}`, within);
+  /** A slip of the finger: twice on one spot, whatever is there by the second time. */
+  async doubleTap(target: Locator) {
+    const box = await boxOf(target);
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    if (!this.#touch) return this.#page.mouse.dblclick(x, y, { delay: 100 });
+    const device = await this.#page.context().newCDPSession(this.#page);
+    await device.send("Input.synthesizeTapGesture", { x, y, tapCount: 2 });
   }
 
   /** Goes down on the first point and through the rest. `beforeLifting` runs at the last. */

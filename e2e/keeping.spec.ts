@@ -7,7 +7,16 @@ import { Neuron } from "atlas-neuron";
 import { DIGITS, SYMBOLS } from "./drawings.ts";
 import { exhaustMemory, open, test, workerOf } from "./fixtures.ts";
 import { button, Hand } from "./hand.ts";
-import { classes, desk, download, expectRead, lessons, openFile, teach } from "./lessons.ts";
+import {
+  classes,
+  desk,
+  download,
+  expectRead,
+  lastStep,
+  lessons,
+  openFile,
+  teach,
+} from "./lessons.ts";
 
 const ROOT = join(import.meta.dirname, "..");
 
@@ -39,12 +48,13 @@ test("opens a downloaded neuron, and one that the command trained", async ({
   hasTouch,
 }, info) => {
   const file = await download(page, hand);
-  await hand.confirm("Reset", desk(page));
+  await hand.press("Reset", desk(page));
   await expect(classes(page)).toHaveCount(10);
   await openFile(page, hand, "mine.atlas", file);
   await expect(page.getByTestId("keeping")).toContainText("Built on mine.atlas.");
   await page.reload();
   await expectRead(page, hand, SYMBOLS.heart, "heart");
+  await expect(page.getByTestId("from-file")).toHaveText("From mine.atlas");
 
   await teach(page, hand, "arrow", SYMBOLS.arrow);
   const [data, out] = [`${process.env.ATLAS_MNIST}/t10k-images-idx3-ubyte`, info.outputPath("m")];
@@ -53,6 +63,7 @@ test("opens a downloaded neuron, and one that the command trained", async ({
   execFileSync(join(ROOT, "build/native/atlas"), command, { stdio: "pipe" });
   await openFile(page, hand, "trained.atlas", readFileSync(out));
   await expect(page.getByTestId("own-page").first()).toContainText("10,000 images");
+  await expect(lastStep(page)).toContainText("It does not know “heart”.");
   await expectRead(page, hand, DIGITS[3], "3");
   await expectRead(page, hand, SYMBOLS.arrow, "arrow");
 });
@@ -72,7 +83,8 @@ test("a file that cannot be used is refused, and nothing is lost", async ({ page
     await openFile(page, hand, name, bytes);
     await expect(page.getByRole("alert").locator("strong")).toContainText(`${name} could not be`);
     await expect(page.getByTestId("cause")).toContainText(cause);
-    await hand.press("Dismiss");
+    await page.keyboard.press("Escape");
+    await expect(page.getByRole("alert")).toBeHidden();
   }
   await page.evaluate(() => {
     const dataTransfer = new DataTransfer();
@@ -85,6 +97,21 @@ test("a file that cannot be used is refused, and nothing is lost", async ({ page
   await page.reload();
   await expect(page.getByTestId("keeping")).toContainText("Built on the pretrained neuron.");
   await expectRead(page, hand, SYMBOLS.heart, "heart");
+});
+
+test("asks the browser to keep the lessons, and says whether it will @mouse", async ({
+  page,
+  hand,
+}) => {
+  await expect(page.getByTestId("keeping")).toContainText("may clear them");
+  await page.addInitScript(() => {
+    navigator.storage.persist = async () => true;
+  });
+  await page.reload();
+  await expect(lessons(page)).toHaveCount(1);
+  await expect(page.getByTestId("keeping")).toContainText("may clear them");
+  await teach(page, hand, "arrow", SYMBOLS.arrow);
+  await expect(page.getByTestId("keeping")).toContainText("until you clear its data");
 });
 
 test("lessons work when storage is full or refused, and are stored later", async ({

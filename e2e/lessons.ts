@@ -11,6 +11,10 @@ export const lessons = (page: Page) => page.getByTestId("lesson");
 
 export const classes = (page: Page) => page.getByTestId("scores").getByRole("rowheader");
 
+export const UNDO = "Undo a change to the neuron";
+
+export const lastStep = (page: Page) => desk(page).getByTestId("last-step");
+
 export async function teach(page: Page, hand: Hand, name: string, strokes: Stroke[]) {
   const before = await lessons(page).count();
   await hand.draw(strokes, "lesson-pad");

@@ -3,6 +3,7 @@ import { gzipSync } from "node:zlib";
 import { expect, type Response } from "@playwright/test";
 import { DIGITS } from "./drawings.ts";
 import { figure, test } from "./fixtures.ts";
+import { command, controls, imagesShown } from "./racing.ts";
 
 const NEURON = "**/pretrained*.atlas";
 const bytes = statSync(new URL("../models/pretrained.atlas", import.meta.url)).size;
@@ -66,6 +67,26 @@ test("each failed download gives its message, and trying again works", async ({
   await hand.press("Sample 5", figure(page, "Reading a digit"));
   await hand.press("Try again");
   await expect(page.getByTestId("prediction")).toHaveText("5");
+});
+
+test("a download that never arrives is given up, and trying again works @mouse", async ({
+  page,
+  context,
+  hand,
+}) => {
+  await context.route(NEURON, () => {});
+  await page.goto("./");
+  await expect(page.getByRole("alert")).toContainText("the server does not answer");
+  await context.unroute(NEURON);
+  await context.route("**/train-0.shard", () => {});
+  await hand.press("Try again");
+  await expect(page.getByTestId("scores")).toBeVisible();
+
+  await hand.press("Step", controls(page));
+  await expect(page.getByRole("alert")).toContainText("train-0.shard could not be downloaded");
+  await context.unrouteAll();
+  await command(page, hand, "Try again");
+  expect(await imagesShown(page)).toBeGreaterThan(0);
 });
 
 test("the first answer stays within its download budget @mouse", async ({

@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
-import { figure, numberIn, test } from "./fixtures.ts";
+import { figure, numberIn, settled, test } from "./fixtures.ts";
 import { boxOf } from "./hand.ts";
 
 async function openLocks(page: Page) {
@@ -63,6 +63,7 @@ test("one face is learned live, and unseen ones are parsed @mouse", async ({ pag
   const finest = (row: RegExp) =>
     numberIn(page.getByTestId("miou").getByRole("row", { name: row }).getByRole("cell").first());
   expect(await finest(/The machine/)).toBeGreaterThan((await finest(/Copying/)) + 5);
+  await expect(page.getByTestId("verdict")).not.toContainText("on no level");
   await hand.press("Train", training);
   await expect
     .poll(() => numberIn(page.getByTestId("misalignment")), { timeout: 120_000 })
@@ -84,7 +85,7 @@ test("one face is learned live, and unseen ones are parsed @mouse", async ({ pag
   for (const [picture, change] of [
     [seen, () => hand.press("Face 3")],
     [seen, () => parse.getByLabel("Turn").fill("90")],
-    [seen, () => parse.getByLabel("Cover").fill("0.3")],
+    [seen, () => parse.getByLabel("Cover").fill("0.75")],
     [islands, () => page.getByLabel("Rounds").fill("8")],
   ] as const) {
     const before = await pictureIn(picture);
@@ -92,13 +93,23 @@ test("one face is learned live, and unseen ones are parsed @mouse", async ({ pag
     await expect.poll(() => pictureIn(picture)).not.toBe(before);
   }
 
-  await expect(page.getByTestId("miou")).toBeVisible();
+  await expect(page.getByTestId("conditions")).toContainText("turned by 90° and 56.3% covered.");
+  await settled(page);
+  await parse.getByLabel("Turn").fill("0");
+  await expect(page.locator("[aria-busy=true]").getByTestId("miou")).toBeVisible();
+  await settled(page);
+  expect(await finest(/The machine/)).toBeLessThan(await finest(/Copying/));
+  await expect(page.getByTestId("verdict")).toContainText(/on no level|only on level/);
+  await expect(training.getByRole("list", { name: "Classes of level 5" })).toContainText("face");
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
     expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   }
+  const trained = await training.getByTestId("steps").innerText();
   await hand.press("Start again", training);
   await expect(training.getByTestId("steps")).toContainText("Step 0");
+  await hand.press("Undo starting again", training);
+  await expect(training.getByTestId("steps")).toHaveText(trained);
 });
 
 test.describe(() => {

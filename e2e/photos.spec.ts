@@ -101,8 +101,12 @@ test("with the camera refused, photos still teach it", async ({ page, hand }) =>
     await hand.give(button(page, "Try a photo"), "c.jpg", await photo(name !== "ladder", 4));
     await expect(page.getByTestId("photo-label")).toHaveText(name);
   }
-  await hand.press("Forget ladder");
-  await expect(desk(page)).toContainText("It answers once it knows two classes.");
+  await hand.doubleTap(button(page, "Forget <b>fence</b>"));
+  await expect(desk(page)).toContainText("It answers once it has photos of two classes.");
+  await expect(page.getByTestId("photo-class")).toContainText(["ladder"]);
+  await hand.press("Undo a change to the photos");
+  await expect(page.getByTestId("photo-class")).toContainText(["2 photos", "2 photos"]);
+  await expect(page.getByTestId("photo-label")).toHaveText("ladder");
 });
 
 test("the layer loads on demand, also after a failure, beside Figure 10 @mouse", async ({

@@ -5,14 +5,14 @@ import { DIGITS } from "./drawings.ts";
 import { figure, open, test } from "./fixtures.ts";
 import { button } from "./hand.ts";
 
-function picture(strokes: Stroke[], { ink = "black", ground = "white", size = 200, pen = 5 } = {}) {
+function svg(strokes: Stroke[], { ink = "black", ground = "white", size = 200, pen = 5 } = {}) {
   const path = strokes.map((stroke) => `M${stroke.join(" ")}`).join("");
-  return sharp(
-    Buffer.from(`<svg width="${size}" height="${size}" viewBox="0 0 100 100">
+  return Buffer.from(`<svg xmlns="http://www.w3.org/2000/svg" width="${size}" height="${size}" viewBox="0 0 100 100">
       <rect width="100" height="100" fill="${ground}"/>
-      <path d="${path}" fill="none" stroke="${ink}" stroke-width="${pen}"/></svg>`),
-  );
+      <path d="${path}" fill="none" stroke="${ink}" stroke-width="${pen}"/></svg>`);
 }
+
+const picture = (...drawing: Parameters<typeof svg>) => sharp(svg(...drawing));
 
 const chooser = (page: Page) => button(figure(page, "Reading a digit"), "Read a picture");
 
@@ -31,6 +31,22 @@ const send = (page: Page, how: "drop" | "paste", png: Buffer) =>
   );
 
 test.beforeEach(({ page }) => open(page));
+
+test("reads SVG, and shows transparent ink of the theme's own colour @mouse", async ({
+  page,
+  hand,
+}) => {
+  await hand.give(chooser(page), "two.svg", svg(DIGITS[2], { ink: "white", ground: "none" }));
+  await expect(page.getByTestId("prediction")).toHaveText("2");
+  const shown = sharp(await page.getByTestId("pad").screenshot()).greyscale();
+  const greys = [...(await shown.raw().toBuffer())];
+  const white = greys.filter((grey) => grey > 240).length / greys.length;
+  expect(white).toBeGreaterThan(0.03);
+  expect(white).toBeLessThan(0.2);
+
+  await hand.give(chooser(page), "cut.svg", Buffer.from("<svg"));
+  await expect(page.getByTestId("cause")).toContainText("not an SVG");
+});
 
 test("reads a picture that is dropped, pasted or chosen, and refuses a blank or broken one", async ({
   page,

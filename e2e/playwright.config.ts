@@ -25,10 +25,10 @@ export default defineConfig({
     { name: "touch", grepInvert: /@mouse/, use: { ...chromium, ...phone } },
   ],
   webServer: {
-    command: "node_modules/.bin/vite preview web --base /some/sub-path/ --port 4273",
+    command: "node_modules/.bin/vite preview web --base /some/sub-path/ --port 0",
     cwd: "..",
     env: { NO_COLOR: "1" },
-    // Vite moves on to a free port, and Playwright exports the named group as ATLAS_SITE.
+    // The system chooses the port, and Playwright exports the named group as ATLAS_SITE.
     wait: { stdout: /(?<atlas_site>http:\/\/localhost\S+)/ },
   },
 });

@@ -55,6 +55,10 @@ test("answers before the pen is lifted, and undoes a stroke at a time", async ({
   await hand.draw(DIGITS[4].slice(0, 1), "pad", () => expect(prediction).toHaveText("4"));
   await hand.press("Undo", figure(page, NAME));
   await expect(prediction).toHaveText("1");
+  await hand.press("Sample 8", figure(page, NAME));
+  await expect(prediction).toHaveText("8");
+  await hand.press("Undo", figure(page, NAME));
+  await expect(prediction).toHaveText("1");
   await hand.press("Undo", figure(page, NAME));
   await expect(prediction).toBeEmpty();
   await expect(button(figure(page, NAME), "Undo")).toBeDisabled();

@@ -43,11 +43,15 @@ test("the figures show results/, beside the article's, after a failed download t
   await expect(memory.getByTestId("readout")).toContainText(`Ours: ${ours(row)}%`);
   await expect(memory.getByTestId("readout")).toContainText(`Published: ${published(row)}%`);
 
+  await memory.getByLabel("Method", { exact: true }).selectOption("sgd");
+  await expect(memory.locator(".plot .note")).toHaveText("SGD");
+
   const table = figure(page, "All six benchmarks");
   const cells = table.getByRole("row", { name: "DER++ (500)" }).getByRole("cell");
   await expect(cells.nth(2)).toHaveText(new RegExp(`^${ours(row)}.*${published(row)}`));
   const rotated = table.getByRole("row", { name: "Neuron, paper" }).getByRole("cell").nth(1);
   await expect(rotated).toContainText(`${inDocs("table-1", "Atlas, calibrated vote", 2)} ±`);
+  await expect(rotated.locator("small").first()).toBeVisible();
   const order = () => table.getByRole("rowheader").allInnerTexts();
   const before = await order();
   await hand.press("Rotated MNIST", table);
@@ -57,6 +61,7 @@ test("the figures show results/, beside the article's, after a failed download t
   await hundred.getByRole("slider").fill("20");
   await expect(hundred.getByRole("columnheader", { name: "After 20" })).toBeVisible();
   await expect(hundred.getByRole("row", { name: "DER++" })).toContainText("73.9");
+  await expect(hundred.locator(".plot text").filter({ hasText: /^Lookup \(/ })).toHaveCount(3);
   const marks = await hundred.locator(".plot .mark").count();
   await hand.tap(hundred.getByLabel("Plot replay too"));
   await expect.poll(() => hundred.locator(".plot .mark").count()).toBeLessThan(marks);

@@ -1,17 +1,23 @@
 // Each version of the stored notebook, written here as that version wrote it. Never change one.
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { Neuron } from "atlas-neuron";
+import { DIGITS, SYMBOLS } from "./drawings.ts";
 import { open, test } from "./fixtures.ts";
-import { lessons, openFile } from "./lessons.ts";
+import { classes, desk, expectRead, lessons, openFile, teach, UNDO } from "./lessons.ts";
 
-/** Runs in the page. Its one lesson calls an upright stroke "bar". */
-function writeVersion1(damagedFile: boolean) {
+/** Runs in the page. Its one lesson calls an upright stroke "bar". A file comes as Base64. */
+function writeVersion1(file?: string) {
   const isInk = (pixel: number) => [13, 14].includes(pixel % 28) && pixel > 112 && pixel < 672;
   const image = Float32Array.from({ length: 784 }, (_, pixel) => Number(isInk(pixel)));
   const notebook = {
     revision: 7,
     lessons: [{ id: "1-2", label: "bar", image }],
-    file: damagedFile ? { id: "3-4", name: "old.atlas", bytes: new Uint8Array(99) } : undefined,
+    file: file && {
+      id: "3-4",
+      name: "old.atlas",
+      bytes: Uint8Array.from(atob(file), (byte) => byte.charCodeAt(0)),
+    },
   };
   const request = indexedDB.open("atlas-neuron", 1);
   request.onupgradeneeded = () =>
@@ -24,14 +30,32 @@ function writeVersion1(damagedFile: boolean) {
 // A file of the site that starts no neuron.
 test.beforeEach(({ page }) => page.goto("icon.svg"));
 
-test("lessons stored by version 1 are learned again @mouse", async ({ page }) => {
-  await page.evaluate(writeVersion1, false);
-  await open(page);
-  await expect(lessons(page)).toHaveAccessibleName("Undo lesson 1 of bar");
-});
+for (const [base, file] of [
+  ["the pretrained neuron", undefined],
+  // The pixel neuron of the first release, in the first file format.
+  ["old.atlas", readFileSync(new URL("../models/pretrained.atlas", import.meta.url), "base64")],
+]) {
+  test(`lessons stored by version 1 open whole, on ${base} @mouse`, async ({ page, hand }) => {
+    await page.evaluate(writeVersion1, file);
+    await open(page);
+    await expect(lessons(page)).toHaveAccessibleName("Delete lesson 1 of bar");
+    await expect(page.getByTestId("keeping")).toContainText(`Built on ${base}.`);
+    await expect(classes(page)).toHaveText([..."0123456789", "bar"]);
+    await expectRead(page, hand, DIGITS[3], "3");
+
+    await teach(page, hand, "heart", SYMBOLS.heart);
+    await hand.press("Reset", desk(page));
+    await expect(lessons(page)).toHaveCount(0);
+    await page.reload();
+    await hand.press(UNDO);
+    await expect(lessons(page)).toHaveCount(2);
+    await expect(page.getByTestId("keeping")).toContainText(`Built on ${base}.`);
+    await expectRead(page, hand, SYMBOLS.heart, "heart");
+  });
+}
 
 test("a stored neuron that has been damaged costs no lesson @mouse", async ({ page, hand }) => {
-  await page.evaluate(writeVersion1, true);
+  await page.evaluate(writeVersion1, Buffer.alloc(99).toString("base64"));
   await open(page);
   await expect(page.getByRole("alert")).toContainText("Your lessons are still stored");
   await hand.press("Dismiss");

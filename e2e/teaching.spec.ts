@@ -3,8 +3,8 @@ import { expect } from "@playwright/test";
 import { digitFromStrokes, Neuron } from "atlas-neuron";
 import { DIGITS, SYMBOLS, unsteadyHand } from "./drawings.ts";
 import { numberIn, open, settled, test } from "./fixtures.ts";
-import { boxOf } from "./hand.ts";
-import { classes, desk, download, expectRead, lessons, teach } from "./lessons.ts";
+import { boxOf, button } from "./hand.ts";
+import { classes, desk, download, expectRead, lastStep, lessons, teach, UNDO } from "./lessons.ts";
 
 const TEN = [..."0123456789"];
 
@@ -68,9 +68,9 @@ test("undoes lessons, and renames and forgets classes", async ({ page, hand }) =
   await teach(page, hand, "heart", SYMBOLS.heart);
   await teach(page, hand, "arrow", SYMBOLS.arrow);
   await teach(page, hand, "A", SYMBOLS.A);
-  await hand.press("Undo last lesson");
+  await hand.press(UNDO);
   await expect(classes(page)).toHaveText([...TEN, "arrow", "heart"]);
-  await hand.press("Undo lesson 1 of arrow");
+  await hand.press("Delete lesson 1 of arrow");
   await expect(classes(page)).toHaveText([...TEN, "heart"]);
 
   await hand.press("Rename class heart");
@@ -83,9 +83,71 @@ test("undoes lessons, and renames and forgets classes", async ({ page, hand }) =
   await expectRead(page, hand, SYMBOLS.heart, "<b>x</b>");
   await expect(page.locator("b").filter({ hasText: /^x$/ })).toHaveCount(0);
 
-  await hand.confirm("Forget class <b>x</b>");
+  await hand.press("Forget your lessons of <b>x</b>");
   await expect(classes(page)).toHaveText(TEN);
   await expect(lessons(page)).toHaveCount(0);
+});
+
+test("a double tap deletes once, and Undo brings it back, after a reload too", async ({
+  page,
+  hand,
+}) => {
+  const vary = unsteadyHand(2);
+  for (const name of ["A", "A", "heart"] as const)
+    await teach(page, hand, name, vary(SYMBOLS[name]));
+  for (const [name, left, said] of [
+    ["Delete lesson 1 of A", 2, "Deleted a lesson of “A”."],
+    ["Forget your lessons of A", 1, "Forgot 2 lessons of “A”."],
+    ["Reset", 0, "Reset to the pretrained neuron."],
+  ] as const) {
+    await hand.doubleTap(button(desk(page), name));
+    await expect(lastStep(page)).toHaveText(said);
+    await expect(lastStep(page)).toBeInViewport();
+    await expect(lessons(page)).toHaveCount(left);
+    if (left === 0) await page.reload();
+    await hand.press(UNDO);
+    await expect(lessons(page)).toHaveCount(3);
+  }
+});
+
+test("a renamed digit costs no accuracy, and the keyboard keeps its place @mouse", async ({
+  page,
+  hand,
+}) => {
+  await hand.tap(desk(page).getByText("and other classes"));
+  await hand.press("Rename class 7");
+  await page.getByLabel("New name").press("Escape");
+  await expect(button(page, "Rename class 7")).toBeFocused();
+  await page.keyboard.press("Enter");
+  await page.getByLabel("New name").fill("1");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toBeVisible();
+  await page.getByLabel("New name").fill("seven");
+  await page.keyboard.press("Enter");
+  await expect(button(page, "Rename class seven")).toBeFocused();
+
+  const accuracy = page.getByTestId("digit-accuracy");
+  await boxOf(accuracy);
+  await expect(accuracy).toContainText("Counting “seven” as 7.");
+  await expect(page.getByTestId("now")).toHaveText(await page.getByTestId("before").innerText());
+
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await expect(button(page, UNDO)).toBeFocused();
+  await expect(accuracy).toContainText("No class stands for 7");
+  await button(page, "Rename class 8").press("Escape");
+  await expect(button(page, "Rename class 8")).toBeHidden();
+});
+
+test("a correction that does not hold says so @mouse", async ({ page, hand }) => {
+  const vary = unsteadyHand(3);
+  for (let lesson = 0; lesson < 5; lesson++) await teach(page, hand, "I", vary(DIGITS[1]));
+  await hand.draw(vary(DIGITS[1]));
+  await hand.press("It is 1");
+  await expect(lessons(page)).toHaveCount(6);
+  const both = async () =>
+    `${await page.getByTestId("prediction").innerText()}: ${await page.getByTestId("correction").innerText()}`;
+  await expect.poll(both).toMatch(/^1: Learned as 1|^I: Still read as “I”.*look alike/);
 });
 
 test("forgets a pretrained class and a page, and resets", async ({ page, hand }) => {
@@ -93,15 +155,15 @@ test("forgets a pretrained class and a page, and resets", async ({ page, hand })
   const pretrained = await pages.count();
   await teach(page, hand, "heart", SYMBOLS.heart);
   await hand.tap(desk(page).getByText("and other classes"));
-  await hand.confirm("Forget class 7");
+  await hand.press("Forget class 7");
   await expect(classes(page)).toHaveText([..."012345689", "heart"]);
-  await hand.confirm("Forget page 1");
+  await hand.press("Forget page 1");
   await expect(pages).toHaveCount(pretrained);
 
   await page.reload();
   await expect(pages).toHaveCount(pretrained);
   await expectRead(page, hand, SYMBOLS.heart, "heart");
-  await hand.confirm("Reset", desk(page));
+  await hand.press("Reset", desk(page));
   await expect(classes(page)).toHaveText(TEN);
   await expectRead(page, hand, DIGITS[7], "7");
 });

@@ -8,13 +8,16 @@ import { Race } from "./race/race";
 import { Drawing } from "./reading/drawing";
 import { Reader } from "./reading/reader";
 import { acceptFiles } from "./teaching/files";
+import { warnBeforeLeaving } from "./ui/leaving";
 
 const reader = new Reader(new Drawing());
+const album = new Album();
 acceptFiles(reader);
+warnBeforeLeaving(() => !!reader.contents.value?.unsaved || album.photos.value.length > 0);
 
 // Not before, or it would compete with the first download.
 effect(() => {
   if (reader.ready.value) keepForOffline();
 });
 
-render(<Article reader={reader} race={new Race()} album={new Album()} />, document.body);
+render(<Article reader={reader} race={new Race()} album={album} />, document.body);

@@ -2,11 +2,12 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "vite";
+import { shardFolder, TEST_SHARD } from "../src/data/shard-layout.ts";
 import { RESULTS_FILE } from "../src/results/summary.ts";
 
 const FILE = "sw.js";
-/** Kept when they are first used, as the data is, and not before. */
-const ON_DEMAND = /race\.worker|experiments|photos\.worker|photographs/;
+/** Of `public/`. The other shards are kept when they are first used. */
+const PUBLIC_FILES = ["icon.svg", RESULTS_FILE, shardFolder("mnist") + TEST_SHARD];
 
 /** Builds src/offline/service-worker.ts, with the list of files that it keeps from the start. */
 export function serviceWorker(): Plugin {
@@ -30,12 +31,11 @@ export function serviceWorker(): Plugin {
         });
         const files = [
           entry("index.html", page.source),
-          ...["icon.svg", RESULTS_FILE].map((url) =>
-            entry(url, readFileSync(join(web, "public", url))),
-          ),
-          // Their names carry a hash already.
+          ...PUBLIC_FILES.map((url) => entry(url, readFileSync(join(web, "public", url)))),
+          // Their names carry a hash already. Even those that load on demand are kept from the
+          // start, because the next deploy takes them off the server.
           ...Object.keys(bundle)
-            .filter((url) => url.startsWith("assets/") && !ON_DEMAND.test(url))
+            .filter((url) => url.startsWith("assets/"))
             .map((url) => ({ url, revision: null })),
         ];
         worker.code = worker.code.replace("FILES_TO_KEEP", JSON.stringify(files));

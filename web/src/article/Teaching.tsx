@@ -10,11 +10,13 @@ export function Teaching({ reader }: { reader: Reader }) {
       <h2 id="teach">Teach it something of your own</h2>
       <p>
         Draw a letter, an arrow or a heart, give it a name, and teach it about five times. Your
-        lessons get a page of their own, so each counts at once, and the digits stay as they were.
+        lessons get a page of their own, so each counts at once, and the digits’ pages are not
+        touched. A symbol that looks like a digit still competes with it: the accuracy shows what
+        that costs.
       </p>
       <Figure
         name="Teach it"
-        caption={`Each drawing is learned with a few slightly bent copies of it. Tap one to undo its lesson. Accuracy is measured on ${count(SHARDS.testImages)} test digits. Download saves the neuron as an .atlas file; Open takes any that reads 28 by 28 pixels, and keeps your lessons on top.`}
+        caption={`Each drawing is learned with a few slightly bent copies of it. Tap one to delete it. Accuracy is measured on ${count(SHARDS.testImages)} test digits. Download saves the neuron as an .atlas file; Open takes any that reads 28 by 28 pixels, and keeps your lessons on top.`}
       >
         <TeachingFigure reader={reader} />
       </Figure>

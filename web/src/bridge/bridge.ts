@@ -1,5 +1,10 @@
 import { type Remote, wrap } from "comlink";
 import { simd } from "wasm-feature-detect";
+import { MOST_SILENCE_MS } from "../data/download";
+
+/** A worker's script is small, but there is no seeing how much of it has arrived. */
+const MOST_START_MS = 2 * MOST_SILENCE_MS;
+const NO_SCRIPT = "A script of the page could not be downloaded";
 
 /** Typed calls into a worker. Comlink alone would wait for ever on one that failed to start. */
 export class Bridge<Api> {
@@ -7,13 +12,15 @@ export class Bridge<Api> {
   readonly #api: Remote<Api>;
   readonly #waiting = new Set<(error: Error) => void>();
   #failure?: Error;
+  #startTimer?: ReturnType<typeof setTimeout>;
 
   constructor(worker: Worker) {
     this.#worker = worker;
     this.#api = wrap<Api>(worker);
     worker.onerror = (event) => {
-      this.#fail(event.message || "A script of the page could not be downloaded");
+      this.#fail(event.message || NO_SCRIPT);
     };
+    this.#watchStart();
   }
 
   call<Result>(use: (api: Remote<Api>) => Promise<Result>): Promise<Result> {
@@ -34,7 +41,16 @@ export class Bridge<Api> {
     this.#fail("The worker has been closed");
   }
 
+  /** Comlink answers for any property, as soon as the worker's script has run. */
+  #watchStart() {
+    const giveUp = () => this.#fail(`${NO_SCRIPT}: the server does not answer`);
+    this.#startTimer = setTimeout(giveUp, MOST_START_MS);
+    const { started } = this.#api as unknown as Remote<{ started: undefined }>;
+    void started.then(() => clearTimeout(this.#startTimer));
+  }
+
   #fail(cause: string) {
+    clearTimeout(this.#startTimer);
     this.#failure = new Error(cause);
     for (const reject of this.#waiting) reject(this.#failure);
   }

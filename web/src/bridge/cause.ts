@@ -2,12 +2,15 @@
 const NO_MEMORY = /out of memory|allocation failed|could not allocate/i;
 // Emscripten's, when it has no module to start.
 const NO_MODULE = /^Aborted\(/;
+// Chromium's, Firefox's and Safari's, when a download breaks off halfway.
+const BROKEN_OFF = /^(failed to fetch|networkerror|error in (input|body) stream|load failed)/i;
 
 /** An error as a sentence for the visitor. */
 export function causeOf(error: unknown): string {
   const message = error instanceof Error ? error.message || error.name : String(error);
   if (NO_MEMORY.test(message)) return "This device has run out of memory.";
   if (NO_MODULE.test(message)) return "Its code could not be downloaded, or arrived damaged.";
+  if (BROKEN_OFF.test(message)) return "The download broke off.";
   // A file's name keeps its case.
   const sentence = message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
   return sentence.endsWith(".") ? sentence : `${sentence}.`;

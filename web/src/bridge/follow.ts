@@ -1,5 +1,10 @@
 import { effect, type ReadonlySignal, signal } from "@preact/signals";
 
+export interface Followed<Value> extends ReadonlySignal<Value | undefined> {
+  /** True while the value answers an older question than the one now asked. */
+  readonly stale: ReadonlySignal<boolean>;
+}
+
 /**
  * A signal that follows other signals through a slow job. `plan` reads them and returns the job,
  * or nothing for no value. One job runs at a time and only the newest waits, so a fast hand never
@@ -7,24 +12,24 @@ import { effect, type ReadonlySignal, signal } from "@preact/signals";
  */
 export function follow<Value>(
   plan: () => (() => Promise<Value | undefined>) | undefined,
-): ReadonlySignal<Value | undefined> {
+): Followed<Value> {
   const value = signal<Value>();
+  const stale = signal(false);
   let next: (() => Promise<Value | undefined>) | undefined;
-  let running = false;
 
   async function drain() {
-    running = true;
+    stale.value = true;
     while (next) {
       const job = next;
       next = undefined;
       value.value = await job();
     }
-    running = false;
+    stale.value = false;
   }
 
   effect(() => {
     next = plan() ?? (async () => undefined);
-    if (!running) void drain();
+    if (!stale.peek()) void drain();
   });
-  return value;
+  return Object.assign(value, { stale });
 }

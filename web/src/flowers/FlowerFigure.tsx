@@ -80,7 +80,8 @@ function Chooser({ garden, bed }: { garden: Garden; bed: Bed }) {
           onClick={() => garden.rest()}
         />
         <p class="quiet" data-testid="grown-from">
-          {flower && `Grown from ${plural(flower.examples, "image")}`}
+          {flower &&
+            `${plural(flower.directions.length, "petal")}, grown from ${plural(flower.examples, "image")}`}
         </p>
       </div>
     </div>

@@ -8,10 +8,19 @@ import type { Reader } from "../reading/reader";
 /** A page of either neuron. */
 export interface Bed extends PagePortrait {
   name: string;
+  /** Tells it from the page of the same name in another run. */
+  neuron: object;
   world?: number;
   /** An image of this page, with its pixels where the eye expects them. */
   show: (image: Float32Array) => Float32Array;
   flower: (label: string, amounts: number[]) => Promise<Flower | undefined>;
+}
+
+interface Pull {
+  neuron?: object;
+  bed?: string;
+  label?: string;
+  amounts: number[];
 }
 
 const AT_REST: number[] = Array(PETALS).fill(0);
@@ -24,14 +33,18 @@ function bedsOf(race: Race, reader: Reader): Bed[] {
     return {
       ...page,
       name: `The race, page ${index + 1}`,
+      neuron: run,
       show: (image) => (origins ? putBack(image, origins) : image),
       flower: (label, amounts) => run.flower(index, label, amounts),
     };
   });
-  const reading = (reader.contents.value?.pages ?? []).map(
+  const contents = reader.contents.value;
+  if (!contents) return racing;
+  const reading = contents.pages.map(
     (page, index): Bed => ({
       ...page,
       name: `The pad, page ${index + 1}`,
+      neuron: contents,
       show: (image) => image,
       flower: (label, amounts) => reader.ask((it) => it.flower(index, label, amounts)),
     }),
@@ -43,11 +56,19 @@ function bedsOf(race: Race, reader: Reader): Bed[] {
 export class Garden {
   readonly visible = signal(false);
   /** In standard deviations. */
-  readonly amounts = signal(AT_REST);
+  readonly amounts = computed(() => {
+    const pull = this.#pull.value;
+    const { neuron, name } = this.bed.value ?? {};
+    const isHere =
+      pull?.neuron === neuron && pull?.bed === name && pull?.label === this.label.value;
+    return pull && isHere ? pull.amounts : AT_REST;
+  });
   readonly beds: ReadonlySignal<Bed[]>;
   readonly bed: ReadonlySignal<Bed | undefined>;
   readonly label: ReadonlySignal<string | undefined>;
   readonly flower: ReadonlySignal<Flower | undefined>;
+  /** It belongs to one chart, because a page or a class may go without the visitor choosing. */
+  readonly #pull = signal<Pull>();
   readonly #chosenBed = signal<string>();
   readonly #chosenLabel = signal("3");
 
@@ -89,11 +110,13 @@ export class Garden {
     batch(() => {
       // A fork must not swap the flower under the visitor's hand.
       this.#chosenBed.value = this.bed.value?.name;
-      this.amounts.value = this.amounts.value.with(petal, amount);
+      const { neuron, name } = this.bed.value ?? {};
+      const amounts = this.amounts.value.with(petal, amount);
+      this.#pull.value = { neuron, bed: name, label: this.label.value, amounts };
     });
   }
 
   rest() {
-    this.amounts.value = AT_REST;
+    this.#pull.value = undefined;
   }
 }

@@ -1,3 +1,4 @@
+import { Live } from "../ui/Live";
 import { LEVELS } from "./levels";
 import { Slider } from "./Slider";
 import type { Studio } from "./studio";
@@ -7,7 +8,7 @@ export function AgreementFigure({ studio }: { studio: Studio }) {
   const parse = studio.agreement.value;
   return (
     <div class="stack">
-      <div class="levels">
+      <Live stale={studio.lags(studio.agreement)} class="levels">
         <div>
           <Tile shown={parse?.seen} label="The picture" />
           It sees
@@ -18,7 +19,7 @@ export function AgreementFigure({ studio }: { studio: Studio }) {
             Level {level}
           </div>
         ))}
-      </div>
+      </Live>
       <div class="halves">
         <Slider
           label="Rounds"

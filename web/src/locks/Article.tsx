@@ -6,6 +6,7 @@ import { ParseFigure } from "./ParseFigure";
 import { RingFigure } from "./RingFigure";
 import type { Ring } from "./ring";
 import { ScoresFigure } from "./ScoresFigure";
+import { LOCKED_WITHIN_DEGREES } from "./sentences";
 import type { Studio } from "./studio";
 import { TrainingFigure } from "./TrainingFigure";
 
@@ -32,7 +33,7 @@ export function Article({ studio, ring }: { studio: Studio; ring: Ring }) {
         </header>
         <Figure
           name="Locking three parts"
-          caption="Drag a part around the ring. A small net then learns to move all three to the dashed angle. The vectors have 16 dimensions; the ring shows their angles to the whole, and a small circle where each began."
+          caption={`Drag a part around the ring. A small net then learns to move all three towards the dashed angle, and they are locked once each is within ${LOCKED_WITHIN_DEGREES}° of it. The vectors have 16 dimensions; the ring shows their angles to the whole, and a small circle where each began.`}
         >
           <RingFigure ring={ring} />
         </Figure>
@@ -62,7 +63,7 @@ export function Article({ studio, ring }: { studio: Studio; ring: Ring }) {
           </p>
           <Figure
             name="Parsing a face"
-            caption="Point at a pixel for its path. The machine looks at all four quarter-turns of a picture, so those change nothing. Angles in between are harder."
+            caption="Point at a pixel for its path. The machine looks at all four quarter-turns of a picture, so without noise those change nothing. Angles in between are harder. Cover is the share of the picture that is hidden."
           >
             <ParseFigure studio={studio} />
           </Figure>
@@ -74,7 +75,7 @@ export function Article({ studio, ring }: { studio: Studio; ring: Ring }) {
           </p>
           <Figure
             name="Islands of agreement"
-            caption="Like vectors have like colours. The islands are already there at round 0: the encoder draws them, and agreement only smooths them."
+            caption="Like vectors have like colours. Once the machine is trained, the islands are already there at round 0: the encoder draws them, and agreement only smooths them."
           >
             <AgreementFigure studio={studio} />
           </Figure>
@@ -91,19 +92,18 @@ export function Article({ studio, ring }: { studio: Studio; ring: Ring }) {
           <h2>Is it more than a good guess?</h2>
           <p>
             Most pixels are background, and heads are near the middle. Copying the example’s labels
-            onto every face is therefore right at most pixels. Mean IoU, the overlap with the true
+            onto every face is therefore right at many pixels. Mean IoU, the overlap with the true
             shape of each class, is harder to fool.
           </p>
           <Figure
             name="Scores and controls"
-            caption="On unseen faces, turned, covered and noisy as set above. “No agreement” is the same machine at round 0, and “Majority” calls every pixel the commonest class."
+            caption="The face that you picked above, with its finest labels, and the scores over all unseen faces. Turn, Cover and Noise apply to both. “No agreement” is the same machine at round 0, and “Majority” calls every pixel the commonest class."
           >
             <ScoresFigure studio={studio} />
           </Figure>
           <p>
-            The machine clearly beats copying. But compare the first two rows: agreement adds next
-            to nothing. And these faces are easy: on realistic ones, the lead over copying is far
-            smaller.
+            Copying never looks at the face, so covering it or adding noise costs only the machine.
+            And these faces are easy: on realistic ones, the machine gains far less over copying.
           </p>
         </section>
         <Trouble studio={studio} />

@@ -2,14 +2,19 @@ import { useSignal } from "@preact/signals";
 import type { Viewing } from "atlas-neuron/locks";
 import type { TargetedPointerEvent } from "preact";
 import { percent } from "../ui/format";
+import { Live } from "../ui/Live";
 import { LEVELS, swatchOf } from "./levels";
 import { Slider } from "./Slider";
+import { hiddenShare } from "./sentences";
 import type { Studio } from "./studio";
 import { Tile } from "./Tile";
 
+/** Until the first parse says so itself. */
+const USUAL_SIDE = 32;
+
 export function ParseFigure({ studio }: { studio: Studio }) {
   const [parse, viewing] = [studio.parse.value, studio.viewing.value];
-  const side = parse?.side ?? 1;
+  const side = parse?.side ?? USUAL_SIDE;
   const pointed = useSignal({ x: 15, y: 16 });
   const { x, y } = pointed.value;
   const change = (name: keyof Viewing) => (value: number) => {
@@ -37,7 +42,7 @@ export function ParseFigure({ studio }: { studio: Studio }) {
   ];
   return (
     <div class="stack">
-      <div class="levels">
+      <Live stale={studio.lags(studio.parse)} class="levels">
         {tiles.map(({ title, ...tile }) => (
           <div key={title}>
             <div class="pointable" onPointerMove={point} onPointerDown={point}>
@@ -47,7 +52,7 @@ export function ParseFigure({ studio }: { studio: Studio }) {
             {title}
           </div>
         ))}
-      </div>
+      </Live>
       <ol
         class="path"
         data-testid="path"
@@ -80,9 +85,10 @@ export function ParseFigure({ studio }: { studio: Studio }) {
           <Slider
             label="Cover"
             value={viewing.cover ?? 0}
-            max={0.6}
-            step={0.05}
-            format={percent}
+            max={0.75}
+            // The square grows by a pixel on every side, so the share that is shown is exact.
+            step={2 / side}
+            format={hiddenShare}
             onInput={change("cover")}
           />
           <Slider

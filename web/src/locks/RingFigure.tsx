@@ -1,11 +1,12 @@
+import type { Angles } from "atlas-neuron/locks";
 import type { TargetedKeyboardEvent, TargetedPointerEvent } from "preact";
 import { Button } from "../ui/Button";
-import { plural } from "../ui/format";
 import { noGestures } from "../ui/gestures";
 import { Plot } from "../ui/Plot";
 import { inColourOf } from "../ui/world-colours";
 import { ITERATIONS, type Ring, STARTS } from "./ring";
 import { Slider } from "./Slider";
+import { lockOutcome } from "./sentences";
 
 /** In hundredths of the ring's width. Each part has its own, so that none hides another. */
 const RADII = [43, 32, 21];
@@ -69,12 +70,11 @@ function Part({ ring, part, angle }: { ring: Ring; part: number; angle: number }
   );
 }
 
-function outcome(ring: Ring) {
-  const [run, now] = [ring.run.value, ring.iteration.value];
-  if (ring.held.value) return "Let go, and the parts lock.";
-  if (run?.lockedAt !== undefined && now >= run.lockedAt)
-    return `Locked after ${plural(run.lockedAt, "iteration")}.`;
-  return now === ITERATIONS ? `Not locked within ${ITERATIONS} iterations.` : `Iteration ${now}`;
+function outcome(ring: Ring, past: Angles[]) {
+  if (ring.held.value) return "Let go, and the net starts.";
+  // A run that is on its way out was for another start or angle.
+  if (ring.run.stale.value) return "Starting…";
+  return lockOutcome(past, ring.target.value, ring.iteration.value === ITERATIONS);
 }
 
 export function RingFigure({ ring }: { ring: Ring }) {
@@ -148,7 +148,7 @@ export function RingFigure({ ring }: { ring: Ring }) {
           }
         </Plot>
         <p>
-          <b data-testid="lock-outcome">{outcome(ring)}</b>{" "}
+          <b data-testid="lock-outcome">{outcome(ring, past)}</b>{" "}
           <span class="quiet" data-testid="lock-angles">
             {angles
               .map((angle, part) => `${NAMES[part]} ${degrees(Math.min(angle, 360 - angle))}`)

@@ -1,21 +1,46 @@
+import type { Report } from "atlas-neuron/locks";
+import { Live } from "../ui/Live";
 import { LEVELS } from "./levels";
+import { conditions, verdict } from "./sentences";
 import type { Studio } from "./studio";
+import { Tile } from "./Tile";
 
 const MEASURES = [
   ["accuracy", "Accuracy"],
   ["miou", "Mean IoU"],
 ] as const;
 
-export function ScoresFigure({ studio }: { studio: Studio }) {
-  const report = studio.report.value;
-  if (!report) {
-    const due = !studio.playing.value && studio.progress.value.step > 0;
-    return (
-      <p class="waiting scores-waiting">
-        {due ? "Scoring…" : "The scores come when training pauses or ends."}
-      </p>
-    );
-  }
+/** One face, with the answers that the table's rows stand for. */
+function Specimen({ studio }: { studio: Studio }) {
+  const parse = studio.parse.value;
+  const turn = { rotate: `${-(studio.viewing.value.rotate ?? 0)}deg` };
+  return (
+    <Live stale={studio.lags(studio.parse) || studio.truth.stale.value} class="levels specimen">
+      <div>
+        <Tile shown={parse?.seen} label="The unseen face" />
+        Unseen face
+      </div>
+      <div>
+        <div class="turnable">
+          <div style={turn}>
+            <Tile shown={studio.truth.value} label="Its true labels on level 1" />
+          </div>
+        </div>
+        True labels
+      </div>
+      <div>
+        <Tile shown={parse?.levels[0]} label="The machine’s labels on level 1" />
+        The machine
+      </div>
+      <div>
+        <Tile shown={studio.lesson.value?.levels[0]} label="The example’s labels on level 1" />
+        Copying
+      </div>
+    </Live>
+  );
+}
+
+function Tables({ report }: { report: Report }) {
   const { majority, copy, noAgreement } = report.controls;
   const rows = Object.entries({
     "The machine": report,
@@ -49,6 +74,40 @@ export function ScoresFigure({ studio }: { studio: Studio }) {
           </tbody>
         </table>
       ))}
+    </div>
+  );
+}
+
+function Scores({ studio }: { studio: Studio }) {
+  const [scored, stale] = [studio.scored.value, studio.scored.stale.value];
+  if (!scored) {
+    return (
+      <p class="waiting scores-waiting">
+        {stale ? "Scoring…" : "The scores come when training pauses or ends."}
+      </p>
+    );
+  }
+  const { report, step, viewing } = scored;
+  return (
+    <>
+      <p class="quiet" data-testid="conditions">
+        {conditions(report.pictures, step, viewing)} {stale && <b>Scoring anew…</b>}
+      </p>
+      <Live stale={stale} class="stack">
+        <Tables report={report} />
+        <p class="finding" data-testid="verdict">
+          {verdict(report)}
+        </p>
+      </Live>
+    </>
+  );
+}
+
+export function ScoresFigure({ studio }: { studio: Studio }) {
+  return (
+    <div class="stack">
+      <Specimen studio={studio} />
+      <Scores studio={studio} />
     </div>
   );
 }

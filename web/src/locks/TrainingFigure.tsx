@@ -23,12 +23,23 @@ export function Transport({ studio }: { studio: Studio }) {
         disabled={!studio.lesson.value || studio.done.value}
         onClick={playing ? pause : () => studio.play()}
       />
-      <Button
-        label="Start again"
-        icon="restart"
-        disabled={step === 0}
-        onClick={() => studio.reset()}
-      />
+      {studio.canUndo.value ? (
+        <Button
+          deletes
+          label="Undo"
+          about="starting again"
+          icon="undo"
+          onClick={() => studio.undo()}
+        />
+      ) : (
+        <Button
+          deletes
+          label="Start again"
+          icon="restart"
+          disabled={step === 0}
+          onClick={() => studio.reset()}
+        />
+      )}
       <span class="quiet" data-testid="steps">
         {studio.lesson.value ? `Step ${count(step)} of ${count(steps)}` : "Loading the machine…"}
       </span>
@@ -86,17 +97,17 @@ export function TrainingFigure({ studio }: { studio: Studio }) {
             <div key={level}>
               <Tile shown={lesson?.levels[level - 1]} label={`Its labels on level ${level}`} />
               Level {level}
+              <ul class="classes" aria-label={`Classes of level ${level}`}>
+                {lesson?.levels[level - 1]?.classes.map((each) => (
+                  <li key={each.name}>
+                    <i class="swatch" style={swatchOf(each)} />
+                    {each.name}
+                  </li>
+                ))}
+              </ul>
             </div>
           ))}
         </div>
-        <ul class="classes" aria-label="Classes of level 1">
-          {lesson?.levels[0]?.classes.map((each) => (
-            <li key={each.name}>
-              <i class="swatch" style={swatchOf(each)} />
-              {each.name}
-            </li>
-          ))}
-        </ul>
       </div>
       <div class="controls spread">
         <Transport studio={studio} />

@@ -5,10 +5,12 @@ import {
   runLock,
   type Viewing,
 } from "atlas-neuron/locks";
-import { expose } from "comlink";
+import { serve } from "../bridge/serve";
 
 const UNSEEN = 24;
 
+/** By seed. Those that were put aside are kept for Undo. */
+const machines = new Map<number, PerceptionMachine>();
 let machine: PerceptionMachine | undefined;
 let unseen: Example[] = [];
 
@@ -19,17 +21,17 @@ function current() {
 
 const api = {
   runLock,
+  /** Turns to the machine with this seed, as far as it has been trained. */
   async start(seed: number) {
     const example = await generateFace(0);
     unseen = await Promise.all(Array.from({ length: UNSEEN }, (_, i) => generateFace(i + 1)));
-    const fresh = await PerceptionMachine.create(example, { seed });
-    machine?.dispose();
-    machine = fresh;
+    machine = machines.get(seed) ?? (await PerceptionMachine.create(example, { seed }));
+    machines.set(seed, machine);
     return {
       picture: example.picture,
-      levels: fresh.taught(),
+      levels: machine.taught(),
       faces: unseen.map(({ picture }) => picture),
-      progress: fresh.train(0),
+      progress: machine.train(0),
     };
   },
   train: (steps: number) => current().train(steps),
@@ -37,6 +39,13 @@ const api = {
     current().parse((unseen[face] as Example).picture, viewing),
   finest: (count: number) =>
     unseen.slice(0, count).map(({ picture }) => current().parse(picture).levels[0]),
+  /** A face's true labels on the finest level, at the size that the machine sees. */
+  async truth(face: number) {
+    const holder = await PerceptionMachine.create(unseen[face] as Example);
+    const [finest] = holder.taught();
+    holder.dispose();
+    return finest;
+  },
   evaluate: (viewing: Viewing) => current().evaluate(unseen, viewing),
   alignment: () => current().alignment(),
   save: () => current().save(),
@@ -45,4 +54,4 @@ const api = {
 export type LocksApi = typeof api;
 export type Lesson = Awaited<ReturnType<LocksApi["start"]>>;
 
-expose(api);
+serve(api);

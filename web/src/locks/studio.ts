@@ -1,9 +1,10 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Progress, Viewing } from "atlas-neuron/locks";
+import type { Progress, Report, Viewing } from "atlas-neuron/locks";
 import type { Remote } from "comlink";
 import { Bridge, requireSimd } from "../bridge/bridge";
 import { causeOf } from "../bridge/cause";
-import { follow } from "../bridge/follow";
+import { type Followed, follow } from "../bridge/follow";
+import { record, startHistory, undo } from "../history/history";
 import type { Lesson, LocksApi } from "./locks.worker";
 
 export const GALLERY = 8;
@@ -11,6 +12,13 @@ export const GALLERY = 8;
 const STEPS_A_CALL = 16;
 
 type Job<Result> = (api: Remote<LocksApi>) => Promise<Result>;
+
+/** Scores, with what they were measured on. */
+interface Scored {
+  report: Report;
+  step: number;
+  viewing: Viewing;
+}
 
 /** The machine in its worker, and what the figures ask of it. */
 export class Studio {
@@ -22,8 +30,14 @@ export class Studio {
   readonly viewing = signal<Viewing>({ rotate: 0, cover: 0, noise: 0 });
   readonly rounds = signal(2);
   readonly done = computed(() => this.progress.value.step === this.progress.value.steps);
+  /** Just after starting again, the machine before can be brought back. */
+  readonly canUndo = computed(
+    () => this.#seeds.value.past.length > 0 && this.progress.value.step === 0,
+  );
   #bridge?: Bridge<LocksApi>;
-  #seed = 0;
+  /** Which machine is shown, by its seed. */
+  readonly #seeds = signal(startHistory(0));
+  #lastSeed = 0;
   #training = false;
 
   readonly parse = this.#every(96, () => {
@@ -37,14 +51,26 @@ export class Studio {
   readonly gallery = this.#every(320, () => (api) => api.finest(GALLERY));
   readonly alignment = this.#every(STEPS_A_CALL, () => (api) => api.alignment());
   /** It takes as long as a hundred steps, so it waits for a pause. */
-  readonly report = follow(() => {
-    if (this.playing.value || this.progress.value.step === 0) return;
-    const viewing = this.viewing.value;
+  readonly scored: Followed<Scored> = follow(() => {
+    const [{ step }, viewing] = [this.progress.value, this.viewing.value];
+    if (this.playing.value || step === 0) return;
     return async () => {
       await new Promise((resolve) => setTimeout(resolve, 300));
-      return viewing === this.viewing.peek() ? this.ask((api) => api.evaluate(viewing)) : undefined;
+      // A slider that is still moving will ask again.
+      if (viewing !== this.viewing.peek()) return this.scored.peek();
+      const report = await this.ask((api) => api.evaluate(viewing));
+      return report && { report, step, viewing };
     };
   });
+  readonly truth = follow(() => {
+    const face = this.face.value;
+    return this.lesson.value && (() => this.ask((api) => api.truth(face)));
+  });
+
+  /** Whether a figure is behind its settings. In training it is always a little behind. */
+  lags(figure: Followed<unknown>) {
+    return figure.stale.value && !this.playing.value;
+  }
 
   async load() {
     this.failure.value = undefined;
@@ -57,7 +83,13 @@ export class Studio {
 
   async reset() {
     this.playing.value = false;
-    this.#seed += 1;
+    this.#seeds.value = record(this.#seeds.value, "Started again.", ++this.#lastSeed);
+    await this.#start();
+  }
+
+  async undo() {
+    this.playing.value = false;
+    this.#seeds.value = undo(this.#seeds.value);
     await this.#start();
   }
 
@@ -85,7 +117,8 @@ export class Studio {
   }
 
   async #start() {
-    const lesson = await this.ask((api) => requireSimd().then(() => api.start(this.#seed)));
+    const seed = this.#seeds.value.present;
+    const lesson = await this.ask((api) => requireSimd().then(() => api.start(seed)));
     batch(() => {
       this.lesson.value = lesson;
       if (lesson) this.progress.value = lesson.progress;

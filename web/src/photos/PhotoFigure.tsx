@@ -1,3 +1,4 @@
+import { HistoryBar } from "../history/HistoryBar";
 import { NameForm } from "../teaching/NameForm";
 import { Button } from "../ui/Button";
 import { FileButton } from "../ui/FileButton";
@@ -16,6 +17,7 @@ interface Props {
 
 function Viewer({ album, camera }: Props) {
   const shown = album.shown.value;
+  const known = new Set(album.photos.value.map(({ label }) => label)).size;
   return (
     <div class="desk">
       <div class="viewer">
@@ -32,7 +34,9 @@ function Viewer({ album, camera }: Props) {
       </div>
       <p class="guess">
         {shown?.label === undefined ? (
-          <span class="quiet">It answers once it knows two classes.</span>
+          <span class="quiet">
+            {known < 2 ? "It answers once it has photos of two classes." : "Show it something."}
+          </span>
         ) : (
           <>
             This looks like <strong data-testid="photo-label">{shown.label}</strong>
@@ -82,7 +86,7 @@ function PhotoClass({ album, camera, label }: Props & { label: string }) {
           accept="image/*"
           onFile={(file) => album.teach(label, file)}
         />
-        <Button slight label="Forget" about={label} onClick={() => album.forget(label)} />
+        <Button slight deletes label="Forget" about={label} onClick={() => album.forget(label)} />
       </div>
       {images.length > 0 && (
         <Mosaic
@@ -135,6 +139,12 @@ export function PhotoFigure({ album, near }: { album: Album; near: boolean }) {
             onClick={download}
           />
         </div>
+        <HistoryBar
+          moves={album.moves.value}
+          about="a change to the photos"
+          onUndo={() => album.undo()}
+          onRedo={() => album.redo()}
+        />
       </div>
     </div>
   );

@@ -1,5 +1,5 @@
 import { Neuron, rowFromImage } from "atlas-neuron";
-import { expose } from "comlink";
+import { serve } from "../bridge/serve";
 import { decode } from "../ui/decode";
 
 export interface Photo {
@@ -40,4 +40,4 @@ const api = {
 
 export type PhotosApi = typeof api;
 
-expose(api);
+serve(api);

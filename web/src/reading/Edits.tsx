@@ -9,8 +9,13 @@ export function Edits({ reader }: { reader: Reader }) {
   const empty = !drawing.finished.value;
   return (
     <div class="edits controls">
-      <Button label="Undo" icon="undo" disabled={empty} onClick={() => drawing.undo()} />
-      <Button label="Clear" icon="clear" disabled={empty} onClick={() => drawing.replace([])} />
+      <Button
+        label="Undo"
+        icon="undo"
+        disabled={!drawing.canUndo.value}
+        onClick={() => drawing.undo()}
+      />
+      <Button label="Clear" icon="clear" disabled={empty} onClick={() => drawing.clear()} />
       <FileButton
         compact
         label="Read a picture"

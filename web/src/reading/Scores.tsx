@@ -2,12 +2,20 @@ import "./scores.css";
 import type { Answer, RankedClass } from "atlas-neuron";
 import { percent, withMinus } from "../ui/format";
 
+/** What a score is the sum of. Only some opened neurons have a shared covariance. */
+function partsOf(ranked?: RankedClass) {
+  const parts = { chart: ranked?.chart.score ?? 0, landmark: ranked?.landmark.score ?? 0 };
+  return Object.entries(ranked?.shared ? { ...parts, shared: ranked.shared } : parts);
+}
+
 function Bar({ ranked, worst }: { ranked: RankedClass; worst: number }) {
-  const parts = `chart ${withMinus(ranked.chart.score)}, landmark ${withMinus(ranked.landmark.score)}`;
+  const parts = partsOf(ranked);
+  const text = parts.map(([name, score]) => `${name} ${withMinus(score)}`).join(", ");
   return (
-    <span class="bar" role="img" aria-label={parts} title={parts}>
-      <span class="chart-part" style={{ width: percent(ranked.chart.score / worst, 1) }} />
-      <span class="landmark-part" style={{ width: percent(ranked.landmark.score / worst, 1) }} />
+    <span class="bar" role="img" aria-label={text} title={text}>
+      {parts.map(([name, score]) => (
+        <span key={name} class={`${name}-part`} style={{ width: percent(score / worst, 1) }} />
+      ))}
     </span>
   );
 }
@@ -19,12 +27,11 @@ export function Scores({ labels, answer }: { labels: string[]; answer: Answer | 
     <div class="scores">
       <p>
         <span class="heading">Scores</span>
-        <span class="key">
-          <i class="chart-part" /> chart
-        </span>
-        <span class="key">
-          <i class="landmark-part" /> landmark
-        </span>
+        {partsOf(answer?.ranking.at(-1)).map(([name]) => (
+          <span key={name} class="key">
+            <i class={`${name}-part`} /> {name}
+          </span>
+        ))}
       </p>
       <table aria-label="Scores" data-testid="scores">
         <tbody>

@@ -3,6 +3,7 @@ import { proxy, type Remote } from "comlink";
 import { Bridge, requireSimd } from "../bridge/bridge";
 import { causeOf } from "../bridge/cause";
 import { follow } from "../bridge/follow";
+import { askToPersist } from "../offline/persist";
 import type { Contents } from "../teaching/classroom";
 import type { Drawing } from "./drawing";
 import type { ReaderApi, Reading } from "./reader.worker";
@@ -85,6 +86,7 @@ export class Reader {
         cause: "Your lessons work until you leave. Download the neuron to keep them.",
       };
     });
+    if (!contents.untouched) askToPersist();
     this.#otherTabs.postMessage("changed");
     return true;
   }

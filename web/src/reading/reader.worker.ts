@@ -5,12 +5,14 @@ import {
   Neuron,
   type RankedClass,
 } from "atlas-neuron";
-import { expose } from "comlink";
 import { flowerOf } from "../bridge/portrait";
+import { serve } from "../bridge/serve";
 import { DataSet } from "../data/data-set";
 import { PIXELS } from "../data/shard-layout";
 import { Classroom } from "../teaching/classroom";
+import { type DigitScore, scoreDigits } from "../teaching/digit-score";
 import * as edits from "../teaching/edits";
+import { browserStore } from "../teaching/storage";
 import type { Sketch } from "./drawing";
 import { checkSize } from "./file-size";
 import { digitFromPicture } from "./picture";
@@ -21,6 +23,7 @@ export interface Reading {
 }
 
 export interface Reasons {
+  answer: string;
   /** How two classes' charts rebuild the image. */
   explanations: Explanation[];
   /** The best few classes, with the image of each one's nearest landmark. */
@@ -34,7 +37,7 @@ const IMAGES_PER_TURN = 50;
 let pretrained: Neuron;
 let classroom: Classroom;
 let digits: DataSet;
-let pretrainedAccuracy: number | undefined;
+let pretrainedScore: DigitScore | undefined;
 
 const imageOf = async (sketch: Sketch) =>
   sketch instanceof Float32Array ? sketch : digitFromStrokes(sketch);
@@ -47,23 +50,22 @@ async function read(sketch: Sketch): Promise<Reading> {
 }
 
 /** `neuron` is asked anew each turn, because a lesson may replace it in between. */
-async function accuracyOf(neuron: () => Neuron): Promise<number> {
+async function scoreOf(neuron: () => Neuron): Promise<DigitScore> {
   const { images, labels } = await digits.test();
-  let right = 0;
+  const answers: string[] = [];
   for (let first = 0; first < labels.length; first += IMAGES_PER_TURN) {
-    const some = labels.slice(first, first + IMAGES_PER_TURN);
-    const rows = images.subarray(first * PIXELS, (first + some.length) * PIXELS);
-    right += Math.round(some.length * neuron().accuracy(rows, some));
+    const rows = images.subarray(first * PIXELS, (first + IMAGES_PER_TURN) * PIXELS);
+    answers.push(...neuron().classify(rows));
     await new Promise((resume) => setTimeout(resume));
   }
-  return right / labels.length;
+  return scoreDigits(neuron().labels, labels.map(String), answers);
 }
 
 const api = {
   /** Resolves to what the pretrained neuron holds. Nothing else may be called before. */
   async load(site: string, onProgress: (loaded: number) => void) {
     pretrained = await Neuron.pretrained({ onProgress });
-    classroom = new Classroom(pretrained);
+    classroom = new Classroom(pretrained, browserStore);
     digits = new DataSet("mnist", site);
     return classroom.contents;
   },
@@ -79,6 +81,7 @@ const api = {
     const known = labels.filter((label) => neuron.labels.includes(label));
     const pair = known.length === 2 ? known : best.slice(0, 2).map(({ label }) => label);
     return {
+      answer: answer.label,
       explanations: pair.map((label) => neuron.explain(image, label)),
       contenders: best.map((it) => ({
         ...it,
@@ -92,8 +95,10 @@ const api = {
 
   /** On MNIST's test images, as the neuron came and as it is. */
   async digitAccuracy() {
-    pretrainedAccuracy ??= await accuracyOf(() => pretrained);
-    return { before: pretrainedAccuracy, now: await accuracyOf(() => classroom.neuron) };
+    pretrainedScore ??= await scoreOf(() => pretrained);
+    const { untouched } = classroom.contents;
+    const now = untouched ? pretrainedScore : await scoreOf(() => classroom.neuron);
+    return { before: pretrainedScore, now };
   },
 
   save: () => classroom.neuron.save(),
@@ -101,7 +106,8 @@ const api = {
   catchUp: () => classroom.change(),
   teach: async (label: string, sketch: Sketch) =>
     classroom.change(edits.teach(label, await imageOf(sketch))),
-  undoLesson: (id: string) => classroom.change(edits.undoLesson(id)),
+  deleteLesson: (id: string) => classroom.change(edits.deleteLesson(id)),
+  forgetLessons: (label: string) => classroom.change(edits.forgetLessons(label)),
   renameClass: (from: string, to: string) => classroom.change(edits.renameClass(from, to)),
   forgetClass: (label: string) => classroom.change(edits.forgetClass(label)),
   forgetPage: (page: number) => classroom.change(edits.forgetPage(page)),
@@ -110,8 +116,10 @@ const api = {
     return classroom.change(edits.openFile(file.name, new Uint8Array(await file.arrayBuffer())));
   },
   reset: () => classroom.change(edits.reset),
+  undo: () => classroom.change(edits.undo),
+  redo: () => classroom.change(edits.redo),
 };
 
 export type ReaderApi = typeof api;
 
-expose(api);
+serve(api);

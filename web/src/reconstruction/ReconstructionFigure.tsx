@@ -2,12 +2,15 @@ import "./reconstruction.css";
 import { useMemo, useState } from "preact/hooks";
 import type { Reader } from "../reading/reader";
 import { SampleDigits } from "../reading/SampleDigits";
+import { Live } from "../ui/Live";
 import { Contenders } from "./Contenders";
 import { Curves } from "./Curves";
 import { Comparison } from "./comparison";
 import { Rebuilds } from "./Rebuilds";
-import { nameOfStep, Scrubber } from "./Scrubber";
+import { Scrubber } from "./Scrubber";
+import { nameOfStep, whyNotTheClosest } from "./standing";
 import { lastStep, leader } from "./steps";
+import { Tally } from "./Tally";
 
 export function ReconstructionFigure({ reader }: { reader: Reader }) {
   const comparison = useMemo(() => new Comparison(reader), [reader]);
@@ -20,12 +23,13 @@ export function ReconstructionFigure({ reader }: { reader: Reader }) {
     );
   }
 
+  const stale = comparison.reasons.stale.value;
   const last = lastStep(pair);
   const step = Math.min(wanted, last);
   return (
     <div class="why">
       <SampleDigits drawing={reader.drawing} />
-      <div class="reconstruction">
+      <Live stale={stale} class="reconstruction">
         <Rebuilds
           pair={pair}
           step={step}
@@ -36,11 +40,14 @@ export function ReconstructionFigure({ reader }: { reader: Reader }) {
         <Scrubber step={step} last={last} onStep={setWanted} />
         <p class="standing" data-testid="standing">
           With {nameOfStep(step)}, the chart of <strong>{leader(pair, step).label}</strong> is
-          closer.
+          closer. {whyNotTheClosest(pair, reasons.answer)}
         </p>
         <Curves pair={pair} step={step} />
-      </div>
-      <Contenders contenders={reasons.contenders} contents={contents} />
+      </Live>
+      <Live stale={stale} class="halves">
+        <Tally pair={pair} />
+        <Contenders contenders={reasons.contenders} contents={contents} />
+      </Live>
     </div>
   );
 }

@@ -1,12 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import { Button, PlayButton } from "../ui/Button";
-import { plural } from "../ui/format";
+import { nameOfStep } from "./standing";
 
 /** The first directions change the picture most, so they stay longest. */
 const pause = (step: number) => 90 + 700 / (1 + step / 2);
-
-export const nameOfStep = (step: number) =>
-  step === 0 ? "the mean alone" : plural(step, "direction");
 
 interface Props {
   step: number;

@@ -1,6 +1,6 @@
-import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { Explanation } from "atlas-neuron";
-import { follow } from "../bridge/follow";
+import { type Followed, follow } from "../bridge/follow";
 import type { Reader } from "../reading/reader";
 import type { Reasons } from "../reading/reader.worker";
 import { SAMPLES } from "../reading/samples";
@@ -12,7 +12,7 @@ const STAND_IN = SAMPLES[4] ?? [];
 
 /** The reasons for the answer to the latest finished drawing. */
 export class Comparison {
-  readonly reasons: ReadonlySignal<Reasons | undefined>;
+  readonly reasons: Followed<Reasons>;
   readonly pair = computed((): Pair | undefined => {
     const [first, second] = this.reasons.value?.explanations ?? [];
     return first && second && [first, second];

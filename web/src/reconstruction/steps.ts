@@ -1,4 +1,5 @@
 import type { Explanation } from "atlas-neuron";
+import type { Point } from "../ui/Plot";
 import type { Pair } from "./comparison";
 
 export const lastStep = (pair: Pair) => Math.max(...pair.map((it) => it.unexplained.length)) - 1;
@@ -12,6 +13,13 @@ export function atStep(explanation: Explanation, step: number) {
     unexplained: explanation.unexplained[index] ?? 0,
   };
 }
+
+/** Its distance after each step up to `last`. */
+export const curveOf = (explanation: Explanation, last: number) =>
+  Array.from(
+    { length: last + 1 },
+    (_, step): Point => [step, atStep(explanation, step).unexplained],
+  );
 
 export function leader([first, second]: Pair, step: number): Explanation {
   return atStep(first, step).unexplained <= atStep(second, step).unexplained ? first : second;

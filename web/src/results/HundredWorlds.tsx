@@ -1,15 +1,43 @@
 import { useState } from "preact/hooks";
 import { brief, percentTick } from "../ui/format";
-import { Plot, type Point } from "../ui/Plot";
+import { type Frame, Plot, type Point } from "../ui/Plot";
 import { Accuracy } from "./Accuracy";
-import { familyOf, inColourOfFamily, Legend, Mark } from "./marks";
+import { type Family, familyOf, inColourOfFamily, Legend, Mark } from "./marks";
 import { type Row, rowsOf } from "./rows";
+import { spread } from "./spread";
 import type { Results } from "./summary";
 
 const WORLDS = 100;
 
+/** The colour says already that it is the neuron. */
+const shortName = (name: string) => name.replace(/^Neuron, | vote/g, "");
+
 const finalOf = ({ ours, published }: Row) => (ours ?? published)?.accuracy ?? 0;
 const isReplay = ({ method }: Row) => ["derpp", "other"].includes(familyOf(method));
+
+const DASHES = [undefined, "6 4", "1 4"];
+const NAMES_WIDTH = 116;
+const NAME_HEIGHT = 13;
+
+/** Curves of one colour differ in their dashes. */
+function dashesOf(row: string, family: Family, rows: Row[]) {
+  const kin = rows.filter(({ method }) => familyOf(method) === family);
+  return DASHES[kin.findIndex((it) => it.row === row) % DASHES.length];
+}
+
+/** Each curve's name, at its end. */
+function Names({ rows, frame: { y, right, bottom } }: { rows: Row[]; frame: Frame }) {
+  const ends = rows.map((row) => y(row.ours?.curve?.at(-1) ?? finalOf(row)));
+  const places = spread(ends, NAME_HEIGHT, bottom);
+  return rows.map(({ row, method, name }, at) => (
+    <g key={row} style={inColourOfFamily(familyOf(method))}>
+      <path class="curve leader" d={`M${right + 9} ${ends[at]}L${right + 18} ${places[at]}`} />
+      <text class="note curve-name" x={right + 21} y={places[at]} dy="0.32em">
+        {shortName(name)}
+      </text>
+    </g>
+  ));
+}
 
 function Curves({ rows, world }: { rows: Row[]; world: number }) {
   const all = rows
@@ -20,7 +48,8 @@ function Curves({ rows, world }: { rows: Row[]; world: number }) {
   return (
     <Plot
       label="Accuracy over the worlds seen so far. The table gives the figures."
-      height={300}
+      height={340}
+      roomOnRight={NAMES_WIDTH}
       x={{ domain: [0, WORLDS], format: String }}
       y={{
         domain: [lowest - margin, highest + margin],
@@ -28,25 +57,33 @@ function Curves({ rows, world }: { rows: Row[]; world: number }) {
       }}
       xTitle="worlds seen"
     >
-      {({ x, y, top, bottom, path }) => (
-        <>
-          <line class="rule" x1={x(world)} x2={x(world)} y1={top} y2={bottom} />
-          {rows.map(({ row, method, ours, published }) => {
-            const family = familyOf(method);
-            const curve = ours?.curve?.map((accuracy, at): Point => [at + 1, accuracy]) ?? [];
-            const here = curve[world - 1];
-            return (
-              <g key={row} style={inColourOfFamily(family)}>
-                <path class="curve thin" d={path(curve)} />
-                {published && (
-                  <Mark published family={family} x={x(WORLDS)} y={y(published.accuracy)} />
-                )}
-                {here && <Mark family={family} x={x(world)} y={y(here[1])} />}
-              </g>
-            );
-          })}
-        </>
-      )}
+      {(frame) => {
+        const { x, y, top, bottom, path } = frame;
+        return (
+          <>
+            <line class="rule" x1={x(world)} x2={x(world)} y1={top} y2={bottom} />
+            {rows.map(({ row, method, ours, published }) => {
+              const family = familyOf(method);
+              const curve = ours?.curve?.map((accuracy, at): Point => [at + 1, accuracy]) ?? [];
+              const here = curve[world - 1];
+              return (
+                <g key={row} style={inColourOfFamily(family)}>
+                  <path
+                    class="curve thin"
+                    d={path(curve)}
+                    stroke-dasharray={dashesOf(row, family, rows)}
+                  />
+                  {published && (
+                    <Mark published family={family} x={x(WORLDS)} y={y(published.accuracy)} />
+                  )}
+                  {here && <Mark family={family} x={x(world)} y={y(here[1])} />}
+                </g>
+              );
+            })}
+            <Names rows={rows} frame={frame} />
+          </>
+        );
+      }}
     </Plot>
   );
 }

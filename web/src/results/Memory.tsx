@@ -9,6 +9,7 @@ import type { Figures, Results } from "./summary";
 
 /** How far below the best accuracy the plot reaches. */
 const ZOOMS = { "The best methods": 0.15, "All methods": 1 };
+const MARGIN = 0.02;
 type Zoom = keyof typeof ZOOMS;
 
 const pointOf = (figures?: Figures): Point | undefined =>
@@ -127,7 +128,10 @@ function MemoryPlot({ results, titles, families, firstZoom }: Props) {
     .filter((it) => !!it);
   const [floats, accuracies] = [points.map((it) => it[0]), points.map((it) => it[1])];
   const best = Math.min(Math.max(...accuracies) + 0.01, 1);
-  const worst = Math.max(Math.min(...accuracies) - 0.02, best - ZOOMS[zoom]);
+  // The chosen method is always in view, however far behind it is.
+  const ofChosen = [chosen?.ours, chosen?.published].flatMap((it) => it?.accuracy ?? []);
+  const floor = Math.min(best - ZOOMS[zoom], Math.min(...ofChosen) - MARGIN);
+  const worst = Math.max(Math.min(...accuracies) - MARGIN, floor);
 
   return (
     <div class="result">

@@ -1,6 +1,7 @@
 import "./teaching.css";
 import type { Reader } from "../reading/reader";
 import { Button } from "../ui/Button";
+import { afterCorrection, hasTaken } from "./look-alikes";
 import { isSame } from "./same";
 
 /** One tap on a class teaches what is on the pad as that class. */
@@ -22,14 +23,14 @@ export function Correction({ reader }: { reader: Reader }) {
           {label}
         </button>
       ))}
-      <p class="aside">
+      <p class="aside" aria-live="polite" data-testid="correction">
         {lesson ? (
           <>
-            <span class="quiet">Learned as {lesson.label}.</span>
+            <span class={hasTaken(lesson) ? "quiet" : "warning"}>{afterCorrection(lesson)}</span>
             <Button
               slight
               label="Undo that"
-              onClick={() => reader.change((neuron) => neuron.undoLesson(lesson.id))}
+              onClick={() => reader.change((neuron) => neuron.deleteLesson(lesson.id))}
             />
           </>
         ) : (

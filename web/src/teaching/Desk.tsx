@@ -20,7 +20,7 @@ export function Desk({ reader }: { reader: Reader }) {
   async function teach(label: string) {
     const taught = drawing.sketch.value;
     // Clears the pad for the next drawing, unless that has begun.
-    if ((await reader.teach(label)) && drawing.sketch.value === taught) drawing.replace([]);
+    if ((await reader.teach(label)) && drawing.sketch.value === taught) drawing.clear();
   }
   return (
     <div class="desk">

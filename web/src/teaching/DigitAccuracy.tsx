@@ -5,7 +5,9 @@ import { follow } from "../bridge/follow";
 import type { Reader } from "../reading/reader";
 import { Failure } from "../ui/Failure";
 import { percent } from "../ui/format";
+import { Live } from "../ui/Live";
 import { useOnScreen } from "../ui/on-screen";
+import { noteOn } from "./digit-score";
 
 /** Measures the neuron whenever it has changed, but only while someone is looking. */
 function watch(reader: Reader) {
@@ -17,10 +19,7 @@ function watch(reader: Reader) {
     return () =>
       reader
         .call((neuron) => neuron.digitAccuracy())
-        .then(
-          (accuracy) => ({ contents, attempt, ...accuracy }),
-          (error) => ({ contents, attempt, failure: causeOf(error) }),
-        );
+        .catch((error) => ({ attempt, failure: causeOf(error) }));
   });
   return { visible, tries, result };
 }
@@ -29,25 +28,29 @@ export function DigitAccuracy({ reader }: { reader: Reader }) {
   const { visible, tries, result } = useMemo(() => watch(reader), [reader]);
   const { box } = useOnScreen(visible);
   const latest = result.value;
-  const current = latest?.contents === reader.contents.value && latest?.attempt === tries.value;
-  const figure = (which: "before" | "now") =>
-    latest && "now" in latest ? percent(latest[which], 1) : "…";
+  const scores = latest && "now" in latest ? latest : undefined;
+  const figure = (which: "before" | "now") => (scores ? percent(scores[which].accuracy, 1) : "…");
 
   return (
-    <div ref={box} data-testid="digit-accuracy" aria-busy={visible.value && !current}>
+    <div ref={box} data-testid="digit-accuracy">
       <p class="heading">Accuracy on MNIST’s digits</p>
-      {latest && "failure" in latest ? (
-        <Failure what="Not measured." cause={latest.failure} onRetry={() => tries.value++} />
-      ) : (
-        <p class="accuracies">
-          <span>
-            <strong data-testid="before">{figure("before")}</strong> as it came
-          </span>
-          <span>
-            <strong data-testid="now">{figure("now")}</strong> now
-          </span>
-        </p>
-      )}
+      <Live stale={result.stale.value}>
+        {latest && "failure" in latest ? (
+          <Failure what="Not measured." cause={latest.failure} onRetry={() => tries.value++} />
+        ) : (
+          <>
+            <p class="accuracies">
+              <span>
+                <strong data-testid="before">{figure("before")}</strong> pretrained
+              </span>
+              <span>
+                <strong data-testid="now">{figure("now")}</strong> now
+              </span>
+            </p>
+            <p class="quiet remark">{scores && noteOn(scores.now)}</p>
+          </>
+        )}
+      </Live>
     </div>
   );
 }

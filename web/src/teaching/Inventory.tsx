@@ -1,16 +1,26 @@
+import type { TargetedKeyboardEvent } from "preact";
 import { Means } from "../atlas/Means";
 import type { Reader } from "../reading/reader";
-import { ConfirmButton } from "../ui/ConfirmButton";
+import { Button } from "../ui/Button";
 import { plural } from "../ui/format";
 import { ClassRow } from "./ClassRow";
 import type { Contents } from "./classroom";
+import { symbolsOfFile } from "./Lessons";
 
-/** The neuron's pages, and the classes that no lesson has touched. */
+/** An open form has the first claim to Escape. */
+function closeOnEscape({ key, target, currentTarget }: TargetedKeyboardEvent<HTMLDetailsElement>) {
+  if (key !== "Escape" || (target as Element).closest("form")) return;
+  currentTarget.open = false;
+  currentTarget.querySelector("summary")?.focus();
+}
+
+/** The neuron's pages, and the classes that it has without the lessons. */
 export function Inventory({ reader, contents }: { reader: Reader; contents: Contents }) {
-  const { pages, labels, lessons } = contents;
-  const others = labels.filter((label) => !lessons.some((lesson) => lesson.label === label));
+  const { pages, baseLabels, lessons } = contents;
+  const listedAbove = symbolsOfFile(contents);
+  const others = baseLabels.filter((label) => !listedAbove.includes(label));
   return (
-    <details>
+    <details onKeyDown={closeOnEscape}>
       <summary>Its {plural(pages.length, "page")} and other classes</summary>
       <ol class="rows">
         {pages.map((page, index) => (
@@ -24,7 +34,8 @@ export function Inventory({ reader, contents }: { reader: Reader; contents: Cont
                     : plural(page.examples, "image")}
                 </span>
               </p>
-              <ConfirmButton
+              <Button
+                deletes
                 slight
                 label="Forget"
                 about={`page ${index + 1}`}
@@ -37,7 +48,7 @@ export function Inventory({ reader, contents }: { reader: Reader; contents: Cont
       </ol>
       <ul class="rows columns">
         {others.map((label) => (
-          <ClassRow key={label} reader={reader} label={label} />
+          <ClassRow key={label} reader={reader} label={label} forgets="class" />
         ))}
       </ul>
     </details>

@@ -1,50 +1,84 @@
 import type { Reader } from "../reading/reader";
-import { Button } from "../ui/Button";
+import { plural } from "../ui/format";
+import { onFirstTap } from "../ui/gestures";
 import { Pixels } from "../ui/Pixels";
 import { ClassRow } from "./ClassRow";
 import type { Contents } from "./classroom";
+import { hasTaken, lookAlikes } from "./look-alikes";
 
-/** The visitor's drawings, class by class. */
-export function Lessons({ reader, contents }: { reader: Reader; contents: Contents }) {
-  const { labels, lessons } = contents;
-  const undo = (id: string) => reader.change((neuron) => neuron.undoLesson(id));
-  const last = lessons.at(-1);
-  const rows = labels
-    .map((label) => ({ label, own: lessons.filter((lesson) => lesson.label === label) }))
-    .filter(({ own }) => own.length > 0);
+interface Props {
+  reader: Reader;
+  contents: Contents;
+}
 
+/** What a file holds beyond the ten digits was once someone's lessons. */
+export const symbolsOfFile = ({ fileName, baseLabels }: Contents) =>
+  fileName === undefined ? [] : baseLabels.filter((label) => !/^\d$/.test(label));
+
+function Drawings({ reader, contents, label }: Props & { label: string }) {
+  const own = contents.lessons.filter((lesson) => lesson.label === label);
+  const warning = lookAlikes(own);
+  return (
+    <ClassRow reader={reader} label={label} forgets="lessons">
+      <div class="drawings">
+        {own.map((lesson, index) => (
+          <button
+            key={lesson.id}
+            type="button"
+            class={hasTaken(lesson) ? "lesson" : "lesson misread"}
+            data-testid="lesson"
+            title="Delete this lesson"
+            aria-label={`Delete lesson ${index + 1} of ${label}`}
+            onClick={onFirstTap(() => reader.change((neuron) => neuron.deleteLesson(lesson.id)))}
+          >
+            <Pixels image={lesson.image} />
+          </button>
+        ))}
+      </div>
+      {warning && <p class="remark warning">{warning}</p>}
+    </ClassRow>
+  );
+}
+
+/** A file keeps no drawings, so the class's mean stands for them. */
+function FromFile({ reader, contents, label }: Props & { label: string }) {
+  const chart = contents.pages.flatMap((page) => page.classes).find((it) => it.label === label);
+  return (
+    <ClassRow reader={reader} label={label} forgets="class">
+      <div class="drawings" data-testid="from-file">
+        <Pixels image={chart?.mean} label={`The mean of ${label}`} />
+        <p class="quiet">From {contents.fileName}</p>
+      </div>
+    </ClassRow>
+  );
+}
+
+function Nothing({ contents: { fileName, pages } }: { contents: Contents }) {
+  return (
+    <p class="waiting">
+      {fileName === undefined
+        ? "None yet."
+        : `Any in ${fileName} are part of its ${plural(pages.length, "page")}, below.`}{" "}
+      Draw a symbol, name it, and press Teach.
+    </p>
+  );
+}
+
+/** The visitor's drawings, class by class, and the symbols that came in a file. */
+export function Lessons(props: Props) {
+  const { labels, lessons } = props.contents;
+  const taught = labels.filter((label) => lessons.some((lesson) => lesson.label === label));
+  const opened = symbolsOfFile(props.contents);
   return (
     <div>
-      <div class="row">
-        <p class="heading">Your lessons</p>
-        <Button
-          slight
-          label="Undo last lesson"
-          icon="undo"
-          disabled={!last}
-          onClick={() => last && undo(last.id)}
-        />
-      </div>
-      {!last && <p class="waiting">None yet. Draw a symbol, name it, and press Teach.</p>}
+      <p class="heading">Your lessons</p>
+      {taught.length + opened.length === 0 && <Nothing contents={props.contents} />}
       <ul class="rows">
-        {rows.map(({ label, own }) => (
-          <ClassRow key={label} reader={reader} label={label}>
-            <div class="drawings">
-              {own.map(({ id, image }, index) => (
-                <button
-                  key={id}
-                  type="button"
-                  class="lesson"
-                  data-testid="lesson"
-                  title="Undo this lesson"
-                  aria-label={`Undo lesson ${index + 1} of ${label}`}
-                  onClick={() => undo(id)}
-                >
-                  <Pixels image={image} />
-                </button>
-              ))}
-            </div>
-          </ClassRow>
+        {taught.map((label) => (
+          <Drawings key={label} label={label} {...props} />
+        ))}
+        {opened.map((label) => (
+          <FromFile key={`file/${label}`} label={label} {...props} />
         ))}
       </ul>
     </div>

@@ -1,5 +1,6 @@
-import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { Button } from "../ui/Button";
+import { onEscape } from "../ui/gestures";
 
 interface Props {
   label: string;
@@ -8,11 +9,11 @@ interface Props {
   initial?: string;
   disabled?: boolean;
   onName: (name: string) => void;
-  children?: ComponentChildren;
+  onCancel?: () => void;
 }
 
 /** Asks for a class's name. */
-export function NameForm({ label, action, initial, disabled, onName, children }: Props) {
+export function NameForm({ label, action, initial, disabled, onName, onCancel }: Props) {
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
   const [text, setText] = useState(initial ?? "");
@@ -25,7 +26,7 @@ export function NameForm({ label, action, initial, disabled, onName, children }:
     if (!disabled) onName(text.trim().normalize());
   }
   return (
-    <form class="name-form" onSubmit={submit}>
+    <form class="name-form" onSubmit={submit} onKeyDown={onCancel && onEscape(onCancel)}>
       <div class="field">
         <label for={id}>{label}</label>
         <input
@@ -44,7 +45,7 @@ export function NameForm({ label, action, initial, disabled, onName, children }:
       <button type="submit" class="button primary" aria-disabled={disabled}>
         {action}
       </button>
-      {children}
+      {onCancel && <Button compact label="Cancel" icon="clear" onClick={onCancel} />}
     </form>
   );
 }

@@ -1,7 +1,8 @@
 import "./teaching.css";
+import { HistoryBar } from "../history/HistoryBar";
+import { persistent } from "../offline/persist";
 import type { Reader } from "../reading/reader";
 import { Button } from "../ui/Button";
-import { ConfirmButton } from "../ui/ConfirmButton";
 import { FileButton } from "../ui/FileButton";
 import type { Contents } from "./classroom";
 import { Desk } from "./Desk";
@@ -10,25 +11,27 @@ import { downloadNeuron, openNeuron } from "./files";
 import { Inventory } from "./Inventory";
 import { Lessons } from "./Lessons";
 
+function Storage({ contents }: { contents: Contents }) {
+  if (contents.unsaved) return <strong>Not stored: download it before you leave.</strong>;
+  if (persistent.value) return "Lessons are kept in this browser until you clear its data.";
+  return "Lessons are stored in this browser, which may clear them without asking. Download keeps the neuron safe.";
+}
+
 function Keeping({ reader, contents }: { reader: Reader; contents: Contents }) {
   return (
     <div>
       <div class="controls">
         <Button label="Download" icon="download" onClick={() => downloadNeuron(reader)} />
         <FileButton label="Open" icon="upload" onFile={(file) => openNeuron(reader, file)} />
-        <ConfirmButton
+        <Button
+          deletes
           label="Reset"
           icon="restart"
           onClick={() => reader.change((neuron) => neuron.reset())}
         />
       </div>
       <p class="quiet keeping" data-testid="keeping">
-        Built on {contents.fileName ?? "the pretrained neuron"}.{" "}
-        {contents.unsaved ? (
-          <strong>Not stored: download it before you leave.</strong>
-        ) : (
-          "Lessons are kept in this browser."
-        )}
+        Built on {contents.fileName ?? "the pretrained neuron"}. <Storage contents={contents} />
       </p>
     </div>
   );
@@ -43,6 +46,12 @@ function Records({ reader }: { reader: Reader }) {
       <DigitAccuracy reader={reader} />
       <Inventory reader={reader} contents={contents} />
       <Keeping reader={reader} contents={contents} />
+      <HistoryBar
+        moves={contents.moves}
+        about="a change to the neuron"
+        onUndo={() => reader.change((neuron) => neuron.undo())}
+        onRedo={() => reader.change((neuron) => neuron.redo())}
+      />
     </div>
   );
 }

@@ -1,27 +1,48 @@
 import type { Neuron } from "atlas-neuron";
 import { byName, type PagePortrait, portray } from "../bridge/portrait";
+import { type History, type Moves, movesOf, startHistory } from "../history/history";
 import type { Edit } from "./edits";
-import { BLANK, type Lesson, type Notebook, readNotebook, writeNotebook } from "./notebook";
-import { learnLessons, loadBase } from "./rebuild";
+import { BLANK, isBlank, type Lesson, type Notebook } from "./notebook";
+import { amend, learnLessons, loadBase } from "./rebuild";
+import type { Revision, Store } from "./storage";
+
+export interface TestedLesson extends Lesson {
+  /** The neuron's answer to the lesson's own image. It is another class if two look alike. */
+  readAs: string;
+}
 
 /** What the pad's neuron holds. */
 export interface Contents {
   labels: string[];
+  /** Those that it would have without the lessons. */
+  baseLabels: string[];
   /** If there are lessons, the last is theirs. */
   pages: PagePortrait[];
-  lessons: Lesson[];
+  lessons: TestedLesson[];
   fileName?: string;
+  /** True if it is the pretrained neuron as it came. */
+  untouched: boolean;
+  moves: Moves;
   /** Why the latest edits are only in this tab's memory, if they are. */
   unsaved?: "full" | "refused";
 }
 
-function describe(neuron: Neuron, { lessons, file }: Notebook): Contents {
-  const pages = Array.from({ length: neuron.pages }, (_, page) => portray(neuron, page));
-  return { labels: neuron.labels.sort(byName), pages, lessons, fileName: file?.name };
+function describe(neuron: Neuron, baseLabels: string[], history: History<Notebook>): Contents {
+  const { lessons, file } = history.present;
+  const readAs = ({ image, label }: Lesson) => neuron.predict(image)[0]?.label ?? label;
+  return {
+    labels: neuron.labels.sort(byName),
+    baseLabels: baseLabels.toSorted(byName),
+    pages: Array.from({ length: neuron.pages }, (_, page) => portray(neuron, page)),
+    lessons: lessons.map((it) => ({ ...it, readAs: readAs(it) })),
+    fileName: file?.name,
+    untouched: isBlank(history.present),
+    moves: movesOf(history),
+  };
 }
 
-const refusalOf = (error: unknown) =>
-  error instanceof DOMException && error.name === "QuotaExceededError" ? "full" : "refused";
+const isFull = (error: unknown) =>
+  error instanceof DOMException && error.name === "QuotaExceededError";
 
 /**
  * The pad's neuron, kept in step with the stored notebook. Each change builds a new neuron beside
@@ -31,16 +52,18 @@ export class Classroom {
   neuron: Neuron;
   contents: Contents;
   readonly #pretrained: Neuron;
+  readonly #store: Store;
   #opened?: { id: string; neuron: Neuron };
-  #stored = BLANK;
+  #stored: Revision = { revision: 0, history: startHistory(BLANK) };
   /** Edits that storage has refused so far. They are tried again with each later one. */
   #unsaved: Edit[] = [];
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(pretrained: Neuron) {
+  constructor(pretrained: Neuron, store: Store) {
     this.#pretrained = pretrained;
+    this.#store = store;
     this.neuron = pretrained.clone();
-    this.contents = describe(pretrained, BLANK);
+    this.contents = describe(pretrained, pretrained.labels, this.#stored.history);
   }
 
   /** Catches up with storage, and makes the edit if there is one. Calls take turns. */
@@ -57,15 +80,18 @@ export class Classroom {
   /** False if another tab wrote in the meantime. */
   async #attempt(edits: Edit[]): Promise<boolean> {
     // Storage that cannot be read cannot be written either, and that is reported.
-    this.#stored = await readNotebook().catch(() => this.#stored);
-    let notebook = this.#stored;
-    for (const edit of edits) notebook = await edit(notebook, (of) => this.#baseOf(of));
+    const read = await this.#store.read().catch(() => this.#stored);
+    // This tab's copy of the same revision may have a history that storage had no room for.
+    if (read.revision !== this.#stored.revision) this.#stored = read;
+    let { history } = this.#stored;
+    for (const edit of edits) history = await edit(history, (of) => this.#outlineOf(of));
 
-    let spare = (await this.#baseOf(notebook)).clone();
+    let spare = await this.#baseOf(history.present);
     try {
-      await learnLessons(spare, notebook.lessons);
-      const contents = describe(spare, notebook);
-      const outcome = edits.length > 0 ? await this.#store(notebook) : "stored";
+      const baseLabels = spare.labels;
+      await learnLessons(spare, history.present.lessons);
+      const contents = describe(spare, baseLabels, history);
+      const outcome = history === this.#stored.history ? "stored" : await this.#save(history);
       if (outcome === "overtaken") return false;
       this.#unsaved = outcome === "stored" ? [] : edits;
       this.contents = outcome === "stored" ? contents : { ...contents, unsaved: outcome };
@@ -76,24 +102,35 @@ export class Classroom {
     }
   }
 
-  async #store(notebook: Notebook) {
-    const next = { ...notebook, revision: this.#stored.revision + 1 };
-    try {
-      if (!(await writeNotebook(next))) return "overtaken";
-      this.#stored = next;
-      return "stored";
-    } catch (error) {
-      return refusalOf(error);
+  /** Short of room it leaves the history out, or deleting could never make any. */
+  async #save(history: History<Notebook>) {
+    const revision = this.#stored.revision + 1;
+    for (const kept of [history, startHistory(history.present)]) {
+      try {
+        if (!(await this.#store.write({ revision, history: kept }))) return "overtaken";
+        this.#stored = { revision, history };
+        return "stored";
+      } catch (error) {
+        if (!isFull(error)) return "refused";
+      }
     }
+    return "full";
   }
 
-  async #baseOf({ file }: Notebook): Promise<Neuron> {
-    if (!file) return this.#pretrained;
-    if (this.#opened?.id !== file.id) {
+  async #outlineOf(notebook: Notebook) {
+    const base = await this.#baseOf(notebook);
+    const { labels, pages } = base;
+    base.dispose();
+    return { labels, pages };
+  }
+
+  /** A copy of the neuron under the lessons, for the caller to dispose of. */
+  async #baseOf({ file, amendments = [] }: Notebook): Promise<Neuron> {
+    if (file && this.#opened?.id !== file.id) {
       const neuron = await loadBase(file.bytes);
       this.#opened?.neuron.dispose();
       this.#opened = { id: file.id, neuron };
     }
-    return this.#opened.neuron;
+    return amend((file && this.#opened?.neuron) ?? this.#pretrained, amendments);
   }
 }

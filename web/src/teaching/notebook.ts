@@ -1,6 +1,4 @@
-// What the browser keeps of the visitor's teaching. docs/page.md describes the stored form, which
-// later versions must go on reading.
-import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+// All that a visitor has taught the pad's neuron. It is never changed in place.
 
 export interface Lesson {
   id: string;
@@ -16,42 +14,23 @@ export interface NeuronFile {
   bytes: Uint8Array;
 }
 
+/** A change to the neuron under the lessons. */
+export type Amendment =
+  | { kind: "rename"; from: string; to: string }
+  | { kind: "forget class"; label: string }
+  | { kind: "forget page"; page: number };
+
 export interface Notebook {
-  /** Counts the writes, so that a tab can tell when another has been there. */
-  revision: number;
   lessons: Lesson[];
   file?: NeuronFile;
+  /** Made in this order to the file's neuron, or to the pretrained one. */
+  amendments?: Amendment[];
 }
 
-interface Schema extends DBSchema {
-  notebook: { key: "current"; value: Notebook };
-}
+export const BLANK: Notebook = { lessons: [] };
 
-export const BLANK: Notebook = { revision: 0, lessons: [] };
+export const isBlank = ({ lessons, file, amendments }: Notebook) =>
+  lessons.length === 0 && !file && !amendments;
 
 /** `crypto.randomUUID` would be missing where the page is served over plain HTTP. */
 export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
-
-/** Holds no connection between uses, so that it never blocks a later version's upgrade. */
-async function withDatabase<Result>(use: (database: IDBPDatabase<Schema>) => Promise<Result>) {
-  const database = await openDB<Schema>("atlas-neuron", 1, {
-    upgrade: (fresh) => void fresh.createObjectStore("notebook"),
-  });
-  return use(database).finally(() => database.close());
-}
-
-export const readNotebook = () =>
-  withDatabase(async (database) => (await database.get("notebook", "current")) ?? BLANK);
-
-/** Writes nothing, and says so, unless the stored notebook is the revision before this one. */
-export const writeNotebook = (notebook: Notebook) =>
-  withDatabase(async (database) => {
-    const { store, done } = database.transaction("notebook", "readwrite");
-    async function writeIfNext() {
-      const isNext = ((await store.get("current")) ?? BLANK).revision + 1 === notebook.revision;
-      if (isNext) await store.put(notebook, "current");
-      return isNext;
-    }
-    const [written] = await Promise.all([writeIfNext(), done]);
-    return written;
-  });

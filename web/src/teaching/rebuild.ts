@@ -1,6 +1,6 @@
 import { Neuron, variations } from "atlas-neuron";
 import { PIXELS } from "../data/shard-layout";
-import type { Lesson } from "./notebook";
+import type { Amendment, Lesson } from "./notebook";
 
 /** Bent copies that are learned with each drawing. */
 const VARIATIONS = 15;
@@ -12,11 +12,37 @@ export async function loadBase(bytes: Uint8Array): Promise<Neuron> {
     if (neuron.inputSize !== PIXELS) {
       throw new Error(`that neuron reads ${neuron.inputSize} numbers, not 28 by 28 pixels`);
     }
-    if (neuron.labels.length === 0) throw new Error("that would leave the neuron without a class");
     neuron.flush();
     return neuron;
   } catch (error) {
     neuron.dispose();
+    throw error;
+  }
+}
+
+/** A later release may ship another pretrained neuron, so what is not there is passed over. */
+function apply(neuron: Neuron, amendment: Amendment) {
+  switch (amendment.kind) {
+    case "rename":
+      if (neuron.labels.includes(amendment.from)) neuron.renameLabel(amendment.from, amendment.to);
+      break;
+    case "forget class":
+      if (neuron.labels.includes(amendment.label)) neuron.forgetLabel(amendment.label);
+      break;
+    case "forget page":
+      if (amendment.page < neuron.pages) neuron.forgetPage(amendment.page);
+  }
+}
+
+/** An amended copy. */
+export function amend(base: Neuron, amendments: Amendment[]): Neuron {
+  const copy = base.clone();
+  try {
+    for (const amendment of amendments) apply(copy, amendment);
+    if (copy.labels.length === 0) throw new Error("that would leave the neuron without a class");
+    return copy;
+  } catch (error) {
+    copy.dispose();
     throw error;
   }
 }

@@ -1,4 +1,5 @@
 import "./button.css";
+import { onFirstTap } from "./gestures";
 
 const ICONS = {
   play: "M5 3l8 5-8 5z",
@@ -6,6 +7,7 @@ const ICONS = {
   back: "M10 3.5L5.5 8l4.5 4.5",
   forward: "M6 3.5L10.5 8 6 12.5",
   undo: "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7",
+  redo: "M10 3l3 3-3 3M13 6H6.5a3.5 3.5 0 000 7H9",
   clear: "M4 4l8 8M12 4l-8 8",
   plus: "M8 3v10M3 8h10",
   step: "M4 3.5L9 8l-5 4.5M12 3.5v9",
@@ -27,12 +29,15 @@ export interface ButtonProps {
   /** Show the icon alone. The label stays as the button's name and tooltip. */
   compact?: boolean;
   primary?: boolean;
+  /** A double tap then counts once. */
+  deletes?: boolean;
   disabled?: boolean;
   onClick: () => void;
 }
 
 export function Button(props: ButtonProps) {
-  const { label, about, icon, compact, primary, slight, disabled, onClick } = props;
+  const { label, about, icon, compact, primary, slight, deletes, disabled, onClick } = props;
+  const press = deletes ? onFirstTap(onClick) : onClick;
   // A truly disabled button would drop the keyboard's focus just after it was pressed.
   return (
     <button
@@ -41,7 +46,7 @@ export function Button(props: ButtonProps) {
       aria-disabled={disabled}
       aria-label={about ? `${label} ${about}` : label}
       title={compact ? label : undefined}
-      onClick={disabled ? undefined : onClick}
+      onClick={disabled ? undefined : press}
     >
       {icon && (
         <svg viewBox="0 0 16 16" aria-hidden="true">

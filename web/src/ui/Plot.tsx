@@ -35,6 +35,8 @@ interface Props {
   x: Axis;
   y: Axis;
   xTitle?: string;
+  /** Pixels to leave free for labels. */
+  roomOnRight?: number;
   children: (frame: Frame) => ComponentChildren;
 }
 
@@ -60,13 +62,13 @@ function useSize() {
 }
 
 /** Axes at the container's true width, so that text keeps its size on a phone. */
-export function Plot({ label, height: usual, xTitle, children, ...axes }: Props) {
+export function Plot({ label, height: usual, xTitle, roomOnRight = 0, children, ...axes }: Props) {
   const { box, width, height } = useSize();
   const { top } = MARGIN;
   const left = axes.y.ticks?.length === 0 ? MARGIN.right : MARGIN.left;
-  const right = width - MARGIN.right;
+  const right = width - MARGIN.right - roomOnRight;
   const bottom = height - MARGIN.bottom - (xTitle ? TITLE_HEIGHT : 0);
-  const { scale: x, ticks: xTicks } = lay(axes.x, [left, right], width / 90);
+  const { scale: x, ticks: xTicks } = lay(axes.x, [left, right], (width - roomOnRight) / 90);
   const { scale: y, ticks: yTicks } = lay(axes.y, [bottom, top], 4);
   const path = (points: Point[]) =>
     line().digits(1)(points.map((point) => [x(point[0]), y(point[1])])) ?? "";

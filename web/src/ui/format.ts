@@ -20,3 +20,15 @@ export const withMinus = (value: number, digits = 1) => value.toFixed(digits).re
 
 export const withSign = (value: number, digits = 1) =>
   (value > 0 ? "+" : "") + withMinus(value, digits);
+
+/** A name that the visitor gave, set apart from the sentence around it. */
+export const quoted = (name: string) => `“${name}”`;
+
+const MOST_NAMED = 10;
+
+/** "a, b and c". A long list ends with how many more there are. */
+export function inWords(items: string[]): string {
+  const rest = items.length - MOST_NAMED;
+  const named = rest > 0 ? [...items.slice(0, MOST_NAMED), `${count(rest)} more`] : items;
+  return new Intl.ListFormat("en-GB").format(named);
+}

@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { download, withTimeout } from "../../web/src/data/download.ts";
+
+const REPLIES = {
+  "/silent": () => {},
+  "/stalled": (response) => response.write("half"),
+  "/cut": (response) => response.write("half", () => response.destroy()),
+  "/busy": (response) => response.writeHead(503).end(),
+  "/text": (response) => response.end("not JSON"),
+};
+const server = createServer(({ url }, response) => REPLIES[url](response)).listen(0, "127.0.0.1");
+await once(server, "listening");
+const at = (name) => new URL(`http://127.0.0.1:${server.address().port}/${name}`);
+after(() => server.close().closeAllConnections());
+
+test("a server that falls silent is given up, before or during its answer", async () => {
+  for (const name of ["silent", "stalled"]) {
+    await assert.rejects(
+      withTimeout(fetch, 200)(at(name)).then((response) => response.text()),
+      {
+        name: "DownloadError",
+        message: `${name} could not be downloaded: the server does not answer`,
+      },
+    );
+  }
+});
+
+test("a slow download is not, and keeps its type", async () => {
+  async function* trickle(signal) {
+    for (const byte of Buffer.from("slowly")) yield sleep(40, Uint8Array.of(byte), { signal });
+  }
+  const headers = { "content-type": "application/wasm" };
+  const slow = async (_, { signal }) =>
+    new Response(ReadableStream.from(trickle(signal)), { headers });
+  const response = await withTimeout(slow, 100)("slow");
+  assert.equal(response.headers.get("content-type"), "application/wasm");
+  assert.equal(await response.text(), "slowly");
+});
+
+test("each other failure names the file and its cause", async () => {
+  const causes = { cut: /^cut .*no connection/, busy: /^busy .*HTTP 503/, text: /^text .*damaged/ };
+  for (const [name, message] of Object.entries(causes)) {
+    const json = download(at(name), (response) => response.json());
+    await assert.rejects(json, { name: "DownloadError", message });
+  }
+});

@@ -1,0 +1,22 @@
+// What the page says when a lesson has not taken.
+import { inWords, quoted } from "../ui/format";
+import type { TestedLesson } from "./classroom";
+
+type Tested = Pick<TestedLesson, "label" | "readAs">;
+
+export const hasTaken = ({ label, readAs }: Tested) => label === readAs;
+
+/** Under the answer to a drawing that has just been corrected. */
+export function afterCorrection(lesson: Tested): string {
+  if (hasTaken(lesson)) return `Learned as ${lesson.label}.`;
+  return `Still read as ${quoted(lesson.readAs)}: that and ${quoted(lesson.label)} look alike.`;
+}
+
+/** Under the lessons of one class. Nothing if all have taken. */
+export function lookAlikes(lessons: Tested[]): string | undefined {
+  const misread = lessons.filter((lesson) => !hasTaken(lesson));
+  if (misread.length === 0) return undefined;
+  const rivals = inWords([...new Set(misread.map(({ readAs }) => quoted(readAs)))]);
+  const which = lessons.length === 1 ? "This one" : `${misread.length} of these`;
+  return `${which} ${misread.length === 1 ? "is" : "are"} still read as ${rivals}: they look alike.`;
+}
