@@ -30,7 +30,7 @@ while(headers)
   list(APPEND headers ${includes})
 endwhile()
 
-install(FILES ${ATLAS_PRETRAINED} DESTINATION ${data})
+install(FILES ${ATLAS_PRETRAINED} ${PROJECT_SOURCE_DIR}/models/digits.atlas DESTINATION ${data})
 install(FILES LICENSE TYPE DOC)
 if(ATLAS_COMMAND)
   # The shared libraries it was linked with need not be in the system's folders.

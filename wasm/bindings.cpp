@@ -139,15 +139,16 @@ val chart(const Neuron& neuron, size_t page, const std::string& label) {
                  {"page", val(page)},
                  {"examples", val(static_cast<double>(entry.examples()))},
                  {"landmarks", val(entry.landmarkCount())},
-                 {"mean", typedArray(entry.chart()->mean())},
-                 {"directions", rowArrays(entry.chart()->directions())},
+                 {"mean", typedArray<float>(neuron.decode(asConstView(entry.chart()->mean()))[0])},
+                 {"directions", rowArrays(neuron.decode(entry.chart()->directions()))},
                  {"deviations", val::array(entry.chart()->deviations())}});
 }
 
 val morphChart(const Neuron& neuron, size_t page, const std::string& label, const val& amounts) {
   const Chart* found = neuron.entry(page, label).chart();
   if (found == nullptr) fail("a lookup table has no charts");
-  return typedArray<float>(morph(*found, Images(amounts, 1).numbers()));
+  const std::vector<float> row = morph(*found, Images(amounts, 1).numbers());
+  return typedArray<float>(neuron.decode(asConstView(row))[0]);
 }
 
 val prototypes(const Neuron& neuron) {

@@ -147,7 +147,7 @@ void drawCharts(const Neuron& neuron, const InspectOptions& options) {
         if (const Chart* chart = neuron.entry(page, label).chart()) charts.push_back(chart);
       }
     }
-    return sheetOf(pages, neuron.settings());
+    return sheetOf(pages, neuron);
   });
   replaceFile(options.png, encodePng(sheet));
 }

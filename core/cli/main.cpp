@@ -17,7 +17,7 @@ int run(int argc, char** argv) {
       "Examples:\n"
       "atlas train flowers.csv --out flowers.atlas\n"
       "atlas eval flowers.atlas more-flowers.csv\n"
-      "atlas predict pretrained.atlas photo.jpg --digit");
+      "atlas predict digits.atlas photo.jpg --digit");
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return "atlas: " + printable(error.what()) + " (see --help)\n";
   });

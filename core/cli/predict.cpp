@@ -236,7 +236,7 @@ void addPredict(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("predict", "Give each picture or row its label");
   command.footer(
       "Examples:\n"
-      "atlas predict pretrained.atlas photo.jpg scans/ --digit\n"
+      "atlas predict digits.atlas photo.jpg scans/ --digit\n"
       "atlas predict flowers.atlas new.csv --csv > answers.csv");
   command.add_option("MODEL", options->model, "An .atlas file")->required();
   command.add_option("FILE", options->files, "Pictures, folders of them, or IDX, CSV or NPY files")

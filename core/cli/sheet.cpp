@@ -82,8 +82,8 @@ Picture sheetOf(const PrototypeMap& map) {
   return sheet;
 }
 
-Picture sheetOf(const std::vector<std::vector<const Chart*>>& pages, const Settings& settings) {
-  const Tiling tiling = Tiling::of(settings);
+Picture sheetOf(const std::vector<std::vector<const Chart*>>& pages, const Neuron& neuron) {
+  const Tiling tiling = Tiling::of(neuron.settings());
   const size_t step = tiling.extent() + kTileGap;
   size_t lines = 0;
   size_t tiles = 0;
@@ -103,8 +103,9 @@ Picture sheetOf(const std::vector<std::vector<const Chart*>>& pages, const Setti
   size_t top = kTileGap;
   for (const auto& charts : pages) {
     for (const Chart* chart : charts) {
+      const Matrix frame = neuron.decode(chart->frame());
       for (size_t i = 0; i < std::min(tiles, 1 + chart->rank()); ++i) {
-        drawTile(chart->frame()[i], tiling, i == 0, sheet, kTileGap + i * step, top);
+        drawTile(frame[i], tiling, i == 0, sheet, kTileGap + i * step, top);
       }
       top += step;
     }

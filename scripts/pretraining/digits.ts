@@ -1,8 +1,8 @@
 // The digits that the pretrained neuron learns from and is measured on.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { digitFromStrokes, type Stroke } from "atlas-neuron";
+import { readStrokes } from "./strokes.ts";
 
 export const inputSize = 784;
 
@@ -24,14 +24,13 @@ export function readMnist(part: "train" | "t10k"): Digit[] {
   }));
 }
 
-/** From gzipped JSON lines of `label`, `writer` and `strokes`. */
 export function readPens(path: string): Promise<PenDigit[]> {
-  const lines = gunzipSync(readFileSync(path)).toString().trim().split("\n");
   return Promise.all(
-    lines.map(async (line) => {
-      const { label, writer, strokes } = JSON.parse(line);
-      return { label, writer, image: await digitFromStrokes(strokes) };
-    }),
+    readStrokes(path).map(async ({ label, writer, strokes }) => ({
+      label: Number(label),
+      writer,
+      image: await digitFromStrokes(strokes),
+    })),
   );
 }
 

@@ -24,7 +24,7 @@ import {
   withOptions,
 } from "./cells.ts";
 import { meanOf } from "./figures.ts";
-import { type Options, row } from "./rows.ts";
+import { type Options, type Row, row } from "./rows.ts";
 import type { Run } from "./store.ts";
 
 const plus: Entry = ["plus", "atlas-plus"];
@@ -47,6 +47,25 @@ function withPages(benchmark: string, method: string, options?: Options): Cell {
     return `${percent(share)}, ${whole(pages)} ${pages === 1 ? "page" : "pages"}`;
   };
   return { rows: [row(benchmark, method, options)], show };
+}
+
+const calibration = (of: Row) =>
+  figure(
+    of,
+    (run) => run.calibrationError,
+    (error) => error.toFixed(3),
+  );
+
+function pixelsAndEdges(
+  title: string,
+  benchmark: string,
+  pixels?: Options,
+  edges?: Options,
+): Cell[] {
+  const rows = [pixels, { input: "drawings", ...edges }].map((options) =>
+    row(benchmark, "atlas-plus", options),
+  );
+  return [title, ...rows.flatMap((of) => [accuracy(of), floats(of)])];
 }
 
 export const plusTables: Table[] = [
@@ -140,14 +159,37 @@ export const plusTables: Table[] = [
   },
   {
     name: "calibration",
-    seeds: 5,
-    lines: grid(sixBenchmarks, [plus, paper], (of) =>
-      figure(
-        of,
-        (run) => run.calibrationError,
-        (error) => error.toFixed(3),
-      ),
+    seeds: 3,
+    lines: grid(
+      [...threeDataSets, "rotated-mnist"],
+      withOptions({ worlds: 2 }, [plus, paper]),
+      calibration,
     ),
+  },
+  {
+    name: "calibration-photographs",
+    seeds: 1,
+    lines: grid(
+      ["split-cifar10", "split-cifar100"],
+      [variant("plus", { "test-set": true })],
+      calibration,
+    ),
+  },
+  {
+    name: "drawings",
+    seeds: 5,
+    lines: [
+      ["", "On pixels", "Floats", "On edges", "Floats"],
+      ...["split-mnist", "split-fashion", "split-kmnist", "rotated-mnist"].map((benchmark) =>
+        pixelsAndEdges(titleOf(benchmark), benchmark),
+      ),
+      pixelsAndEdges(
+        "Split MNIST, small",
+        "split-mnist",
+        { directions: 8, landmarks: 128 },
+        { directions: 18, landmarks: 99, deskew: "on" },
+      ),
+    ],
   },
   {
     name: "merging",

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <functional>
 #include <limits>
+#include <numbers>
 #include <numeric>
 
 #include "atlas/math/kernels.hpp"
@@ -35,6 +36,7 @@ class Check {
       rows(size);
       columns(size);
       patchResponses(size);
+      edges(size);
       if (size > 0) searches(size);
       if (size > 0) eigenpairs(size);
     }
@@ -152,6 +154,27 @@ class Check {
     expectMatrix(
         "addTriangle", 1, size, [&](View out) { addTriangle(out[0], squares[0], 1); },
         [&](size_t, size_t j) { return 1 + std::max(0.0, mean - distance(j)); });
+  }
+
+  /// By the gradient's angle: the law of sines gives its part along each neighbouring direction.
+  void edges(size_t width) {
+    const Matrix padded = noise(5, width + 2);
+    expectMatrix(
+        "edgePlanes", 3, kEdgeDirections * width, [&](View out) { edgePlanes(padded, out); },
+        [&](size_t y, size_t j) {
+          const size_t x = j % width;
+          const size_t plane = j / width;
+          double right = 0;
+          double down = 0;
+          for (size_t i = 0; i < 3; ++i) {
+            right += (i == 1 ? 2.0 : 1.0) * (padded[y + i][x + 2] - padded[y + i][x]);
+            down += (i == 1 ? 2.0 : 1.0) * (padded[y + 2][x + i] - padded[y][x + i]);
+          }
+          const double step = std::numbers::pi / 4;
+          const double off = std::abs(std::remainder(
+              std::atan2(down, right) - step * static_cast<double>(plane), 8 * step));
+          return off < step ? std::hypot(right, down) * std::sin(step - off) / std::sin(step) : 0;
+        });
   }
 
   void rows(size_t size) {

@@ -75,8 +75,10 @@ Distances plusDistances(const Entry& entry, const Vector& x) {
   double absorbed = 0;
   for (const size_t i : nearest) absorbed += entry.landmarks().absorbed(i) / 12.0;
   const double average = static_cast<double>(entry.examples()) / static_cast<double>(points.size());
+  const double hull =
+      toHull(placed.coordinates, pick(points, nearest)) * std::pow(average / absorbed, 0.2);
   return {away(nearest[0]), placed.unexplained,
-          toHull(placed.coordinates, pick(points, nearest)) * std::pow(average / absorbed, 0.2)};
+          std::min(hull, 10 * (away(nearest[0]) + placed.unexplained))};
 }
 
 Vector plusScores(const Neuron& neuron, ConstRow input) {

@@ -13,7 +13,7 @@ import {
   unwrap,
 } from "./checks.js";
 import { loadCore } from "./core.js";
-import { readPatchLayer, readPretrained } from "./pretrained.js";
+import { readDigits, readPatchLayer, readPretrained } from "./pretrained.js";
 import { flatRows, floatsOf } from "./rows.js";
 import type {
   Answer,
@@ -104,7 +104,14 @@ export class Neuron {
     return new Neuron((await loadCore()).load(bytes));
   }
 
-  /** The neuron that ships with the package. It reads handwritten digits. */
+  /** A neuron that reads written and typed digits by their edges. It ships with the package. */
+  static async forDigits(options: PretrainedOptions = {}): Promise<Neuron> {
+    checkOptions(options, ["onProgress"]);
+    const [bytes] = await Promise.all([readDigits(options), loadCore()]);
+    return Neuron.load(bytes);
+  }
+
+  /** A neuron that reads handwritten digits by their pixels. `forDigits` makes half its errors. */
   static async pretrained(options: PretrainedOptions = {}): Promise<Neuron> {
     checkOptions(options, ["onProgress"]);
     const [bytes] = await Promise.all([readPretrained(options), loadCore()]);

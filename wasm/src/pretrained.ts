@@ -1,4 +1,4 @@
-import { pretrainedBytes } from "./pretrained-size.js";
+import { digitsBytes, pretrainedBytes } from "./pretrained-size.js";
 import type { PretrainedOptions } from "./types.js";
 
 interface NodeProcess {
@@ -31,16 +31,28 @@ async function download(
   return new Uint8Array(await new Response(response.body.pipeThrough(counter)).arrayBuffer());
 }
 
-/** The bytes of the neuron that ships with the package. */
-export async function readPretrained({ onProgress }: PretrainedOptions): Promise<Uint8Array> {
-  const url = new URL("./pretrained.atlas", import.meta.url);
-  // The size is known from the build: behind gzip, Content-Length counts other bytes.
-  const report = (loaded: number) => onProgress?.(loaded, pretrainedBytes);
+/** `size` is known from the build: behind gzip, Content-Length counts other bytes. */
+async function readShipped(
+  url: URL,
+  size: number,
+  { onProgress }: PretrainedOptions,
+): Promise<Uint8Array> {
+  const report = (loaded: number) => onProgress?.(loaded, size);
   report(0);
   if (url.protocol !== "file:") return download(url, "the pretrained neuron", report);
   const bytes = await readLocal(url);
   report(bytes.length);
   return bytes;
+}
+
+/** The bytes of the neuron that reads digits by their edges. */
+export function readDigits(options: PretrainedOptions): Promise<Uint8Array> {
+  return readShipped(new URL("./digits.atlas", import.meta.url), digitsBytes, options);
+}
+
+/** The bytes of the neuron that reads them by their pixels. */
+export function readPretrained(options: PretrainedOptions): Promise<Uint8Array> {
+  return readShipped(new URL("./pretrained.atlas", import.meta.url), pretrainedBytes, options);
 }
 
 /** The bytes of the blank neuron for photographs. */

@@ -2,7 +2,7 @@
 export type Preset = "paper" | "plus";
 
 /** What a neuron's rows are. */
-export type InputKind = "pixels" | "features" | "photographs" | "embeddings";
+export type InputKind = "pixels" | "drawings" | "features" | "photographs" | "embeddings";
 
 /** A plain array or any typed array. */
 export type Numbers = ArrayLike<number> | ArrayLike<bigint>;

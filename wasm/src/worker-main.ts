@@ -33,6 +33,9 @@ const extras = {
   async load(file: Uint8Array | ArrayBuffer) {
     neuron = await Neuron.load(file);
   },
+  async forDigits() {
+    neuron = await Neuron.forDigits({ onProgress: (...progress) => send({ progress }) });
+  },
   async pretrained() {
     neuron = await Neuron.pretrained({ onProgress: (...progress) => send({ progress }) });
   },

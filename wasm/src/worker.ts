@@ -44,6 +44,11 @@ export class NeuronWorker {
     return new NeuronWorker().#open("load", [file]);
   }
 
+  static async forDigits(options: PretrainedOptions = {}): Promise<NeuronWorker> {
+    checkOptions(options, ["onProgress"]);
+    return new NeuronWorker(options.onProgress).#open("forDigits", []);
+  }
+
   static async pretrained(options: PretrainedOptions = {}): Promise<NeuronWorker> {
     checkOptions(options, ["onProgress"]);
     return new NeuronWorker(options.onProgress).#open("pretrained", []);

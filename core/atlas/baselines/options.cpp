@@ -13,13 +13,14 @@ namespace {
 constexpr double kLargest = 1e9;
 
 constexpr auto kInfos = std::to_array<OptionInfo>({
-    {"input", "pixels|features|embeddings", "What the rows are"},
+    {"input", "pixels|drawings|features|embeddings", "What the rows are"},
     {"landmarks", "N", "Landmarks, or centroids, per class and page"},
     {"directions", "N", "Directions per chart, or of LDA's covariance"},
     {"vote", "calibrated|hand-set", "How the vote gets its weights"},
     {"forks", "batches|windows", "Decide on forks per batch, or per window of fixed size"},
     {"space", "code|chart", "Keep landmarks in the random code, or on their chart"},
     {"root", "on|off", "Take the root of the pixels, and scale images to unit length"},
+    {"deskew", "on|off", "Straighten the slant of each image"},
     {"hull", "N", "Landmarks in the local hull, or 0 for none"},
     {"shared", "on|off", "Add a covariance shared by all classes (on with patches)"},
     {"prototypes", "N", "Prototypes in the patch layer of plus"},

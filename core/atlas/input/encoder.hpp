@@ -21,6 +21,9 @@ class Encoder {
   virtual size_t width() const = 0;
   /// It must be ready.
   virtual Matrix encode(ConstView inputs) const = 0;
+  /// Encoded rows, or a chart's directions, for showing. It is linear, and by default changes
+  /// nothing.
+  virtual Matrix decode(ConstView rows) const { return Matrix(rows); }
   /// Throws unless it can encode these numbers: by default, unless they are finite and in range.
   virtual void check(ConstView inputs) const;
 

@@ -73,6 +73,11 @@ void poolLine(ConstView even, ConstView odd, float threshold, ConstView weights,
 /// sums += max(0, the mean of d − d), where d = √(squares + offset). `squares` becomes d.
 void addTriangle(Row sums, Row squares, float offset);
 
+constexpr size_t kEdgeDirections = 8;
+/// Writes each pixel's Sobel gradient as a sum of the two nearest of eight directions, clockwise
+/// from the right. `padded` has a rim of one pixel. The planes lie side by side, one a direction.
+void edgePlanes(ConstView padded, View planes);
+
 inline Matrix product(ConstView a, ConstView b) {
   Matrix out = Matrix::uninitialized(a.rows(), b.cols());
   multiply(a, b, out);

@@ -6,6 +6,7 @@
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/threads.hpp"
 #include "atlas/neuron/state.hpp"
+#include "atlas/pictures/filters.hpp"
 
 namespace atlas {
 namespace {
@@ -214,7 +215,19 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
     why.evidence.distances.landmark = nearest.distance;
   }
   why.landmark = best->landmarkAsRow(why.evidence.landmarkIndex);
+  for (Matrix* steps : {&why.reconstructions, &why.leftovers}) *steps = decode(*steps);
+  for (std::vector<float>* one : {&why.input, &why.landmark}) {
+    if (!one->empty()) *one = valuesOf(decode(asConstView(*one)));
+  }
   return why;
+}
+
+Matrix Neuron::decode(ConstView rows) const {
+  if (rows.rows() == 0) return {};
+  if (const size_t width = state_->encoder->width(); rows.cols() != width) {
+    fail("a chart's rows have ", width, " numbers, not ", rows.cols());
+  }
+  return state_->encoder->decode(rows);
 }
 
 }  // namespace atlas

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "atlas/input/edge_encoder.hpp"
 #include "atlas/input/embedding_encoder.hpp"
 #include "atlas/input/patch_encoder.hpp"
 #include "atlas/input/pixel_encoder.hpp"
@@ -13,6 +14,18 @@ namespace {
 
 Polymorphic<Encoder> pixelEncoder(const Settings& s) {
   return PixelEncoder(s.inputSize, {s.deskew, s.columns, s.root});
+}
+
+Polymorphic<Encoder> edgeEncoder(const Settings& s) {
+  if (s.root || !s.columns.empty()) fail("drawings are read by their edges: root does not apply");
+  return EdgeEncoder(s.inputSize, s.deskew);
+}
+
+/// Its rows are half as long as MNIST's, so the same floats buy more of both.
+void adaptToDrawings(Settings& s) {
+  s.root = false;
+  if (s.presetName() == "plus")
+    s.replaceDefaults({.landmarks = 750, .directions = 40, .hull = s.hull});
 }
 
 Polymorphic<Encoder> patchEncoder(const Settings& s) {
@@ -46,6 +59,7 @@ constexpr auto kInputKinds = std::to_array<InputKind>({
     {"pixels", pixelEncoder},
     // A feature's size is part of what it says, where a picture's brightness is not.
     {"features", pixelEncoder, [](Settings& s) { s.root = false; }},
+    {"drawings", edgeEncoder, adaptToDrawings},
     {"photographs", patchEncoder, [](Settings& s) { s.usePatches(); }},
     {"embeddings", embeddingEncoder, adaptToEmbeddings},
     {"table", tableEncoder, adaptToTable},

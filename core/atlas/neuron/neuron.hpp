@@ -72,6 +72,8 @@ class Neuron {
   /// How many of the rows `classify` gives their label.
   size_t countCorrect(ConstView inputs, std::span<const std::string> truths) const;
   Explanation explain(ConstRow input, const std::string& label) const;
+  /// A chart's mean or directions as `explain` shows them: for drawings, as ink.
+  Matrix decode(ConstView rows) const;
 
   Bytes save(Encoding encoding = Encoding::exact) const;
   static Neuron load(std::span<const uint8_t> file);

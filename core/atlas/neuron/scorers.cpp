@@ -68,7 +68,7 @@ bool fitsOwnWeights(const Settings& settings) {
 Scorers::Scorers(const Settings& settings, Vote vote, Knowledge knowledge)
     : vote_(std::move(vote)),
       knowledge_(std::move(knowledge)),
-      expectations_(knowledge_, settings.input == "pixels") {
+      expectations_(knowledge_, settings.input == "pixels" || settings.input == "drawings") {
   size_t first = 0;
   for (const ScorerKind& kind : kScorerKinds) {
     if (!kind.applies(settings)) continue;

@@ -113,7 +113,8 @@ void Settings::useInput(std::string_view kind) {
 
 void Settings::useFeatures(const ColumnSurvey& survey) {
   if (survey.cols() != inputSize) fail("the sample must have rows of ", inputSize, " numbers");
-  if (input == "embeddings" || isTable()) return;  // A sample decides nothing for these.
+  if (input == "embeddings" || input == "drawings" || isTable())
+    return;  // A sample decides nothing for these.
   if (input == "pixels") useInput("features");
   columns = survey.scale();
   origin = {Origin::Kind::features, std::max(survey.highest(), -survey.lowest())};

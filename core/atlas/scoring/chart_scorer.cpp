@@ -14,6 +14,10 @@ enum ChartTerm : uint8_t { kAlongChart, kOffChart, kToHull, kChartTerms };
 // distance to its landmark.
 constexpr float kMostShareGained = 0.55F;
 
+// The ridge keeps a hull away from its own corners. Without a cap, an input that was taught could
+// lose to a class that only surrounds it.
+constexpr float kMostHullRatio = 10;
+
 float costSoFar(const TermColumns& out, size_t row, Label label, ConstRow weights) {
   return out.match(row, label).found() ? costOf(out.distances(row, label), weights) : kFar;
 }
@@ -51,12 +55,12 @@ void ChartScorer::search(ChartReadings& readings, ConstRow weights, const Wanted
     const std::vector<Nearest> found = group.nearestOnChart(hull_);
     for (size_t i = 0; i < found.size(); ++i) {
       const size_t row = group.rows[i];
+      const float distance = found[i].distance + group.unexplained[i];
       const std::array<float, kChartTerms> here{found[i].distance, group.unexplained[i],
-                                                found[i].hull};
+                                                std::min(found[i].hull, kMostHullRatio * distance)};
       if (!(costOf(here, weights) < costSoFar(out, row, label, weights))) continue;
       std::ranges::copy(here, out.distances(row, label).begin());
-      out.match(row, label) = {here[kAlongChart] + here[kOffChart], group.page, found[i].index,
-                               group.page};
+      out.match(row, label) = {distance, group.page, found[i].index, group.page};
     }
   });
 }

@@ -13,7 +13,7 @@ namespace atlas {
 /// the code, and is worked out when a class first gives an answer.
 class Expectations {
  public:
-  /// `knowledge` must outlive it. `pixels` says that the rows are pictures as they came.
+  /// `knowledge` must outlive it. `pixels` says that the rows are of pictures, point by point.
   Expectations(const Knowledge& knowledge, bool pixels)
       : knowledge_(knowledge), ones_(pixels ? knowledge.atlas.shape.width : 0, 1) {}
 

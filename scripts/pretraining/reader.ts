@@ -1,0 +1,67 @@
+// Makes models/digits.atlas, or measures its recipe on pen writers left out.
+import { writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { Neuron } from "atlas-neuron";
+import { batch, inputSize, type PenDigit, readMnist, readPens, stack } from "./digits.ts";
+import { doodleKinds, doodles } from "./doodles.ts";
+import { otherHands } from "./hands.ts";
+import { typedDigits } from "./typed.ts";
+
+const folds = 5;
+
+const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
+const shareOf = (flags: boolean[]) => percent(flags.filter(Boolean).length / flags.length);
+
+async function withoutPens(): Promise<Neuron> {
+  const neuron = await Neuron.create({ inputSize, input: "drawings", deskew: true });
+  neuron.learn(...batch([...(await typedDigits(3)), ...(await otherHands(100))]), { page: "new" });
+  neuron.learn(...batch(readMnist("train")), { page: "new" });
+  return neuron;
+}
+
+/** The pens come last, since the limit of familiarity follows the latest examples. */
+function fileWith(pens: PenDigit[], base: Neuron): Uint8Array {
+  const neuron = base.clone();
+  neuron.learn(...batch(pens), { page: "new" });
+  // An empty page stays open for lessons: among thousands of examples, one more would be lost.
+  neuron.learn(new Float32Array(inputSize), ["blank"], { page: "new" });
+  neuron.forgetLabel("blank");
+  return neuron.save({ bits: 8 });
+}
+
+async function check(base: Neuron, pens: PenDigit[]): Promise<void> {
+  const right: boolean[] = [];
+  const familiar: boolean[] = [];
+  const flagged = new Map(Object.keys(doodleKinds).map((kind): [string, boolean[]] => [kind, []]));
+  for (let fold = 0; fold < folds; fold++) {
+    const seen = pens.filter(({ writer }) => writer % folds !== fold);
+    const [images, labels] = batch(pens.filter(({ writer }) => writer % folds === fold));
+    const neuron = await Neuron.load(fileWith(seen, base));
+    for (const [i, answer] of neuron.predict(images).entries()) {
+      right.push(answer.label === String(labels[i]));
+      familiar.push(answer.familiar);
+    }
+    for (const [kind, draw] of Object.entries(doodleKinds)) {
+      const answers = neuron.predict(stack(await doodles(draw, 200, 100 + fold)));
+      flagged.get(kind)?.push(...answers.map((answer) => !answer.familiar));
+    }
+  }
+  console.log(`Writers left out: ${shareOf(right)}, ${shareOf(familiar)} familiar`);
+  for (const [kind, flags] of flagged) console.log(`Doodles flagged, ${kind}: ${shareOf(flags)}`);
+}
+
+async function write(base: Neuron, pens: PenDigit[]): Promise<void> {
+  const file = fileWith(pens, base);
+  writeFileSync(new URL("../../models/digits.atlas", import.meta.url), file);
+  const neuron = await Neuron.load(file);
+  const [images, labels] = batch(readMnist("t10k"));
+  const familiar = shareOf(neuron.predict(images).map((answer) => answer.familiar));
+  console.log(`${file.length} bytes, ${gzipSync(file).length} gzipped`);
+  console.log(
+    `MNIST's test set: ${percent(neuron.accuracy(images, labels))}, ${familiar} familiar`,
+  );
+}
+
+const [path = "", ...options] = process.argv.slice(2);
+const pens = await readPens(path);
+await (options.includes("--check") ? check : write)(await withoutPens(), pens);
