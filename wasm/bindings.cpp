@@ -10,6 +10,9 @@
 namespace atlas::wasm {
 namespace {
 
+constexpr const char* kNoCharts =
+    "this neuron has no charts: it is a lookup table, or for a table's rows";
+
 val object(std::initializer_list<std::pair<const char*, val>> fields) {
   val made = val::object();
   for (const auto& [name, value] : fields) made.set(name, value);
@@ -28,6 +31,8 @@ void readOption(const val& given, std::optional<T>& option) {
 }
 
 Images imagesFor(const Neuron& neuron, const val& array) {
+  if (neuron.settings().inputSize == 0)
+    fail("the neuron has no columns yet: teach it rows as objects or arrays");
   return {array, neuron.settings().inputSize};
 }
 
@@ -75,13 +80,61 @@ void save(const Neuron& neuron, int bits, const val& bytes) {
   neuron.saveTo(write, encodingOf(bits));
 }
 
+LearnOptions learnOptionsOf(const val& page, const Images& weights) {
+  LearnOptions options{weights.numbers()};
+  if (!page.isUndefined()) options.page = page.isString() ? Neuron::kNewPage : page.as<size_t>();
+  return options;
+}
+
 val learn(Neuron& neuron, const val& images, const val& labels, const val& page,
           const val& weights) {
-  LearnOptions options;
-  if (!page.isUndefined()) options.page = page.isString() ? Neuron::kNewPage : page.as<size_t>();
-  const Images given(weights, 1);
-  options.weights = given.numbers();
-  return stepOf(neuron.learnWith(imagesFor(neuron, images), texts(labels), options));
+  return stepOf(neuron.learnWith(imagesFor(neuron, images), texts(labels),
+                                 learnOptionsOf(page, {weights, 1})));
+}
+
+/// src/table.ts writes it.
+Table tableOf(const val& flat) {
+  Table table{texts(flat["names"]), {}};
+  const size_t width = table.names.size();
+  if (width == 0) fail("a row has no cells");
+  const std::vector<double> numbers =
+      emscripten::convertJSArrayToNumberVector<double>(flat["numbers"]);
+  for (size_t first = 0; first < numbers.size(); first += width) {
+    table.rows.emplace_back(&numbers[first], &numbers[first] + width);
+  }
+  const std::vector<std::string> words = texts(flat["texts"]);
+  for (size_t i = 0;
+       const size_t place : emscripten::convertJSArrayToNumberVector<size_t>(flat["places"])) {
+    table.rows[place / width][place % width] = words[i++];
+  }
+  return table;
+}
+
+val learnTable(Neuron& neuron, const val& flat, const val& labels, const val& page,
+               const val& weights) {
+  Table table = tableOf(flat);
+  table.ignoreColumns = texts(flat["ignoreColumns"]);
+  table.categoryColumns = texts(flat["categoryColumns"]);
+  table.addsColumns = flat["addsColumns"].as<bool>();
+  return stepOf(neuron.learn(table, texts(labels), learnOptionsOf(page, {weights, 1})));
+}
+
+val rowsOf(const Neuron& neuron, const val& flat) {
+  const Matrix rows = neuron.rowsOf(tableOf(flat));
+  std::vector<float> numbers;
+  for (size_t row = 0; row < rows.rows(); ++row)
+    numbers.insert(numbers.end(), rows[row].begin(), rows[row].end());
+  return typedArray<float>(numbers);
+}
+
+val columns(const Neuron& neuron) {
+  std::vector<val> all;
+  for (const TableColumn& column : neuron.columns().all) {
+    all.push_back(object({{"name", val(column.name)},
+                          {"kind", val(std::string(column.kind()))},
+                          {"categories", val::array(column.categoryNames())}}));
+  }
+  return val::array(all);
 }
 
 val flush(Neuron& neuron) { return stepOf(neuron.flush()); }
@@ -122,19 +175,26 @@ val explain(const Neuron& neuron, const val& image, const std::string& label) {
   for (const auto& [name, distance, score] : why.terms) {
     terms.set(std::string(name), object({{"distance", val(distance)}, {"score", val(score)}}));
   }
-  return object({{"label", val(label)},
-                 {"terms", terms},
-                 {"page", val(why.evidence.chartPage)},
-                 {"input", typedArray<float>(why.input)},
-                 {"reconstructions", rowArrays(why.reconstructions)},
-                 {"leftovers", rowArrays(why.leftovers)},
-                 {"unexplained", val::array(why.unexplained)},
-                 {"landmark", landmark}});
+  std::vector<val> scores;
+  scores.reserve(why.columns.size());
+  for (const auto& [name, score] : why.columns)
+    scores.push_back(object({{"name", val(name)}, {"score", val(score)}}));
+  val explained = object({{"label", val(label)},
+                          {"terms", terms},
+                          {"columns", val::array(scores)},
+                          {"page", val(why.evidence.chartPage)},
+                          {"input", typedArray<float>(why.input)},
+                          {"reconstructions", rowArrays(why.reconstructions)},
+                          {"leftovers", rowArrays(why.leftovers)},
+                          {"unexplained", val::array(why.unexplained)},
+                          {"landmark", landmark}});
+  if (!why.columns.empty()) explained.set("rival", neuron.labels()[why.rival]);
+  return explained;
 }
 
 val chart(const Neuron& neuron, size_t page, const std::string& label) {
   const Entry& entry = neuron.entry(page, label);
-  if (entry.chart() == nullptr) fail("a lookup table has no charts");
+  if (entry.chart() == nullptr) fail(kNoCharts);
   return object({{"label", val(label)},
                  {"page", val(page)},
                  {"examples", val(static_cast<double>(entry.examples()))},
@@ -146,7 +206,7 @@ val chart(const Neuron& neuron, size_t page, const std::string& label) {
 
 val morphChart(const Neuron& neuron, size_t page, const std::string& label, const val& amounts) {
   const Chart* found = neuron.entry(page, label).chart();
-  if (found == nullptr) fail("a lookup table has no charts");
+  if (found == nullptr) fail(kNoCharts);
   const std::vector<float> row = morph(*found, Images(amounts, 1).numbers());
   return typedArray<float>(neuron.decode(asConstView(row))[0]);
 }
@@ -231,6 +291,9 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("savedSize", guarded<savedSize>)
       .function("save", guarded<save>)
       .function("learn", guarded<learn>)
+      .function("learnTable", guarded<learnTable>)
+      .function("rowsOf", guarded<rowsOf>)
+      .function("columns", guarded<columns>)
       .function("flush", guarded<flush>)
       .function("predict", guarded<predict>)
       .function("classify", guarded<classify>)

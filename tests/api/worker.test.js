@@ -60,7 +60,7 @@ test("a worker's errors arrive with their cause, and it lives on", async () => {
   await assert.rejects(NeuronWorker.load(Uint8Array.of(1, 2)), /not an .atlas file/);
   const neuron = await NeuronWorker.create({ inputSize: 8 });
   await assert.rejects(neuron.predict(images), /learned nothing/);
-  await assert.rejects(neuron.learn([1], ["a"]), TypeError);
+  await assert.rejects(neuron.learn(["1"], ["a"]), TypeError);
   await assert.rejects(
     neuron.learn(images, () => {}),
     /cloned/,

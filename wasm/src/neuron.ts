@@ -15,9 +15,11 @@ import {
 import { loadCore } from "./core.js";
 import { readDigits, readPatchLayer, readPretrained } from "./pretrained.js";
 import { flatRows, floatsOf } from "./rows.js";
+import { checkNames, type FlatTable, flatTable, isRecord } from "./table.js";
 import type {
   Answer,
   Chart,
+  Column,
   Explanation,
   InputKind,
   Label,
@@ -46,7 +48,7 @@ function checkNeuronOptions(options: NeuronOptions): void {
     directions: checkWhole,
     vote: (name, value) => checkOneOf(name, value, ["calibrated", "hand-set"]),
     deskew: checkFlag,
-    features: (name, value) => flatRows(name, value as Rows, options.inputSize),
+    features: (name, value) => flatRows(name, value as Rows, options.inputSize ?? 0),
     input: (name, value) => typeof value === "string" || refuse(name, "text", value),
     familiarShare: (name, value) => checkNumber(name, value as number),
     photographs: checkFlag,
@@ -58,7 +60,8 @@ function checkNeuronOptions(options: NeuronOptions): void {
   checkOptions(options, Object.keys(checks));
   for (const [name, check] of Object.entries(checks)) {
     const value = options[name as keyof NeuronOptions];
-    if (value !== undefined || name === "inputSize") check(name, value);
+    if (value !== undefined || (name === "inputSize" && options.input !== "table"))
+      check(name, value);
   }
 }
 
@@ -80,7 +83,7 @@ export class Neuron {
   static async create(options: NeuronOptions): Promise<Neuron> {
     checkNeuronOptions(options);
     const {
-      inputSize,
+      inputSize = 0,
       photographs,
       features,
       input = photographs ? "photographs" : undefined,
@@ -88,6 +91,7 @@ export class Neuron {
     if (photographs && input !== "photographs") refuse("input", '"photographs"', input);
     const settings = {
       ...options,
+      inputSize,
       input,
       features: features && flatRows("features", features, inputSize),
     };
@@ -128,15 +132,29 @@ export class Neuron {
   }
 
   learn(images: Rows, labels: ArrayLike<Label>, options: LearnOptions = {}): Step {
-    checkOptions(options, ["page", "weights"]);
+    checkOptions(options, ["page", "weights", "ignoreColumns", "categoryColumns", "addsColumns"]);
     const { page } = options;
     if (page !== undefined && page !== "new") checkWhole("page", page, 0, 2 ** 31);
-    const [rows, texts] = [this.#flat("images", images), labelTexts(labels)];
+    const rows = this.#table("rows", images) ?? this.#flat("images", images);
+    const texts = labelTexts(labels);
     const weights = floatsOf("weights", options.weights === undefined ? [] : options.weights);
     if (options.weights && weights.length !== texts.length) {
       throw new TypeError(`got ${texts.length} labels and ${weights.length} weights`);
     }
-    return unwrap(this.#changing.learn(rows, texts, page, weights));
+    const { ignoreColumns, categoryColumns, addsColumns } = options;
+    if (!("names" in rows)) {
+      if (ignoreColumns || categoryColumns || addsColumns) {
+        throw new TypeError("the options for columns need a table's rows as objects");
+      }
+      return unwrap(this.#changing.learn(rows, texts, page, weights));
+    }
+    const table = {
+      ...rows,
+      ignoreColumns: checkNames("ignoreColumns", ignoreColumns),
+      categoryColumns: checkNames("categoryColumns", categoryColumns),
+      addsColumns: checkFlag("addsColumns", addsColumns ?? false),
+    };
+    return unwrap(this.#changing.learnTable(table, texts, page, weights));
   }
 
   /** Learns the examples that wait in the window. They vote meanwhile, so this is optional. */
@@ -281,6 +299,11 @@ export class Neuron {
     return this.#live.input() as InputKind;
   }
 
+  /** Those of its table, with the ones that it leaves out. */
+  get columns(): Column[] {
+    return unwrap(this.#live.columns());
+  }
+
   get preset(): Preset {
     return this.#live.preset() as Preset;
   }
@@ -289,8 +312,19 @@ export class Neuron {
     return unwrap(this.#live.weights());
   }
 
+  #table(name: string, rows: Rows): FlatTable | undefined {
+    if (ArrayBuffer.isView(rows)) return undefined;
+    if (this.input === "table") return flatTable(name, rows);
+    if (Array.isArray(rows) && isRecord(rows[0])) {
+      throw new TypeError(`rows as objects need a neuron made with input: "table"`);
+    }
+    return undefined;
+  }
+
   #flat(name: string, rows: Rows): Float32Array {
-    return rows instanceof Float32Array ? rows : flatRows(name, rows, this.inputSize);
+    if (rows instanceof Float32Array) return rows;
+    const table = this.#table("rows", rows);
+    return table ? unwrap(this.#live.rowsOf(table)) : flatRows(name, rows, this.inputSize);
   }
 
   get #live(): CoreNeuron {

@@ -2,7 +2,7 @@
 import { arrayKind, refuse } from "./checks.js";
 import type { Numbers, Rows, Tensor } from "./types.js";
 
-const isList = (value: unknown): value is ArrayLike<unknown> =>
+export const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || Boolean(arrayKind(value)?.endsWith("Array"));
 
 export const isTensor = (value: unknown): value is Tensor =>

@@ -2,7 +2,7 @@
 export type Preset = "paper" | "plus";
 
 /** What a neuron's rows are. */
-export type InputKind = "pixels" | "drawings" | "features" | "photographs" | "embeddings";
+export type InputKind = "pixels" | "drawings" | "features" | "photographs" | "embeddings" | "table";
 
 /** A plain array or any typed array. */
 export type Numbers = ArrayLike<number> | ArrayLike<bigint>;
@@ -14,8 +14,25 @@ export interface Tensor {
   readonly type?: string;
 }
 
-/** Whole rows: one after the other, each in an array of its own, or as a tensor. */
-export type Rows = Numbers | Tensor | ReadonlyArray<Numbers | Tensor>;
+/** In a table. `null`, `undefined`, `NaN`, `""` and `"NA"` are gaps. */
+export type Cell = number | bigint | string | boolean | Date | null | undefined;
+
+/** A table's cells, by the names of their columns or by position. */
+export type TableRow = Readonly<Record<string, Cell>> | readonly Cell[];
+
+/** Whole rows: one after the other, each in an array of its own, or as a tensor. Or a table's. */
+export type Rows =
+  Numbers | Tensor | ReadonlyArray<Numbers | Tensor> | TableRow | readonly TableRow[];
+
+/** What a neuron remembers of one column of its table. */
+export interface Column {
+  /** Empty in a table without names. */
+  name: string;
+  /** The first three are learned. One that is `empty` has had only gaps. */
+  kind: "number" | "category" | "empty" | "label" | "ignored" | "id" | "date" | "free text";
+  /** Up to 256 of them. */
+  categories: string[];
+}
 
 /** A number stands for its decimal text. */
 export type Label = string | number;
@@ -31,8 +48,8 @@ export interface Picture {
 }
 
 export interface NeuronOptions {
-  /** Numbers in one row: 784 for a 28×28 image. */
-  inputSize: number;
+  /** Numbers in one row: 784 for a 28×28 image. Only a table may leave it out. */
+  inputSize?: number;
   /** What the rows are. It chooses the encoder and the evidence. */
   input?: InputKind;
   /** The share of known inputs that are to count as familiar. It can be changed later. */
@@ -71,6 +88,12 @@ export interface LearnOptions {
   page?: number | "new";
   /** How many examples each row counts as, from 0 to a million. */
   weights?: Numbers;
+  /** Columns of a table to leave out. The first lesson's are remembered. */
+  ignoreColumns?: readonly string[];
+  /** Columns of a table whose numbers are categories, such as postcodes. */
+  categoryColumns?: readonly string[];
+  /** Take columns that the table has not had. Its earlier rows get gaps there. */
+  addsColumns?: boolean;
 }
 
 /** What one call of `learn` did. */
@@ -136,6 +159,13 @@ export interface Explanation {
   unexplained: number[];
   /** The class's nearest landmark. One in the random code of `paper` has no image. */
   landmark: { page: number; index: number; distance: number; image?: Float32Array };
+  /**
+   * A table has these in place of a chart: what each column adds to the log-odds of the class over
+   * its `rival`, from the one most for it to the one most against it.
+   */
+  columns: { name: string; score: number }[];
+  /** For a table, the likeliest other class. */
+  rival?: string;
 }
 
 /** One class as one page keeps it. */
@@ -174,6 +204,12 @@ export interface Weights {
   cosine?: number;
   size?: number;
   runoff?: number;
+  /** Those of tables, with `hull`. */
+  share?: number;
+  histogram?: number;
+  linear?: number;
+  nearest?: number;
+  seen?: number;
 }
 
 /** A patch layer's prototypes on a grid, with similar ones as neighbours. */

@@ -50,6 +50,9 @@ const extras = {
       other.dispose();
     }
   },
+  columns() {
+    return neuron.columns;
+  },
   setFamiliarShare(share: number) {
     neuron.familiarShare = share;
   },

@@ -68,6 +68,7 @@ export class NeuronWorker {
   readonly morph = this.#remote("morph");
   readonly prototypes = this.#remote("prototypes");
   readonly describe = this.#remote("describe");
+  readonly columns = this.#remote("columns");
   readonly save = this.#remote("save");
   /** Takes the bytes that another neuron has saved. */
   readonly merge = this.#remote("merge");
