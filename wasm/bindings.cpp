@@ -42,7 +42,8 @@ val stepOf(const Step& step) {
                  {"threshold", val(step.threshold)},
                  {"event", val(std::string(nameOf(step.event)))},
                  {"full", val(step.full)},
-                 {"discarded", val(step.discarded)}});
+                 {"discarded", val(step.discarded)},
+                 {"contradicted", val::array(step.contradicted)}});
 }
 
 Neuron create(const val& given) {
@@ -229,7 +230,9 @@ val describe(const Neuron& neuron) {
                                 {"landmarks", val(each.landmarks)},
                                 {"directions", val(each.directions)}}));
     }
-    pages.push_back(object({{"classes", val::array(classes)}, {"floats", val(page.floats)}}));
+    pages.push_back(object({{"classes", val::array(classes)},
+                            {"floats", val(page.floats)},
+                            {"silent", val(page.silent)}}));
   }
   return val::array(pages);
 }
@@ -239,6 +242,7 @@ val labels(const Neuron& neuron) { return val::array(neuron.labels()); }
 size_t inputSize(const Neuron& neuron) { return neuron.settings().inputSize; }
 std::string input(const Neuron& neuron) { return neuron.settings().input; }
 std::string preset(const Neuron& neuron) { return std::string(neuron.settings().presetName()); }
+bool follow(const Neuron& neuron) { return neuron.settings().follow; }
 void merge(Neuron& neuron, const Neuron& other) { neuron.merge(other); }
 void forgetPage(Neuron& neuron, size_t page) { neuron.forgetPage(page); }
 void forgetLabel(Neuron& neuron, const std::string& label) { neuron.forgetLabel(label); }
@@ -313,6 +317,7 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("labels", &labels)
       .function("inputSize", &inputSize)
       .function("input", &input)
+      .function("follow", &follow)
       .function("preset", &preset)
       .function("setExhaustive", &Neuron::setExhaustive)
       .function("pages", &Neuron::pages)

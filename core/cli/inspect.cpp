@@ -68,8 +68,10 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
   const Summary summary = neuron.summary();
   Json pages = Json::array();
   for (const PageSummary& page : std::span(summary.pages).first(neuron.pages())) {
-    pages.push_back(
-        {{"labels", labelsOn(page)}, {"examples", page.learned}, {"floats", page.floats}});
+    pages.push_back({{"labels", labelsOn(page)},
+                     {"examples", page.learned},
+                     {"floats", page.floats},
+                     {"silent", page.silent}});
   }
   Json weights;
   for (const auto& [term, weight] : summary.weights) weights[term] = weight;
@@ -88,6 +90,7 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
              {"deskew", settings.deskew},
              {"prototypes", settings.layer.prototypes},
              {"shared", settings.shared},
+             {"follow", settings.follow},
              {"familiarShare", std::round(settings.familiarShare * 1e6) / 1e6},
              {"seed", settings.seed},
              {"budget", settings.budget},
@@ -119,8 +122,8 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
        {"Bytes", to_string(bytes)}});
   Table pages{{"Page", "Examples", "Floats", "Labels"}};
   for (size_t i = 0; const PageSummary& page : neuron.summary().pages) {
-    pages.push_back(
-        {to_string(i++), to_string(page.learned), to_string(page.floats), joined(labelsOn(page))});
+    pages.push_back({to_string(i++) + (page.silent ? " (silent)" : ""), to_string(page.learned),
+                     to_string(page.floats), joined(labelsOn(page))});
   }
   std::cout << '\n';
   printTable(pages);

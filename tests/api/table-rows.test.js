@@ -115,3 +115,13 @@ test("a worker takes the same rows", async (t) => {
   assert.deepEqual(await worker.classify(exam.rows), exam.labels);
   assert.equal((await worker.columns()).length, 4);
 });
+
+test("with follow, a table answers by what its labels mean now", async () => {
+  const neuron = await Neuron.create({ input: "table", follow: true });
+  const swapped = (labels) => labels.map((label) => (label === "Gentoo" ? "Adelie" : "Gentoo"));
+  const [before, after] = [penguins(400, 4), penguins(300, 5)];
+  neuron.learn(before.rows, before.labels);
+  neuron.learn(after.rows, swapped(after.labels));
+  assert.equal(neuron.follow, true);
+  assert.ok(neuron.accuracy(exam.rows, swapped(exam.labels)) > 0.95);
+});

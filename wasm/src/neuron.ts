@@ -54,6 +54,7 @@ function checkNeuronOptions(options: NeuronOptions): void {
     photographs: checkFlag,
     prototypes: (name, value) => checkWhole(name, value, 2),
     shared: checkFlag,
+    follow: checkFlag,
     budget: (name, value) => checkWhole(name, value, 1, most),
     exhaustive: checkFlag,
   };
@@ -302,6 +303,10 @@ export class Neuron {
   /** Those of its table, with the ones that it leaves out. */
   get columns(): Column[] {
     return unwrap(this.#live.columns());
+  }
+
+  get follow(): boolean {
+    return this.#live.follow();
   }
 
   get preset(): Preset {

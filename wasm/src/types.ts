@@ -54,6 +54,8 @@ export interface NeuronOptions {
   input?: InputKind;
   /** The share of known inputs that are to count as familiar. It can be changed later. */
   familiarShare?: number;
+  /** Answer by what labels mean now, for a stream that drifts. */
+  follow?: boolean;
   seed?: number;
   preset?: Preset;
   /** Landmarks per class and page. */
@@ -109,6 +111,8 @@ export interface Step {
   full: boolean;
   /** Examples that were not learned and never will be. Only `paper` throws any away. */
   discarded: number;
+  /** Labels whose examples contradict what the neuron knew. `follow` is for such a stream. */
+  contradicted: string[];
 }
 
 /** One kind of evidence for one class. */
@@ -192,6 +196,8 @@ export interface PageSummary {
     directions: number;
   }[];
   floats: number;
+  /** With `follow`: it holds an old meaning, and has no say in answers. */
+  silent: boolean;
 }
 
 /** The vote's weights. A term that the neuron does not have weighs 0. */

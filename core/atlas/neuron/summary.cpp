@@ -7,8 +7,7 @@ namespace atlas {
 
 std::vector<TermWeight> Neuron::termWeights() const {
   std::vector<TermWeight> all{{"landmark"}, {"chart"}, {"hull"}, {"shared"}};
-  const bool selfFitted = !labels().empty() && fitsOwnWeights(settings());
-  const Vote& vote = selfFitted ? state_->scorers().vote() : *state_->vote;
+  const Vote& vote = state_->voteInUse();
   for (size_t i = 0; i < vote.terms().size(); ++i) {
     const Term& term = vote.terms()[i];
     if (!term.votes) continue;
@@ -26,8 +25,7 @@ EvidenceTerms Neuron::weights() const {
 Summary Neuron::summary() const {
   const Atlas& atlas = state_->atlas;
   std::map<Label, size_t> waitingOf;
-  for (const Label label : state_->forkRule->waiting().labels()) ++waitingOf[label];
-  for (const Label label : state_->encoder->held().labels()) ++waitingOf[label];
+  for (const Label label : state_->waitingLabels()) ++waitingOf[label];
 
   Summary summary{std::vector<PageSummary>(std::max<size_t>(pages(), waitingOf.empty() ? 0 : 1)),
                   termWeights()};
@@ -38,7 +36,7 @@ Summary Neuron::summary() const {
     if (index == atlas.current) {
       for (const auto& [label, count] : waitingOf) classes[label].waiting = count;
     }
-    summary.pages[index] = {{}, page.examples(), page.floats()};
+    summary.pages[index] = {{}, page.examples(), page.floats(), state_->silent(index)};
     for (auto& [label, own] : classes) {
       own.label = labels()[label];
       if (const Entry* entry =

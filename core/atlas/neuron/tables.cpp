@@ -40,6 +40,7 @@ Neuron Neuron::widened(const TableColumns& longer) const {
   wide.atlas.current = old.atlas.current;
   for (Page& each : wide.atlas.pages.edit()) each.reorderColumns(rowsBetween(0, sized.inputSize));
   wide.table.reset(wide.atlas);
+  wide.widenFollower(old);
   Neuron next(std::move(wide));
   next.exhaustive_ = exhaustive_;
   return next;
