@@ -59,6 +59,6 @@ float categoryCode(std::string_view text);
 inline bool isCategoryCode(float cell) { return std::abs(cell) >= 0x1p41F; }
 
 /// A column holds categories if its texts are more than slips of the hand would explain.
-inline bool holdsCategories(uint64_t texts, uint64_t numbers) { return texts > numbers / 3; }
+inline bool holdsCategories(uint64_t texts, uint64_t numbers) { return texts > numbers / 4; }
 
 }  // namespace atlas

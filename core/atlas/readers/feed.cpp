@@ -105,11 +105,10 @@ double Feed::share() const {
 std::string Feed::note() const {
   std::vector<std::string> notes = source_->notes();
   if (!surelyPixels(source_->kind())) {
-    notes.push_back(std::to_string(inputSize()) + (options_.table              ? " columns"
-                                                   : units_ == Units::features ? " features"
-                                                   : units_ == Units::toOne
-                                                       ? " pixels from 0 to 1"
-                                                       : " pixels from 0 to 255"));
+    const char* columns = inputSize() == 1 ? " column" : " columns";
+    const char* features = options_.table ? columns : " features";
+    const char* pixels = units_ == Units::toOne ? " pixels from 0 to 1" : " pixels from 0 to 255";
+    notes.push_back(std::to_string(inputSize()) + (units_ == Units::features ? features : pixels));
   }
   std::string line;
   for (const std::string& note : notes)

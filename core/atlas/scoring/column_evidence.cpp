@@ -1,6 +1,7 @@
 #include "atlas/scoring/column_evidence.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace atlas {
 namespace {
@@ -12,12 +13,22 @@ constexpr size_t kMostCategoryCoordinates = 32;
 constexpr size_t kMostCategoryBins = 1024;
 // From this many cells on, a category must repeat to count. Names and remarks do not.
 constexpr size_t kLeastCellsForRepeats = 16;
+constexpr size_t kMostWordsForGaps = 2;
+constexpr size_t kMostNumbersAsCategories = 12;
 
 bool isCategorical(ConstRow cells) {
   const auto texts = static_cast<size_t>(std::ranges::count_if(cells, isCategoryCode));
   const auto gaps =
       static_cast<size_t>(std::ranges::count_if(cells, [](float x) { return std::isnan(x); }));
-  return holdsCategories(texts, cells.size() - texts - gaps);
+  if (!holdsCategories(texts, cells.size() - texts - gaps)) return false;
+  // Ages keep their order, however many of them read "unknown".
+  std::set<float> words;
+  std::set<float> numbers;
+  for (const float cell : cells) {
+    if (!std::isnan(cell)) (isCategoryCode(cell) ? words : numbers).insert(cell);
+    if (words.size() > kMostWordsForGaps) return true;
+  }
+  return numbers.size() <= kMostNumbersAsCategories;
 }
 
 }  // namespace

@@ -179,12 +179,13 @@ void TableEvidence::fitBlur() {
   std::vector<float> nearest;
   for (size_t probe = 0; probe < count; probe += (count + kBlurProbes - 1) / kBlurProbes) {
     multiplyDense(asConstView(points_[probe]), pointsByColumn_, asView(products));
-    float least = kFar;
     for (size_t row = 0; row < count; ++row) {
       const float distance = energies_[probe] + energies_[row] - 2 * products[row];
-      if (distance < least && distance > kSameRow) least = distance;
+      products[row] = distance > kSameRow ? -distance : -kFar;
     }
-    nearest.push_back(std::min(least, 2.0F));
+    size_t closest = 0;
+    findLargest(products, {&closest, 1});
+    nearest.push_back(std::min(-products[closest], 2.0F));
   }
   blur_ = lowerMedian(nearest) / 2;
 }
