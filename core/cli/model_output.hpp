@@ -25,6 +25,11 @@ class ModelOutput {
 
   /// If another program has changed the file meanwhile, saves beside it and throws.
   void save(const Neuron& neuron, Encoding encoding = Encoding::exact) const;
+  /// The same, for a command that will save again.
+  void saveSoFar(const Neuron& neuron, Encoding encoding) {
+    save(neuron, encoding);
+    *this = ModelOutput(file_);
+  }
   /// Saves under the file's name plus `suffix`, and returns that name. If it is taken, a number is
   /// added, unless it is `outdated`: the file that the neuron has gone on from.
   std::string saveBeside(const Neuron& neuron, std::string_view suffix,

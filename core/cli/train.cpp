@@ -13,13 +13,14 @@ void addTrain(CLI::App& app) {
       "atlas train pets/ --out pets.atlas\n"
       "atlas train scans/ --digit --from digits.atlas --out more.atlas\n"
       "atlas train flowers.csv --label-column species --out flowers.atlas\n"
+      "atlas train readings.csv --follow --test-first\n"
       "atlas train embeddings.npy --labels y.npy --out topics.atlas");
   command
       .add_option(
           "DATA", options->data,
           "IDX, CSV, NPY or CIFAR files, or folders of pictures: each one stage of the stream")
       ->required();
-  command.add_option("-o,--out", options->out, "The .atlas file to write")->required();
+  command.add_option("-o,--out", options->out, "The .atlas file to write");
   command.add_option("--labels", options->labels, "The label file of each DATA, if not beside it")
       ->allow_extra_args(false);
   command
@@ -47,6 +48,7 @@ void addTrain(CLI::App& app) {
   command.add_option("--bits", options->bits, "Bits a number in the file")
       ->check(CLI::IsMember({32, 16, 8}))
       ->capture_default_str();
+  addTestFirstOptions(command, options->testFirst);
   addThreadsOption(command);
   addReadOptions(command, options->read);
 
@@ -56,6 +58,9 @@ void addTrain(CLI::App& app) {
   CLI::Option* like =
       command.add_option("--like", options->like, "With this neuron's settings and patch layer");
   preset->group(kNewNeuronGroup);
+  command.add_flag("--follow", options->neuron.follow, "Answer by what labels mean now")
+      ->group(kNewNeuronGroup)
+      ->excludes(like);
   like->group(kNewNeuronGroup)->excludes(from, preset);
   for (CLI::Option* option : {
            command.add_option("--input", options->neuron.input,
@@ -89,7 +94,10 @@ void addTrain(CLI::App& app) {
        }) {
     option->group(kNewNeuronGroup)->excludes(from, like);
   }
-  command.callback([options, &command] { train(*options, command); });
+  command.callback([options, &command] {
+    if (options->out.empty() && !options->testFirst.on) throw CLI::RequiredError("--out");
+    train(*options, command);
+  });
 }
 
 }  // namespace atlas::cli

@@ -78,14 +78,21 @@ struct Checkpoint {
 
 class Training {
  public:
-  explicit Training(const TrainOptions& options)
-      : options_(options), out_(options.out), done_(options.skip) {
+  explicit Training(const TrainOptions& options) : options_(options), done_(options.skip) {
+    if (!options.out.empty()) out_.emplace(options.out);
+    if (options.testFirst.on) {
+      testFirst_.emplace(options.testFirst,
+                         [this] { out_->saveSoFar(*neuron_, encodingOf(options_.bits)); });
+    }
     if (!options.like.empty()) neuron_.emplace(loadNeuron(options.like).blank());
     if (options.from.empty()) return;
     const std::string_view preset =
         neuron_.emplace(loadNeuron(options.from)).settings().presetName();
     if (options.neuron.preset && preset != *options.neuron.preset) {
       fail(options.from, ": its preset is ", preset, ", not ", *options.neuron.preset);
+    }
+    if (options.neuron.follow == true && !neuron_->settings().follow) {
+      fail(options.from, ": it was made without --follow, which only a new neuron can be given");
     }
   }
 
@@ -100,8 +107,10 @@ class Training {
       stop(command);
     }
     if (!neuron_) return;
-    out_.save(*neuron_, encodingOf(options_.bits));
+    if (out_) out_->save(*neuron_, encodingOf(options_.bits));
     for (const std::string& note : notes_) printNote(note);
+    if (testFirst_) testFirst_->printResult(*neuron_);
+    if (!out_ || options_.testFirst.json) return;
     std::cout << options_.out << ": " << counted(neuron_->labels().size(), "label") << ", "
               << counted(neuron_->pages(), "page") << ", " << neuron_->floats() << " floats\n";
   }
@@ -122,11 +131,12 @@ class Training {
     if (!neuron_) read.table = options_.neuron.input.value_or("table") == "table";
     read.learning = true;
     // The order depends on the seed alone, so two stages give the same neuron in one run or two.
-    if (!options_.inOrder) read.seed = options_.seed;
+    if (!options_.inOrder && !testFirst_) read.seed = options_.seed;
     if (!options_.labels.empty()) read.labels = options_.labels[stage_];
     if (!options_.weights.empty()) read.weights = options_.weights[stage_];
     read.expect(options_.neuron.input.value_or(""));
     read.bufferBytes = options_.buffer * 1'000'000;
+    if (testFirst_) TestFirst::adapt(read);
     Progress progress("reading");
     return {name(), read, [&](double share) {
               heedInterruption();
@@ -165,7 +175,8 @@ class Training {
       if (!labels.empty()) {
         const std::vector<float> weights = weightsOf(batch);
         addColumnsOf(feed, neuron);
-        step = step.then(neuron.learnWith(inputs, labels, {weights, page}));
+        step = step.then(testFirst_ ? testFirst_->learn(neuron, inputs, labels, {weights, page})
+                                    : neuron.learnWith(inputs, labels, {weights, page}));
         // A batch that weighs nothing has opened no page.
         if (page && std::ranges::max(weights) >= 1 / kLargestWeight) page = step.page;
       }
@@ -174,11 +185,12 @@ class Training {
       }
       blanks += batch.size() - labels.size();
       done_ += batch.size();
-      progress.reach(feed.share());
+      if (!testFirst_) progress.reach(feed.share());
     }
     checkInterruption();
     if (blanks == done_) fail("all its pictures are blank");
-    noteStage(feed, neuron, step.then(neuron.flush()));
+    // A test goes on in the next file or run exactly as if there had been no break.
+    noteStage(feed, neuron, testFirst_ ? step : step.then(neuron.pause()));
   }
 
   void noteStage(const Feed& feed, const Neuron& neuron, const Step& step) {
@@ -186,8 +198,15 @@ class Training {
     const bool guessed = stage_ == 0 && options_.from.empty() && options_.like.empty() &&
                          options_.features.empty() && !options_.neuron.input;
     if (guessed) notes_.push_back(noteOnInput(neuron.settings().input, feed));
-    if (step.full)
-      notes_.push_back(name() + ": no room for a new page, so an old one learned this");
+    const bool follows = neuron.settings().follow;
+    if (follows && !options_.inOrder && !testFirst_)
+      notes_.push_back(name() + ": shuffled; if its rows are in order of time, give --in-order");
+    if (!step.contradicted.empty() && !testFirst_)
+      notes_.push_back(name() + ": " + contradictionNote(step));
+    if (step.full) {
+      notes_.push_back(name() + ": no room for a new page, so " +
+                       (follows ? "an old meaning was given up" : "an old one learned this"));
+    }
     if (step.discarded > 0) {
       notes_.push_back(name() + ": " + counted(step.discarded, "row") +
                        " not learned: the preset paper throws away batches that look unfamiliar");
@@ -209,11 +228,14 @@ class Training {
       printNote("atlas: stopped before anything was learned");
       throw CLI::RuntimeError(128 + interruption());
     }
-    std::string from = out_.saveBeside(*neuron_, ".partial", options_.from);
+    if (testFirst_) testFirst_->printResult(*neuron_);
+    if (!out_) throw CLI::RuntimeError(128 + interruption());
+    std::string from = out_->saveBeside(*neuron_, ".partial", options_.from);
     const std::string news =
         "atlas: stopped after " + counted(done_, "row") + " of " + name() + ", and saved " + from;
     if (unbroken_ && unbroken_->rows < done_) {
-      from = unbroken_->neuron ? out_.saveBeside(*unbroken_->neuron, ".resume", options_.from) : "";
+      from =
+          unbroken_->neuron ? out_->saveBeside(*unbroken_->neuron, ".resume", options_.from) : "";
       printNote(news + ". New rows can go on --from it. To finish these, pipe them all again to:");
       std::cerr << shellLine(resumption(command, from, unbroken_->rows)) << '\n';
     } else {
@@ -250,7 +272,8 @@ class Training {
   }
 
   const TrainOptions& options_;
-  ModelOutput out_;
+  std::optional<ModelOutput> out_;
+  std::optional<TestFirst> testFirst_;
   std::optional<Neuron> neuron_;
   size_t stage_ = 0;
   uint64_t done_;  ///< Rows of this stage.

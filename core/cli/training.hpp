@@ -6,6 +6,7 @@
 
 #include "atlas/neuron/options.hpp"
 #include "commands.hpp"
+#include "test_first.hpp"
 
 namespace atlas::cli {
 
@@ -31,6 +32,7 @@ struct TrainOptions {
   size_t buffer = FeedOptions().bufferBytes / 1'000'000;
   uint64_t skip = 0;
   FeedOptions read;
+  TestFirstOptions testFirst;
 };
 
 /// Learns each stage and saves the neuron. After Ctrl-C it saves what it has, and prints `command`
