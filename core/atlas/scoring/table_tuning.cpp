@@ -30,7 +30,7 @@ struct MetricTrial {
   void add(const RowEvidence& evidence, Label truth) {
     // A class that is wholly in this fold has no evidence, and gets the worst.
     TableWeights worst;
-    worst.fill(-kFar);
+    worst.fill(std::numeric_limits<double>::lowest());
     for (size_t label = 0; label < evidence.classes(); ++label) {
       for (size_t i = 0; i < worst.size(); ++i) {
         worst[i] = std::max<double>(worst[i], evidence.distances[label][i]);
