@@ -1,6 +1,7 @@
 #include "atlas/math/threads.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <exception>
 #include <mutex>
@@ -8,13 +9,24 @@
 #include <utility>
 #include <vector>
 
+#ifndef __EMSCRIPTEN__
+#include <pthread.h>
+#endif
+
 namespace atlas {
 namespace {
 
 using Task = std::function<void(size_t)>;
 
+thread_local const Cancellation* cancellation = nullptr;
+
+void runOne(const Task& task, size_t i) {
+  checkCancellation();
+  task(i);
+}
+
 void runAlone(size_t count, const Task& task) {
-  for (size_t i = 0; i < count; ++i) task(i);
+  for (size_t i = 0; i < count; ++i) runOne(task, i);
 }
 
 #ifdef __EMSCRIPTEN__
@@ -24,6 +36,8 @@ struct Pool {
   static size_t size() { return 1; }
   static void run(size_t count, const Task& task) { runAlone(count, task); }
 };
+
+Pool pool() { return {}; }
 
 #else
 
@@ -37,10 +51,7 @@ void awaitChange(const std::atomic<T>& value, T old) {
 
 class Pool {
  public:
-  Pool() = default;
-  Pool(const Pool&) = delete;
-  Pool& operator=(const Pool&) = delete;
-  ~Pool() { stop(); }
+  explicit Pool(size_t size) : size_(size) {}
 
   size_t size() const { return size_; }
 
@@ -48,15 +59,13 @@ class Pool {
     while (busy_.exchange(true)) std::this_thread::yield();
     stop();
     stopping_ = false;
-    while (workers_.size() + 1 < count) {
-      workers_.emplace_back([this, round = round_.load()] { serve(round); });
-    }
-    size_ = workers_.size() + 1;
+    size_ = std::max<size_t>(count, 1);
     busy_ = false;
   }
 
   void run(size_t count, const Task& task) {
     if (count < 2 || size_ < 2 || busy_.exchange(true)) return runAlone(count, task);
+    startWorkers();
     task_ = &task;
     count_ = count;
     next_ = 0;
@@ -73,10 +82,21 @@ class Pool {
   }
 
  private:
+  void startWorkers() {
+    try {
+      while (workers_.size() + 1 < size_) {
+        workers_.emplace_back([this, round = round_.load()] { serve(round); });
+      }
+    } catch (const std::exception&) {
+      size_ = workers_.size() + 1;  // The system allows no more, and fewer give the same result.
+    }
+  }
+
   void work() {
     try {
-      for (size_t i = next_++; i < count_; i = next_++) (*task_)(i);
+      for (size_t i = next_++; i < count_; i = next_++) runOne(*task_, i);
     } catch (...) {
+      next_ = count_;
       const std::scoped_lock lock(failing_);
       failure_ = std::current_exception();
     }
@@ -102,7 +122,7 @@ class Pool {
   }
 
   std::vector<std::thread> workers_;
-  std::atomic<size_t> size_ = 1;
+  std::atomic<size_t> size_;
   std::atomic<bool> busy_ = false;
   std::atomic<bool> stopping_ = false;
   std::atomic<bool> open_ = false;
@@ -115,14 +135,32 @@ class Pool {
   std::exception_ptr failure_;
 };
 
-#endif
-
+/// It is never destroyed, since other threads may still use it while the program exits.
 Pool& pool() {
-  static Pool instance;
-  return instance;
+  alignas(Pool) static std::array<std::byte, sizeof(Pool)> storage;
+  static Pool* instance = [] {
+    // A forked child has none of the workers, so it abandons their pool for a new one.
+    pthread_atfork(nullptr, nullptr, [] {
+      const size_t size = instance->size();
+      instance = new (storage.data()) Pool(size);
+    });
+    return new (storage.data()) Pool(1);
+  }();
+  return *instance;
 }
 
+#endif
+
 }  // namespace
+
+Cancellation::Cancellation(std::function<void()> check)
+    : check_(std::move(check)), outer_(std::exchange(cancellation, this)) {}
+
+Cancellation::~Cancellation() { cancellation = outer_; }
+
+void checkCancellation() {
+  if (cancellation != nullptr) cancellation->check();
+}
 
 void setThreads(size_t count) { pool().resize(count); }
 
