@@ -1,6 +1,10 @@
 # Each library is taken from the machine if it is there, and downloaded if not.
 include(FetchContent)
 
+# Otherwise a library written for an old CMake overrides the options that are set for it below.
+set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+set(CMAKE_POLICY_DEFAULT_CMP0126 NEW)
+
 macro(atlas_require name version repository tag)
   FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag}
     GIT_SHALLOW ON SYSTEM FIND_PACKAGE_ARGS ${version})
@@ -36,7 +40,7 @@ else()
   set(HWY_ENABLE_TESTS OFF)
   set(HWY_ENABLE_EXAMPLES OFF)
   set(HWY_ENABLE_CONTRIB OFF)
-  atlas_require(hwy 1.2 google/highway 1.4.0)
+  atlas_require(hwy 1.3 google/highway 1.4.0)
   add_library(atlas_highway INTERFACE IMPORTED)
   target_link_libraries(atlas_highway INTERFACE $<IF:$<TARGET_EXISTS:hwy::hwy>,hwy::hwy,hwy>)
   # The kernels need vectors of a fixed size, and gain nothing from these other extensions.
