@@ -8,6 +8,9 @@ if(EMSCRIPTEN)
     # Eigen has no WebAssembly path, but Emscripten translates its SSE one.
     add_compile_options(-msimd128 -msse4.2)
   endif()
+elseif(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
+  # So that the library can go into a shared one, such as Python's module.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 endif()
 
 function(atlas_target_defaults target)

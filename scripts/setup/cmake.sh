@@ -14,3 +14,13 @@ build_preset() {
   configure_preset "$1"
   cmake --build --parallel "$(cores)" --preset "$@"
 }
+
+# Adds the target atlas_python to the native build, whose library it shares.
+configure_python() {
+  local python
+  python=$(scripts/setup/python-tests)
+  configure_preset native
+  grep -qx "Python_EXECUTABLE:FILEPATH=$python" build/native/CMakeCache.txt ||
+    cmake --preset native -U '*Python*' -U 'nanobind*' -DATLAS_PYTHON=ON \
+      -DPython_EXECUTABLE:FILEPATH="$python"
+}

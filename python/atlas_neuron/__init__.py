@@ -1,0 +1,11 @@
+"""A classifier that keeps learning and never forgets. `atlas_neuron.river` has it for River."""
+
+from atlas_neuron._classifier import AtlasClassifier
+from atlas_neuron._core import VERSION
+from atlas_neuron._explanation import Explanation
+from atlas_neuron._threads import default_threads, set_threads
+
+__all__ = ["AtlasClassifier", "Explanation", "set_threads"]
+__version__ = VERSION
+
+set_threads(default_threads())

@@ -1,0 +1,211 @@
+"""The classifier for scikit-learn."""
+
+import warnings
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+
+from atlas_neuron import _core
+from atlas_neuron._labels import Labels
+from atlas_neuron._learner import Learner, Lesson
+from atlas_neuron._model import Model, warn_of
+from atlas_neuron._options import whole_number
+from atlas_neuron._rows import Rows, rows_of
+from atlas_neuron._targets import label_array, texts_for, values_of, weight_array
+from atlas_neuron._threads import lock_of
+
+
+def _rows_for(learner: Learner | None, x: Any) -> Rows:
+    """Warns, as scikit-learn does, if names would have shown whether the columns are in order."""
+    rows = rows_of(x)
+    if learner is not None and rows.names is None and learner.layout.feature_names:
+        warnings.warn(
+            "X does not have valid feature names, "
+            "but AtlasClassifier was fitted with feature names",
+            stacklevel=3,
+        )
+    if learner is not None and rows.names is not None and not any(learner.layout.names):
+        warnings.warn(
+            "X has feature names, but AtlasClassifier was fitted without feature names",
+            stacklevel=3,
+        )
+    return rows
+
+
+def _lesson_of(
+    rows: Rows, y: Any, sample_weight: Any, known: Labels, page: int | None = None
+) -> tuple[Lesson, Labels]:
+    targets = label_array(y)
+    if len(targets) != rows.count:
+        raise ValueError(
+            f"X and y have inconsistent numbers of samples: {rows.count, len(targets)}"
+        )
+    texts, labels = texts_for(targets, known)
+    return Lesson(rows, texts, weight_array(sample_weight, rows.count), page), labels
+
+
+def _check_has_learned(learner: Learner) -> None:
+    if not learner.neuron.labels:
+        raise ValueError("every sample weight is zero, or under 1e-6: there is nothing to learn")
+
+
+class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A classifier that learns in one pass, takes new classes at any time, and never forgets.
+
+    X is an array of any number type, a list of rows, or a pandas or Polars frame. A table may have
+    text, categories and gaps, and needs no scaling. Columns with names are matched by name. A call
+    that raises changes nothing.
+
+    Parameters
+    ----------
+    input : str, default="auto"
+        What the rows are: "table", "embeddings", "features", or flat pictures from 0 to 1 as
+        "pixels", "drawings" or "photographs". "auto" tells it from the data as the `atlas` command
+        does, and may change its mind during the first 256 rows. `input_` is its choice.
+    follow : bool, default=False
+        Answer by what the labels mean now, for a stream whose meaning drifts.
+    budget : int, optional
+        The most floats that it may ever store.
+    familiar_share : float, optional
+        The share of known inputs that `familiar` is to accept; about 0.95 by default. `set_params`
+        changes it in a fitted model too. The other parameters take effect at the next `fit`.
+    ignore_columns : list of str or int, optional
+        Columns to leave out: by name, or by position in an array.
+    category_columns : list of str or int, optional
+        Columns whose numbers are categories, such as postcodes. A frame's categorical columns need
+        not be listed.
+    preset : {"plus", "paper"}, optional
+        "paper" is the article's neuron. The default is "plus".
+    landmarks, directions : int, optional
+        Sizes, for each class on each page. For a table, `landmarks` is the rows kept of a class.
+    prototypes : int, optional
+        The size of the patch layer for photographs.
+    shared : bool, optional
+        Use a covariance that all classes share. Such a model cannot forget.
+    deskew : bool, optional
+        Straighten the slant of square pictures.
+    vote : {"calibrated", "hand-set"}, optional
+        How the terms of evidence are weighed.
+    seed : int, optional
+        Of the patch layer, and of the random code of "paper".
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, sorted. A new class may move the others, and their columns in `predict_proba`.
+    n_features_in_ : int
+    feature_names_in_ : ndarray of str
+        Only if the columns have names.
+    input_ : str
+
+    Examples
+    --------
+    >>> model = AtlasClassifier().fit([[3750, "Dream"], [3800, "Dream"]], ["Adelie", "Adelie"])
+    >>> model = model.partial_fit([[5400, "Biscoe"], [5100, "Biscoe"]], ["Gentoo", "Gentoo"])
+    >>> model.predict([[5250, "Biscoe"], [None, "Dream"]]).tolist()
+    ['Gentoo', 'Adelie']
+    """
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Start anew, and learn the rows in their order.
+
+        A row counts as `sample_weight` examples, from 0 to a million.
+        """
+        lesson, labels = _lesson_of(rows_of(X), y, sample_weight, Labels())
+        with lock_of(self):
+            notes: list[str] = []
+            learner = self._taught(None, lesson, labels, notes).flushed(notes)
+            _check_has_learned(learner)
+            warn_of(notes)
+            self._learner = learner
+        return self
+
+    def partial_fit(
+        self,
+        X: Any,
+        y: ArrayLike,
+        classes: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+        *,
+        page: int | Literal["new"] | None = None,
+    ) -> Self:
+        """Learn more rows, of old classes or new ones.
+
+        `classes` is never needed: it only adds labels to `classes_`, with a probability of 0 until
+        they have an example. `page` overrules the model's own choice of a page for these rows.
+        """
+        if page is not None:
+            page = _core.NEW_PAGE if page == "new" else whole_number("page", page)
+        with lock_of(self):
+            old = self._learner
+            known = old.labels if old else Labels()
+            lesson, labels = _lesson_of(_rows_for(old, X), y, sample_weight, known, page)
+            if classes is not None:
+                declared = label_array(classes)
+                labels = labels.adding(values_of(declared), declared.dtype)
+            notes: list[str] = []
+            learner = self._taught(old, lesson, labels, notes)
+            _check_has_learned(learner)
+            warn_of(notes)
+            self._learner = learner
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The best label of each row."""
+        learner = self._fitted()
+        return learner.labels.classes[learner.places()][learner.classify(_rows_for(learner, X))]
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """For each row, the probability of each class in `classes_`."""
+        learner = self._fitted()
+        rows = _rows_for(learner, X)
+        probabilities = np.zeros((rows.count, len(learner.labels.order)))
+        probabilities[:, learner.places()] = learner.probabilities(rows)
+        return probabilities
+
+    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
+        """The logarithm of `predict_proba`."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    def familiar(self, X: Any) -> NDArray[np.bool_]:
+        """For each row, whether it is like what was learned. False means "none of these"."""
+        learner = self._fitted()
+        return learner.familiar(_rows_for(learner, X))
+
+    def familiarity(self, X: Any) -> NDArray[np.float64]:
+        """From 0 to 1 for each row. It is `familiar` from 1 - `familiar_share` on."""
+        learner = self._fitted()
+        return learner.familiarity(_rows_for(learner, X))
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters. Only `familiar_share` changes a model that is already fitted."""
+        if params.get("familiar_share") is not None and params.keys() <= vars(self).keys():
+            self._set_familiar_share(params["familiar_share"])
+        super().set_params(**params)
+        return self
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        return self._started().labels.classes.copy()
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self._started().layout.names)
+
+    @property
+    def feature_names_in_(self) -> NDArray[np.object_]:
+        if (names := self._started().layout.feature_names) is None:
+            raise AttributeError("this AtlasClassifier was fitted without feature names")
+        return np.array(names, dtype=object)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._learner is not None and bool(self._learner.neuron.labels)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.input in ("auto", "table")
+        return tags

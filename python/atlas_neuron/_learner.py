@@ -1,0 +1,158 @@
+"""All that a model has learned, as one value that never changes."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atlas_neuron import _core
+from atlas_neuron._explanation import Explanation
+from atlas_neuron._labels import Labels
+from atlas_neuron._layout import Input, Layout, table_of
+from atlas_neuron._options import Options
+from atlas_neuron._rows import Rows
+
+T = TypeVar("T")
+
+SETTLING_ROWS = 256
+"""Until this many rows have come, they are held, so that the kind of input can still change."""
+
+# Rows go to the core in parts, so that no large input is converted whole. A part is a whole number
+# of the core's own largest steps, and so changes no result.
+_CORE_STEP_ROWS = 4096
+_CELLS_PER_PART = 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    rows: Rows
+    texts: list[str]
+    """Of the labels."""
+    weights: NDArray[np.float32] | None = None
+    page: int | None = None
+
+    def copy(self) -> "Lesson":
+        weights = None if self.weights is None else self.weights.copy()
+        return Lesson(self.rows.copy(), self.texts, weights, self.page)
+
+
+def _in_parts(rows: Rows, width: int, work: Callable[[int, Rows], T]) -> list[T]:
+    """`work` gets each part's first row and the part."""
+    size = _CORE_STEP_ROWS * max(1, _CELLS_PER_PART // (_CORE_STEP_ROWS * max(width, 1)))
+    results = []
+    for first in range(0, rows.count, size):
+        try:
+            results.append(work(first, rows.part(first, size)))
+        except ValueError as error:
+            raise ValueError(_reworded(str(error), first)) from None
+    return results
+
+
+def _reworded(message: str, first_row: int) -> str:
+    """The core counts rows from the start of a part."""
+    message = re.sub(r"\brow (\d+)", lambda row: f"row {first_row + int(row[1])}", message, count=1)
+    return f'{message}. Gaps need input="table"' if "holds NaN" in message else message
+
+
+def notes_on(step: _core.Step) -> list[str]:
+    notes = []
+    if step.full:
+        notes.append("the budget has no room for a new page, so an old one learned these rows")
+    if step.discarded:
+        notes.append(f"the preset paper threw away {step.discarded} rows that looked unfamiliar")
+    if step.contradicted:
+        notes.append(
+            f"the new rows of {', '.join(map(repr, step.contradicted))} contradict what the model "
+            "knew: if labels change their meaning, use follow=True"
+        )
+    return notes
+
+
+class Learner(NamedTuple):
+    neuron: _core.Neuron
+    options: Options
+    labels: Labels
+    layout: Layout
+    held: tuple[Lesson, ...] = ()
+    """Every lesson so far, while the kind of input is not settled."""
+
+    def taught(self, lesson: Lesson, labels: Labels, notes: list[str]) -> "Learner":
+        """`labels` has the lesson's too. It adds to `notes` whatever the user should be told."""
+        neuron, layout, page = self.neuron, self.layout, lesson.page
+        if not neuron.is_table:
+            layout.check_has_all(lesson.rows)
+
+        def learn(first: int, part: Rows) -> None:
+            nonlocal neuron, layout, page
+            is_first = not layout.names
+            if is_first:
+                rows: Input = table_of(part, self.options, first=True)
+            else:
+                rows = layout.input_for(neuron, part, self.options)
+            span = slice(first, first + part.count)
+            weights = None if lesson.weights is None else lesson.weights[span]
+            neuron, step = neuron.learn(rows, lesson.texts[span], weights, page)
+            notes.extend(notes_on(step))
+            # A part that weighs nothing has opened no page.
+            if page is not None and (weights is None or weights.any()):
+                page = step.page
+            if is_first or "empty" in layout.kinds or (part.open and part.names != layout.names):
+                layout = Layout.of(neuron)
+            if is_first and (left_out := layout.left_out()):
+                notes.append(f"left out the columns that cannot help: {', '.join(left_out)}")
+
+        _in_parts(lesson.rows, lesson.rows.width, learn)
+        return Learner(neuron, self.options, labels, layout)
+
+    def flushed(self, notes: list[str]) -> "Learner":
+        neuron, step = self.neuron.flush()
+        notes.extend(notes_on(step))
+        return self._replace(neuron=neuron)
+
+    def edited(self, neuron: _core.Neuron, labels: Labels | None = None) -> "Learner":
+        """It drops the labels that the neuron has lost. The held lessons go too, being outdated."""
+        lost = set(self.neuron.labels) - set(neuron.labels)
+        return Learner(
+            neuron, self.options, (labels or self.labels).without(lost), Layout.of(neuron)
+        )
+
+    def _asked(self, rows: Rows, ask: Callable[[Input], T]) -> list[T]:
+        def ask_part(_first: int, part: Rows) -> T:
+            return ask(self.layout.input_for(self.neuron, part, self.options))
+
+        # An answer takes room for each class.
+        return _in_parts(rows, max(rows.width, len(self.labels.by_text)), ask_part)
+
+    def places(self) -> list[int]:
+        """Of the neuron's labels among the sorted classes."""
+        return [self.labels.order[text] for text in self.neuron.labels]
+
+    def classify(self, rows: Rows) -> NDArray[np.int64]:
+        """Indices into the neuron's labels."""
+        return _joined(self._asked(rows, self.neuron.classify))
+
+    def probabilities(self, rows: Rows) -> NDArray[np.float64]:
+        """In the order of the neuron's labels."""
+        return _joined(self._asked(rows, lambda part: self.neuron.predict(part)[0]))
+
+    def familiarity(self, rows: Rows) -> NDArray[np.float64]:
+        return _joined(self._asked(rows, lambda part: self.neuron.predict(part)[1]))
+
+    def familiar(self, rows: Rows) -> NDArray[np.bool_]:
+        return _joined(self._asked(rows, lambda part: self.neuron.predict(part)[2])).astype(bool)
+
+    def explain(self, row: Rows, label: Any) -> Explanation:
+        if label is None:
+            text = self.neuron.labels[self.classify(row)[0]]
+        else:
+            text = self.labels.known_text(label)
+        [parts] = self._asked(row, lambda part: self.neuron.explain(part, text))
+        parts["rival"] = self.labels.by_text.get(parts["rival"])
+        return Explanation(self.labels.by_text[text], **parts)
+
+
+def _joined(parts: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)

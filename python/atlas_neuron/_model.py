@@ -1,0 +1,230 @@
+"""What the classifiers for scikit-learn and for River share."""
+
+import os
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from sklearn.exceptions import NotFittedError
+
+from atlas_neuron import _core
+from atlas_neuron._explanation import Explanation
+from atlas_neuron._labels import Labels
+from atlas_neuron._layout import Layout
+from atlas_neuron._learner import Learner, Lesson
+from atlas_neuron._options import Options, checked, whole_number
+from atlas_neuron._rows import one_row_of
+from atlas_neuron._settling import merged, taught_while_settling
+from atlas_neuron._threads import lock_of
+
+
+def warn_of(notes: list[str]) -> None:
+    """For a public method, before it changes the model: a warning may be set to raise."""
+    for note in dict.fromkeys(notes):
+        warnings.warn(note, stacklevel=3)
+
+
+def _parameters_of(neuron: _core.Neuron) -> dict[str, Any]:
+    """Its options, but for those that are the defaults of its kind of input."""
+    options = neuron.options
+    chosen = {"input": options["input"], "follow": options["follow"]}
+    if options["preset"] == "paper":
+        chosen["preset"] = "paper"
+    usual = _core.Neuron.create(chosen, neuron.input_size, None, "").options
+    options["preset"] = usual["preset"]
+    return chosen | {name: value for name, value in options.items() if value != usual[name]}
+
+
+class Model:
+    # Each change replaces it in one step, so that no thread and no failure sees half a change.
+    _learner: Learner | None = None
+
+    def __init__(
+        self,
+        *,
+        input: str = "auto",
+        follow: bool = False,
+        budget: int | None = None,
+        familiar_share: float | None = None,
+        ignore_columns: Sequence[str | int] | None = None,
+        category_columns: Sequence[str | int] | None = None,
+        preset: str | None = None,
+        landmarks: int | None = None,
+        directions: int | None = None,
+        prototypes: int | None = None,
+        shared: bool | None = None,
+        deskew: bool | None = None,
+        vote: str | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self.input = input
+        self.follow = follow
+        self.budget = budget
+        self.familiar_share = familiar_share
+        self.ignore_columns = ignore_columns
+        self.category_columns = category_columns
+        self.preset = preset
+        self.landmarks = landmarks
+        self.directions = directions
+        self.prototypes = prototypes
+        self.shared = shared
+        self.deskew = deskew
+        self.vote = vote
+        self.seed = seed
+
+    def _started(self) -> Learner:
+        """It has its columns, though it may have no class."""
+        if (learner := self._learner) is None:
+            raise NotFittedError("this AtlasClassifier is not fitted yet: teach it first")
+        return learner
+
+    def _fitted(self) -> Learner:
+        learner = self._started()
+        if not learner.neuron.labels:
+            raise NotFittedError("this AtlasClassifier is not fitted: it knows no class")
+        return learner
+
+    def _taught(
+        self, learner: Learner | None, lesson: Lesson, labels: Labels, notes: list[str]
+    ) -> Learner:
+        if learner is not None and not learner.held:
+            return learner.taught(lesson, labels, notes)
+        options = learner.options if learner else Options.of(vars(self))
+        return taught_while_settling(learner, lesson, options, labels, notes)
+
+    def _set_familiar_share(self, share: float) -> None:
+        with lock_of(self):
+            if (learner := self._learner) is None:
+                return
+            share = checked("familiar_share", share)
+            options = replace(
+                learner.options, core=learner.options.core | {"familiar_share": share}
+            )
+            neuron = learner.neuron.with_familiar_share(share)
+            self._learner = learner._replace(neuron=neuron, options=options)
+
+    @property
+    def input_(self) -> str:
+        """The kind of input, which tells what "auto" has chosen."""
+        return self._started().neuron.input
+
+    @property
+    def pages(self) -> int:
+        """How many worlds it has told apart."""
+        return self._learner.neuron.pages if self._learner else 0
+
+    @property
+    def floats(self) -> int:
+        """How many numbers it stores. This is what `budget` limits."""
+        return self._learner.neuron.floats if self._learner else 0
+
+    def describe(self) -> list[dict[Any, int]]:
+        """For each page, how many examples it has had of each label."""
+        learner = self._started()
+        labels = learner.labels.by_text
+        pages = learner.neuron.describe()
+        return [{labels[text]: count for text, count in page.items()} for page in pages]
+
+    def explain(self, x: Any, label: Any = None) -> Explanation:
+        """What speaks for and against a label for one row. The default is the best label."""
+        return self._fitted().explain(one_row_of(x), label)
+
+    def flush(self) -> Self:
+        """Learn the rows that still wait. Only photographs need it, if they are under 1,000."""
+        with lock_of(self):
+            notes: list[str] = []
+            learner = self._started().flushed(notes)
+            warn_of(notes)
+            self._learner = learner
+        return self
+
+    def forget(self, label: Any) -> Self:
+        """Remove a class and all that was learned of it."""
+        with lock_of(self):
+            learner = self._started()
+            text = learner.labels.known_text(label)
+            neuron = learner.neuron
+            if text in neuron.labels:
+                neuron = neuron.forget_label(text)
+            self._learner = learner.edited(neuron, learner.labels.without([text]))
+        return self
+
+    def forget_page(self, page: int) -> Self:
+        """Remove a page. Later pages move down by one, and labels that were on no other go too."""
+        with lock_of(self):
+            learner = self._started()
+            self._learner = learner.edited(learner.neuron.forget_page(whole_number("page", page)))
+        return self
+
+    def rename_label(self, old: Any, new: Any) -> Self:
+        """Give a class a label that no other class has."""
+        with lock_of(self):
+            learner = self._started()
+            text = learner.labels.known_text(old)
+            dtype = np.asarray(new).dtype if np.isscalar(new) else np.dtype(object)
+            labels = learner.labels.without([text]).adding([new], dtype)
+            neuron = learner.neuron.rename_label(text, labels.text(new))
+            self._learner = learner.edited(neuron, labels)
+        return self
+
+    def join_labels(self, label: Any, into: Any) -> Self:
+        """Make the examples of `label` those of `into`."""
+        with lock_of(self):
+            learner = self._started()
+            texts = map(learner.labels.known_text, (label, into))
+            self._learner = learner.edited(learner.neuron.join_labels(*texts))
+        return self
+
+    def merge(self, other: "Model") -> Self:
+        """Add all that another model has learned. That one stays as it is."""
+        if not isinstance(other, Model):
+            raise TypeError(f"can only merge an AtlasClassifier, not {type(other)}")
+        if other is self:
+            raise ValueError("cannot merge a model with itself")
+        theirs = other._started()
+        with lock_of(self):
+            ours = self._learner
+            self._learner = theirs if ours is None else merged(ours, theirs)
+        return self
+
+    def blank(self) -> Self:
+        """A model with the same options, columns and patch layer, and no class.
+
+        Whatever it goes on to learn can be merged with this one, unless `fit` starts it anew.
+        """
+        learner = self._started()
+        model = object.__new__(type(self))
+        vars(model).update(vars(self))
+        model._learner = learner.edited(learner.neuron.blank(), Labels())
+        return model
+
+    def save(self, path: str | os.PathLike[str], *, bits: int = 32) -> None:
+        """Write an .atlas file, in one step. With 16 or 8 `bits` it is smaller, for downloads."""
+        if bits not in (32, 16, 8):
+            raise ValueError(f"bits must be 32, 16 or 8, not {bits!r}")
+        file = Path(path)
+        file.parent.stat()  # For Python's own FileNotFoundError.
+        self._started().neuron.save(file, bits)
+
+    @classmethod
+    def load(
+        cls, path: str | os.PathLike[str], *, label_type: Callable[[str], Any] | None = None
+    ) -> Self:
+        """Open an .atlas file from Python, the command or JavaScript.
+
+        Labels that Python saved as numbers or flags come back as those, and others as text.
+        `label_type`, such as `int`, converts the texts instead.
+        """
+        file = Path(path)
+        file.open("rb").close()  # For Python's own kinds of OSError.
+        neuron = _core.Neuron.load(file)
+        if label_type is not None:
+            labels = Labels.converted(neuron.labels, label_type)
+        else:
+            labels = Labels.from_file(neuron.labels, neuron.label_type)
+        model = cls(**_parameters_of(neuron))
+        model._learner = Learner(neuron, Options.of(vars(model)), labels, Layout.of(neuron))
+        return model

@@ -1,0 +1,329 @@
+// The core as atlas_neuron._core. A neuron never changes here: a call gives a new one, which shares
+// its memory. So one thread may ask while another teaches. _core.pyi has the types.
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <cctype>
+
+#include "atlas/files/model_file.hpp"
+#include "atlas/math/threads.hpp"
+#include "atlas/neuron/input_choice.hpp"
+#include "atlas/neuron/options.hpp"
+#include "calls.hpp"
+#include "tables.hpp"
+
+namespace atlas::python {
+namespace {
+
+using Texts = std::vector<std::string>;
+template <size_t Dimensions>
+using Floats = nb::ndarray<const float, nb::ndim<Dimensions>, nb::c_contig, nb::device::cpu>;
+
+ConstView viewOf(const Floats<2>& rows) { return {rows.data(), rows.shape(0), rows.shape(1)}; }
+
+/// A NumPy array that owns the numbers.
+template <typename T>
+nb::object arrayOf(std::vector<T> numbers, std::initializer_list<size_t> shape) {
+  using Numbers = std::vector<T>;
+  auto* kept = new Numbers(std::move(numbers));
+  const nb::capsule owner(kept, [](void* each) noexcept { delete static_cast<Numbers*>(each); });
+  return nb::ndarray<nb::numpy, T>(kept->data(), shape, owner).cast();
+}
+
+nb::object arrayOf(const std::vector<float>& row) { return arrayOf(row, {row.size()}); }
+
+nb::object arrayOf(const Matrix& rows) {
+  std::vector<float> flat;
+  for (size_t i = 0; i < rows.rows(); ++i) flat.insert(flat.end(), rows[i].begin(), rows[i].end());
+  return arrayOf(std::move(flat), {rows.rows(), rows.cols()});
+}
+
+/// An array's own memory, or a `Table`. It may be used without the GIL.
+class Input {
+ public:
+  explicit Input(nb::handle given) {
+    if (nb::isinstance<Table>(given)) {
+      table_ = &nb::cast<const Table&>(given);
+    } else {
+      array_ = nb::cast<Floats<2>>(given, false);
+    }
+  }
+
+  ConstView rowsFor(const Neuron& neuron) {
+    if (table_ == nullptr) return viewOf(array_);
+    parsed_ = neuron.rowsOf(*table_);
+    return parsed_;
+  }
+
+  Step teach(Neuron& neuron, const Texts& labels, const LearnOptions& options) const {
+    return table_ != nullptr ? neuron.learn(*table_, labels, options)
+                             : neuron.learnWith(viewOf(array_), labels, options);
+  }
+
+ private:
+  const Table* table_ = nullptr;
+  Floats<2> array_;
+  Matrix parsed_;
+};
+
+std::string snakeCase(std::string_view name) {
+  std::string snake;
+  for (const char letter : name) {
+    if (std::isupper(letter) != 0) snake += '_';
+    snake += static_cast<char>(std::tolower(letter));
+  }
+  return snake;
+}
+
+/// _options.py has checked the types.
+Options optionsOf(const nb::dict& given, size_t inputSize) {
+  Options options{inputSize};
+  options.forEach([&]<typename T>(const char* name, std::optional<T>& option) {
+    const std::string key = snakeCase(name);
+    if (given.contains(key)) option = nb::cast<T>(given[key.c_str()]);
+  });
+  return options;
+}
+
+std::string chooseInput(const nb::dict& given, const Floats<2>& rows) {
+  const Options options = optionsOf(given, rows.shape(1));
+  return released([&] { return inputFor(options, viewOf(rows)); });
+}
+
+/// `sample` is for the kind `features`, which takes its columns' scales from it.
+Neuron create(const nb::dict& given, size_t inputSize, const std::optional<Floats<2>>& sample,
+              const std::string& labelType) {
+  Options options = optionsOf(given, inputSize);
+  return released([&] {
+    if (sample) options.features = ColumnSurvey(viewOf(*sample));
+    // As the command notes it, so that it reads later files in the same units.
+    const bool pictures =
+        options.input == "pixels" || options.input == "drawings" || options.input == "photographs";
+    options.origin.kind = pictures ? Origin::Kind::pixels : Origin::Kind::features;
+    Settings settings = settingsFrom(options);
+    settings.labelType = labelType;
+    return Neuron(settings);
+  });
+}
+
+template <typename Edit>
+Neuron edited(const Neuron& neuron, const Edit& edit) {
+  return released([&] {
+    Neuron next = neuron;
+    edit(next);
+    return next;
+  });
+}
+
+template <typename... Arguments>
+auto editing(void (Neuron::*method)(Arguments...)) {
+  return [method](const Neuron& neuron, Arguments... arguments) {
+    return edited(neuron, [&](Neuron& next) { (next.*method)(arguments...); });
+  };
+}
+
+std::pair<Neuron, Step> learn(const Neuron& neuron, nb::handle rows, const Texts& labels,
+                              const std::optional<Floats<1>>& weights, std::optional<size_t> page) {
+  const Input input(rows);
+  LearnOptions options{.page = page};
+  if (weights) options.weights = {weights->data(), weights->size()};
+  Step step;
+  Neuron taught = edited(neuron, [&](Neuron& next) { step = input.teach(next, labels, options); });
+  return {std::move(taught), step};
+}
+
+std::pair<Neuron, Step> flush(const Neuron& neuron) {
+  Step step;
+  Neuron flushed = edited(neuron, [&](Neuron& next) { step = next.flush(); });
+  return {std::move(flushed), step};
+}
+
+/// For a neuron that takes rows of numbers, so that later ones can be matched by name.
+Neuron named(const Neuron& neuron, const Texts& names, const std::vector<size_t>& ignored) {
+  TableColumns columns;
+  for (const std::string& name : names) columns.all.push_back({name});
+  for (const size_t place : ignored) columns.all.at(place).role = TableColumn::Role::ignored;
+  return edited(neuron, [&](Neuron& next) { next.addColumns(columns); });
+}
+
+nb::object classify(const Neuron& neuron, nb::handle rows) {
+  Input input(rows);
+  const std::vector<size_t> best = released([&] { return neuron.classify(input.rowsFor(neuron)); });
+  return arrayOf(std::vector<int64_t>(best.begin(), best.end()), {best.size()});
+}
+
+nb::tuple predict(const Neuron& neuron, nb::handle rows) {
+  Input input(rows);
+  const size_t classes = neuron.labels().size();
+  std::vector<double> probabilities;
+  std::vector<double> familiarity;
+  std::vector<uint8_t> familiar;
+  runReleased([&] {
+    for (const Answer& answer : neuron.predict(input.rowsFor(neuron))) {
+      const size_t first = probabilities.size();
+      probabilities.resize(first + classes);
+      // Python expects a sum of 1, to a double's precision and also for a single class.
+      double sum = 0;
+      for (const RankedClass& each : answer.ranking) sum += each.probability;
+      for (const RankedClass& each : answer.ranking) {
+        probabilities[first + each.label] = each.probability / sum;
+      }
+      familiarity.push_back(answer.familiarity);
+      familiar.push_back(answer.familiar ? 1 : 0);
+    }
+  });
+  const size_t count = familiar.size();
+  return nb::make_tuple(arrayOf(std::move(probabilities), {count, classes}),
+                        arrayOf(std::move(familiarity), {count}),
+                        arrayOf(std::move(familiar), {count}));
+}
+
+nb::dict explain(const Neuron& neuron, nb::handle row, const std::string& label) {
+  Input input(row);
+  const Explanation why = released([&] { return neuron.explain(input.rowsFor(neuron)[0], label); });
+  const bool table = neuron.settings().isTable();
+  nb::dict terms;
+  for (const TermScore& term : why.terms) terms[nb::cast(term.name)] = term.score;
+  nb::dict columns;
+  for (const ColumnScore& column : why.columns) columns[nb::cast(column.name)] = column.score;
+  nb::dict parts;
+  parts["terms"] = terms;
+  parts["columns"] = columns;
+  parts["rival"] = table ? nb::cast(neuron.labels()[why.rival]) : nb::none();
+  parts["page"] = table ? nb::none() : nb::cast(why.evidence.chartPage);
+  parts["reconstructions"] = arrayOf(why.reconstructions);
+  parts["unexplained"] = arrayOf(why.unexplained);
+  parts["landmark"] = arrayOf(why.landmark);
+  return parts;
+}
+
+nb::list describe(const Neuron& neuron) {
+  const Summary summary = released([&] { return neuron.summary(); });
+  nb::list pages;
+  for (const PageSummary& page : summary.pages) {
+    nb::dict examples;
+    for (const ClassSummary& each : page.classes) {
+      examples[nb::cast(each.label)] = each.learned + each.waiting;
+    }
+    pages.append(examples);
+  }
+  return pages;
+}
+
+nb::list columnsOf(const Neuron& neuron) {
+  nb::list columns;
+  for (const TableColumn& column : neuron.columns().all) {
+    columns.append(nb::make_tuple(column.name, column.kind()));
+  }
+  return columns;
+}
+
+/// The options that would make such a neuron.
+nb::dict optionsFor(const Neuron& neuron) {
+  const Settings& settings = neuron.settings();
+  nb::dict options;
+  options["input"] = settings.input;
+  options["preset"] = settings.presetName();
+  options["follow"] = settings.follow;
+  options["seed"] = settings.seed;
+  options["budget"] = settings.budget;
+  options["landmarks"] = settings.landmarks;
+  options["directions"] = settings.directions;
+  options["prototypes"] = settings.layer.prototypes;
+  options["vote"] = settings.vote == VoteRule::calibrated ? "calibrated" : "hand-set";
+  options["deskew"] = settings.deskew;
+  options["shared"] = settings.shared;
+  options["familiar_share"] = settings.familiarShare;
+  return options;
+}
+
+/// Whether its rows are pixels whose scale matters: a unit row is the same from 0 to 255.
+bool needsUnitPixels(const Neuron& neuron) {
+  const Settings& settings = neuron.settings();
+  const Origin::Kind kind = settings.origin.kind;
+  return !settings.root && (kind == Origin::Kind::pixels || kind == Origin::Kind::digits);
+}
+
+void save(const Neuron& neuron, const std::filesystem::path& file, int bits) {
+  try {
+    runReleased([&] { saveNeuron(neuron, file, encodingOf(bits)); });
+  } catch (const FileError& error) {
+    PyErr_Format(PyExc_OSError, "%s", error.what());
+    throw nb::python_error();
+  }
+}
+
+nb::bytes pickled(const Neuron& neuron) {
+  const Bytes file = released([&] { return neuron.save(); });
+  return nb::bytes(file.data(), file.size());
+}
+
+void unpickle(Neuron* place, const nb::bytes& file) {
+  const std::span bytes(static_cast<const uint8_t*>(file.data()), file.size());
+  new (place) Neuron(released([&] { return Neuron::load(bytes); }));
+}
+
+void bindNeuron(nb::module_& module) {
+  using nb::arg;
+  nb::class_<Neuron>(module, "Neuron")
+      .def_static("create", create, arg(), arg(), arg().noconvert().none(), arg())
+      .def_static("load",
+                  [](const std::filesystem::path& file) {
+                    return released([&] { return loadNeuron(file); });
+                  })
+      .def("save", save)
+      .def("__getstate__", pickled)
+      .def("__setstate__", unpickle)
+      .def("learn", learn, arg(), arg(), arg().noconvert().none(), arg().none())
+      .def("flush", flush)
+      .def("classify", classify)
+      .def("predict", predict)
+      .def("explain", explain)
+      .def("describe", describe)
+      .def("named", named)
+      .def("blank", [](const Neuron& n) { return released([&] { return n.blank(); }); })
+      .def("merge", editing(&Neuron::merge))
+      .def("forget_page", editing(&Neuron::forgetPage))
+      .def("forget_label", editing(&Neuron::forgetLabel))
+      .def("rename_label", editing(&Neuron::renameLabel))
+      .def("join_labels", editing(&Neuron::joinLabels))
+      .def("with_familiar_share", editing(&Neuron::setFamiliarShare))
+      .def("places_of",
+           [](const Neuron& n, const Texts& all) { return n.columns().match(all).inputs; })
+      .def_prop_ro("labels", &Neuron::labels)
+      .def_prop_ro("pages", &Neuron::pages)
+      .def_prop_ro("floats", &Neuron::floats)
+      .def_prop_ro("columns", columnsOf)
+      .def_prop_ro("options", optionsFor)
+      .def_prop_ro("needs_unit_pixels", needsUnitPixels)
+      .def_prop_ro("is_table", [](const Neuron& n) { return n.settings().isTable(); })
+      .def_prop_ro("input", [](const Neuron& n) { return n.settings().input; })
+      .def_prop_ro("input_size", [](const Neuron& n) { return n.settings().inputSize; })
+      .def_prop_ro("label_type", [](const Neuron& n) { return n.settings().labelType; });
+}
+
+}  // namespace
+
+NB_MODULE(_core, module) {
+  // A daemon thread may still hold a neuron at exit, which is no leak.
+  nb::set_leak_warnings(false);
+  prepareCalls();
+  bindTable(module);
+  bindNeuron(module);
+  nb::class_<Step>(module, "Step")
+      .def_ro("page", &Step::page)
+      .def_ro("full", &Step::full)
+      .def_ro("discarded", &Step::discarded)
+      .def_ro("contradicted", &Step::contradicted);
+  module.attr("VERSION") = ATLAS_VERSION;
+  module.attr("NEW_PAGE") = Neuron::kNewPage;
+  module.def("choose_input", chooseInput, nb::arg(), nb::arg().noconvert());
+  module.def("set_threads", [](size_t count) { runReleased([count] { setThreads(count); }); });
+}
+
+}  // namespace atlas::python

@@ -1,0 +1,83 @@
+"""Labels come back in their own type, and classes arrive at any time."""
+
+import enum
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+from atlas_neuron import AtlasClassifier
+
+Size = enum.Enum("Size", ["small", "medium", "large"])
+IN_FILES = [
+    np.array([10, -3, 2]),
+    np.array([7, 200, 1], np.uint8),
+    np.array([2**63 + 1, 2**63 + 2, 5], np.uint64),
+    np.array([10.0, 2.0, 1.0], np.float32),
+    np.array([True, False, True]),
+    np.array(["10", "2", "01"]),
+    np.array(["ünï", "a b", "日本"]),
+    np.array([1, "one", 2], object),
+]
+OTHERS = [
+    np.array(["b", "a", "c"], object),
+    np.array([b"b", b"a", b"c"]),
+    np.array(["2024-03-01", "2021-01-01", "2022-02-02"], "datetime64[ns]"),
+    np.array(list(Size)),
+]
+
+
+def assert_same(found, expected):
+    assert found.dtype == expected.dtype
+    assert [(type(each), each) for each in found] == [(type(each), each) for each in expected]
+
+
+@pytest.mark.parametrize("names", IN_FILES + OTHERS, ids=str)
+def test_after_fitting_and_pickling(blobs, names):
+    rows, labels = blobs[0], names[blobs[1]]
+    model = AtlasClassifier().fit(rows, labels)
+    for each in (model, pickle.loads(pickle.dumps(model))):
+        assert_same(each.predict(rows), labels)
+        assert_same(each.classes_[each.predict_proba(rows).argmax(axis=1)], labels)
+
+
+@pytest.mark.parametrize("names", IN_FILES, ids=str)
+def test_after_saving(blobs, names, tmp_path):
+    rows, labels = blobs[0], names[blobs[1]]
+    AtlasClassifier().fit(rows, labels).save(tmp_path / "mine.atlas")
+    assert_same(AtlasClassifier.load(tmp_path / "mine.atlas").predict(rows), labels)
+
+
+@pytest.mark.parametrize(
+    "form", [list, pl.Series, pd.Categorical, lambda y: pd.Series(y, dtype="Int64")]
+)
+def test_other_containers(blobs, form):
+    rows, labels = blobs
+    assert_same(AtlasClassifier().fit(rows, form(labels.tolist())).predict(rows), labels)
+
+
+def test_new_classes_take_their_sorted_place(blobs):
+    rows, numbers = blobs
+    labels = np.array(["m", "longer", "a"])[numbers]
+    model = AtlasClassifier()
+    for each in range(3):
+        model.partial_fit(rows[numbers == each], labels[numbers == each])
+    assert model.classes_.tolist() == ["a", "longer", "m"]
+    assert_same(model.classes_[model.predict_proba(rows).argmax(axis=1)], labels)
+
+
+def test_declared_classes_have_a_column_and_bar_no_other(blobs):
+    rows, labels = blobs
+    model = AtlasClassifier().partial_fit(rows[labels == 1], labels[labels == 1], classes=[0, 1])
+    assert model.predict_proba(rows[:1]).tolist() == [[0, 1]]
+    assert model.partial_fit(rows, labels).score(rows, labels) == 1
+
+
+def test_a_file_of_texts_takes_numbers_as_those_texts(root, mnist):
+    rows, labels = mnist[2][:200] / 255, mnist[3][:200]
+    model = AtlasClassifier.load(root / "models/pretrained.atlas")
+    assert model.partial_fit(rows, labels).classes_.tolist() == list("0123456789")
+    numbered = AtlasClassifier.load(root / "models/pretrained.atlas", label_type=int)
+    assert numbered.score(rows, labels) > 0.95
