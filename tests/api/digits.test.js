@@ -83,7 +83,7 @@ test("its charts and explanations are ink", async () => {
   const chart = reader.chart(1, "7");
   for (const row of [
     why.input,
-    why.landmark,
+    why.landmark.image,
     ...why.reconstructions,
     chart.mean,
     ...chart.directions,

@@ -159,7 +159,7 @@ export interface Explanation {
   reconstructions: Float32Array[];
   /** `input` minus each reconstruction. */
   leftovers: Float32Array[];
-  /** The squared length of each leftover. */
+  /** The squared length of each leftover. For drawings, of what is left of the edges too. */
   unexplained: number[];
   /** The class's nearest landmark. One in the random code of `paper` has no image. */
   landmark: { page: number; index: number; distance: number; image?: Float32Array };
