@@ -6,6 +6,8 @@ interface Point {
   y: number;
 }
 
+const DOUBLE_TAP_MS = 600;
+
 export const button = (within: Pick<Locator, "getByRole">, name: string) =>
   within.getByRole("button", { name, exact: true });
 
@@ -35,13 +37,19 @@ export class Hand {
     return this.tap(button(within, name));
   }
 
+  /** For a button that deletes. A test can scroll it under the last tap within a double tap's time. */
+  async pressCalmly(name: string, within: Pick<Locator, "getByRole"> = this.#page) {
+    if (this.#touch) await this.#page.waitForTimeout(DOUBLE_TAP_MS);
+    await this.press(name, within);
+  }
+
   /** A slip of the finger: twice on one spot, whatever is there by the second time. */
   async doubleTap(target: Locator) {
     const box = await boxOf(target);
     const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
     if (!this.#touch) return this.#page.mouse.dblclick(x, y, { delay: 100 });
-    const device = await this.#page.context().newCDPSession(this.#page);
-    await device.send("Input.synthesizeTapGesture", { x, y, tapCount: 2 });
+    await this.#page.touchscreen.tap(x, y);
+    await this.#page.touchscreen.tap(x, y);
   }
 
   /** Goes down on the first point and through the rest. `beforeLifting` runs at the last. */

@@ -48,7 +48,7 @@ test("opens a downloaded neuron, and one that the command trained", async ({
   hasTouch,
 }, info) => {
   const file = await download(page, hand);
-  await hand.press("Reset", desk(page));
+  await hand.pressCalmly("Reset", desk(page));
   await expect(classes(page)).toHaveCount(10);
   await openFile(page, hand, "mine.atlas", file);
   await expect(page.getByTestId("keeping")).toContainText("Built on mine.atlas.");

@@ -49,7 +49,7 @@ test("compares any two classes, names their pages, and marks the overtaking", as
   await hand.press("Sample 6", why(page));
   await expect(first).toHaveValue("6");
   const best = page.getByTestId("contender").first();
-  await expect(best).toContainText(/chart −[\d.]+, page \d.*landmark −[\d.]+, page \d/);
+  await expect(best).toContainText(/chart −[\d.]+, page \d.*landmarks −[\d.]+, page \d/);
   expect(await inkIn(best.getByRole("img", { name: "nearest landmark of 6" }))).toBeGreaterThan(0);
 
   // With nothing on the pad it shows a 4, whose chart wins only after some directions.

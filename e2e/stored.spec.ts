@@ -44,7 +44,7 @@ for (const [base, file] of [
     await expectRead(page, hand, DIGITS[3], "3");
 
     await teach(page, hand, "heart", SYMBOLS.heart);
-    await hand.press("Reset", desk(page));
+    await hand.pressCalmly("Reset", desk(page));
     await expect(lessons(page)).toHaveCount(0);
     await page.reload();
     await hand.press(UNDO);

@@ -70,7 +70,7 @@ test("undoes lessons, and renames and forgets classes", async ({ page, hand }) =
   await teach(page, hand, "A", SYMBOLS.A);
   await hand.press(UNDO);
   await expect(classes(page)).toHaveText([...TEN, "arrow", "heart"]);
-  await hand.press("Delete lesson 1 of arrow");
+  await hand.pressCalmly("Delete lesson 1 of arrow");
   await expect(classes(page)).toHaveText([...TEN, "heart"]);
 
   await hand.press("Rename class heart");
@@ -83,7 +83,7 @@ test("undoes lessons, and renames and forgets classes", async ({ page, hand }) =
   await expectRead(page, hand, SYMBOLS.heart, "<b>x</b>");
   await expect(page.locator("b").filter({ hasText: /^x$/ })).toHaveCount(0);
 
-  await hand.press("Forget your lessons of <b>x</b>");
+  await hand.pressCalmly("Forget your lessons of <b>x</b>");
   await expect(classes(page)).toHaveText(TEN);
   await expect(lessons(page)).toHaveCount(0);
 });
@@ -155,15 +155,15 @@ test("forgets a pretrained class and a page, and resets", async ({ page, hand })
   const pretrained = await pages.count();
   await teach(page, hand, "heart", SYMBOLS.heart);
   await hand.tap(desk(page).getByText("and other classes"));
-  await hand.press("Forget class 7");
+  await hand.pressCalmly("Forget class 7");
   await expect(classes(page)).toHaveText([..."012345689", "heart"]);
-  await hand.press("Forget page 1");
+  await hand.pressCalmly("Forget page 1");
   await expect(pages).toHaveCount(pretrained);
 
   await page.reload();
   await expect(pages).toHaveCount(pretrained);
   await expectRead(page, hand, SYMBOLS.heart, "heart");
-  await hand.press("Reset", desk(page));
+  await hand.pressCalmly("Reset", desk(page));
   await expect(classes(page)).toHaveText(TEN);
   await expectRead(page, hand, DIGITS[7], "7");
 });

@@ -3,7 +3,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { download, withTimeout } from "../../web/src/data/download.ts";
+import { expose } from "comlink";
+import { Bridge } from "../../web/src/bridge/bridge.ts";
+import { download, MOST_SILENCE_MS, withTimeout } from "../../web/src/data/download.ts";
 
 const REPLIES = {
   "/silent": () => {},
@@ -39,6 +41,21 @@ test("a slow download is not, and keeps its type", async () => {
   const response = await withTimeout(slow, 100)("slow");
   assert.equal(response.headers.get("content-type"), "application/wasm");
   assert.equal(await response.text(), "slowly");
+});
+
+test("a worker whose script never arrives is given up, and one that has started is not", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const [missing, started] = [new MessageChannel(), new MessageChannel()];
+  t.after(() => [missing, started].map(({ port1 }) => port1.close()));
+  expose({ greet: () => "hello" }, started.port2);
+  const [dead, live] = [missing, started].map(({ port1 }) => new Bridge(port1));
+  const greet = (api) => api.greet();
+  const waiting = dead.call(greet);
+  await live.call(greet);
+  await live.call(greet);
+  t.mock.timers.tick(10 * MOST_SILENCE_MS);
+  await assert.rejects(waiting, /script .* the server does not answer/);
+  assert.equal(await live.call(greet), "hello");
 });
 
 test("each other failure names the file and its cause", async () => {

@@ -5,10 +5,10 @@ import { generateFace, PerceptionMachine, runLock } from "atlas-neuron/locks";
 import { conditions, hiddenShare, lockOutcome, verdict } from "../../web/src/locks/sentences.ts";
 import { whyNotTheClosest } from "../../web/src/reconstruction/standing.ts";
 import { curveOf } from "../../web/src/reconstruction/steps.ts";
-import { spread } from "../../web/src/results/spread.ts";
 import { noteOn, scoreDigits } from "../../web/src/teaching/digit-score.ts";
 import { afterCorrection, lookAlikes } from "../../web/src/teaching/look-alikes.ts";
-import { inWords, percentTick } from "../../web/src/ui/format.ts";
+import { inWords, percentTick, withMinus } from "../../web/src/ui/format.ts";
+import { spread } from "../../web/src/ui/spread.ts";
 
 test("a renamed digit costs no accuracy, and a forgotten one is named", () => {
   const truths = [..."11117777999999"];
@@ -55,11 +55,12 @@ test("the reconstruction names the answer when another chart ends closer", () =>
   });
   const pair = [chart("4", [5, 3], -1), chart("9", [6, 4, 2], -7)];
   assert.equal(
-    whyNotTheClosest(pair, "4"),
-    "The chart of 9 ends closer, but the answer is 4, thanks to its nearest landmark.",
+    whyNotTheClosest(pair, "4", 0),
+    "The chart of “9” ends closer, yet the answer is “4”, thanks to its nearest landmark.",
   );
-  assert.equal(whyNotTheClosest(pair, "9"), undefined);
-  assert.match(whyNotTheClosest(pair, "1"), /^The answer is 1/);
+  assert.match(whyNotTheClosest(pair, "4", 2), /^Yet the answer is “4”/);
+  assert.equal(whyNotTheClosest(pair, "9", 0), undefined);
+  assert.match(whyNotTheClosest(pair, "1", 0), /^The answer is “1”/);
   // The shorter chart's curve goes on under its dot.
   assert.deepEqual(curveOf(pair[0], 2).at(-1), [2, 3]);
 });
@@ -103,6 +104,13 @@ test("parts are called locked only at their angle", async () => {
     }
   }
   assert.deepEqual([...said].sort(), ["Iteration", "Locked", "Not"]);
+});
+
+test("what rounds to zero has no sign", () => {
+  assert.deepEqual(
+    [-0.04, -0.06].map((value) => withMinus(value)),
+    ["0.0", "−0.1"],
+  );
 });
 
 test("curves' names keep their order and their distance, inside the plot", () => {

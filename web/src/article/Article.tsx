@@ -34,7 +34,7 @@ export function Article({ reader, race, album }: { reader: Reader; race: Race; a
         </header>
         <Figure
           name="Reading a digit"
-          caption="Each class loses points for what its chart cannot explain, and for how far away its nearest landmark is. The shortest bar wins. You can also drop or paste a picture. Nothing leaves this device."
+          caption="Each class loses points for what its chart cannot explain, and for how far away its nearest landmarks are. The shortest bar wins. You can also drop or paste a picture. Nothing leaves this device."
         >
           <ReadingFigure reader={reader} />
         </Figure>

@@ -1,6 +1,6 @@
 import type { Report } from "atlas-neuron/locks";
 import { Live } from "../ui/Live";
-import { LEVELS } from "./levels";
+import { LEVELS, swatchOf } from "./levels";
 import { conditions, verdict } from "./sentences";
 import type { Studio } from "./studio";
 import { Tile } from "./Tile";
@@ -13,6 +13,7 @@ const MEASURES = [
 /** One face, with the answers that the table's rows stand for. */
 function Specimen({ studio }: { studio: Studio }) {
   const parse = studio.parse.value;
+  const background = studio.truth.value?.classes[0];
   const turn = { rotate: `${-(studio.viewing.value.rotate ?? 0)}deg` };
   return (
     <Live stale={studio.lags(studio.parse) || studio.truth.stale.value} class="levels specimen">
@@ -21,7 +22,7 @@ function Specimen({ studio }: { studio: Studio }) {
         Unseen face
       </div>
       <div>
-        <div class="turnable">
+        <div class="turnable" style={background && swatchOf(background)}>
           <div style={turn}>
             <Tile shown={studio.truth.value} label="Its true labels on level 1" />
           </div>

@@ -2,7 +2,7 @@
 // page that needs them is open.
 import { addRoute, matchPrecache, type PrecacheEntry, precache } from "workbox-precaching";
 import { registerRoute } from "workbox-routing";
-import { NetworkFirst } from "workbox-strategies";
+import { NetworkFirst, NetworkOnly } from "workbox-strategies";
 
 declare const FILES_TO_KEEP: PrecacheEntry[];
 /** The little that is needed of a service worker's scope, whose types clash with the DOM's. */
@@ -36,6 +36,8 @@ const isFirstPage = ({ origin, pathname }: URL) =>
 
 precache(FILES_TO_KEEP);
 
+// For `isOutdated`, a kept copy is no answer.
+registerRoute(({ request }) => request.cache === "no-store", new NetworkOnly());
 // The precached page is the one whose files are all here.
 registerRoute(
   ({ url }) => isFirstPage(url),
@@ -44,9 +46,17 @@ registerRoute(
 addRoute();
 // The shards, the other pages, and the files of a newer version that waits to take over. Network
 // first, so that a damaged copy cannot stay for good.
-registerRoute(
-  ({ sameOrigin }) => sameOrigin,
-  networkFirst((request) => caches.match(request)),
-);
+const onDemand = networkFirst((request) => caches.match(request));
+registerRoute(({ sameOrigin }) => sameOrigin, onDemand);
 
-self.addEventListener("activate", () => void self.clients.claim());
+/** What earlier versions kept of the first page's code and models. This one has its own. */
+async function dropOldAssets() {
+  const cache = await caches.open(onDemand.cacheName);
+  const old = (await cache.keys()).filter(({ url }) => url.startsWith(`${scope}assets/`));
+  await Promise.all(old.map((request) => cache.delete(request)));
+}
+
+self.addEventListener("activate", () => {
+  void self.clients.claim();
+  void dropOldAssets();
+});

@@ -21,7 +21,7 @@ export function Contenders(props: { contenders: Reasons["contenders"]; contents:
             <p>
               <strong>{label}</strong>
               <span class="quiet">chart {source(chart)}</span>
-              <span class="quiet">landmark {source(landmark)}</span>
+              <span class="quiet">landmarks {source(landmark)}</span>
             </p>
           </li>
         ))}

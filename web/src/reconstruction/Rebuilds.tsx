@@ -41,12 +41,12 @@ export function Rebuilds({ pair, step, labels, isStandIn, onChoose }: Props) {
             >
               {labels.map((each) => (
                 <option key={each} value={each}>
-                  Chart {each}
+                  {each}
                 </option>
               ))}
             </select>
             <Pixels image={reconstruction} full={full} label={`Rebuilt by the chart of ${label}`} />
-            <p class="quiet">Rebuilt</p>
+            <p class="quiet">Rebuilt by the chart of {label}</p>
             <Pixels
               image={leftover}
               full={full}

@@ -40,7 +40,7 @@ export function ReconstructionFigure({ reader }: { reader: Reader }) {
         <Scrubber step={step} last={last} onStep={setWanted} />
         <p class="standing" data-testid="standing">
           With {nameOfStep(step)}, the chart of <strong>{leader(pair, step).label}</strong> is
-          closer. {whyNotTheClosest(pair, reasons.answer)}
+          closer. {whyNotTheClosest(pair, reasons.answer, step)}
         </p>
         <Curves pair={pair} step={step} />
       </Live>

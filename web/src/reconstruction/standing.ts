@@ -1,6 +1,6 @@
 // What the figure says about two charts, computed from their figures.
 import type { Explanation } from "atlas-neuron";
-import { plural } from "../ui/format";
+import { plural, quoted } from "../ui/format";
 import type { Pair } from "./comparison";
 import { lastStep, leader } from "./steps";
 
@@ -28,11 +28,13 @@ function decisiveTerm(winner: Explanation, loser: Explanation) {
 }
 
 /** Nothing, if the chart that ends closest is the answer's. */
-export function whyNotTheClosest(pair: Pair, answer: string): string | undefined {
+export function whyNotTheClosest(pair: Pair, answer: string, step: number): string | undefined {
   const closest = leader(pair, lastStep(pair));
   if (closest.label === answer) return undefined;
   const winner = pair.find(({ label }) => label === answer);
-  if (!winner) return `The answer is ${answer}, which is neither of these.`;
+  if (!winner) return `The answer is ${quoted(answer)}, which is neither of these.`;
   const reason = nameOfTerm(decisiveTerm(winner, closest));
-  return `The chart of ${closest.label} ends closer, but the answer is ${answer}, thanks to ${reason}.`;
+  const yet =
+    step === lastStep(pair) ? "Yet" : `The chart of ${quoted(closest.label)} ends closer, yet`;
+  return `${yet} the answer is ${quoted(answer)}, thanks to ${reason}.`;
 }

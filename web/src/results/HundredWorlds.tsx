@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { brief, percentTick } from "../ui/format";
 import { type Frame, Plot, type Point } from "../ui/Plot";
+import { spread } from "../ui/spread";
 import { Accuracy } from "./Accuracy";
 import { type Family, familyOf, inColourOfFamily, Legend, Mark } from "./marks";
 import { type Row, rowsOf } from "./rows";
-import { spread } from "./spread";
 import type { Results } from "./summary";
 
 const WORLDS = 100;

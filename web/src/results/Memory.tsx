@@ -4,7 +4,7 @@ import { brief, percent, percentTick } from "../ui/format";
 import { type Frame, Plot, type Point } from "../ui/Plot";
 import { Select } from "../ui/Select";
 import { type Family, familyOf, inColourOfFamily, Legend, Mark } from "./marks";
-import { BENCHMARKS, CIFARS, type Row, rowsOf } from "./rows";
+import { BENCHMARKS, CIFARS, lookUp, type Row, rowsOf } from "./rows";
 import type { Figures, Results } from "./summary";
 
 /** How far below the best accuracy the plot reaches. */
@@ -121,6 +121,8 @@ function MemoryPlot({ results, titles, families, firstZoom }: Props) {
   const [benchmark, setBenchmark] = useState(benchmarks[0] ?? "");
   const [zoom, setZoom] = useState(firstZoom);
   const [wanted, setWanted] = useState("atlas-plus");
+  // Pointing does not set this, or the plot would move under the pointer.
+  const [picked, setPicked] = useState(wanted);
   const rows = rowsOf(results, benchmark);
   const chosen = rows.find(({ row }) => row === wanted) ?? rows[0];
   const points = rows
@@ -128,10 +130,21 @@ function MemoryPlot({ results, titles, families, firstZoom }: Props) {
     .filter((it) => !!it);
   const [floats, accuracies] = [points.map((it) => it[0]), points.map((it) => it[1])];
   const best = Math.min(Math.max(...accuracies) + 0.01, 1);
-  // The chosen method is always in view, however far behind it is.
-  const ofChosen = [chosen?.ours, chosen?.published].flatMap((it) => it?.accuracy ?? []);
-  const floor = Math.min(best - ZOOMS[zoom], Math.min(...ofChosen) - MARGIN);
+  // A method picked from the list is in view, however far behind it is.
+  const { ours, published } = lookUp(results, benchmark, picked);
+  const ofPicked = [ours, published].flatMap((it) => it?.accuracy ?? []);
+  const floor = Math.min(best - ZOOMS[zoom], Math.min(...ofPicked) - MARGIN);
   const worst = Math.max(Math.min(...accuracies) - MARGIN, floor);
+
+  function pick(row: string) {
+    setWanted(row);
+    setPicked(row);
+  }
+  /** In another benchmark, the method that was last pointed at may be out of view. */
+  function turnTo(next: string) {
+    setBenchmark(next);
+    setPicked(wanted);
+  }
 
   return (
     <div class="result">
@@ -141,7 +154,7 @@ function MemoryPlot({ results, titles, families, firstZoom }: Props) {
           value={benchmark}
           choices={benchmarks}
           nameOf={(it) => titles[it] ?? it}
-          onChange={setBenchmark}
+          onChange={turnTo}
         />
         <Select
           label="Show"
@@ -171,7 +184,7 @@ function MemoryPlot({ results, titles, families, firstZoom }: Props) {
           value={chosen?.row ?? ""}
           choices={rows.map(({ row }) => row)}
           nameOf={(row) => rows.find((it) => it.row === row)?.name ?? row}
-          onChange={setWanted}
+          onChange={pick}
         />
         <p data-testid="readout">
           <span class="quiet">Ours:</span> {inWords(chosen?.ours)}

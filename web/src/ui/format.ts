@@ -16,7 +16,9 @@ export const brief = new Intl.NumberFormat("en", {
   maximumSignificantDigits: 3,
 }).format;
 
-export const withMinus = (value: number, digits = 1) => value.toFixed(digits).replace("-", "−");
+/** What rounds to zero has no sign. */
+export const withMinus = (value: number, digits = 1) =>
+  Number(value.toFixed(digits)).toFixed(digits).replace("-", "−");
 
 export const withSign = (value: number, digits = 1) =>
   (value > 0 ? "+" : "") + withMinus(value, digits);
