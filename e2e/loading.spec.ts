@@ -5,8 +5,8 @@ import { DIGITS } from "./drawings.ts";
 import { figure, test } from "./fixtures.ts";
 import { command, controls, imagesShown } from "./racing.ts";
 
-const NEURON = "**/pretrained*.atlas";
-const bytes = statSync(new URL("../models/pretrained.atlas", import.meta.url)).size;
+const NEURON = "**/digits*.atlas";
+const bytes = statSync(new URL("../models/digits.atlas", import.meta.url)).size;
 
 test("names the download's size, and answers what was drawn meanwhile @mouse", async ({
   page,

@@ -46,7 +46,7 @@ test("three symbols from five drawings each are read, and the digits stay @mouse
   await expect(page.getByTestId("now")).toContainText("%");
   await settled(page);
   const shown = async (when: string) => numberIn(page.getByTestId(when));
-  expect(await shown("before")).toBeGreaterThan(96);
+  expect(await shown("before")).toBeGreaterThan(98.5);
   expect((await shown("before")) - (await shown("now"))).toBeLessThanOrEqual(0.21);
 
   // The same neuron, on more drawings and digits than a hand has time for.
@@ -59,7 +59,7 @@ test("three symbols from five drawings each are read, and the digits stay @mouse
     console.log(`${name}: ${right} of ${fresh.length} fresh drawings`);
     expect(right / fresh.length).toBeGreaterThanOrEqual(0.9);
   }
-  const [before, after] = [mnistAccuracy(await Neuron.pretrained()), mnistAccuracy(taught)];
+  const [before, after] = [mnistAccuracy(await Neuron.forDigits()), mnistAccuracy(taught)];
   console.log(`MNIST: ${before} before, ${after} after`);
   expect(Math.abs(after - before)).toBeLessThanOrEqual(0.002);
 });
@@ -139,15 +139,36 @@ test("a renamed digit costs no accuracy, and the keyboard keeps its place @mouse
   await expect(button(page, "Rename class 8")).toBeHidden();
 });
 
-test("a correction that does not hold says so @mouse", async ({ page, hand }) => {
+test("a correction holds against a look-alike, and a lesson that is outvoted says so @mouse", async ({
+  page,
+  hand,
+}) => {
   const vary = unsteadyHand(3);
   for (let lesson = 0; lesson < 5; lesson++) await teach(page, hand, "I", vary(DIGITS[1]));
   await hand.draw(vary(DIGITS[1]));
   await hand.press("It is 1");
   await expect(lessons(page)).toHaveCount(6);
-  const both = async () =>
-    `${await page.getByTestId("prediction").innerText()}: ${await page.getByTestId("correction").innerText()}`;
-  await expect.poll(both).toMatch(/^1: Learned as 1|^I: Still read as “I”.*look alike/);
+  await expect(page.getByTestId("prediction")).toHaveText("1");
+  await expect(page.getByTestId("correction")).toContainText("Learned as 1.");
+
+  // No hand draws the same image twice. With two names for one, either must lose.
+  await page.evaluate(() =>
+    new Promise((done) => {
+      const opening = indexedDB.open("atlas-neuron");
+      opening.onsuccess = () => {
+        const store = opening.result.transaction("notebook", "readwrite").objectStore("notebook");
+        const reading = store.get("current");
+        reading.onsuccess = () => {
+          const { lessons } = reading.result;
+          lessons.push({ ...lessons.at(-1), id: "twin", label: "l" });
+          store.put(reading.result, "current");
+        };
+        store.transaction.oncomplete = done;
+      };
+    }).then(() => undefined),
+  );
+  await page.reload();
+  await expect(desk(page)).toContainText(/still read as “.+”: they look alike/);
 });
 
 test("forgets a pretrained class and a page, and resets", async ({ page, hand }) => {

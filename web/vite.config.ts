@@ -5,7 +5,7 @@ import { resultsSummary } from "./tooling/results.ts";
 import { serviceWorker } from "./tooling/service-worker.ts";
 import { shards } from "./tooling/shards.ts";
 
-const pretrained = new URL("../dist/pretrained.atlas", import.meta.url);
+const pretrained = new URL("../dist/digits.atlas", import.meta.url);
 
 const common: UserConfig = {
   // Relative addresses let the site live under any path.

@@ -8,7 +8,8 @@ import { Classroom } from "../../web/src/teaching/classroom.ts";
 import * as edits from "../../web/src/teaching/edits.ts";
 import { afterCorrection } from "../../web/src/teaching/look-alikes.ts";
 
-const pretrained = await Neuron.pretrained();
+const pretrained = await Neuron.forDigits();
+const LESSONS_PAGE = pretrained.pages - 1;
 const TEN = [..."0123456789"];
 const [heart, arrow, seven] = await Promise.all(
   [SYMBOLS.heart, SYMBOLS.arrow, DIGITS[7]].map(digitFromStrokes),
@@ -48,7 +49,8 @@ test("every edit is undone to the byte, also after a reload, and redone", async 
     edits.deleteLesson(room.contents.lessons[0].id),
     edits.forgetLessons("1"),
     edits.forgetClass("1"),
-    edits.forgetPage(pretrained.pages),
+    edits.forgetPage(LESSONS_PAGE),
+    edits.forgetPage(0),
     edits.renameClass("1", "one"),
     edits.openFile("old.atlas", (await Neuron.pretrained()).save({ bits: 8 })),
     edits.reset,
@@ -74,12 +76,18 @@ test("an edit that comes twice needs one Undo", async () => {
     edits.deleteLesson(lessons[0].id),
     edits.forgetLessons("heart"),
     edits.forgetClass("1"),
-    edits.forgetPage(pretrained.pages),
+    edits.forgetPage(LESSONS_PAGE),
     edits.teach("arrow", arrow),
   ]) {
     await Promise.all([room.change(edit), room.change(edit)]);
     assert.deepEqual((await room.change(edits.undo)).lessons, lessons);
   }
+});
+
+test("lessons fill the reader's empty page, which is not listed before", async () => {
+  assert.equal(new Classroom(pretrained, new MemoryStore()).contents.pages.length, LESSONS_PAGE);
+  const { neuron, contents } = await taught();
+  assert.deepEqual([neuron.pages, contents.pages.length], [pretrained.pages, pretrained.pages]);
 });
 
 test("forgetting the corrections to 1 keeps the pretrained 1", async () => {
@@ -138,6 +146,7 @@ test("a correction holds, or the page says which classes look alike", async () =
   for (let correction = 0; correction < 5; correction++) {
     const image = await stroke();
     const { lessons } = await room.change(edits.teach("1", image));
+    assert.equal(afterCorrection(lessons.at(-1)), "Learned as 1.");
     for (const lesson of lessons) {
       const [{ label }] = room.neuron.predict(lesson.image);
       const expected = label === lesson.label ? /^Learned as/ : /look alike/;

@@ -8,6 +8,8 @@ import { RESULTS_FILE } from "../src/results/summary.ts";
 const FILE = "sw.js";
 /** Of `public/`. The other shards are kept when they are first used. */
 const PUBLIC_FILES = ["icon.svg", RESULTS_FILE, shardFolder("mnist") + TEST_SHARD];
+/** The package names its neuron for pixels, so it is bundled. The page never asks for it. */
+const UNUSED = /^assets\/pretrained-/;
 
 /** Builds src/offline/service-worker.ts, with the list of files that it keeps from the start. */
 export function serviceWorker(): Plugin {
@@ -35,7 +37,7 @@ export function serviceWorker(): Plugin {
           // Their names carry a hash already. Even those that load on demand are kept from the
           // start, because the next deploy takes them off the server.
           ...Object.keys(bundle)
-            .filter((url) => url.startsWith("assets/"))
+            .filter((url) => url.startsWith("assets/") && !UNUSED.test(url))
             .map((url) => ({ url, revision: null })),
         ];
         worker.code = worker.code.replace("FILES_TO_KEEP", JSON.stringify(files));

@@ -42,7 +42,8 @@ export function Article({ reader, race, album }: { reader: Reader; race: Race; a
           There is no deep network behind that answer, and no backpropagation. The neuron saw each
           training image once, and kept two things about every class: <dfn>landmarks</dfn>, which
           are typical examples, and a <dfn>chart</dfn>, which is the class’s average image with the
-          directions in which it varies most.
+          directions in which it varies most. It compares images by their <dfn>edges</dfn>: which
+          way the outline of the ink runs, place by place.
         </p>
         <nav aria-label="Contents">
           {Object.entries(CONTENTS).map(([id, title]) => (

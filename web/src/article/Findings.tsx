@@ -13,7 +13,9 @@ export function Findings() {
         The race is a sprint. These are full runs of the same code, beside the figures of the
         article that it follows. The preset <dfn>paper</dfn> is the article’s neuron, and{" "}
         <dfn>plus</dfn> is our improvement of it. The closest rival is a <dfn>lookup</dfn> table:
-        the neuron’s own landmarks, without charts.
+        the neuron’s own landmarks, without charts. Like the race, all these runs stay on pixels,
+        because shuffled pixels have no edges. That is why the pad, which reads edges, does better
+        on plain digits.
       </p>
       <Figure
         name="Lead over a rival"

@@ -11,7 +11,7 @@ export function Limits() {
         a page, and it needs a few batches of one world before it can notice the next.
       </p>
       <p>
-        <b>Its features are shallow.</b> Raw pixels will do for small, centred pictures. On
+        <b>Its features are shallow.</b> Pixels or edges will do for small, centred pictures. On
         photographs, one layer of patches stays well behind a deep network, and the shared
         covariance cannot forget a class.
       </p>

@@ -16,7 +16,7 @@ export function Teaching({ reader }: { reader: Reader }) {
       </p>
       <Figure
         name="Teach it"
-        caption={`Each drawing is learned with a few slightly bent copies of it. Tap one to delete it. Accuracy is measured on ${count(SHARDS.testImages)} test digits. Download saves the neuron as an .atlas file; Open takes any that reads 28 by 28 pixels, and keeps your lessons on top.`}
+        caption={`Each drawing is learned with a few slightly bent copies of it. Tap one to delete it. Accuracy is measured on ${count(SHARDS.testImages)} test digits. The pretrained neuron reads their edges, while the race stays on pixels because shuffled pixels have no edges. Download saves the neuron as an .atlas file; Open takes any that reads 28 by 28 pixels, and keeps your lessons on top.`}
       >
         <TeachingFigure reader={reader} />
       </Figure>

@@ -64,7 +64,7 @@ async function scoreOf(neuron: () => Neuron): Promise<DigitScore> {
 const api = {
   /** Resolves to what the pretrained neuron holds. Nothing else may be called before. */
   async load(site: string, onProgress: (loaded: number) => void) {
-    pretrained = await Neuron.pretrained({ onProgress });
+    pretrained = await Neuron.forDigits({ onProgress });
     classroom = new Classroom(pretrained, browserStore);
     digits = new DataSet("mnist", site);
     return classroom.contents;

@@ -3,7 +3,7 @@ import { byName, type PagePortrait, portray } from "../bridge/portrait";
 import { type History, type Moves, movesOf, startHistory } from "../history/history";
 import type { Edit } from "./edits";
 import { BLANK, isBlank, type Lesson, type Notebook } from "./notebook";
-import { amend, learnLessons, loadBase } from "./rebuild";
+import { amend, learnLessons, loadBase, pagesInUse } from "./rebuild";
 import type { Revision, Store } from "./storage";
 
 export interface TestedLesson extends Lesson {
@@ -33,7 +33,7 @@ function describe(neuron: Neuron, baseLabels: string[], history: History<Noteboo
   return {
     labels: neuron.labels.sort(byName),
     baseLabels: baseLabels.toSorted(byName),
-    pages: Array.from({ length: neuron.pages }, (_, page) => portray(neuron, page)),
+    pages: Array.from({ length: pagesInUse(neuron) }, (_, page) => portray(neuron, page)),
     lessons: lessons.map((it) => ({ ...it, readAs: readAs(it) })),
     fileName: file?.name,
     untouched: isBlank(history.present),
@@ -119,9 +119,9 @@ export class Classroom {
 
   async #outlineOf(notebook: Notebook) {
     const base = await this.#baseOf(notebook);
-    const { labels, pages } = base;
+    const outline = { labels: base.labels, pages: pagesInUse(base) };
     base.dispose();
-    return { labels, pages };
+    return outline;
   }
 
   /** A copy of the neuron under the lessons, for the caller to dispose of. */

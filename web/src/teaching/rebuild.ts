@@ -47,8 +47,13 @@ export function amend(base: Neuron, amendments: Amendment[]): Neuron {
   }
 }
 
+/** All but an empty last page, such as the reader of digits keeps open for lessons. */
+export function pagesInUse(neuron: Neuron): number {
+  return neuron.pages - (neuron.describe().at(-1)?.classes.length === 0 ? 1 : 0);
+}
+
 /**
- * Gives a neuron one more page, of nothing but the lessons. Among the thousands of examples on a
+ * Gives a neuron a last page of nothing but the lessons. Among the thousands of examples on a
  * full page, one more would change almost nothing.
  */
 export async function learnLessons(neuron: Neuron, lessons: Lesson[]) {
@@ -61,5 +66,6 @@ export async function learnLessons(neuron: Neuron, lessons: Lesson[]) {
       labels.push(label);
     }
   }
-  neuron.learn(images, labels, { page: "new" });
+  const page = pagesInUse(neuron);
+  neuron.learn(images, labels, { page: page < neuron.pages ? page : "new" });
 }
