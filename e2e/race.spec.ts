@@ -58,6 +58,32 @@ test("an old world returns to its page, and the address replays the run", async 
   await expect(page).toHaveURL(/\?plan=1x6-2x6-1x\d+$/);
 });
 
+test("the neuron follows two swapped labels, and their old page speaks again", async ({
+  page,
+  hand,
+}) => {
+  const pages = page.getByTestId("page");
+  const panel = page.getByRole("group", { name: "Change what labels mean" });
+  await open(page);
+  await panel.getByLabel("Swap", { exact: true }).selectOption("1");
+  await panel.getByLabel("With", { exact: true }).selectOption("6");
+  await hand.press("Swap labels", panel);
+  await finish(page);
+  await expect(controls(page).getByRole("status")).toContainText("page 2 speaks");
+  await expect(pages.first()).toContainText("silent");
+  expect(await accuracyOf(page, "neuron", 1)).toBeLessThan(3);
+  expect(await accuracyOf(page, "neuron", 2)).toBeGreaterThan(92);
+
+  await hand.press("Swap back", controls(page));
+  await expect(controls(page).getByRole("status")).toContainText("page 1 speaks again");
+  await finish(page);
+  await expect(pages).toHaveCount(2);
+  await expect(pages.last()).toContainText("silent");
+  expect(await accuracyOf(page, "neuron", 1)).toBeGreaterThan(92);
+  expect(await numberIn(page.getByTestId("neuron").getByTestId("mean"))).toBeGreaterThan(92);
+  await expect(page).toHaveURL(/\?stream=swapped&swap=1&with=6&plan=1x40-2x40-1x40$/);
+});
+
 test("the article's preset forks on the third unfamiliar batch @mouse", async ({ page, hand }) => {
   await open(page, "?preset=paper&plan=1x20-2x10");
   await button(page, "Step").evaluate((step: HTMLElement) => {

@@ -6,12 +6,16 @@ import { NoiseFigure } from "../noise/NoiseFigure";
 import { Controls } from "../race/Controls";
 import { RaceFigure } from "../race/RaceFigure";
 import type { Race } from "../race/race";
+import { swapsLabels } from "../race/worlds";
 import type { Reader } from "../reading/reader";
 import { Figure } from "../ui/Figure";
 import { count } from "../ui/format";
 
 /** Four views of one run. They are one section, so that its controls can follow the reader. */
 export function Learning({ race, reader }: { race: Race; reader: Reader }) {
+  const curves = swapsLabels(race.run.value.setup)
+    ? "Each curve is the accuracy on test images of the two swapped classes, by the labels that hold at the time."
+    : `Each curve is one world’s accuracy, and the large figure their mean. The ${count(SHARDS.testImages)} test images are never learned, and come without a word about their world.`;
   return (
     <section>
       <h2 id="race">Networks forget</h2>
@@ -28,7 +32,7 @@ export function Learning({ race, reader }: { race: Race; reader: Reader }) {
       <Controls race={race} />
       <Figure
         name="The race"
-        caption={`Each curve is one world’s accuracy, and the large figure their mean. The ${count(SHARDS.testImages)} test images are never learned, and come without a word about their world. Both networks have two hidden layers of 100 units. Every image is shown once, and all of it is computed here, slowed down for the eye.`}
+        caption={`${curves} Both networks have two hidden layers of 100 units. Every image is shown once, and all of it is computed here, slowed down for the eye.`}
       >
         <RaceFigure race={race} />
       </Figure>

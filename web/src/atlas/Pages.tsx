@@ -1,4 +1,5 @@
 import type { Run } from "../race/run";
+import { swapsLabels } from "../race/worlds";
 import { count, plural } from "../ui/format";
 import { inColourOf } from "../ui/world-colours";
 import { Means } from "./Means";
@@ -19,6 +20,7 @@ function Tally({ run }: { run: Run }) {
 
 export function Pages({ run }: { run: Run }) {
   const { pages, batches } = run.history.value;
+  const resting = swapsLabels(run.setup) ? "silent" : "left as it was";
   const open = batches.at(-1)?.page;
   return (
     <div class="shelf">
@@ -30,7 +32,7 @@ export function Pages({ run }: { run: Run }) {
             <p>
               <strong>Page {index + 1}</strong>{" "}
               <span class="quiet">
-                {plural(page.examples, "image")}, {index === open ? "open" : "left as it was"}
+                {plural(page.examples, "image")}, {index === open ? "open" : resting}
               </span>
             </p>
             <Means page={page} />

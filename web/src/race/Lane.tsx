@@ -1,25 +1,40 @@
 import { count, megabytes, percent } from "../ui/format";
 import type { Point } from "../ui/Plot";
 import { inColourOf } from "../ui/world-colours";
+import { stretchesOf } from "./plan";
 import { RACER_NAMES, type Racer } from "./racers";
 import type { Run } from "./run";
 import { Timeline } from "./Timeline";
+import { swapsLabels } from "./worlds";
 
 function method(racer: Racer, { setup }: Run) {
   return {
     sgd: "Plain gradient descent",
     replay: `Replays ${count(setup.buffer)} old images`,
-    neuron: "Forks a page for each world",
+    neuron: swapsLabels(setup) ? "Follows what labels mean" : "Forks a page for each world",
   }[racer];
+}
+
+/** One for each world. Swapped labels are right only while they hold, so there one for each visit. */
+function curvesOf(racer: Racer, run: Run) {
+  const { worlds } = run.history.value;
+  const spans = swapsLabels(run.setup)
+    ? stretchesOf(run.plan.value)
+    : worlds.map((_, world) => ({ world, start: 0, batches: Infinity }));
+  return spans.map(({ world, start, batches }) => ({
+    world,
+    points: (worlds[world]?.tests ?? [])
+      .filter(({ after }) => after >= start && after <= start + batches)
+      .map(({ after, accuracy }): Point => [after, accuracy[racer]]),
+  }));
 }
 
 /** One racer: its accuracy in each world over time, and its memory. */
 export function Lane({ racer, run }: { racer: Racer; run: Run }) {
-  const { worlds, floats } = run.history.value;
-  const curves = worlds.map(({ tests }) =>
-    tests.map(({ after, accuracy }): Point => [after, accuracy[racer]]),
-  );
-  const latest = curves.flatMap((curve) => curve.at(-1)?.[1] ?? []);
+  const { floats } = run.history.value;
+  const curves = curvesOf(racer, run);
+  const ends = curves.flatMap(({ points }) => points.at(-1)?.[1] ?? []);
+  const latest = swapsLabels(run.setup) ? ends.slice(-1) : ends;
   const mean = latest.reduce((sum, accuracy) => sum + accuracy, 0) / latest.length;
   const share = floats ? floats[racer] / Math.max(...Object.values(floats)) : 0;
 
@@ -41,11 +56,11 @@ export function Lane({ racer, run }: { racer: Racer; run: Run }) {
         y={{ domain: [0, 1], ticks: [0, 0.5, 1], format: (tick) => percent(tick) }}
       >
         {({ x, y, path }) =>
-          curves.map((curve, world) => {
-            const end = curve.at(-1);
+          curves.map(({ world, points }, index) => {
+            const end = points.at(-1);
             return (
-              <g key={world} style={inColourOf(world)}>
-                <path class="curve" d={path(curve)} />
+              <g key={index} style={inColourOf(world)}>
+                <path class="curve" d={path(points)} />
                 {end && (
                   <g class="badge" transform={`translate(${x(end[0])} ${y(end[1])})`}>
                     <circle r={6.5} />

@@ -4,6 +4,7 @@ import { Lane } from "./Lane";
 import type { Race } from "./race";
 import { RACERS } from "./racers";
 import { Settings } from "./Settings";
+import { Swap } from "./Swap";
 import { Worlds } from "./Worlds";
 
 export function RaceFigure({ race }: { race: Race }) {
@@ -17,7 +18,10 @@ export function RaceFigure({ race }: { race: Race }) {
         ))}
       </div>
       <div class="pit">
-        <Worlds run={run} />
+        <div>
+          <Worlds run={run} />
+          <Swap race={race} lanes={lanes} />
+        </div>
         <Settings race={race} />
       </div>
     </div>

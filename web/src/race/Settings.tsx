@@ -43,7 +43,12 @@ export function Settings({ race }: { race: Race }) {
       />
     );
   }
-  const streams = { permuted: "Shuffled pixels", rotated: "Rotated", split: "Two classes each" };
+  const streams = {
+    permuted: "Shuffled pixels",
+    rotated: "Rotated",
+    split: "Two classes each",
+    swapped: "Swapped labels",
+  };
   return (
     <fieldset class="settings">
       <legend class="heading">Run another experiment</legend>

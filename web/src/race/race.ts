@@ -2,6 +2,7 @@ import { effect, type Signal, signal } from "@preact/signals";
 import type { Plan } from "./plan";
 import { Run } from "./run";
 import { defaultPlan, readQuery, type Setup, writeQuery } from "./setup";
+import { swapsLabels } from "./worlds";
 
 /** The run that the figures show. The page's address always describes it. */
 export class Race {
@@ -36,6 +37,12 @@ export class Race {
     const setup = { ...this.run.value.setup, ...changes };
     this.#opening = defaultPlan(setup);
     this.#restart(setup);
+  }
+
+  /** Any other stream first gives way to the one that swaps labels. */
+  swapLabels() {
+    if (!swapsLabels(this.run.value.setup)) this.configure({ stream: "swapped" });
+    this.run.value.swapLabels();
   }
 
   /** Ending the worker is the one way to hand its WebAssembly memory back. */

@@ -6,7 +6,15 @@ import { DataSet, type Examples } from "../data/data-set";
 import { PIXELS, SIDE } from "../data/shard-layout";
 import type { ByRacer } from "./racers";
 import type { Setup } from "./setup";
-import { className, degreesOf, hasClass, isShuffled } from "./worlds";
+import {
+  className,
+  degreesOf,
+  hasClass,
+  isShuffled,
+  isTested,
+  labelIn,
+  swapsLabels,
+} from "./worlds";
 
 /** What learning one batch did. */
 export interface Report {
@@ -45,12 +53,14 @@ async function seenIn(world: number, { images, labels }: Examples): Promise<Exam
   if (isShuffled(setup, world)) {
     return { images: await shufflePixels(images, PIXELS, setup.seed, world), labels };
   }
-  if (setup.stream !== "rotated") return { images, labels };
+  if (setup.stream !== "rotated") {
+    return { images, labels: labels.map((label) => labelIn(setup, world, label)) };
+  }
   return { images: await rotateImages(images, SIDE, degreesOf(world)), labels };
 }
 
 async function testOf(world: number): Promise<Examples> {
-  tests[world] ??= await seenIn(world, await data.test((label) => hasClass(setup, world, label)));
+  tests[world] ??= await seenIn(world, await data.test((label) => isTested(setup, world, label)));
   return tests[world];
 }
 
@@ -79,11 +89,12 @@ const api = {
     data = new DataSet(setup.data, site);
     const { seed, preset, stream, buffer, landmarks, directions } = setup;
     const shared = { inputSize: PIXELS, seed };
-    const network = { ...shared, classes: 10, tuning: stream };
+    const tuning = stream === "swapped" ? "permuted" : stream;
+    const network = { ...shared, classes: 10, tuning };
     const sizes = { landmarks: landmarks || undefined, directions: directions || undefined };
     const options = { buffer, ...(stream !== "split" && { "replay-batch": NETWORK_STEP }) };
     [neuron, sgd, replay] = await Promise.all([
-      Neuron.create({ ...shared, ...sizes, preset }),
+      Neuron.create({ ...shared, ...sizes, preset, follow: swapsLabels(setup) }),
       Learner.create({ ...network, method: "sgd" }),
       Learner.create({ ...network, method: "derpp", options }),
     ]);
@@ -99,7 +110,7 @@ const api = {
     return { specimen, origins: await pixelOrigins(PIXELS, setup.seed, world) };
   },
 
-  /** All three learn the same `count` images: those after the `first` of this world. */
+  /** All three learn the same `count` images: those after the `first` that this world shows. */
   async learn(world: number, first: number, count: number): Promise<Report> {
     const wanted = (label: number) => hasClass(setup, world, label);
     const batch = await seenIn(world, await data.batch(first, count, wanted));

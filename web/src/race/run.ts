@@ -5,9 +5,7 @@ import { EMPTY, stalestWorld, withAccuracy, withBatch, withWorld } from "./histo
 import { batchesOf, cut, extend, lengthOf, type Plan, worldAfter } from "./plan";
 import type { RaceApi } from "./race.worker";
 import { limitsOf, type Setup } from "./setup";
-
-/** The learners are faster than the eye, so playing holds them back to this pace. */
-const IMAGES_PER_SECOND = 2500;
+import { swapsLabels } from "./worlds";
 
 const sleep = (seconds: number) => new Promise((wake) => setTimeout(wake, 1000 * seconds));
 
@@ -89,6 +87,12 @@ export class Run {
     this.visit(this.#nextNewWorld.value);
   }
 
+  /** In the stream `swapped`, turns to its other world. The first must have been seen. */
+  swapLabels() {
+    if (this.#begun.value > 0) this.visit(1 - this.world.value);
+    this.play();
+  }
+
   async flower(page: number, label: string, amounts: number[]) {
     // Whatever went wrong, the loop meets it too and reports it.
     return this.#bridge?.call((api) => api.flower(page, label, amounts)).catch(() => undefined);
@@ -168,12 +172,13 @@ export class Run {
   }
 
   #pace() {
-    return sleep(this.limits.batchSize / IMAGES_PER_SECOND);
+    return sleep(this.limits.batchSize / this.limits.imagesPerSecond);
   }
 
   /** Testing costs more than learning, so the showing world and the stalest take turns. */
   async #playBatch(worker: Bridge<RaceApi>, world: number) {
     await this.#learn(worker, world);
+    if (swapsLabels(this.setup)) return this.#test(worker, world);
     const turn = (this.#begun.value * this.limits.batchSize) % 768;
     if (turn === 256) await this.#test(worker, world);
     if (turn === 0) await this.#test(worker, stalestWorld(this.history.value) ?? world);
@@ -181,7 +186,9 @@ export class Run {
 
   async #learn(worker: Bridge<RaceApi>, world: number) {
     const { batchSize } = this.limits;
-    const first = batchesOf(this.#past.value, world) * batchSize;
+    // Worlds that differ only in their labels would otherwise repeat each other's images.
+    const shown = swapsLabels(this.setup) ? this.#begun.value : batchesOf(this.#past.value, world);
+    const first = shown * batchSize;
     this.#begun.value++;
     const report = await worker.call((api) => api.learn(world, first, batchSize));
     this.history.value = withBatch(this.history.value, world, report);

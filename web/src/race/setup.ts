@@ -5,7 +5,7 @@ import { WORLD_COLOURS } from "../ui/world-colours";
 import { batchesOf, type Plan } from "./plan";
 
 export interface Setup {
-  stream: "permuted" | "rotated" | "split";
+  stream: "permuted" | "rotated" | "split" | "swapped";
   data: DataName;
   preset: Preset;
   /** 0 stands for the preset's own size, here and in `directions`. */
@@ -13,26 +13,39 @@ export interface Setup {
   directions: number;
   buffer: number;
   seed: number;
+  /** The two classes whose labels change places in the stream `swapped`. */
+  swap: number;
+  with: number;
 }
 
 /** The first of each is the default. */
 export const CHOICES: { [Key in keyof Setup]: [Setup[Key], ...Setup[Key][]] } = {
-  stream: ["permuted", "rotated", "split"],
+  stream: ["permuted", "rotated", "split", "swapped"],
   data: HAS_FASHION ? ["mnist", "fashion"] : ["mnist"],
   preset: ["plus", "paper"],
   landmarks: [0, 8, 32, 128, 512],
   directions: [0, 2, 4, 8, 16, 32],
   buffer: [500, 200, 5120],
   seed: [0, 1, 2, 3, 4],
+  swap: [3, 0, 1, 2, 4, 5, 6, 7, 8, 9],
+  with: [7, 0, 1, 2, 3, 4, 5, 6, 8, 9],
 };
 
 /** The sizes that follow from a set-up. */
 export function limitsOf({ stream, preset }: Setup) {
+  if (stream === "swapped") {
+    // Small, slow batches, or the neuron would have followed before anyone could see it.
+    const batchSize = 32;
+    const batchesPerWorld = (SHARDS.count * SHARDS.images) / batchSize / 2;
+    return { batchSize, imagesPerSecond: 400, worlds: 2, batchesPerVisit: 40, batchesPerWorld };
+  }
   // `plus` decides once in 256 examples, so with these sizes every batch is one decision.
   const batchSize = preset === "plus" ? 256 : 128;
   const split = stream === "split";
   return {
     batchSize,
+    // The learners are faster than the eye, so playing holds them back to this pace.
+    imagesPerSecond: 2500,
     worlds: split ? 5 : WORLD_COLOURS,
     batchesPerVisit: (split ? 2560 : 6144) / batchSize,
     // Each image is seen once, so a world comes to an end.
@@ -41,9 +54,9 @@ export function limitsOf({ stream, preset }: Setup) {
 }
 
 export function defaultPlan(setup: Setup): Plan {
-  const batches = limitsOf(setup).batchesPerVisit;
+  const { batchesPerVisit: batches, worlds } = limitsOf(setup);
   // A network forgets shuffles more slowly than turns, so it takes more of them to show.
-  const length = setup.stream === "permuted" ? 8 : 5;
+  const length = setup.stream === "permuted" ? 8 : Math.min(worlds, 5);
   return Array.from({ length }, (_, world) => ({ world, batches }));
 }
 
@@ -75,7 +88,10 @@ export function readQuery(query: string): { setup: Setup; plan: Plan } {
     directions: pick("directions"),
     buffer: pick("buffer"),
     seed: pick("seed"),
+    swap: pick("swap"),
+    with: pick("with"),
   };
+  if (setup.swap === setup.with) [setup.swap, setup.with] = [CHOICES.swap[0], CHOICES.with[0]];
   return { setup, plan: readPlan(given.get("plan") ?? "", setup) ?? defaultPlan(setup) };
 }
 

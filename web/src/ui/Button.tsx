@@ -9,6 +9,7 @@ const ICONS = {
   undo: "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7",
   redo: "M10 3l3 3-3 3M13 6H6.5a3.5 3.5 0 000 7H9",
   clear: "M4 4l8 8M12 4l-8 8",
+  swap: "M3 5.5h10L10.5 3M13 10.5H3L5.5 13",
   plus: "M8 3v10M3 8h10",
   step: "M4 3.5L9 8l-5 4.5M12 3.5v9",
   restart: "M3 8a5 5 0 105-5 5 5 0 00-4 2M3.5 2v3.3h3.3",
