@@ -82,6 +82,7 @@ TEST_P(Following, OneLabelMayTakeOverAnother) {
   EXPECT_EQ(answer.ranking.size(), kClasses);
   EXPECT_NO_THROW(neuron.explain(zeros.images[0], "0"));
   EXPECT_EQ(Neuron::load(neuron.save()).save(), neuron.save());
+  EXPECT_THAT(teach(neuron, world.draw(200)), Contains(Event::returned));
 }
 
 TEST_P(Following, WrongLabelsOpenNoPage) {
@@ -93,7 +94,13 @@ TEST_P(Following, WrongLabelsOpenNoPage) {
 }
 
 TEST_P(Following, ClassesThatStayAwayAreNotForgotten) {
-  const Neuron neuron = taught(settingsFor(GetParam()), world.draw(400) + World(1, 4).draw(1200));
+  Neuron neuron = taught(settingsFor(GetParam()), world.draw(400) + World(1, 4).draw(1200));
+  // Nor does one mistake for each speak against them.
+  for (size_t label = 0; label < kClasses; ++label) {
+    const std::string text = std::to_string(label);
+    learnAll(neuron, renamed(world.draw(40).only({text}).part(0, 1), {{text, "4"}}));
+    teach(neuron, World(1, 4).draw(30));
+  }
   EXPECT_GE(accuracy(neuron, world.draw(100)), 0.98);
 }
 

@@ -5,21 +5,21 @@
 #include <cmath>
 
 #include "atlas/following/column_metric.hpp"
-#include "atlas/limits.hpp"
+#include "atlas/math/kernels.hpp"
 
 namespace atlas {
 namespace {
 
 constexpr uint64_t kLeastExamplesToContradict = 8;
-// A contradiction adds 1 to a label's suspicion, and any other example takes off this much.
+// A contradiction adds 1 to a label's suspicion, and an example that fits takes off this much.
 constexpr int kSuspicionRelief = 2;
 // Below this suspicion it is enough to be unusual, which spares looking at the other classes.
 constexpr int kSuspicionForRivals = 4;
 constexpr int kCertainSuspicion = 16;
 // A label that is above suspicion rests for one example more after each probe, up to this many.
-constexpr uint32_t kLongestRest = 48;
+constexpr uint32_t kLongestRest = 32;
 // In standard deviations above a class's usual distance.
-constexpr float kUnusualSurprise = 0.75F;
+constexpr float kUnusualSurprise = 0.5F;
 constexpr float kForeignSurprise = 2;
 constexpr size_t kStoredRowsCompared = 32;
 
@@ -30,41 +30,55 @@ ConstView storedRowsOf(const Entry& entry) {
   return all.rowRange(0, std::min(all.rows(), kStoredRowsCompared));
 }
 
-/// One example against the classes of a page.
+/// One example against the classes of a page. A class that keeps rows knows no usual distance, so
+/// its rows take turns as a control: one is tried in the same way, without itself.
 class Probe {
  public:
-  Probe(const Page& page, const Entry& own, const Batch& batch, size_t row)
+  Probe(const Page& page, const Entry& own, const Batch& batch, size_t row, size_t turn)
       : page_(page), own_(own), batch_(batch), row_{row}, scales_(scalesOf(page, own)) {
     distance_ = distanceTo(own);
+    const ConstView stored = storedRowsOf(own);
+    if (stored.rows() == 0) return;
+    control_ = stored[turn % stored.rows()];
+    controlDistance_ = nearest(control_, stored, turn % stored.rows());
   }
 
-  /// A class that keeps rows knows no usual distance. Its rows take turns to show one.
-  bool unusual(size_t turn) const {
-    const ConstView stored = storedRowsOf(own_);
-    if (stored.rows() == 0) return surprise(own_, distance_) > kUnusualSurprise;
-    const size_t other = turn % stored.rows();
-    return distance_ > nearest(stored[other], stored, other);
+  bool unusual() const {
+    return control_.empty() ? surprise(own_, distance_) > kUnusualSurprise
+                            : distance_ > controlDistance_;
   }
 
-  /// The examples of another world are far from every class, and contradict none.
+  /// The examples of another world are far from every class, and none claims them.
   bool claimedByRival() const {
-    return std::ranges::any_of(page_.entries(), [this](const Entry& rival) {
-      if (&rival == &own_) return false;
+    return anyRival([this](const Entry& rival) {
       const float distance = distanceTo(rival);
       return distance < distance_ && surprise(rival, distance) < kForeignSurprise;
     });
   }
 
+  /// Whether the class's own examples are often claimed in the same way.
+  bool excused() const {
+    if (control_.empty()) return surprise(own_, distance_) < 0;
+    return anyRival([this](const Entry& rival) {
+      return nearest(control_, storedRowsOf(rival), SIZE_MAX) <= controlDistance_;
+    });
+  }
+
  private:
+  template <typename Claims>
+  bool anyRival(const Claims& claims) const {
+    return std::ranges::any_of(
+        page_.entries(), [&](const Entry& entry) { return &entry != &own_ && claims(entry); });
+  }
+
   static float surprise(const Entry& entry, float distance) {
     return entry.usual().count() > 0 ? entry.usual().surprise(distance) : 0;
   }
 
-  /// One over the spread of each column of a table, in a few rows of each class.
+  /// One over the spread of each column of a table, in a few rows of each class. Else empty.
   static std::vector<float> scalesOf(const Page& page, const Entry& own) {
-    std::vector<float> ones(storedRowsOf(own).cols(), 1);
-    if (own.rowSample().size() == 0) return ones;
-    ColumnMetric metric(ones.size(), true);
+    if (own.rowSample().size() == 0) return {};
+    ColumnMetric metric(storedRowsOf(own).cols(), true);
     const std::span<const Entry> entries = page.entries();
     for (size_t i = 0; i < kStoredRowsCompared; ++i) {
       const ConstView stored = storedRowsOf(entries[i % entries.size()]);
@@ -80,10 +94,15 @@ class Probe {
   }
 
   float nearest(ConstRow row, ConstView stored, size_t skipped) const {
+    std::vector<float> offsets(scales_.empty() ? row.size() : 0);
     float least = kFar;
     for (size_t other = 0; other < stored.rows(); ++other) {
       float sum = 0;
-      for (size_t col = 0; col < row.size() && sum < least; ++col) {
+      if (scales_.empty()) {
+        subtract(offsets, row, stored[other]);
+        sum = squaredNorm(offsets);
+      }
+      for (size_t col = 0; col < scales_.size() && sum < least; ++col) {
         sum += cappedSquare((row[col] - stored[other][col]) * scales_[col], ColumnMetric::kCap);
       }
       if (other != skipped) least = std::min(least, sum);
@@ -97,6 +116,8 @@ class Probe {
   std::array<size_t, 1> row_;
   std::vector<float> scales_;
   float distance_;
+  ConstRow control_;
+  float controlDistance_ = 0;
 };
 
 }  // namespace
@@ -113,11 +134,15 @@ std::vector<Label> Contradictions::observe(const Page& page, const Batch& batch)
     }
     const Entry* own = page.find(label);
     if (own == nullptr || own->examples() < kLeastExamplesToContradict) continue;
-    const Probe probe(page, *own, batch, row);
-    const bool contradicts =
-        probe.unusual(probes++) && (suspicion < kSuspicionForRivals || probe.claimedByRival());
-    const int relieved = suspicion - kSuspicionRelief;
-    suspicion = contradicts ? suspicion + 1 : relieved < kSuspicionForRivals ? 0 : relieved;
+    const Probe probe(page, *own, batch, row, probes++);
+    if (suspicion < kSuspicionForRivals) {
+      suspicion = probe.unusual() ? suspicion + 1 : 0;
+    } else if (!probe.claimedByRival()) {
+      suspicion =
+          suspicion < kSuspicionForRivals + kSuspicionRelief ? 0 : suspicion - kSuspicionRelief;
+    } else if (!probe.excused()) {
+      ++suspicion;
+    }
     if (suspicion == kCertainSuspicion) {
       contradicted.push_back(label);
       suspicion = 0;

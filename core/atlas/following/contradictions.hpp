@@ -8,10 +8,10 @@ namespace atlas {
 
 /// For a neuron without `follow`: notices when the new examples of a label contradict a page.
 ///
-/// An example contradicts it if it lies unusually far from its own class, and nearer to another.
-/// While labels keep their meaning, at most half lie unusually far, whatever the classes look like.
-/// Only a sample is looked at until one does, so learning is hardly slower. Nothing here bears on
-/// an answer, and nothing is saved.
+/// An example contradicts it if it lies nearer to another class than to its own, and its class's
+/// earlier examples did not. Only a sample is looked at, and only against its own class, until
+/// several in a row lie unusually far from that. So learning is hardly slower. Nothing here bears
+/// on an answer, and nothing is saved.
 class Contradictions {
  public:
   /// Call before the page learns the batch. Returns the labels that have contradicted it so often

@@ -19,6 +19,8 @@ constexpr float kPagesTrust = 6;
 // counts as the latest does.
 constexpr float kCorrectionDiscount = 0.8F;
 constexpr float kLeastCorrection = 0.02F;
+// A label was given seldom if the average label had this many times as many rows.
+constexpr size_t kFewAnswersRatio = 4;
 constexpr float kUsualWeightRate = 1.0F / 64;
 
 float brierLoss(ConstRow opinion, Label truth) {
@@ -33,6 +35,20 @@ void complete(ConstRow pages, ConstRow other, Row whole) {
   }
   for (size_t label = 0; label < pages.size(); ++label) {
     whole[label] = pages[label] == kLacking ? other[label] : left * pages[label];
+  }
+}
+
+/// Untried labels keep what the pages give them, so a class is not forgotten for being absent.
+void deferToPages(ConstRow pages, const std::vector<bool>& untried, View others) {
+  if (std::ranges::count(untried, true) == 0) return;
+  std::vector<float> kept(pages.size());
+  float left = 1;
+  for (size_t label = 0; label < kept.size(); ++label) {
+    if (untried[label]) left -= kept[label] = pages[label];
+  }
+  for (size_t expert = 0; expert < others.rows(); ++expert) {
+    scale(others[expert], std::max(left, 0.0F), others[expert]);
+    addScaled(others[expert], 1, kept);
   }
 }
 
@@ -55,7 +71,7 @@ float Experts::familiarity(float gap) const {
   return static_cast<float>(farther.size()) / static_cast<float>(recent_.size() + 1);
 }
 
-void Experts::correct(ConstRow pages, Row corrected) const {
+void Experts::correct(ConstRow pages, const std::vector<bool>& untried, Row corrected) const {
   struct Vote {
     Label said;
     Label truth;
@@ -66,7 +82,7 @@ void Experts::correct(ConstRow pages, Row corrected) const {
   std::vector<float> totals(pages.size(), 1);
   for (size_t age = 0, open = pages.size(); age < recent_.size() && open > 0; ++age) {
     const auto& [label, weight, said, gap] = recent_.note(age);
-    if (!said || next[*said] < kLeastCorrection) continue;
+    if (!said || untried[*said] || next[*said] < kLeastCorrection) continue;
     votes.push_back({*said, label, next[*said] * sayOf(weight)});
     totals[*said] += votes.back().say;
     next[*said] *= kCorrectionDiscount;
@@ -78,28 +94,21 @@ void Experts::correct(ConstRow pages, Row corrected) const {
   for (const auto& [said, truth, say] : votes) corrected[truth] += pages[said] * say / totals[said];
 }
 
-/// Recent rows cannot speak against a label that they neither had nor were taken for. So it keeps
-/// what the pages give it, and a class is not forgotten merely for being absent.
-void Experts::deferOnUntriedLabels(Matrix& all) const {
-  std::vector<bool> tried(all.cols());
-  size_t untried = all.cols();
-  for (size_t age = 0; age < recent_.size() && untried > 0; ++age) {
+/// Recent rows say nothing of a label that none of them had, and that few were taken for.
+std::vector<bool> Experts::untriedLabels(size_t classes) const {
+  std::vector<bool> untried(classes, true);
+  std::vector<size_t> said(classes);
+  size_t present = 0;
+  for (size_t age = 0; age < recent_.size() && present < classes; ++age) {
     const RecentRows::Note& note = recent_.note(age);
-    for (const Label label : {note.label, note.said.value_or(note.label)}) {
-      if (!tried[label]) --untried;
-      tried[label] = true;
-    }
+    present += untried[note.label] ? 1 : 0;
+    untried[note.label] = false;
+    if (note.said) ++said[*note.said];
   }
-  if (untried == 0) return;
-  std::vector<float> kept(all.cols());
-  float left = 1;
-  for (size_t label = 0; label < kept.size(); ++label) {
-    if (!tried[label]) left -= kept[label] = all[kPages][label];
+  for (size_t label = 0; label < classes; ++label) {
+    if (kFewAnswersRatio * said[label] * present > recent_.size()) untried[label] = false;
   }
-  for (size_t expert = kFirstNeighbours; expert < kCount; ++expert) {
-    scale(all[expert], std::max(left, 0.0F), all[expert]);
-    addScaled(all[expert], 1, kept);
-  }
+  return untried;
 }
 
 Matrix Experts::opinions(const Neighbours& near, ConstRow features, const Opinion& pages) const {
@@ -109,7 +118,10 @@ Matrix Experts::opinions(const Neighbours& near, ConstRow features, const Opinio
   }
   for (size_t i = 0; i < kLinear; ++i) linear_[i]->vote(features, all[kFirstLinear + i]);
   complete(pages, all[kFirstLinear - 1], all[kPages]);
-  correct(all[kPages], all[kCorrectedPages]);
+  const std::vector<bool> untried = untriedLabels(pages.size());
+  correct(all[kPages], untried, all[kCorrectedPages]);
+  deferToPages(all[kPages], untried,
+               all.view().rowRange(kFirstNeighbours, kCount - kFirstNeighbours));
   return all;
 }
 
@@ -120,8 +132,7 @@ Experts::Verdict Experts::answer(ConstRow row, const Opinion& pages) const {
     return {mixed, 0};
   }
   const Neighbours near(recent_, metric_, row);
-  Matrix all = opinions(near, metric_.standardised(row, near.scales()), pages);
-  deferOnUntriedLabels(all);
+  const Matrix all = opinions(near, metric_.standardised(row, near.scales()), pages);
   const float least = std::ranges::min(losses_, {}, &Loss::cost).cost();
   float sum = 0;
   for (size_t i = 0; i < kCount; ++i) {
@@ -137,11 +148,8 @@ void Experts::learn(ConstRow row, RecentRows::Note note, const Opinion& pages) {
   const float say = sayOf(note.weight);
   const Neighbours near(recent_, metric_, row);
   const std::vector<float> features = metric_.standardised(row, near.scales());
-  Matrix all = opinions(near, features, pages);
-  for (size_t i = 0; i < kLinear; ++i) {
-    linear_[i].edit().learn(features, all[kFirstLinear + i], note.label, say);
-  }
-  deferOnUntriedLabels(all);
+  const Matrix all = opinions(near, features, pages);
+  for (auto& each : linear_) each.edit().learn(features, pages.size(), note.label, say);
   for (size_t i = 0; i < kCount; ++i) {
     const float loss = say * brierLoss(all[i], note.label);
     losses_[i] = {kBriefDiscount * losses_[i].brief + loss,

@@ -73,8 +73,8 @@ class Experts {
 
   /// A row for each expert.
   Matrix opinions(const Neighbours& near, ConstRow features, const Opinion& pages) const;
-  void correct(ConstRow pages, Row corrected) const;
-  void deferOnUntriedLabels(Matrix& all) const;
+  std::vector<bool> untriedLabels(size_t classes) const;
+  void correct(ConstRow pages, const std::vector<bool>& untried, Row corrected) const;
 
   RecentRows recent_;
   ColumnMetric metric_;

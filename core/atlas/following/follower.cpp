@@ -36,10 +36,30 @@ Step Follower::status() const {
           .threshold = watch.settled() ? 1 - watch.changedRate() : 0};
 }
 
+bool Follower::reviewIsDue() const {
+  // A few dozen rows chose the pages. Once those have had time to learn, more rows are asked.
+  return sinceTurn == 2 * kRowsInReview || sinceComeback == kRowsInReview;
+}
+
+size_t Follower::doubtfulRows() const {
+  return std::min(std::max(watch.streak(), sinceComeback), waiting);
+}
+
+void Follower::add(ConstRow row, const RecentRows::Note& note, const Opinion& pages,
+                   bool comesBack) {
+  experts.learn(row, note, pages);
+  ++waiting;
+  ++sinceTurn;
+  // A blank page lacks every label at first.
+  const bool counts = sinceComeback > 0 || (comesBack && sinceTurn > 2 * kRowsInReview);
+  sinceComeback = counts ? (sinceComeback + 1) % (kRowsInReview + 1) : 0;
+}
+
 void Follower::turnPages() {
   experts.turnPages();
   watch = {};
   sinceTurn = 0;
+  sinceComeback = 0;
 }
 
 void Follower::relabel(std::span<const std::optional<Label>> labels) {
@@ -74,6 +94,7 @@ void Follower::write(Writer& out, const Atlas& atlas) const {
   watch.write(out);
   out.u32(waiting);
   out.u64(sinceTurn);
+  out.u32(sinceComeback);
 }
 
 void Follower::read(Reader& in, const Atlas& atlas) {
@@ -82,6 +103,7 @@ void Follower::read(Reader& in, const Atlas& atlas) {
   watch.read(in, atlas.labels->size());
   waiting = in.u32(std::min(recent().size(), RecentRows::capacityFor(recent().width()) - 1));
   sinceTurn = in.counter();
+  sinceComeback = in.u32(kRowsInReview);
   Reader::require(recent().size() == 0 || !atlas.pages->empty());
 }
 

@@ -12,6 +12,8 @@ namespace atlas {
 /// A row joins the recent rows at once, and waits there until the open page learns it. Pages learn
 /// many rows at a time, since it is costly to derive scorers from a page that has changed.
 struct Follower {
+  static constexpr size_t kRowsInReview = 128;
+
   Follower(size_t width, bool table) : experts(width, table) {}
 
   const RecentRows& recent() const { return experts.recent(); }
@@ -22,6 +24,13 @@ struct Follower {
   /// the share that would be a change.
   Step status() const;
 
+  /// Whether the silent meanings should be heard, though no test has raised an alarm.
+  bool reviewIsDue() const;
+  /// The newest rows that wait, and may belong to another meaning.
+  size_t doubtfulRows() const;
+
+  /// `comesBack` if only silent pages have its label.
+  void add(ConstRow row, const RecentRows::Note& note, const Opinion& pages, bool comesBack);
   /// Other pages speak now.
   void turnPages();
   /// Label i becomes `labels[i]`, or its rows go.
@@ -41,6 +50,8 @@ struct Follower {
   Meanings meanings;
   size_t waiting = 0;      ///< The newest recent rows, which are on no page yet.
   uint64_t sinceTurn = 0;  ///< Rows since other pages last began to speak.
+  /// Rows since a label came back from a silent meaning, until their review. Otherwise 0.
+  size_t sinceComeback = 0;
 };
 
 }  // namespace atlas

@@ -30,7 +30,9 @@ class LinearExpert {
     for (float& share : shares) share /= sum;
   }
 
-  void learn(ConstRow features, ConstRow own, Label truth, float say) {
+  void learn(ConstRow features, size_t classes, Label truth, float say) {
+    std::vector<float> own(classes);
+    vote(features, own);
     if (weights_.rows() < own.size()) {
       weights_.append(Matrix(own.size() - weights_.rows(), features.size()));
     }

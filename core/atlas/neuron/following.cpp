@@ -15,10 +15,11 @@ namespace {
 constexpr size_t kGrowthPerLesson = 8;
 constexpr size_t kLongestLesson = 256;
 static_assert(kLongestLesson + ChangeWatch::kLongestStreak < RecentRows::kMostRows / 2);
-// With fewer examples, a class is unknown to its pages while as many again wait.
-constexpr uint64_t kExamplesOfKnownClass = 32;
-// A few dozen rows chose the pages. After this many, the later half reviews that choice.
-constexpr size_t kRowsBeforeReview = 256;
+constexpr uint64_t kLeastRowsOfYoungClass = 8;
+// Pages do not know a class of which more examples wait than they have. Nor one with few examples,
+// if their average class has several times as many.
+constexpr uint64_t kExamplesOfKnownClass = 64;
+constexpr uint64_t kLargestSizeRatio = 4;
 
 Label likeliest(const Opinion& opinion) {
   return std::ranges::max_element(opinion) - opinion.begin();
@@ -40,41 +41,61 @@ uint64_t Neuron::State::speakingExamples(Label label) const {
 
 bool Neuron::State::pagesKnow(Label label) const {
   const uint64_t examples = speakingExamples(label);
+  const Page& open = atlas.openPage();
+  const bool outgrown = examples < kExamplesOfKnownClass &&
+                        kLargestSizeRatio * examples * open.entries().size() < open.examples();
   const auto hasLabel = [&](size_t age) { return follower->recent().note(age).label == label; };
-  return examples >= kExamplesOfKnownClass ||
-         examples > rowsWhere(follower->waiting, hasLabel).size();
+  return !outgrown &&
+         (examples > follower->waiting || examples > rowsWhere(follower->waiting, hasLabel).size());
+}
+
+bool Neuron::State::lessonIsDue(Label latest) const {
+  const size_t doubtful = follower->doubtfulRows();
+  const size_t ready = follower->waiting - doubtful;
+  const uint64_t share = atlas.openPage().examples() / kGrowthPerLesson;
+  if (ready >= std::clamp<uint64_t>(share, 1, kLongestLesson)) return true;
+  // A young class on a large page need not wait that long: it may double.
+  const uint64_t enough = std::max(speakingExamples(latest), kLeastRowsOfYoungClass);
+  const auto isOwn = [&](size_t i) {
+    return follower->recent().note(doubtful + i).label == latest;
+  };
+  return ready >= enough && rowsWhere(ready, isOwn).size() >= enough;
 }
 
 Step Neuron::State::follow(const Batch& batch, bool mayTurn) {
   Step step;
   for (size_t row = 0; row < batch.size(); ++row) {
-    RecentRows::Note note{batch.labels[row], batch.weights[row]};
-    // The labels that come later in this call must not count yet, or batches would matter.
-    const Label last = std::max(note.label, voice().mute() ? 0 : voice().excerpt.labels.back());
-    Opinion pages =
-        voice().opinionOn(batch.rows[row], std::max<size_t>(follower->experts.classes(), last + 1));
-    if (!voice().mute()) follower->muteAbsentLabels(pages);
-    if (pagesKnow(note.label)) note.said = likeliest(pages);
-    const std::optional<ChangeWatch::Alarm> alarm = follower->watch.observe(
-        mayTurn ? note.said : std::nullopt, note.label, follower->experts.sayOf(note.weight));
-    follower->experts.learn(batch.rows[row], note, pages);
-    ++follower->waiting;
-    ++follower->sinceTurn;
-    if (alarm || (mayTurn && follower->sinceTurn == kRowsBeforeReview)) {
+    const auto alarm =
+        testAndAdd(batch.rows[row], {batch.labels[row], batch.weights[row]}, mayTurn);
+    if (alarm || (mayTurn && follower->reviewIsDue())) {
       Step turn = follower->status();
-      turn.event = alarm ? changeMeaning(*alarm) : reviewMeaning();
+      turn.event = alarm ? changeMeaning(*alarm) : reviewMeaning(Follower::kRowsInReview);
       // Only the budget removes the meaning that has just fallen silent.
       turn.full = turn.event == Event::forked && follower->meanings.size() == 1;
       step = step.then(turn);
     }
-    const size_t streak = std::min(follower->watch.streak(), follower->waiting);
-    const auto due =
-        std::clamp<uint64_t>(atlas.openPage().examples() / kGrowthPerLesson, 1, kLongestLesson);
-    if (follower->waiting - streak >= due) learnWaiting(streak);
+    if (lessonIsDue(batch.labels[row])) learnWaiting(follower->doubtfulRows());
   }
   step = step.then(follower->status());
   step.page = atlas.current;
   return step;
+}
+
+std::optional<ChangeWatch::Alarm> Neuron::State::testAndAdd(ConstRow row, RecentRows::Note note,
+                                                            bool mayTurn) {
+  const Voice& speaking = voice();
+  // The labels that come later in this call must not count yet, or batches would matter.
+  const Label last = std::max(note.label, speaking.mute() ? 0 : speaking.excerpt.labels.back());
+  Opinion pages = speaking.opinionOn(row, std::max<size_t>(follower->experts.classes(), last + 1));
+  bool comesBack = false;
+  if (!speaking.mute()) {
+    comesBack = pages[note.label] == kLacking && atlas.pageWith(note.label).has_value();
+    follower->muteAbsentLabels(pages);
+    if (comesBack || pagesKnow(note.label)) note.said = likeliest(pages);
+  }
+  follower->add(row, note, pages, comesBack);
+  return follower->watch.observe(mayTurn ? note.said : std::nullopt, note.label,
+                                 follower->experts.sayOf(note.weight));
 }
 
 void Neuron::State::learnWaiting(size_t left) {
@@ -106,7 +127,7 @@ void Neuron::State::learnWaiting(size_t left) {
   if (newClass) follower->watch = {};  // Other errors are usual from now on.
 }
 
-/// The silent meaning that answers those rows best, if it does clearly better than the pages did.
+/// The silent meaning that answers those rows best, if it does better than the pages did.
 std::optional<Neuron::State::Hearing> Neuron::State::hearSilent(const Confusions& seen) const {
   std::optional<Hearing> best;
   const Matrix rows = seen.rowsIn(follower->recent());
@@ -117,14 +138,19 @@ std::optional<Neuron::State::Hearing> Neuron::State::hearSilent(const Confusions
     old.state.scorers().classify({rows}, own);
     const std::vector<Label> answers = pick(old.excerpt.labels, own);
     const size_t errors = seen.errorsOf(answers);
-    if (seen.clearlyBeatenBy(answers) && (!best || errors < best->errors)) best = {meaning, errors};
+    if (errors < (best ? best->errors : seen.errors())) {
+      best = {meaning, errors, seen.clearlyBeatenBy(answers)};
+    }
   }
   return best;
 }
 
-Event Neuron::State::reviewMeaning() {
-  const size_t rows = kRowsBeforeReview / 2;
-  const std::optional<Hearing> old = hearSilent(Confusions(follower->recent(), rows));
+Event Neuron::State::reviewMeaning(size_t rows) {
+  const Confusions seen(follower->recent(), rows);
+  if (!hearSilent(seen).value_or(Hearing()).clear) return Event::learned;
+  learnWaiting(rows);
+  // That may have removed a meaning to make room.
+  const std::optional<Hearing> old = hearSilent(seen);
   if (!old) return Event::learned;
   returnTo(old->meaning);
   return Event::returned;
@@ -135,7 +161,7 @@ Event Neuron::State::changeMeaning(const ChangeWatch::Alarm& alarm) {
   const Confusions::Repair repair = seen.repair(atlas.labels->size());
   if (alarm.label && !repair.changes) {
     follower->watch.dismiss(*alarm.label);
-    return Event::learned;
+    return reviewMeaning(alarm.rows);
   }
   const auto fits = [rate = follower->watch.changedRate()](size_t errors, size_t rows) {
     return static_cast<float>(errors) <= rate * static_cast<float>(rows);
@@ -147,7 +173,7 @@ Event Neuron::State::changeMeaning(const ChangeWatch::Alarm& alarm) {
   // An old page that does about as well as a repaired one saves a copy.
   const std::optional<Hearing> old = hearSilent(seen);
   if (old && (repairs ? 3 * old->errors <= 2 * repair.errors + seen.errors()
-                      : fits(old->errors, seen.size()))) {
+                      : old->clear && fits(old->errors, seen.size()))) {
     returnTo(old->meaning);
     return Event::returned;
   }

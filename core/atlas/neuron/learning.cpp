@@ -197,6 +197,7 @@ Step Neuron::State::pause() {
 }
 
 Step Neuron::State::learnAllInWindow() {
+  contradictions = {};  // The next rows come from elsewhere, and deserve a closer look.
   const bool retunes = table.lags() || (settings->isTable() && forkRule->waiting().size() > 0);
   const Step step = followForkRule(true);
   if (retunes) table.reset(atlas);

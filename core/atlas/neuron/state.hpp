@@ -105,6 +105,7 @@ struct Neuron::State {
   struct Hearing {
     size_t meaning;
     size_t errors;
+    bool clear;  ///< Whether chance could not explain its lead.
   };
 
   const Voice& voice() const;
@@ -112,12 +113,15 @@ struct Neuron::State {
   uint64_t speakingExamples(Label label) const;
   /// Whether the pages that speak have learned enough of the label to answer for it.
   bool pagesKnow(Label label) const;
+  bool lessonIsDue(Label latest) const;
   Step follow(const Batch& batch, bool mayTurn);
+  std::optional<ChangeWatch::Alarm> testAndAdd(ConstRow row, RecentRows::Note note, bool mayTurn);
   /// The open page learns all that waits but the `left` newest rows.
   void learnWaiting(size_t left);
   std::optional<Hearing> hearSilent(const Confusions& seen) const;
   Event changeMeaning(const ChangeWatch::Alarm& alarm);
-  Event reviewMeaning();
+  /// Returns to a silent meaning if it answers that many of the latest rows clearly better.
+  Event reviewMeaning(size_t rows);
   void returnTo(size_t meaning);
   void beginMeaning(std::vector<Page> pages);
   void removeMeaning(size_t meaning);
