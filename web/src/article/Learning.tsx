@@ -1,5 +1,4 @@
 import { AtlasFigure } from "../atlas/AtlasFigure";
-import { PETALS } from "../bridge/portrait";
 import { SHARDS } from "../data/shard-layout";
 import { FlowerFigure } from "../flowers/FlowerFigure";
 import { NoiseFigure } from "../noise/NoiseFigure";
@@ -32,7 +31,7 @@ export function Learning({ race, reader }: { race: Race; reader: Reader }) {
       <Controls race={race} />
       <Figure
         name="The race"
-        caption={`${curves} Both networks have two hidden layers of 100 units. Every image is shown once, and all of it is computed here, slowed down for the eye.`}
+        caption={`${curves} Both networks have two hidden layers of 100 units. No world shows an image twice, and all of it is computed here, slowed down for the eye. The race stays on pixels, because shuffled pixels have no edges. So its neuron is less accurate than the pad’s, which reads edges.`}
       >
         <RaceFigure race={race} />
       </Figure>
@@ -59,7 +58,7 @@ export function Learning({ race, reader }: { race: Race; reader: Reader }) {
       </p>
       <Figure
         name="Charts as flowers"
-        caption={`The strongest ${PETALS} directions, clockwise from the top. Pulling outwards adds ink where a petal has ink, and takes it away where it is orange. A petal is larger the more variation it has explained, so flowers grow while the race runs. Shuffled pixels are put back for the eye.`}
+        caption="The petals go clockwise from the top, strongest first. Pulling outwards adds ink where a petal has ink, and takes it away where it is orange. A petal is larger the more variation it has explained, so flowers grow while the race runs. Shuffled pixels are put back for the eye."
       >
         <FlowerFigure race={race} reader={reader} />
       </Figure>

@@ -5,8 +5,11 @@ import type { Frame } from "../ui/Plot";
 import { inColourOf } from "../ui/world-colours";
 import { Trace } from "./Trace";
 
-function Mark({ batch, frame: { x, y, bottom } }: { batch: Batch; frame: Frame }) {
+const NOTE_WIDTH = 44;
+
+function Mark({ batch, frame: { x, y, bottom, right } }: { batch: Batch; frame: Frame }) {
   const at = { cx: x(batch.number), cy: y(batch.familiarity) };
+  const fitsAfter = at.cx + NOTE_WIDTH < right;
   return (
     <g style={inColourOf(batch.world)}>
       {batch.event === "unfamiliar" ? (
@@ -14,7 +17,12 @@ function Mark({ batch, frame: { x, y, bottom } }: { batch: Batch; frame: Frame }
       ) : (
         <>
           <circle class="dot" {...at} r={4.5} />
-          <text class="note" x={at.cx + 8} y={Math.min(at.cy + 14, bottom - 4)}>
+          <text
+            class="note"
+            x={at.cx + (fitsAfter ? 8 : -8)}
+            text-anchor={fitsAfter ? "start" : "end"}
+            y={Math.min(at.cy + 14, bottom - 4)}
+          >
             {batch.event === "forked" ? "fork" : "return"}
           </text>
         </>

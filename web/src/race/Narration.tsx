@@ -19,6 +19,7 @@ function latestSwap({ history, world }: Run, batch: Batch): string {
 function latestEvent(run: Run): string {
   const batch = run.history.value.batches.at(-1);
   if (!batch) return run.busy.value ? "Fetching images…" : "Three fresh learners. Press Play.";
+  if (run.stalled.value) return "Waiting for images…";
   const done = run.finished.value && !run.playing.value;
   if (swapsLabels(run.setup)) return `${done ? "Done. " : ""}${latestSwap(run, batch)}`;
   if (done) return "Done. Bring a world back, or start anew.";

@@ -1,7 +1,7 @@
 import { Neuron, type Step, type Weights } from "atlas-neuron";
 import { Learner, pixelOrigins, rotateImages, shufflePixels } from "atlas-neuron/lab";
-import { expose } from "comlink";
 import { flowerOf, type PagePortrait, portray } from "../bridge/portrait";
+import { serve } from "../bridge/serve";
 import { DataSet, type Examples } from "../data/data-set";
 import { PIXELS, SIDE } from "../data/shard-layout";
 import type { ByRacer } from "./racers";
@@ -142,4 +142,4 @@ const api = {
 
 export type RaceApi = typeof api;
 
-expose(api);
+serve(api);

@@ -7,6 +7,8 @@ import type { RaceApi } from "./race.worker";
 import { limitsOf, type Setup } from "./setup";
 import { swapsLabels } from "./worlds";
 
+const MILLISECONDS_TO_STALL = 1500;
+
 const sleep = (seconds: number) => new Promise((wake) => setTimeout(wake, 1000 * seconds));
 
 /**
@@ -21,6 +23,8 @@ export class Run {
   readonly handSetRatio = signal<number>();
   readonly playing = signal(false);
   readonly busy = signal(false);
+  /** A batch is taking so long that its images must still be on their way. */
+  readonly stalled = signal(false);
   /** Only a failed download leaves the learners sure to be in step. */
   readonly failure = signal<{ cause: string; resumable: boolean }>();
 
@@ -190,7 +194,15 @@ export class Run {
     const shown = swapsLabels(this.setup) ? this.#begun.value : batchesOf(this.#past.value, world);
     const first = shown * batchSize;
     this.#begun.value++;
-    const report = await worker.call((api) => api.learn(world, first, batchSize));
+    const timer = setTimeout(() => {
+      this.stalled.value = true;
+    }, MILLISECONDS_TO_STALL);
+    const report = await worker
+      .call((api) => api.learn(world, first, batchSize))
+      .finally(() => {
+        clearTimeout(timer);
+        this.stalled.value = false;
+      });
     this.history.value = withBatch(this.history.value, world, report);
   }
 
