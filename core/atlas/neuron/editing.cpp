@@ -70,7 +70,7 @@ void Neuron::merge(const Neuron& other) {
   both->flush();
   both->encoder->merge(*theirs->encoder);
   both->mergeColumns(*theirs);
-  if (both->follower) {
+  if (both->follower && theirs->follower) {
     // Two streams have no common order, so only their pages are kept.
     both->follower->keepOnly(0, 0);
     both->follower->meanings.merge(theirs->follower->meanings, both->atlas.pages->size());

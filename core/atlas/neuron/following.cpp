@@ -27,13 +27,23 @@ Label likeliest(const Opinion& opinion) {
 
 }  // namespace
 
+Follower& Neuron::State::following() {
+  if (!follower) fail("this neuron does not follow");
+  return *follower;
+}
+
+const Follower& Neuron::State::following() const {
+  if (!follower) fail("this neuron does not follow");
+  return *follower;
+}
+
 bool Neuron::State::silent(size_t page) const {
-  return follower && page < atlas.pages->size() && follower->meanings.of(page) > 0;
+  return follower && page < atlas.pages->size() && following().meanings.of(page) > 0;
 }
 
 uint64_t Neuron::State::speakingExamples(Label label) const {
   uint64_t examples = 0;
-  for (const size_t page : follower->meanings.pages(0)) {
+  for (const size_t page : following().meanings.pages(0)) {
     if (const Entry* entry = atlas.page(page).find(label)) examples += entry->examples();
   }
   return examples;
@@ -44,20 +54,20 @@ bool Neuron::State::pagesKnow(Label label) const {
   const Page& open = atlas.openPage();
   const bool outgrown = examples < kExamplesOfKnownClass &&
                         kLargestSizeRatio * examples * open.entries().size() < open.examples();
-  const auto hasLabel = [&](size_t age) { return follower->recent().note(age).label == label; };
-  return !outgrown &&
-         (examples > follower->waiting || examples > rowsWhere(follower->waiting, hasLabel).size());
+  const auto hasLabel = [&](size_t age) { return following().recent().note(age).label == label; };
+  return !outgrown && (examples > following().waiting ||
+                       examples > rowsWhere(following().waiting, hasLabel).size());
 }
 
 bool Neuron::State::lessonIsDue(Label latest) const {
-  const size_t doubtful = follower->doubtfulRows();
-  const size_t ready = follower->waiting - doubtful;
+  const size_t doubtful = following().doubtfulRows();
+  const size_t ready = following().waiting - doubtful;
   const uint64_t share = atlas.openPage().examples() / kGrowthPerLesson;
   if (ready >= std::clamp<uint64_t>(share, 1, kLongestLesson)) return true;
   // A young class on a large page need not wait that long: it may double.
   const uint64_t enough = std::max(speakingExamples(latest), kLeastRowsOfYoungClass);
   const auto isOwn = [&](size_t i) {
-    return follower->recent().note(doubtful + i).label == latest;
+    return following().recent().note(doubtful + i).label == latest;
   };
   return ready >= enough && rowsWhere(ready, isOwn).size() >= enough;
 }
@@ -67,16 +77,16 @@ Step Neuron::State::follow(const Batch& batch, bool mayTurn) {
   for (size_t row = 0; row < batch.size(); ++row) {
     const auto alarm =
         testAndAdd(batch.rows[row], {batch.labels[row], batch.weights[row]}, mayTurn);
-    if (alarm || (mayTurn && follower->reviewIsDue())) {
-      Step turn = follower->status();
+    if (alarm || (mayTurn && following().reviewIsDue())) {
+      Step turn = following().status();
       turn.event = alarm ? changeMeaning(*alarm) : reviewMeaning(Follower::kRowsInReview);
       // Only the budget removes the meaning that has just fallen silent.
-      turn.full = turn.event == Event::forked && follower->meanings.size() == 1;
+      turn.full = turn.event == Event::forked && following().meanings.size() == 1;
       step = step.then(turn);
     }
-    if (lessonIsDue(batch.labels[row])) learnWaiting(follower->doubtfulRows());
+    if (lessonIsDue(batch.labels[row])) learnWaiting(following().doubtfulRows());
   }
-  step = step.then(follower->status());
+  step = step.then(following().status());
   step.page = atlas.current;
   return step;
 }
@@ -86,22 +96,23 @@ std::optional<ChangeWatch::Alarm> Neuron::State::testAndAdd(ConstRow row, Recent
   const Voice& speaking = voice();
   // The labels that come later in this call must not count yet, or batches would matter.
   const Label last = std::max(note.label, speaking.mute() ? 0 : speaking.excerpt.labels.back());
-  Opinion pages = speaking.opinionOn(row, std::max<size_t>(follower->experts.classes(), last + 1));
+  Opinion pages =
+      speaking.opinionOn(row, std::max<size_t>(following().experts.classes(), last + 1));
   bool comesBack = false;
   if (!speaking.mute()) {
     comesBack = pages[note.label] == kLacking && atlas.pageWith(note.label).has_value();
-    follower->muteAbsentLabels(pages);
+    following().muteAbsentLabels(pages);
     if (comesBack || pagesKnow(note.label)) note.said = likeliest(pages);
   }
-  follower->add(row, note, pages, comesBack);
-  return follower->watch.observe(mayTurn ? note.said : std::nullopt, note.label,
-                                 follower->experts.sayOf(note.weight));
+  following().add(row, note, pages, comesBack);
+  return following().watch.observe(mayTurn ? note.said : std::nullopt, note.label,
+                                   following().experts.sayOf(note.weight));
 }
 
 void Neuron::State::learnWaiting(size_t left) {
-  if (follower->waiting <= left) return;
-  Batch batch = follower->recent().batch(left, follower->waiting - left);
-  follower->waiting = left;
+  if (following().waiting <= left) return;
+  Batch batch = following().recent().batch(left, following().waiting - left);
+  following().waiting = left;
   batch.codes = code.of(batch.rows);
   const size_t examples = batch.size();
   bool newClass = false;
@@ -123,15 +134,15 @@ void Neuron::State::learnWaiting(size_t left) {
     atlas.learn(lesson.page, lesson.batch, {});
   }
   cachedVoice.reset();
-  follower->meanings.grow(atlas, examples);
-  if (newClass) follower->watch = {};  // Other errors are usual from now on.
+  following().meanings.grow(atlas, examples);
+  if (newClass) following().watch = {};  // Other errors are usual from now on.
 }
 
 /// The silent meaning that answers those rows best, if it does better than the pages did.
 std::optional<Neuron::State::Hearing> Neuron::State::hearSilent(const Confusions& seen) const {
   std::optional<Hearing> best;
-  const Matrix rows = seen.rowsIn(follower->recent());
-  for (size_t meaning = 1; meaning < follower->meanings.size() && seen.size() > 0; ++meaning) {
+  const Matrix rows = seen.rowsIn(following().recent());
+  for (size_t meaning = 1; meaning < following().meanings.size() && seen.size() > 0; ++meaning) {
     const Voice old(*this, meaning);
     if (old.mute()) continue;
     std::vector<size_t> own(seen.size());
@@ -146,7 +157,7 @@ std::optional<Neuron::State::Hearing> Neuron::State::hearSilent(const Confusions
 }
 
 Event Neuron::State::reviewMeaning(size_t rows) {
-  const Confusions seen(follower->recent(), rows);
+  const Confusions seen(following().recent(), rows);
   if (!hearSilent(seen).value_or(Hearing()).clear) return Event::learned;
   learnWaiting(rows);
   // That may have removed a meaning to make room.
@@ -157,13 +168,13 @@ Event Neuron::State::reviewMeaning(size_t rows) {
 }
 
 Event Neuron::State::changeMeaning(const ChangeWatch::Alarm& alarm) {
-  const Confusions seen(follower->recent(), alarm.rows);
+  const Confusions seen(following().recent(), alarm.rows);
   const Confusions::Repair repair = seen.repair(atlas.labels->size());
   if (alarm.label && !repair.changes) {
-    follower->watch.dismiss(*alarm.label);
+    following().watch.dismiss(*alarm.label);
     return reviewMeaning(alarm.rows);
   }
-  const auto fits = [rate = follower->watch.changedRate()](size_t errors, size_t rows) {
+  const auto fits = [rate = following().watch.changedRate()](size_t errors, size_t rows) {
     return static_cast<float>(errors) <= rate * static_cast<float>(rows);
   };
   const bool repairs = repair.changes && 2 * repair.rows >= seen.size() &&
@@ -179,7 +190,7 @@ Event Neuron::State::changeMeaning(const ChangeWatch::Alarm& alarm) {
   }
   std::vector<Page> pages(1);
   if (repairs) {
-    pages = pick(*atlas.pages, follower->meanings.pages(0));
+    pages = pick(*atlas.pages, following().meanings.pages(0));
     for (Page& page : pages) page = repair.appliedTo(page);
   }
   beginMeaning(std::move(pages));
@@ -187,14 +198,14 @@ Event Neuron::State::changeMeaning(const ChangeWatch::Alarm& alarm) {
 }
 
 void Neuron::State::returnTo(size_t meaning) {
-  follower->meanings.speak(meaning);
-  atlas.current = follower->meanings.pages(0).back();
-  follower->turnPages();
+  following().meanings.speak(meaning);
+  atlas.current = following().meanings.pages(0).back();
+  following().turnPages();
   cachedVoice.reset();
 }
 
 void Neuron::State::beginMeaning(std::vector<Page> pages) {
-  Meanings& meanings = follower->meanings;
+  Meanings& meanings = following().meanings;
   while (meanings.size() >= Meanings::kMost) removeMeaning(meanings.mostExpendable(atlas));
   meanings.begin();
   for (Page& page : pages) {
@@ -202,7 +213,7 @@ void Neuron::State::beginMeaning(std::vector<Page> pages) {
     atlas.pages.edit().back() = std::move(page);
     meanings.add(atlas.current, 0);
   }
-  follower->turnPages();
+  following().turnPages();
   makeRoomFor(0);
   meanings.refit(atlas, 0);
   cachedVoice.reset();
@@ -210,15 +221,15 @@ void Neuron::State::beginMeaning(std::vector<Page> pages) {
 }
 
 void Neuron::State::makeRoomFor(size_t entries) {
-  while (follower && follower->meanings.size() > 1 && !atlas.hasRoomFor(entries)) {
-    removeMeaning(follower->meanings.mostExpendable(atlas));
+  while (follower && following().meanings.size() > 1 && !atlas.hasRoomFor(entries)) {
+    removeMeaning(following().meanings.mostExpendable(atlas));
   }
 }
 
 void Neuron::State::removeMeaning(size_t meaning) {
-  for (Rows pages = follower->meanings.pages(meaning); !pages.empty(); pages.pop_back()) {
+  for (Rows pages = following().meanings.pages(meaning); !pages.empty(); pages.pop_back()) {
     atlas.removePage(pages.back());
-    follower->meanings.removePage(pages.back());
+    following().meanings.removePage(pages.back());
   }
   labelsMayBeUnused = true;
   cachedVoice.reset();
@@ -227,22 +238,22 @@ void Neuron::State::removeMeaning(size_t meaning) {
 void Neuron::State::refitMeanings() {
   if (!follower) return;
   cachedVoice.reset();
-  for (size_t meaning = 0; meaning < follower->meanings.size(); ++meaning) {
-    follower->meanings.refit(atlas, meaning);
+  for (size_t meaning = 0; meaning < following().meanings.size(); ++meaning) {
+    following().meanings.refit(atlas, meaning);
   }
 }
 
 void Neuron::State::widenFollower(const State& old) {
   if (!follower) return;
   follower = old.follower;
-  follower->widen(encoder->width(), atlas.labels->size());
+  following().widen(encoder->width(), atlas.labels->size());
   labelsMayBeUnused = old.labelsMayBeUnused;
   refitMeanings();
 }
 
 void Neuron::State::followOpenPage() {
   if (!follower) return;
-  Meanings& meanings = follower->meanings;
+  Meanings& meanings = following().meanings;
   const size_t page = atlas.current;
   if (meanings.of(page) == meanings.size()) {
     meanings.add(page, 0);
@@ -255,11 +266,11 @@ void Neuron::State::followOpenPage() {
 
 void Neuron::State::forgetFollowedPage(size_t page) {
   if (!follower) return;
-  Meanings& meanings = follower->meanings;
+  Meanings& meanings = following().meanings;
   // Any recent row may have been the page's, but for those that came while it was silent.
-  const uint64_t others = std::max<uint64_t>(follower->sinceTurn, follower->waiting);
-  const uint64_t kept = meanings.of(page) > 0 ? others : follower->waiting;
-  follower->keepOnly(std::min<uint64_t>(kept, follower->recent().size()), atlas.labels->size());
+  const uint64_t others = std::max<uint64_t>(following().sinceTurn, following().waiting);
+  const uint64_t kept = meanings.of(page) > 0 ? others : following().waiting;
+  following().keepOnly(std::min<uint64_t>(kept, following().recent().size()), atlas.labels->size());
   meanings.removePage(page);
   if (silent(atlas.current)) atlas.current = meanings.pages(0).back();
 }

@@ -108,6 +108,8 @@ struct Neuron::State {
     bool clear;  ///< Whether chance could not explain its lead.
   };
 
+  Follower& following();
+  const Follower& following() const;
   const Voice& voice() const;
   Answer answerNow(ConstRow row, bool exhaustive) const;
   uint64_t speakingExamples(Label label) const;

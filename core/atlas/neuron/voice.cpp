@@ -29,10 +29,10 @@ std::vector<RankedClass> rankedBy(const Opinion& opinion, std::span<const Ranked
 }  // namespace
 
 Neuron::State::Voice::Voice(const State& whole, size_t meaning)
-    : excerpt(whole.atlas, whole.follower->meanings.pages(meaning)), state(whole) {
+    : excerpt(whole.atlas, whole.following().meanings.pages(meaning)), state(whole) {
   state.follower.reset();
   state.atlas = excerpt.atlas;
-  state.table = whole.follower->meanings.table(meaning);
+  state.table = whole.following().meanings.table(meaning);
 }
 
 Opinion Neuron::State::Voice::opinionOn(ConstRow row, size_t classes) const {
@@ -75,18 +75,18 @@ Answer Neuron::State::answerNow(ConstRow row, bool exhaustive) const {
     const EvidenceTable evidence = own.score({.rows = asConstView(row), .exhaustive = exhaustive});
     answer = speaking.state.answerFrom(own, evidence[0], row);
     pages = speaking.opinionFrom(evidence[0], classes);
-    follower->muteAbsentLabels(pages);
+    following().muteAbsentLabels(pages);
     for (RankedClass& each : answer.ranking) {
       each.label = speaking.excerpt.labels[each.label];
       speaking.renumber(each.evidence);
     }
   }
-  const auto [opinion, gap] = follower->experts.answer(row, pages);
+  const auto [opinion, gap] = following().experts.answer(row, pages);
   answer.ranking = rankedBy(opinion, answer.ranking);
   answer.label = answer.ranking.front().label;
   answer.probability = answer.ranking.front().probability;
   if (!pagesKnow(answer.label)) {
-    answer.familiarity = std::max(answer.familiarity, follower->experts.familiarity(gap));
+    answer.familiarity = std::max(answer.familiarity, following().experts.familiarity(gap));
   }
   answer.familiar = answer.familiarity >= 1 - settings->familiarShare;
   return answer;
@@ -125,7 +125,7 @@ Explanation Neuron::State::explainNow(ConstRow input, const std::string& label,
   // The label still waits, or has only an old meaning.
   State later = *this;
   later.flush();
-  for (size_t meaning = 0; meaning < later.follower->meanings.size(); ++meaning) {
+  for (size_t meaning = 0; meaning < later.following().meanings.size(); ++meaning) {
     if (const Voice other(later, meaning); has(other)) return explainWith(other);
   }
   fail("no page can explain \"", label, "\"");
