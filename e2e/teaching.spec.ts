@@ -183,6 +183,7 @@ test("forgets a pretrained class and a page, and resets", async ({ page, hand })
 
   await page.reload();
   await expect(pages).toHaveCount(pretrained);
+  await expect(page.getByTestId("keeping")).toContainText("the pretrained neuron, edited.");
   await expectRead(page, hand, SYMBOLS.heart, "heart");
   await hand.pressCalmly("Reset", desk(page));
   await expect(classes(page)).toHaveText(TEN);

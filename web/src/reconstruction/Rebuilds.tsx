@@ -55,7 +55,7 @@ export function Rebuilds({ pair, step, labels, isStandIn, onChoose }: Props) {
             />
             <p>
               <span class="quiet">Left over</span>{" "}
-              <strong data-testid="unexplained">{unexplained.toFixed(3)}</strong>
+              <strong data-testid="unexplained">{unexplained.toFixed(4)}</strong>
             </p>
           </div>
         );

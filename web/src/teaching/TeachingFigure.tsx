@@ -31,7 +31,8 @@ function Keeping({ reader, contents }: { reader: Reader; contents: Contents }) {
         />
       </div>
       <p class="quiet keeping" data-testid="keeping">
-        Built on {contents.fileName ?? "the pretrained neuron"}. <Storage contents={contents} />
+        Built on {contents.fileName ?? "the pretrained neuron"}
+        {contents.amended && ", edited"}. <Storage contents={contents} />
       </p>
     </div>
   );

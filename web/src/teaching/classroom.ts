@@ -20,6 +20,8 @@ export interface Contents {
   pages: PagePortrait[];
   lessons: TestedLesson[];
   fileName?: string;
+  /** True if a class or a page under the lessons has been renamed or forgotten. */
+  amended: boolean;
   /** True if it is the pretrained neuron as it came. */
   untouched: boolean;
   moves: Moves;
@@ -28,7 +30,7 @@ export interface Contents {
 }
 
 function describe(neuron: Neuron, baseLabels: string[], history: History<Notebook>): Contents {
-  const { lessons, file } = history.present;
+  const { lessons, file, amendments } = history.present;
   const readAs = ({ image, label }: Lesson) => neuron.predict(image)[0]?.label ?? label;
   return {
     labels: neuron.labels.sort(byName),
@@ -36,6 +38,7 @@ function describe(neuron: Neuron, baseLabels: string[], history: History<Noteboo
     pages: Array.from({ length: pagesInUse(neuron) }, (_, page) => portray(neuron, page)),
     lessons: lessons.map((it) => ({ ...it, readAs: readAs(it) })),
     fileName: file?.name,
+    amended: amendments !== undefined,
     untouched: isBlank(history.present),
     moves: movesOf(history),
   };
