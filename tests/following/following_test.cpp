@@ -1,4 +1,5 @@
 // The option `follow`, for every kind of input.
+#include <array>
 #include <map>
 
 #include "atlas/following/meanings.hpp"
@@ -52,10 +53,10 @@ struct EachKind : testing::TestWithParam<const char*> {
 struct Following : EachKind {};
 struct Contradicting : EachKind {};
 
-const auto kKinds = testing::Values("pixels", "paper", "embeddings", "table");
+constexpr std::array kKinds{"pixels", "paper", "embeddings", "table"};
 const auto kKindName = [](const auto& each) { return std::string(each.param); };
-INSTANTIATE_TEST_SUITE_P(, Following, kKinds, kKindName);
-INSTANTIATE_TEST_SUITE_P(, Contradicting, kKinds, kKindName);
+INSTANTIATE_TEST_SUITE_P(, Following, testing::ValuesIn(kKinds), kKindName);
+INSTANTIATE_TEST_SUITE_P(, Contradicting, testing::ValuesIn(kKinds), kKindName);
 
 TEST_P(Following, AnOldMeaningStaysSilentAndSpeaksAgain) {
   Neuron neuron = afterSwap();
@@ -238,6 +239,7 @@ TEST(FollowingOneKind, KeepsABoundedNumberOfMeanings) {
 
 TEST(FollowingOneKind, NoticesTwoLabelsAmongMany) {
   std::vector<World> worlds;
+  worlds.reserve(10);
   for (size_t i = 0; i < 10; ++i) worlds.emplace_back(i, i * kClasses);
   const auto draw = [&](size_t rounds) {
     Examples all;

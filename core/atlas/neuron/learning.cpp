@@ -22,7 +22,8 @@ Rows rowsThatCount(size_t rows, ConstRow weights) {
     fail("every image needs one weight: got ", rows, " images and ", weights.size(), " weights");
   }
   return rowsWhere(rows, [&](size_t row) {
-    if (!(weights[row] >= 0 && weights[row] <= kLargestWeight)) {
+    const bool inRange = weights[row] >= 0 && weights[row] <= kLargestWeight;
+    if (!inRange) {
       fail("the weight of row ", row, " must be from 0 to 1000000, not ", weights[row]);
     }
     return weights[row] >= 1 / kLargestWeight;
@@ -249,9 +250,13 @@ Step Neuron::State::learnOnOpenPage(BatchView examples) {
   return inParts(examples, forkRule->mostRowsAtOnce(), [this](BatchView part) {
     Step step;
     for (Batch& batch : encoder->admit(part)) {
+      if (follower) {
+        step = step.then(follow(batch, false));
+        continue;
+      }
       batch.codes = code.of(batch.rows);
-      step = step.then(follower ? follow(batch, false)
-                                : carryOut(forkRule->assign(atlas, std::move(batch))));
+      Decision decision = forkRule->assign(atlas, std::move(batch));
+      step = step.then(carryOut(std::move(decision)));
     }
     return step;
   });

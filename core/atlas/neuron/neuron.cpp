@@ -12,7 +12,7 @@
 namespace atlas {
 namespace {
 
-const Settings& checked(const Settings& settings) {
+Settings checked(Settings settings) {
   settings.check();
   return settings;
 }

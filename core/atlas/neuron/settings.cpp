@@ -171,7 +171,7 @@ void Settings::check() const {
   if (space != LandmarkSpace::chart && hull > 0) fail("a hull needs landmarks on the chart");
   checkLayer(*this);
   checkEmbeddings(*this);
-  if (!(familiarShare > 0 && familiarShare <= 1)) {
+  if (const bool inRange = familiarShare > 0 && familiarShare <= 1; !inRange) {
     fail("familiarShare must be above 0 and at most 1, not ", familiarShare);
   }
   if (madeFrom != "paper" && madeFrom != "plus" && madeFrom != "custom") {
