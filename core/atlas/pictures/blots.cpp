@@ -1,6 +1,7 @@
 #include "atlas/pictures/blots.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace atlas {
@@ -52,6 +53,18 @@ Blot lift(View rest, Pixel start) {
   return blot;
 }
 
+/// Takes all strokes out of `ink`, the heaviest first.
+std::vector<Blot> liftAll(View ink) {
+  std::vector<Blot> blots;
+  for (size_t y = 0; y < ink.rows(); ++y) {
+    for (size_t x = 0; x < ink.cols(); ++x) {
+      if (ink[y][x] > kStrokeInk) blots.push_back(lift(ink, {x, y}));
+    }
+  }
+  std::ranges::stable_sort(blots, std::greater(), &Blot::mass);
+  return blots;
+}
+
 /// The heavier a blot, the further off it may lie. A speck must nearly touch.
 bool belongs(const Blot& blot, const Box& box, float mass) {
   const float reach = std::min(4 * blot.mass / mass, 0.6F);
@@ -61,16 +74,49 @@ bool belongs(const Blot& blot, const Box& box, float mass) {
 
 }  // namespace
 
+double penWidth(ConstView ink) {
+  double area = 0;
+  double outline = 0;
+  for (size_t y = 1; y < ink.rows(); ++y) {
+    for (size_t x = 1; x < ink.cols(); ++x) {
+      area += ink[y][x];
+      outline += std::hypot(ink[y][x] - ink[y - 1][x], ink[y][x] - ink[y][x - 1]);
+    }
+  }
+  return outline > 0 ? 2 * area / outline : 0;
+}
+
+void dropScraps(View ink) {
+  Matrix rest(ink);
+  const std::vector<Blot> blots = liftAll(rest);
+  const auto across = static_cast<size_t>(kMarginShare * static_cast<double>(ink.cols()));
+  const auto down = static_cast<size_t>(kMarginShare * static_cast<double>(ink.rows()));
+  const auto inMargin = [&](const Blot& blot) {
+    return std::ranges::all_of(blot.pixels, [&](Pixel at) {
+      return ink[at.y][at.x] <= kStrokeInk || at.x < across || at.y < down ||
+             at.x >= ink.cols() - across || at.y >= ink.rows() - down;
+    });
+  };
+  const auto atEdge = [&](const Box& box) {
+    return box.left == 0 || box.top == 0 || box.right == ink.cols() || box.bottom == ink.rows();
+  };
+  const auto digit = std::ranges::find_if_not(blots, inMargin);
+  if (digit == blots.end() || atEdge(digit->box) || 4 * digit->box.height() < ink.rows()) return;
+  for (const Blot& blot : blots) {
+    const Box& box = blot.box;
+    const bool corner = 2 * box.width() > across && box.height() > down &&
+                        blot.mass < 0.6F * static_cast<float>(box.width() * box.height());
+    // The bar of a 5 may reach the edge, but it stays near the 5.
+    const bool stray = atEdge(box) && 8 * gapBetween(box, digit->box) > digit->box.side();
+    if (!(corner || stray) || !inMargin(blot)) continue;
+    for (const auto [x, y] : blot.pixels) ink[y][x] = 0;
+  }
+}
+
 Box keepMainBlots(View ink) {
   constexpr size_t kMostBlots = 200;
   const Matrix all(ink);
-  std::vector<Blot> blots;
-  for (size_t y = 0; y < ink.rows(); ++y) {
-    for (size_t x = 0; x < ink.cols(); ++x) {
-      if (ink[y][x] > kStrokeInk) blots.push_back(lift(ink, {x, y}));
-    }
-  }
-  std::ranges::stable_sort(blots, std::greater(), &Blot::mass);
+  std::vector<Blot> blots = liftAll(ink);
   blots.resize(std::min(blots.size(), kMostBlots));
 
   fill(ink, 0);

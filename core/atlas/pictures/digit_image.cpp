@@ -5,7 +5,9 @@
 #include "atlas/pictures/blots.hpp"
 #include "atlas/pictures/digit.hpp"
 #include "atlas/pictures/filters.hpp"
+#include "atlas/pictures/foreign_lines.hpp"
 #include "atlas/pictures/ink.hpp"
+#include "atlas/pictures/sheet.hpp"
 
 namespace atlas {
 namespace {
@@ -15,48 +17,90 @@ constexpr size_t kFineSide = 120;
 // Pens from the first to the second share of a digit's size are left as they are.
 constexpr double kThinnestPen = 0.11;
 constexpr double kThickestPen = 0.17;
+constexpr double kThinnedPen = 0.15;
+// Ink that is smaller than this share of a sheet is dirt on it.
+constexpr double kLeastOfSheet = 0.06;
+// The share of a sheet, at its outline, that the digit keeps clear of.
+constexpr double kSheetMargin = 0.03;
+// Ruling crosses less of a sheet's outline than this.
+constexpr double kMostMarkedOutline = 0.12;
 
 struct Found {
   Matrix ink;
   Box box;
   size_t shrink;
+  Box cut;  ///< The part of the shrunk picture that `ink` covers.
 };
+
+std::optional<Found> inkIn(Matrix marks, size_t shrink, const Box& cut) {
+  std::optional<Matrix> ink = inkWithoutLines(std::move(marks));
+  if (!ink) return std::nullopt;
+  const Box box = keepMainBlots(*ink);
+  return Found{std::move(*ink), box, shrink, cut};
+}
+
+/// The ground between the strokes of a thick digit looks like a sheet, but has ink on its outline.
+bool hasClearOutline(ConstView marks, const Sheet& sheet) {
+  const float strong = std::ranges::max(valuesOf(marks)) / 2;
+  double outline = 0;
+  double marked = 0;
+  for (size_t y = 0; y < marks.rows(); ++y) {
+    for (size_t x = 0; x < marks.cols(); ++x) {
+      if (sheet.depth[y][x] != 1) continue;
+      outline += 1;
+      marked += marks[y][x] > strong ? 1 : 0;
+    }
+  }
+  return marked < kMostMarkedOutline * outline;
+}
+
+/// What only looks like a sheet fails this: the lit side of a shadow that falls across the digit,
+/// whose ink runs off it, and the stroke of a bold 0, whose hole is one solid blot.
+bool liesOn(const Found& found, const Sheet& sheet) {
+  const Box& box = found.box;
+  if (box.left == 0 || box.top == 0 || box.right == found.ink.cols() ||
+      box.bottom == found.ink.rows()) {
+    return false;
+  }
+  const double margin = std::max(3.0, kSheetMargin * static_cast<double>(sheet.box.side()));
+  double mass = 0;
+  for (size_t y = box.top; y < box.bottom; ++y) {
+    for (size_t x = box.left; x < box.right; ++x) {
+      if (found.ink[y][x] > kStrokeInk && sheet.depth[y][x] < margin) return false;
+      mass += found.ink[y][x];
+    }
+  }
+  const bool solid = mass > 0.6 * static_cast<double>(box.width() * box.height()) &&
+                     mass > 0.03 * static_cast<double>(found.ink.size());
+  return !solid &&
+         static_cast<double>(box.side()) > kLeastOfSheet * static_cast<double>(sheet.box.side());
+}
 
 std::optional<Found> findInk(const PictureView& picture, const Box& part) {
   const Colours colours = coloursOf(picture, part);
-  std::optional<Matrix> ink = inkOf(colours);
-  if (!ink) return std::nullopt;
-  const Box box = keepMainBlots(*ink);
-  return Found{std::move(*ink), box, colours.shrink};
+  for (const Sheet& sheet : sheetsIn(colours)) {
+    Matrix marks = marksOf(cutOut(colours, sheet));
+    if (!hasClearOutline(marks, sheet)) continue;
+    std::optional<Found> found = inkIn(std::move(marks), colours.shrink, sheet.box);
+    if (found && liesOn(*found, sheet)) return found;
+  }
+  const Box whole{0, 0, colours.planes[0].cols(), colours.planes[0].rows()};
+  return inkIn(marksOf(colours), colours.shrink, whole);
 }
 
 /// The part of the picture around what was found in all of it.
 Box surroundings(const Found& found, const PictureView& picture) {
-  const size_t margin = found.box.side() + 8;
-  const auto before = [&](size_t at) { return (at - std::min(at, margin)) * found.shrink; };
-  const auto after = [&](size_t at, size_t end) {
-    return std::min((at + margin) * found.shrink, end);
-  };
-  return {before(found.box.left), before(found.box.top), after(found.box.right, picture.width),
-          after(found.box.bottom, picture.height)};
+  const auto& [ink, box, shrink, cut] = found;
+  const size_t margin = box.side() + 8;
+  const auto before = [margin](size_t at) { return at - std::min(at, margin); };
+  return {(cut.left + before(box.left)) * shrink, (cut.top + before(box.top)) * shrink,
+          std::min(std::min(cut.left + box.right + margin, cut.right) * shrink, picture.width),
+          std::min(std::min(cut.top + box.bottom + margin, cut.bottom) * shrink, picture.height)};
 }
 
 Region squareAround(const Box& box, double side) {
   return {(static_cast<double>(box.left + box.right) - side) / 2,
           (static_cast<double>(box.top + box.bottom) - side) / 2, side, side};
-}
-
-/// Twice the area over the outline's length.
-double penWidth(ConstView ink) {
-  double area = 0;
-  double outline = 0;
-  for (size_t y = 1; y < ink.rows(); ++y) {
-    for (size_t x = 1; x < ink.cols(); ++x) {
-      area += ink[y][x];
-      outline += std::hypot(ink[y][x] - ink[y - 1][x], ink[y][x] - ink[y][x - 1]);
-    }
-  }
-  return 2 * area / outline;
 }
 
 /// Thickens or thins the strokes of a digit `side` pixels large, if they are unusual.
@@ -68,8 +112,8 @@ void changePen(Matrix& ink, double side) {
     ink = distancesTo(ink, kStrokeInk, true);
     changeEach(ink, [=](float gap) { return std::clamp(reach + 1 - gap, 0.0F, 1.0F); });
   } else if (width > kThickestPen * side) {
-    // By a third at most, or the thinner parts of an uneven stroke would go.
-    const auto cut = static_cast<float>(std::min(width - widthAt(kThickestPen), width / 3)) / 2;
+    // By less than half, or the thinner parts of an uneven stroke would go.
+    const auto cut = static_cast<float>(std::min(width - widthAt(kThinnedPen), 0.45 * width)) / 2;
     Matrix thinned = distancesTo(ink, 0.5F, false);
     changeEach(thinned, [=](float depth) { return std::clamp(depth - cut, 0.0F, 1.0F); });
     if (std::ranges::max(valuesOf(thinned)) == 1) ink = std::move(thinned);

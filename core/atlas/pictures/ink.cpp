@@ -11,6 +11,7 @@ namespace {
 // Below this many pixels a picture is a scan of the digit alone: too small for shadows or ruling.
 constexpr size_t kLeastScene = 48;
 constexpr float kFaintestInk = 0.025F;
+constexpr float kClearInk = 0.5F;
 // Noise alone reaches about five deviations somewhere in a picture.
 constexpr float kLeastDeviations = 7;
 // A digit meets the picture's edge in fewer places than this. Ruling and grain meet it in more.
@@ -65,17 +66,34 @@ float shareWhere(const std::vector<float>& values, const auto& holds) {
          static_cast<float>(values.size());
 }
 
-/// The tone of the ground if it is one tone, as in a drawing or a good scan. A thick brush may
-/// cover half the picture, so the edge and the corners have a say in which tone that is.
+std::vector<float> cornersOf(ConstView image) {
+  const ConstRow bottom = image[image.rows() - 1];
+  return {image[0].front(), image[0].back(), bottom.front(), bottom.back()};
+}
+
+/// Whether the ground is the light tone. A thick brush may cover half the picture, so the edge and
+/// the corners have a say, unless they are a box with the other tone all round its inside.
+bool isGroundLight(ConstView image, const auto& light) {
+  const float share = shareWhere(valuesOf(image), light);
+  const float votes = share + shareWhere(rimOf(image), light) + shareWhere(cornersOf(image), light);
+  const bool lightOutside = votes > 1.5F;
+  const auto other = [&](float tone) { return light(tone) != lightOutside; };
+  const size_t inset = std::min(image.rows(), image.cols()) / 7;
+  const ConstView inside =
+      partOf(image, {inset, inset, image.cols() - inset, image.rows() - inset});
+  const bool boxed = shareWhere(rimOf(inside), other) > 0.8F &&
+                     shareWhere(cornersOf(inside), other) == 1 &&
+                     shareWhere(valuesOf(inside), other) > 0.6F &&
+                     shareWhere(rimOf(image), other) < 0.5F && inset > 1;
+  return lightOutside != boxed;
+}
+
+/// The tone of the ground if it is one tone, as in a drawing or a good scan.
 std::optional<float> plainGround(ConstView image, float noise) {
   std::vector<float> tones = valuesOf(image);
   const auto [low, high] = std::ranges::minmax(tones);
   const auto light = [middle = (low + high) / 2](float tone) { return tone >= middle; };
-  const ConstRow bottom = image[image.rows() - 1];
-  const std::vector corners{image[0].front(), image[0].back(), bottom.front(), bottom.back()};
-  const bool lightGround =
-      shareWhere(tones, light) + shareWhere(rimOf(image), light) + shareWhere(corners, light) >
-      1.5F;
+  const bool lightGround = isGroundLight(image, light);
   std::erase_if(tones, [&](float tone) { return light(tone) != lightGround; });
   if (tones.empty()) return low;
 
@@ -116,7 +134,7 @@ bool darkMarks(ConstView image) {
 }
 
 /// How far each pixel stands out from the ground, toward the ink's side.
-Matrix marksOf(Matrix image) {
+Matrix marksOfPlane(Matrix image) {
   const size_t smoothing = sideOf(image) < kLeastScene ? 0 : 1;
   Matrix smooth = blurred(image, smoothing);
   const float noise = noiseOf(smooth, 2 * smoothing + 1);
@@ -188,22 +206,25 @@ struct Marks {
 
 }  // namespace
 
-std::optional<Matrix> inkOf(const Colours& colours) {
-  const Matrix sharp = marksOf(clearestPlane(colours));
-  Marks best(sharp, 0);
+Matrix marksOf(const Colours& colours) { return marksOfPlane(clearestPlane(colours)); }
+
+std::optional<Matrix> inkOf(ConstView marks) {
+  Marks best(marks, 0);
   if (best.peak < kFaintestInk) return std::nullopt;
   // Where nothing is darker than the ruling, a little blur leaves even its crossings weaker than
   // twice its lines. A pen is wider.
   if (best.clutter > 0.9F * best.peak) {
-    if (const Marks soft(sharp, 1); soft.peak < 2 * soft.clutter && soft.noise < soft.peak / 50)
+    if (const Marks soft(marks, 1); soft.peak < 2 * soft.clutter && soft.noise < soft.peak / 50)
       return std::nullopt;
   }
   // Noise and ruling are finer than a pen's line, so some blur hurts them more.
-  for (size_t radius = 1; radius <= std::min<size_t>(3, sideOf(sharp) / 40); ++radius) {
+  for (size_t radius = 1; radius <= std::min<size_t>(3, sideOf(marks) / 40); ++radius) {
     if (best.doubt() < 0.15F) break;
-    if (Marks next(sharp, radius); next.doubt() < 0.9F * best.doubt()) best = std::move(next);
+    if (Marks next(marks, radius); next.doubt() < 0.9F * best.doubt()) best = std::move(next);
   }
-  const float deviations = sideOf(sharp) < kLeastScene ? 4 : kLeastDeviations;
+  // In a tiny scan full of strokes no place is smooth, and the strokes would pass for noise.
+  const float inTinyScan = best.peak > kClearInk ? 0 : 4;
+  const float deviations = sideOf(marks) < kLeastScene ? inTinyScan : kLeastDeviations;
   if (best.peak < std::max({kFaintestInk / 2, deviations * best.noise, 1.6F * best.clutter})) {
     return std::nullopt;
   }

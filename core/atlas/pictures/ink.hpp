@@ -6,8 +6,12 @@
 
 namespace atlas {
 
-/// How much ink each pixel has, from 0 to 1, whatever the colours of ink and ground. Uneven
-/// light, noise and the ruling of the paper are taken out. Nothing for a blank picture.
-std::optional<Matrix> inkOf(const Colours& colours);
+/// How far each pixel stands out from the ground, whatever the colours of ink and ground. Uneven
+/// light is taken out.
+Matrix marksOf(const Colours& colours);
+
+/// How much ink each pixel has, from 0 to 1. Noise and the faint ruling of the paper are taken
+/// out. Nothing for a blank picture.
+std::optional<Matrix> inkOf(ConstView marks);
 
 }  // namespace atlas

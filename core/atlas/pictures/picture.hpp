@@ -38,6 +38,10 @@ struct Box {
   size_t side() const { return width() > height() ? width() : height(); }
 };
 
+inline ConstView partOf(ConstView image, const Box& box) {
+  return image.rowRange(box.top, box.height()).colRange(box.left, box.width());
+}
+
 /// Part of a picture, opaque and small enough to filter.
 struct Colours {
   std::array<Matrix, 3> planes;  ///< Red, green and blue, from 0 to 1.

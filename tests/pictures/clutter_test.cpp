@@ -1,0 +1,129 @@
+// `digitFromImage` among lines and desks: each picture must give what the digit alone gives.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <string>
+
+#include "atlas/pictures/digit.hpp"
+
+namespace atlas {
+namespace {
+
+constexpr size_t kCellWidth = 90;
+constexpr size_t kCellHeight = 120;
+constexpr uint8_t kCellPaper = 240;
+
+struct Inked {
+  std::vector<Stroke> strokes;
+  double pen = 3;
+  uint8_t tone = 30;
+};
+
+/// Layers of strokes on paper, with a round pen.
+std::vector<float> digitOfCell(const std::vector<Inked>& layers) {
+  std::vector<uint8_t> rgba(4 * kCellWidth * kCellHeight, kCellPaper);
+  for (size_t at = 3; at < rgba.size(); at += 4) rgba[at] = 255;
+  const auto dab = [&](double x, double y, const Inked& layer) {
+    const double radius = layer.pen / 2;
+    const auto from = [&](double at) { return static_cast<size_t>(std::max(at - radius, 0.0)); };
+    for (size_t row = from(y); row < std::min(from(y + layer.pen) + 1, kCellHeight); ++row) {
+      for (size_t col = from(x); col < std::min(from(x + layer.pen) + 1, kCellWidth); ++col) {
+        const double gap = std::hypot(static_cast<double>(col) - x, static_cast<double>(row) - y);
+        if (gap <= radius) std::fill_n(&rgba[4 * (row * kCellWidth + col)], 3, layer.tone);
+      }
+    }
+  };
+  for (const Inked& layer : layers) {
+    for (const Stroke& stroke : layer.strokes) {
+      for (size_t i = 1; i < stroke.size(); ++i) {
+        const auto [from, to] = std::pair(stroke[i - 1], stroke[i]);
+        const int steps = static_cast<int>(std::hypot(to.x - from.x, to.y - from.y)) + 1;
+        for (int step = 0; step <= steps; ++step) {
+          const double share = static_cast<double>(step) / steps;
+          dab(std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share), layer);
+        }
+      }
+    }
+  }
+  return digitFromImage({rgba, kCellWidth, kCellHeight});
+}
+
+/// The cosine of the angle between two digits.
+double likeness(const std::vector<float>& one, const std::vector<float>& other) {
+  const auto dot = [](const std::vector<float>& a, const std::vector<float>& b) {
+    double sum = 0;
+    for (size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
+    return sum;
+  };
+  return dot(one, other) / std::sqrt(dot(one, one) * dot(other, other));
+}
+
+/// Digits that are all straight lines, between x = 28 and 62, and y = 30 and 90.
+std::map<std::string, std::vector<Stroke>> straightDigits() {
+  return {
+      {"plain 1", {{{45, 30}, {45, 90}}}},
+      {"1 with a foot", {{{33, 42}, {45, 30}, {45, 90}}, {{30, 90}, {60, 90}}}},
+      {"2 with a flat foot", {{{30, 42}, {45, 30}, {60, 42}, {28, 90}, {62, 90}}}},
+      {"open 4", {{{30, 34}, {30, 66}, {62, 66}}, {{54, 30}, {54, 90}}}},
+      {"5 with a loose bar",
+       {{{32, 32}, {30, 56}, {58, 62}, {56, 86}, {28, 90}}, {{39, 30}, {62, 30}}}},
+      {"7", {{{28, 30}, {62, 30}, {40, 90}}}},
+      {"boxy 0", {{{28, 30}, {62, 30}, {62, 90}, {28, 90}, {28, 30}}}},
+      {"boxy 8", {{{28, 30}, {62, 30}, {62, 90}, {28, 90}, {28, 30}}, {{28, 60}, {62, 60}}}},
+  };
+}
+
+TEST(DigitFromImage, KeepsTheStraightStrokesOfADigit) {
+  for (const auto& [name, strokes] : straightDigits()) {
+    EXPECT_GT(likeness(digitOfCell({{strokes}}), digitFromStrokes(strokes)), 0.93) << name;
+    // As large as the picture, so that its strokes reach the edges as a form's lines do.
+    std::vector<Stroke> cropped = strokes;
+    for (Stroke& stroke : cropped) {
+      for (Point& at : stroke) at = {1 + (at.x - 28) * 87 / 34, 1 + (at.y - 30) * 117 / 60};
+    }
+    EXPECT_GT(likeness(digitOfCell({{cropped, 5}}), digitFromStrokes(cropped)), 0.9)
+        << name << ", cropped";
+  }
+}
+
+TEST(DigitFromImage, DropsLinesAndDesks) {
+  const std::map<std::string, Inked> clutter{
+      {"an edge", {{{{1, 0}, {1, 120}}}, 4, 0}},
+      {"a skewed edge", {{{{86, 0}, {91, 120}}}, 5, 0}},
+      {"a corner", {{{{50, 1}, {88, 1}, {88, 60}}}, 3, 0}},
+      {"an underline", {{{{0, 99}, {90, 101}}}, 2, 0}},
+      {"a short underline", {{{{12, 100}, {78, 100}}}, 3, 0}},
+      {"a box", {{{{6, 6}, {84, 6}, {84, 114}, {6, 114}, {6, 6}}}, 3, 0}},
+      {"a box on the edge", {{{{0, 0}, {89, 0}, {89, 119}, {0, 119}, {0, 0}}}, 6, 0}},
+      {"a strip of desk", {{{{0, -4}, {90, 0}}}, 30, 50}},
+      {"a desk all round", {{{{-4, -8}, {98, -2}, {94, 128}, {-8, 122}, {-4, -8}}}, 36, 50}},
+  };
+  for (const auto& [name, strokes] : straightDigits()) {
+    for (const uint8_t tone : {uint8_t{30}, uint8_t{160}}) {
+      const Inked digit{strokes, 3, tone};
+      const std::vector<float> alone = digitOfCell({digit});
+      for (const auto& [kind, lines] : clutter) {
+        EXPECT_GT(likeness(digitOfCell({lines, digit}), alone), 0.97)
+            << name << " in tone " << int{tone} << " with " << kind;
+      }
+    }
+  }
+}
+
+TEST(DigitFromImage, KeepsAStrokeThatCrossesALine) {
+  for (const char* name : {"plain 1", "open 4", "7"}) {
+    const Inked digit{straightDigits().at(name)};
+    const Inked line{{{{0, 80}, {90, 82}}}, 2, 0};
+    EXPECT_GT(likeness(digitOfCell({line, digit}), digitOfCell({digit})), 0.95) << name;
+  }
+}
+
+TEST(DigitFromImage, CallsAnEmptyCellBlank) {
+  EXPECT_THROW(digitOfCell({{{{{1, 0}, {1, 120}}}}}), BlankPicture);
+  EXPECT_THROW(digitOfCell({{{{{0, 99}, {90, 101}}}}}), BlankPicture);
+}
+
+}  // namespace
+}  // namespace atlas
