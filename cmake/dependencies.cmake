@@ -54,6 +54,13 @@ if(ATLAS_COMMAND AND NOT EMSCRIPTEN)
   # These two are never downloaded: libjpeg-turbo cannot be built inside another CMake project.
   find_package(PNG 1.6 REQUIRED)
   find_package(JPEG REQUIRED)
+  # Nor is libwebp. Not every system's package of it has CMake files.
+  find_path(ATLAS_WEBP_INCLUDE webp/demux.h REQUIRED)
+  find_library(ATLAS_WEBP_LIBRARY webp REQUIRED)
+  find_library(ATLAS_WEBPDEMUX_LIBRARY webpdemux REQUIRED)
+  add_library(atlas_webp INTERFACE IMPORTED)
+  target_include_directories(atlas_webp INTERFACE ${ATLAS_WEBP_INCLUDE})
+  target_link_libraries(atlas_webp INTERFACE ${ATLAS_WEBPDEMUX_LIBRARY} ${ATLAS_WEBP_LIBRARY})
   set(ZLIB_BUILD_TESTING OFF)
   atlas_require(ZLIB 1.2 madler/zlib v1.3.2)
   atlas_require(CLI11 2.4 CLIUtils/CLI11 v2.7.2)

@@ -42,7 +42,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS atlas/readers/*.cpp)
 add_library(atlas_readers STATIC ${sources})
 atlas_target_defaults(atlas_readers)
-target_link_libraries(atlas_readers PUBLIC atlas PRIVATE ZLIB::ZLIB PNG::PNG JPEG::JPEG)
+target_link_libraries(atlas_readers PUBLIC atlas PRIVATE ZLIB::ZLIB PNG::PNG JPEG::JPEG atlas_webp)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(atlas_cli ${sources})

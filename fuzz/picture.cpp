@@ -1,4 +1,4 @@
-// What is ours around libpng and libjpeg: their wrappers, EXIF, and preparing a row.
+// What is ours around libpng, libjpeg and libwebp: their wrappers, EXIF, and preparing a row.
 #include "atlas/pictures/digit.hpp"
 #include "atlas/readers/exif.hpp"
 #include "read.hpp"

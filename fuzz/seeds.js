@@ -77,6 +77,8 @@ const seeds = {
     turned.clone().png().toBuffer(),
     turned.clone().jpeg().toBuffer(),
     photo().jpeg({ progressive: true }).toBuffer(),
+    turned.clone().webp().toBuffer(),
+    drawing().webp({ lossless: true }).toBuffer(),
     photo().toColourspace("cmyk").jpeg().toBuffer(),
   ],
   model: await Array.fromAsync(models()),

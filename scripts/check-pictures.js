@@ -1,5 +1,5 @@
 // Usage: node scripts/check-pictures.js FOLDER
-// Checks that the command decodes every PNG and JPEG file under FOLDER as sharp does.
+// Checks that the command decodes every PNG, JPEG and WebP file under FOLDER as sharp does.
 import { decodingGaps } from "../tests/api/decoding.js";
 
 const gaps = await decodingGaps(process.argv[2]);

@@ -10,7 +10,7 @@ import { folderOf, trained } from "./files.js";
  */
 export async function decodingGaps(folder) {
   const names = readdirSync(folder, { recursive: true }).filter((name) =>
-    /\.(png|jpg)$/.test(name),
+    /\.(png|jpg|webp)$/.test(name),
   );
   const files = names.map((name) => readFileSync(join(folder, name)));
   // The mean of a class with one picture is that picture.

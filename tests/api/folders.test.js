@@ -83,6 +83,11 @@ test("every encoding and orientation decodes as in another library", async () =>
     "progressive.jpg": sharp(seven).jpeg({ progressive: true, quality: 98 }),
     "cmyk.jpg": sharp(seven).toColourspace("cmyk").jpeg({ quality: 98 }),
     "misnamed.jpg": sharp(seven).png(),
+    "lossless.webp": sharp(seven).webp({ lossless: true }),
+    "webp.jpg": sharp(seven).webp(),
+    "animated.webp": sharp([seven, await sharp(seven).flip().png().toBuffer()], {
+      join: { animated: true },
+    }).webp({ lossless: true }),
   };
   const undoing = { 1: 1, 2: 2, 3: 3, 4: 4, 5: 5, 6: 8, 7: 7, 8: 6 };
   for (const [orientation, opposite] of Object.entries(undoing)) {
@@ -91,16 +96,56 @@ test("every encoding and orientation decodes as in another library", async () =>
     const photo = () => sharp(stored).withMetadata({ orientation: Number(orientation) });
     files[`${orientation}.jpg`] = photo().jpeg({ quality: 98 });
     files[`${orientation}.png`] = photo().png();
+    files[`${orientation}.webp`] = photo().webp();
   }
   for (const name in files) files[name] = await files[name].toBuffer();
   const gaps = await decodingGaps(folderOf(files));
-  assert.equal(gaps.length, 22);
+  assert.equal(gaps.length, 33);
   for (const { name, gap } of gaps) {
     // sharp turns inks into light by a printer's profile.
     assert.ok(gap < (name === "cmyk.jpg" ? 0.2 : 0.01), `${name} is off by ${gap}`);
   }
   const answers = json("predict", pretrained, folderOf(files), "--digit");
   assert.deepEqual(new Set(answers.map(({ label }) => label)), new Set(["7"]));
+});
+
+test("12-bit and lossless JPEG files give the pixels that they were made from", async () => {
+  // Made by cjpeg from 8×8 pixels of (32x, 32y, 128), or of the grey 32x.
+  for (const name of ["12-bit", "12-bit-grey", "lossless", "lossless-16-bit-grey"]) {
+    const file = readFileSync(join(root, "tests/fixtures/jpeg", `${name}.jpg`));
+    const options = "--preset paper --page 0 --side 8 --channels 3".split(" ");
+    const neuron = await Neuron.load(readFileSync(trained(folderOf({ "a/a": file }), ...options)));
+    for (const [at, value] of neuron.chart(0, "a").mean.entries()) {
+      const colour = [32 * (Math.floor(at / 3) % 8), 32 * Math.floor(at / 24), 128];
+      const level = colour[name.endsWith("grey") ? 0 : at % 3];
+      assert.ok(Math.abs(255 * value - level) < 1.5, `${name} has ${255 * value} for ${level}`);
+    }
+  }
+});
+
+test("another kind of picture is named, whatever its ending, and costs a folder no lesson", async () => {
+  const kinds = {
+    "a GIF picture": await sharp(seven).gif().toBuffer(),
+    "a TIFF picture": await sharp(seven).tiff().toBuffer(),
+    "an AVIF picture": await plain("red").avif().toBuffer(),
+    "a HEIC picture": "\0\0\0\x18ftypheic\0\0\0\0mif1heic",
+    "a BMP picture": "BMF\0\0\0\0\0\0\x006\0\0\0",
+    "an SVG drawing": '<?xml version="1.0"?>\n<svg xmlns="http://www.w3.org/2000/svg"/>',
+    "a PDF document": "%PDF-1.7\n",
+    "a web page": "<!DOCTYPE html><title>Not found</title>",
+  };
+  const strays = {};
+  for (const [i, [kind, file]] of Object.entries(kinds).entries()) {
+    refused(new RegExp(`is ${kind}, expected a PNG`), "predict", model, saved(`${i}.jpg`, file));
+    strays[`3/stray${i}.${i % 2 ? "jpg" : "other"}`] = file;
+  }
+  const out = unused();
+  const { stderr } = run(["train", folderOf({ ...lesson, ...strays }), "--out", out]);
+  for (const [i, kind] of Object.keys(kinds).entries()) {
+    assert.match(stderr, new RegExp(`left out .*3/stray${i}.\\w+: is ${kind}`));
+  }
+  assertSameFile(out, model);
+  refused(/no PNG, JPEG or WebP.*is a GIF picture/, "train", folderOf(strays), "--out", unused());
 });
 
 test("a picture may come through a pipe, and one without --digit gets a hint", () => {
@@ -146,9 +191,10 @@ test("a bad picture is refused with its name and the cause", async () => {
   };
   for (const [cause, file] of [
     ["is empty", ""],
-    ["is not a PNG or JPEG", "hello"],
+    ["is not a PNG, JPEG or WebP", "hello"],
     ["damaged or cut short", seven.subarray(0, 500)],
     ["damaged or cut short", jpeg.subarray(0, -200)],
+    ["damaged or cut short", (await sharp(seven).webp().toBuffer()).subarray(0, -50)],
     ["more than the limit of 250 million", pngOf(60000)],
     ["more than the limit of 250 million", jpegOf(60000)],
     ["too short for the 15000×15000 pixels", pngOf(15000)],
@@ -165,7 +211,7 @@ test("a bad picture is refused with its name and the cause", async () => {
 
 test("a folder of another layout is refused", () => {
   const train = (files) => ["train", folderOf(files), "--out", unused()];
-  refused(/holds no folder of PNG or JPEG pictures/, ...train({ "a.png": seven }));
+  refused(/holds no folder of PNG, JPEG or WebP pictures/, ...train({ "a.png": seven }));
   refused(/train: holds folders/, ...train({ "train/1/a.png": seven, "train/7/a.png": seven }));
   refused(/is one picture, expected a folder/, "eval", model, saved("a.png", seven));
 });

@@ -3,10 +3,21 @@
 #include <algorithm>
 
 namespace atlas {
+namespace {
+
+constexpr std::string_view kExifMark("Exif\0\0", 6);
+
+}  // namespace
+
+bool startsAsExif(std::span<const uint8_t> data) {
+  return data.size() > kExifMark.size() &&
+         std::ranges::equal(data.first(kExifMark.size()), kExifMark);
+}
 
 int exifOrientation(std::span<const uint8_t> tiff) {
   constexpr uint64_t kOrientationTag = 0x0112;
   constexpr uint64_t kEntrySize = 12;
+  if (startsAsExif(tiff)) tiff = tiff.subspan(kExifMark.size());
   const auto number = [tiff](uint64_t at, size_t size) {
     uint64_t value = 0;
     for (size_t i = 0; i < size && at + size <= tiff.size(); ++i) {

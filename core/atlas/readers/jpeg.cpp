@@ -58,20 +58,64 @@ class JpegDecoder {
            " pixels it claims");
     }
     const bool inks = info_.num_components == 4;
-    info_.out_color_space = inks ? JCS_CMYK : JCS_EXT_RGBA;
-    picture.rgba.resize(4 * picture.width * picture.height);
-    guarded([&] {
-      jpeg_start_decompress(&info_);
-      while (info_.output_scanline < info_.output_height) {
-        uint8_t* line = &picture.rgba[4 * picture.width * info_.output_scanline];
-        jpeg_read_scanlines(&info_, &line, 1);
-      }
-    });
+    // Lossless files allow no change of colour space, so greys are spread to RGBA here.
+    info_.out_color_space = inks ? JCS_CMYK : info_.num_components == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    picture.rgba.assign(4 * picture.width * picture.height, 255);
+    guarded([&] { jpeg_start_decompress(&info_); });
+    readSamples(picture);
     if (inks) mixInks(picture.rgba);
     return upright(std::move(picture), orientation());
   }
 
  private:
+  void readSamples(Picture& picture) {
+    // Before version 3, which Debian 12 has not, libjpeg-turbo stops at such a file's header.
+#if LIBJPEG_TURBO_VERSION_NUMBER >= 3000000
+    if (info_.data_precision > 12) return readLines<J16SAMPLE>(jpeg16_read_scanlines, picture);
+    if (info_.data_precision > 8) return readLines<J12SAMPLE>(jpeg12_read_scanlines, picture);
+#endif
+    readLines<JSAMPLE>(jpeg_read_scanlines, picture);
+  }
+
+  template <typename Sample, typename Read>
+  void readLines(const Read& read, Picture& picture) {
+    const auto channels = static_cast<size_t>(info_.output_components);
+    const int white = (1 << info_.data_precision) - 1;
+    std::vector<uint8_t> byteOf(white + 1);
+    for (int level = 0; level <= white; ++level) {
+      byteOf[level] = static_cast<uint8_t>((level * 255 + white / 2) / white);
+    }
+    std::vector<Sample> samples(channels * picture.width);
+    Sample* line = samples.data();
+    for (size_t y = 0; y < picture.height; ++y) {
+      guarded([&] { read(&info_, &line, 1); });
+      uint8_t* pixel = &picture.rgba[4 * picture.width * y];
+      for (size_t x = 0; x < picture.width; ++x, pixel += 4) {
+        for (size_t c = 0; c < std::max<size_t>(channels, 3); ++c) {
+          pixel[c] = byteOf[samples[channels == 1 ? x : channels * x + c] & white];
+        }
+      }
+    }
+  }
+
+  /// What libjpeg's last error says of a file that is valid, but of a kind that it cannot read.
+  std::string_view unsupportedKind() const {
+    switch (errors_.msg_code) {
+      case JERR_BAD_PRECISION:
+        return errors_.msg_parm.i[0] == 12 ? "a 12-bit JPEG picture" : "";
+      case JERR_SOF_UNSUPPORTED:
+        return errors_.msg_parm.i[0] % 4 == 3 ? "a lossless JPEG picture"
+                                              : "a hierarchical JPEG picture";
+      case JERR_UNKNOWN_MARKER:
+        if (errors_.msg_parm.i[0] == 0xDE) return "a hierarchical JPEG picture";
+        return errors_.msg_parm.i[0] == 0xF7 ? "a JPEG-LS picture" : "";
+      case JERR_CONVERSION_NOTIMPL:
+        return "a JPEG picture in an unusual colour space";
+      default:
+        return "";
+    }
+  }
+
   [[noreturn]] static void leave(j_common_ptr info) {
     std::longjmp(static_cast<JpegDecoder*>(info->client_data)->exit_, 1);
   }
@@ -81,6 +125,9 @@ class JpegDecoder {
   template <typename Calls>
   void guarded(const Calls& calls) {
     if (setjmp(exit_) == 0) return calls();
+    if (const std::string_view kind = unsupportedKind(); !kind.empty()) {
+      fail("is ", kind, ", which libjpeg cannot read: save it as PNG or as an ordinary JPEG");
+    }
     std::array<char, JMSG_LENGTH_MAX> message{};
     errors_.format_message(reinterpret_cast<j_common_ptr>(&info_), message.data());
     fail("the JPEG file is damaged or cut short: ", message.data());
@@ -97,12 +144,9 @@ class JpegDecoder {
   }
 
   int orientation() const {
-    constexpr std::string_view kExif("Exif\0\0", 6);
     for (const auto* marker = info_.marker_list; marker != nullptr; marker = marker->next) {
       const std::span<const uint8_t> data(marker->data, marker->data_length);
-      if (data.size() > kExif.size() && std::ranges::equal(data.first(kExif.size()), kExif)) {
-        return exifOrientation(data.subspan(kExif.size()));
-      }
+      if (startsAsExif(data)) return exifOrientation(data);
     }
     return 1;
   }

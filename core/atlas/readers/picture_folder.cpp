@@ -48,6 +48,8 @@ std::vector<fs::path> entriesOf(const fs::path& folder) {
 struct Listing {
   std::vector<Datum> pictures;  ///< Not yet decoded.
   std::vector<fs::path> others;
+  /// Pictures of a kind that is not read, each as its path and that kind.
+  std::vector<std::string> unread;
 
   void add(const fs::path& path, const std::string& label) {
     if (fs::is_directory(path)) {
@@ -56,7 +58,12 @@ struct Listing {
         fs::is_symlink(entry) && fs::is_directory(entry) ? others.push_back(entry)
                                                          : add(entry, label);
       }
-    } else if (namedAsPicture(path) || (fs::is_regular_file(path) && startsAsPicture(path))) {
+      return;
+    }
+    const std::string start = fs::is_regular_file(path) ? startOf(path) : "";
+    if (const std::string_view kind = isPicture(start) ? "" : unreadKind(start); !kind.empty()) {
+      unread.push_back(path.string() + ": is " + std::string(kind));
+    } else if (namedAsPicture(path) || isPicture(start)) {
       pictures.push_back({{}, label, path.string()});
     } else {
       others.push_back(path);
@@ -80,9 +87,9 @@ struct Listing {
     }
   }
 
-  static bool startsAsPicture(const fs::path& file) {
-    const std::vector<uint8_t> start = readBytes(file, 8);
-    return isPicture(std::string(start.begin(), start.end()));
+  static std::string startOf(const fs::path& file) {
+    const std::vector<uint8_t> start = readBytes(file, kSignatureBytes);
+    return {start.begin(), start.end()};
   }
 };
 
@@ -95,7 +102,7 @@ class PictureSource : public DataSource {
 
   /// One that has been decoded already, since it may have come through a pipe.
   PictureSource(const fs::path& name, const Picture& picture, const ReadOptions& options)
-      : PictureSource({{{{}, {}, name.string()}}, {}}, options) {
+      : PictureSource({{{{}, {}, name.string()}}, {}, {}}, options) {
     listing_.pictures.front().input = rowOf(picture);
     decoded_ = 1;
   }
@@ -108,11 +115,21 @@ class PictureSource : public DataSource {
   }
 
   std::vector<std::string> notes() const override {
-    if (listing_.others.empty()) return {};
+    constexpr size_t kMostNamed = 10;
+    std::vector<std::string> notes;
+    const size_t named = std::min(listing_.unread.size(), kMostNamed);
+    for (const std::string& file : std::span(listing_.unread).first(named)) {
+      notes.push_back("left out " + file + ", not PNG, JPEG or WebP");
+    }
+    if (const size_t more = listing_.unread.size() - named; more > 0) {
+      notes.push_back("left out " + std::to_string(more) + " more of such kinds");
+    }
+    if (listing_.others.empty()) return notes;
     const size_t more = listing_.others.size() - 1;
-    return {"left out " + listing_.others.front().string() +
-            (more > 0 ? " and " + std::to_string(more) + " more" : "") +
-            ": not PNG or JPEG, or in no class's folder"};
+    notes.push_back("left out " + listing_.others.front().string() +
+                    (more > 0 ? " and " + std::to_string(more) + " more" : "") +
+                    ": not PNG, JPEG or WebP, or in no class's folder");
+    return notes;
   }
 
   std::optional<Datum> next() override {
@@ -178,8 +195,12 @@ std::unique_ptr<DataSource> openFolder(const fs::path& folder, const ReadOptions
     }
   }
   if (listing.pictures.empty()) {
-    fail(options.labelled ? "holds no folder of PNG or JPEG pictures: expected one for each class"
-                          : "holds no PNG or JPEG pictures");
+    if (!listing.unread.empty()) {
+      fail("holds no PNG, JPEG or WebP pictures. ", listing.unread.front());
+    }
+    fail(options.labelled
+             ? "holds no folder of PNG, JPEG or WebP pictures: expected one for each class"
+             : "holds no PNG, JPEG or WebP pictures");
   }
   return std::make_unique<PictureSource>(std::move(listing), options);
 }

@@ -109,7 +109,7 @@ Records::Records(Input input) : input_(std::move(input)) {
     fail("line 1: the text is UTF-16: save the file as UTF-8");
   }
   if (start.find('\0') != std::string_view::npos) {
-    fail("is neither UTF-8 text nor an IDX, NPY, PNG or JPEG file");
+    fail("is neither UTF-8 text nor an IDX, NPY, PNG, JPEG or WebP file");
   }
   if (start.starts_with(kByteOrderMark)) input_.skip(kByteOrderMark.size());
 }

@@ -86,15 +86,15 @@ void refuseOtherFormats(std::string_view start) {
       {"\xD0\xCF\x11\xE0", "is an Excel workbook: save it as CSV"},
       {"ATLS\1", "is a neuron, expected data"},
       {"ATLS\2", "is a neuron, expected data"},
-      {"GIF8", "is a GIF picture: save it as PNG or JPEG"},
-      {"RIFF", "is a WebP picture or a recording, expected PNG or JPEG"},
+      {"RIFF", "is a video or a recording, expected data"},
       {"PAR1", "is a Parquet file: save it as CSV or NPY"},
   });
   if (start.empty()) fail("is empty");
+  if (isPicture(start)) return;
   for (const auto& [signature, cause] : kOthers) {
     if (start.starts_with(signature)) fail(cause);
   }
-  if (start.find("ftyp") == 4) fail("is a HEIC or AVIF picture: save it as PNG or JPEG");
+  refuseUnreadKind(start);
 }
 
 /// Gives an array the options that the neuron's first file was read with.
@@ -112,7 +112,7 @@ void recallColumns(size_t width, ReadOptions& options) {
 
 std::unique_ptr<DataSource> openFile(const std::filesystem::path& path, ReadOptions options) {
   Input input(path, options.live);
-  const std::string start(input.peekArrived(16));
+  const std::string start(input.peekArrived(kSignatureBytes));
   refuseOtherFormats(start);
   if (isPicture(start) || namedAsPicture(path)) {
     if (options.labelled) fail("is one picture, expected a folder with one folder for each class");
