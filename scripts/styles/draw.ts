@@ -29,7 +29,7 @@ interface Sheet {
   under?: string;
 }
 
-function extent(strokes: Stroke[], axis: 0 | 1): [number, number] {
+export function extent(strokes: Stroke[], axis: 0 | 1): [number, number] {
   const values = strokes.flat().map((point) => point[axis]);
   return [Math.min(...values), Math.max(...values) - Math.min(...values)];
 }
@@ -55,8 +55,8 @@ function ordinary(pick: Chance, ink: string, ground?: string): Sheet {
   return { width, height, size, pen: size * pick(0.04, 0.14), ink, ground };
 }
 
-const tone = (level: number) => `rgb(${level},${level},${level})`;
-const blue = (pick: Chance) => `rgb(${pick(10, 60)},${pick(30, 90)},${pick(130, 200)})`;
+export const tone = (level: number) => `rgb(${level},${level},${level})`;
+export const blue = (pick: Chance) => `rgb(${pick(10, 60)},${pick(30, 90)},${pick(130, 200)})`;
 
 /** Ballpoint on paper. */
 function paper(pick: Chance, width: number, height: number): Sheet {
@@ -65,7 +65,7 @@ function paper(pick: Chance, width: number, height: number): Sheet {
   return { width, height, size, pen: size * pick(0.02, 0.06), ink: blue(pick), ground };
 }
 
-function squares(pick: Chance, { size, pen }: Sheet): string {
+export function squares(pick: Chance, { size, pen }: Pick<Sheet, "size" | "pen">): string {
   const step = size / pick(2, 7);
   const lines = Array.from({ length: 161 }, (_, i) => (i - 80) * step)
     .map((at) => `M${at},-4000 V4000 M-4000,${at} H4000`)
@@ -79,7 +79,7 @@ function squares(pick: Chance, { size, pen }: Sheet): string {
 type Light = (x: number, y: number) => number;
 
 /** A slope, dark corners and, half the time, the edge of a shadow. x and y are from -0.5 to 0.5. */
-function lamp(pick: Chance): Light {
+export function lamp(pick: Chance): Light {
   const [turn, slope, corners] = [pick(0, 7), pick(0.15, 0.45), pick(0, 0.4)];
   const [across, down] = [slope * Math.cos(turn), slope * Math.sin(turn)];
   const [edge, at, soft] = [pick(0, 7), pick(-0.3, 0.3), pick(0.02, 0.2)];
@@ -90,7 +90,12 @@ function lamp(pick: Chance): Light {
 }
 
 /** As a camera sees it, with noise of this deviation in levels. */
-async function seen(picture: Sharp, pick: Chance, noise: number, light: Light): Promise<Sharp> {
+export async function seen(
+  picture: Sharp,
+  pick: Chance,
+  noise: number,
+  light: Light,
+): Promise<Sharp> {
   const { data, info } = await picture.removeAlpha().raw().toBuffer({ resolveWithObject: true });
   const { width, height } = info;
   const pixels = new Uint8ClampedArray(data.length);

@@ -1,54 +1,89 @@
-// Usage: node scripts/styles/main.ts PENS FOLDER [--tuning] [--count N]
-// Draws pen-written digits in each style into FOLDER, and prints how many `atlas eval --digit`
-// reads right. The neuron is made as the pretrained one is, but without the pictures' writers.
+// Usage: node scripts/styles/main.ts PENS FOLDER [--tuning] [--count N] [--only PATTERN]
+// Draws digits in each style into FOLDER, and prints how many `atlas eval --digit` reads right.
+// The neuron is made as the digit reader is, but without the pictures' pen writers.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { gunzipSync } from "node:zlib";
-import { Neuron, type Stroke } from "atlas-neuron";
+import { Neuron } from "atlas-neuron";
+import type { Sharp } from "sharp";
 import { batch, inputSize, readMnist, readPens } from "../pretraining/digits.ts";
-import { chance, styles } from "./draw.ts";
+import { otherHands } from "../pretraining/hands.ts";
+import { readStrokes } from "../pretraining/strokes.ts";
+import { typedDigits } from "../pretraining/typed.ts";
+import { type Chance, chance, styles } from "./draw.ts";
+import { families, scenes, typed, untunedScenes } from "./scenes.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { tuning: { type: "boolean" }, count: { type: "string", default: "500" } },
+  options: {
+    tuning: { type: "boolean" },
+    count: { type: "string", default: "500" },
+    only: { type: "string", default: "" },
+  },
 });
 const [pens, folder] = positionals;
 if (!pens || !folder) throw new Error("expected the file of pen-written digits, and a folder");
 
-const lastTaught = 18;
-// `digitFromImage` was tuned on the first group, and is reported on the second.
+const target = 0.96;
+// `digitFromImage` was tuned on the first of each pair, and is reported on the second.
 const [first, last] = values.tuning ? [19, 24] : [25, 30];
-const model = join(folder, "neuron.atlas");
+const scans = readMnist(values.tuning ? "train" : "t10k");
+const fonts = values.tuning ? families.tuning : families.test;
+const model = join(folder, `writers-before-${first}.atlas`);
 const atlas = resolve(import.meta.dirname, "../../build/native/atlas");
+
+const installed = execFileSync("fc-list", [":", "family"]).toString().split(/[,\n]/);
+const missing = fonts.filter((family) => !installed.includes(family));
+if (missing.length > 0) throw new Error(`these fonts are not installed: ${missing.join(", ")}`);
 
 mkdirSync(folder, { recursive: true });
 if (!existsSync(model)) {
-  const neuron = await Neuron.create({ inputSize, deskew: true });
-  const taught = (await readPens(pens)).filter(({ writer }) => writer <= lastTaught);
-  for (const page of [readMnist("train"), taught]) neuron.learn(...batch(page), { page: "new" });
+  const neuron = await Neuron.create({ inputSize, input: "drawings", deskew: true });
+  const made = [...(await typedDigits(3)), ...(await otherHands(100))];
+  const taught = (await readPens(pens)).filter(({ writer }) => writer < first);
+  for (const page of [made, readMnist("train"), taught]) {
+    neuron.learn(...batch(page), { page: "new" });
+  }
   writeFileSync(model, neuron.save({ bits: 8 }));
 }
 
-const lines = gunzipSync(readFileSync(pens)).toString().trim().split("\n");
-const digits = lines
-  .map((line): { label: number; writer: number; strokes: Stroke[] } => JSON.parse(line))
-  .filter(({ writer }) => writer >= first && writer <= last);
-const count = Math.min(Number(values.count), digits.length);
+const written = readStrokes(pens).filter(({ writer }) => writer >= first && writer <= last);
+const count = Math.min(Number(values.count), written.length);
+/** The i-th of `count` items, spread over all. */
+const nth = <T>(items: T[], i: number) => items[Math.floor((i * items.length) / count)] as T;
+
+/** The i-th picture of a style: its label, and how to draw it. */
+type Sample = (i: number) => [string | number, (pick: Chance) => Sharp | Promise<Sharp>];
+
+const samples: Record<string, Sample> = {};
+for (const [name, style] of Object.entries(styles)) {
+  samples[name] = (i) => [nth(written, i).label, (pick) => style(nth(written, i).strokes, pick)];
+}
+for (const [name, scene] of Object.entries({
+  ...scenes,
+  ...(values.tuning ? {} : untunedScenes),
+})) {
+  samples[name] = (i) =>
+    i % 2 === 0
+      ? [nth(scans, i).label, (pick) => scene(nth(scans, i).image, pick)]
+      : [nth(written, i).label, (pick) => scene(nth(written, i).strokes, pick)];
+}
+samples["typed.png"] = (i) => [i % 10, (pick) => typed(i % 10, nth(fonts, i), pick)];
 
 console.log(`Writers ${first} to ${last}, ${count} pictures a style`);
-for (const [name, style] of Object.entries(styles)) {
+for (const [name, sample] of Object.entries(samples)) {
+  if (!name.match(values.only)) continue;
   const pictures = join(folder, `${first}-${last}-${count}`, parse(name).name);
   for (let i = 0; i < count; i++) {
-    const digit = digits[Math.floor((i * digits.length) / count)] as (typeof digits)[number];
-    const file = join(pictures, String(digit.label), i + parse(name).ext);
+    const [label, draw] = sample(i);
+    const file = join(pictures, String(label), i + parse(name).ext);
     if (existsSync(file)) continue;
     mkdirSync(parse(file).dir, { recursive: true });
-    await (await style(digit.strokes, chance(1000 * first + i))).toFile(file);
+    await (await draw(chance(1000 * first + i))).toFile(file);
   }
   const report = execFileSync(atlas, ["eval", model, pictures, "--digit", "--json"]);
   const { accuracy } = JSON.parse(report.toString());
-  console.log(`${parse(name).name.padEnd(24)} ${(100 * accuracy).toFixed(1)}%`);
-  if (accuracy < 0.93) process.exitCode = 1;
+  console.log(`${parse(name).name.padEnd(26)} ${(100 * accuracy).toFixed(1)}%`);
+  if (accuracy < target) process.exitCode = 1;
 }

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { digitFromImage, Neuron } from "atlas-neuron";
 import sharp from "sharp";
 import { chance, styles } from "../../scripts/styles/draw.ts";
+import { scenes as cluttered } from "../../scripts/styles/scenes.ts";
 import { written } from "./written.js";
 
 const neuron = await Neuron.pretrained();
@@ -25,7 +26,7 @@ const read = async (picture) => neuron.classify(await digitFromImage(picture))[0
 const onSeven = (x, y) =>
   (x > 30 && x < 70 && Math.abs(y - 25) < 3) || (y > 25 && y < 80 && Math.abs(x + y / 2 - 81) < 3);
 
-for (const [name, style] of Object.entries(styles)) {
+for (const [name, style] of Object.entries({ ...styles, ...cluttered })) {
   test(`digits are read in the style ${name}`, async () => {
     for (const [label, strokes] of Object.entries(written)) {
       assert.equal(await read(await decoded(await style(strokes, chance(Number(label))))), label);
