@@ -81,7 +81,7 @@ TEST_P(Pages, TheBudgetIsNeverExceeded) {
 }
 
 /// Labels {0, 1} on page 0 and {2} on page 1, with 100 examples of another world waiting.
-Neuron withForeignExamplesWaiting(Settings settings) {
+Neuron withForeignExamplesWaiting(const Settings& settings) {
   Neuron neuron(settings);
   const Examples first = World(1).draw(600).only({"0", "1"});
   const Examples second = World(1).draw(600).only({"2"});

@@ -43,7 +43,8 @@ Matrix noise(size_t width) {
   Matrix rows(100, width);
   for (size_t row = 0; row < rows.rows(); ++row) {
     for (float& x : rows[row]) {
-      x = static_cast<float>(row % 2 == 0 ? random.uniform() : random.below(7) / 6);
+      const auto grey = static_cast<float>(random.uniform());
+      x = row % 2 == 0 ? grey : std::floor(grey + 0.15F);
     }
   }
   return rows;

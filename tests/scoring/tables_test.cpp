@@ -24,7 +24,8 @@ Taught draw(size_t count, uint64_t seed) {
   for (size_t row = 0; row < count; ++row) {
     const size_t label = random.below(3);
     const bool red = label == 0 ? random.below(2) == 0 : label == 1;
-    drawn.table.rows.push_back({(label == 0 ? 0 : 8) + random.gaussian(), red ? "red" : "blue",
+    drawn.table.rows.push_back({(label == 0 ? 0.0F : 8.0F) + random.gaussian(),
+                                red ? "red" : "blue",
                                 row % 7 == 0 ? Cell() : Cell(1e4 * random.gaussian())});
     drawn.labels.emplace_back(1, "abc"[label]);
   }
@@ -112,7 +113,7 @@ TEST(TableFormulas, TheTermsAgreeWithPlainAlgebra) {
     distances[row] = 2;
     gaps.push_back(distances.minCoeff());
     const Eigen::RowVectorXd residual =
-        points.row(row) - points.middleRows(row / 30 * 30, 30).colwise().mean();
+        points.row(row) - points.middleRows(Eigen::Index{row} / 30 * 30, 30).colwise().mean();
     scatter += residual.transpose() * residual;
   }
   std::ranges::sort(gaps);
@@ -120,7 +121,7 @@ TEST(TableFormulas, TheTermsAgreeWithPlainAlgebra) {
   const Eigen::MatrixXd precision = scatter.inverse() * (kRows - 2 + 1);
 
   for (const int label : {0, 1}) {
-    const Eigen::MatrixXd own = points.middleRows(30 * label, 30);
+    const Eigen::MatrixXd own = points.middleRows(Eigen::Index{30} * label, 30);
     const Eigen::RowVectorXd mean = own.colwise().mean();
     const Eigen::MatrixXd offsets = (own.rowwise() - z) * stretch;
     Rows order = rowsBetween(0, 30);

@@ -29,10 +29,13 @@ class SharedScorer : public Scorer {
         examples += entry.chart()->weight();
       }
     }
-    // Fitted on validation data, from 2 to 100 classes of 1 to 2,600 photographs.
+    // Means that look close must not magnify a lead.
+    separation_ = std::max<double>(discriminant_.separation(), 20);
+    // Fitted on validation data: 2 to 100 classes of 2 to 2,600 objects, hands or clothes.
     const auto classes = static_cast<double>(knowledge.classes());
-    sharpness_ = (8.3 + 5.3 * std::log(classes)) *
-                 (1 - 0.65 * std::pow(std::max(examples / classes, 1.0), -0.26));
+    const double youth = std::pow(std::max(examples / classes, 1.0), -0.4);
+    sharpness_ = 4.9 * std::pow(std::min(separation_, 90.0), 0.43) *
+                 std::exp((0.2 * std::log(classes) - 2) * youth);
   }
 
   void score(const Query& query, const TermColumns& out) const override {
@@ -52,16 +55,14 @@ class SharedScorer : public Scorer {
   /// look, and large leads count less.
   double logOdds(double lead) const override {
     constexpr double kTail = 4;
-    // Means that look close must not magnify a lead.
-    constexpr double kLeastSeparation = 20;
-    const double separation = std::max<double>(discriminant_.separation(), kLeastSeparation);
-    return sharpness_ / kTail * std::log1p(kTail * lead / kWeight / separation);
+    return sharpness_ / kTail * std::log1p(kTail * lead / kWeight / separation_);
   }
 
  private:
   // Picked on validation data. Calibrating it would take a factorisation for every lesson.
   static constexpr float kWeight = 0.5F;
 
+  double separation_;
   double sharpness_;
   Discriminant discriminant_;
   std::vector<Label> labels_;  ///< Of the discriminant's means.

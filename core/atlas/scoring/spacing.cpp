@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <numbers>
 
 #include "atlas/math/kernels.hpp"
@@ -29,17 +31,25 @@ struct Clump {
 
 bool inCode(const Entry& entry) { return entry.landmarks().space() == LandmarkSpace::code; }
 
+Clump clumpWithin(ConstRow distances, float radius) {
+  // Floats that are not negative compare as their bits do, and compilers vectorise that.
+  const auto bits = [](float value) { return std::bit_cast<int32_t>(value) & INT32_MAX; };
+  const int32_t limit = bits(radius);
+  int32_t size = 0;
+  int32_t next = bits(kFar);
+  for (const float distance : distances) {
+    size += bits(distance) <= limit ? 1 : 0;
+    next = std::min(next, bits(distance) <= limit ? INT32_MAX : bits(distance));
+  }
+  return {static_cast<float>(size), std::bit_cast<float>(next)};
+}
+
 /// The widest clump around a landmark that has these distances to all of them.
 Clump clumpAmong(ConstRow distances, float variance) {
   Clump clump;
   for (const float share : kClumpRadii) {
-    const float radius = share * variance;
-    clump = {};
-    for (const float distance : distances) {
-      clump.size += distance <= radius ? 1 : 0;
-      clump.distanceToNext = std::min(clump.distanceToNext, distance <= radius ? kFar : distance);
-    }
-    if (clump.distanceToNext > kClumpMargin * radius) break;
+    clump = clumpWithin(distances, share * variance);
+    if (clump.distanceToNext > kClumpMargin * share * variance) break;
   }
   return clump;
 }

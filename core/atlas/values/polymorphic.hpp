@@ -20,7 +20,7 @@ class Polymorphic {
   Polymorphic(const Polymorphic& other) : value_(other.copy_(*other)), copy_(other.copy_) {}
   Polymorphic(Polymorphic&&) noexcept = default;
   Polymorphic& operator=(const Polymorphic& other) {
-    *this = Polymorphic(other);
+    if (this != &other) *this = Polymorphic(other);
     return *this;
   }
   Polymorphic& operator=(Polymorphic&&) noexcept = default;
