@@ -51,7 +51,7 @@ std::vector<float> digitOfCell(const std::vector<Inked>& layers) {
 }
 
 /// The cosine of the angle between two digits.
-double likeness(const std::vector<float>& one, const std::vector<float>& other) {
+double cosineOf(const std::vector<float>& one, const std::vector<float>& other) {
   const auto dot = [](const std::vector<float>& a, const std::vector<float>& b) {
     double sum = 0;
     for (size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
@@ -77,13 +77,13 @@ std::map<std::string, std::vector<Stroke>> straightDigits() {
 
 TEST(DigitFromImage, KeepsTheStraightStrokesOfADigit) {
   for (const auto& [name, strokes] : straightDigits()) {
-    EXPECT_GT(likeness(digitOfCell({{strokes}}), digitFromStrokes(strokes)), 0.93) << name;
+    EXPECT_GT(cosineOf(digitOfCell({{strokes}}), digitFromStrokes(strokes)), 0.93) << name;
     // As large as the picture, so that its strokes reach the edges as a form's lines do.
     std::vector<Stroke> cropped = strokes;
     for (Stroke& stroke : cropped) {
       for (Point& at : stroke) at = {1 + (at.x - 28) * 87 / 34, 1 + (at.y - 30) * 117 / 60};
     }
-    EXPECT_GT(likeness(digitOfCell({{cropped, 5}}), digitFromStrokes(cropped)), 0.9)
+    EXPECT_GT(cosineOf(digitOfCell({{cropped, 5}}), digitFromStrokes(cropped)), 0.9)
         << name << ", cropped";
   }
 }
@@ -105,7 +105,7 @@ TEST(DigitFromImage, DropsLinesAndDesks) {
       const Inked digit{strokes, 3, tone};
       const std::vector<float> alone = digitOfCell({digit});
       for (const auto& [kind, lines] : clutter) {
-        EXPECT_GT(likeness(digitOfCell({lines, digit}), alone), 0.97)
+        EXPECT_GT(cosineOf(digitOfCell({lines, digit}), alone), 0.97)
             << name << " in tone " << int{tone} << " with " << kind;
       }
     }
@@ -116,7 +116,7 @@ TEST(DigitFromImage, KeepsAStrokeThatCrossesALine) {
   for (const char* name : {"plain 1", "open 4", "7"}) {
     const Inked digit{straightDigits().at(name)};
     const Inked line{{{{0, 80}, {90, 82}}}, 2, 0};
-    EXPECT_GT(likeness(digitOfCell({line, digit}), digitOfCell({digit})), 0.95) << name;
+    EXPECT_GT(cosineOf(digitOfCell({line, digit}), digitOfCell({digit})), 0.95) << name;
   }
 }
 
