@@ -6,6 +6,7 @@
 #include "atlas/math/cholesky.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/small_systems.hpp"
+#include "atlas/math/threads.hpp"
 #include "atlas/scoring/table_rows.hpp"
 
 namespace atlas {
@@ -62,6 +63,7 @@ TableEvidence::TableEvidence(const Batch& stored, size_t classes, int power) : r
   const Matrix byColumn = transposed(stored.rows);
   columns_.reserve(byColumn.rows());
   for (size_t col = 0; col < byColumn.rows(); ++col) {
+    checkCancellation();
     columns_.emplace_back(byColumn[col], stored, classes);
   }
   chooseCoordinates();
@@ -221,6 +223,7 @@ void TableEvidence::measure(ConstView rows, std::span<const double> shares,
                             const Newcomers& newcomers, const TermColumns& out) const {
   std::vector<float> histogram(out.classes);
   for (size_t first = 0; first < rows.rows(); first += kTableQueriesAtOnce) {
+    checkCancellation();
     const ConstView part = rows.rowRange(first, std::min(kTableQueriesAtOnce, rows.rows() - first));
     const Matrix plain = coordinatesOf(part);
     Matrix linear = product(plain.view().colRange(0, slopes_.rows()), slopes_);
