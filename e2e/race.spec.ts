@@ -117,6 +117,51 @@ test("settings go into the address, and a link gives the same figures", async ({
   expect(await figures()).toBe(first);
 });
 
+test("a link is of the run on screen, also after Back, and stops where it was paused @mouse", async ({
+  page,
+  hand,
+}) => {
+  await page.addInitScript(() => {
+    navigator.clipboard.writeText = async (text) => sessionStorage.setItem("copied", text);
+  });
+  const copied = async () => {
+    await hand.press("Copy link");
+    return page.evaluate(() => sessionStorage.getItem("copied"));
+  };
+  await open(page, "?plan=1x2-2x5");
+  await page.evaluate(() => {
+    location.hash = "atlas";
+  });
+  await figure(page, "The race").getByLabel("Seed").selectOption("3");
+  await page.goBack();
+  await expect(page).toHaveURL(/\?seed=3&plan=1x2-2x5$/);
+  expect(await copied()).toMatch(/\?seed=3&plan=1x2-2x5#race$/);
+  for (let step = 0; step < 3; step++) await command(page, hand, "Step");
+  expect(await copied()).toMatch(/\?seed=3&plan=1x2-2x1#race$/);
+});
+
+test("the default race shows the network's forgetting in its first 20,000 images @mouse", async ({
+  page,
+  hand,
+}) => {
+  await open(page, "?plan=1x12-2x12-3x12-4x12-5x12-6x12");
+  await playToEnd(page, hand);
+  expect(
+    (await accuracyOf(page, "neuron", 1)) - (await accuracyOf(page, "sgd", 1)),
+  ).toBeGreaterThan(15);
+});
+
+test("a turn at the very end keeps its label inside the plot", async ({ page, hand }) => {
+  await open(page, "?plan=1x10-2x10-1x2");
+  await playToEnd(page, hand);
+  const label = figure(page, "The atlas").getByText("return", { exact: true });
+  const [text, plot] = [
+    await boxOf(label),
+    await boxOf(label.locator("xpath=ancestor::*[name()='svg']")),
+  ];
+  expect(text.x + text.width).toBeLessThanOrEqual(plot.x + plot.width);
+});
+
 test("races on clothes where the site has them, and else on digits @mouse", async ({
   page,
   hand,

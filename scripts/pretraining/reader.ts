@@ -2,32 +2,14 @@
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { Neuron } from "atlas-neuron";
-import { batch, inputSize, type PenDigit, readMnist, readPens, stack } from "./digits.ts";
+import { batch, type PenDigit, readMnist, readPens, stack } from "./digits.ts";
 import { doodleKinds, doodles } from "./doodles.ts";
-import { otherHands } from "./hands.ts";
-import { typedDigits } from "./typed.ts";
+import { fileWith, withoutPens } from "./recipe.ts";
 
 const folds = 5;
 
 const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
 const shareOf = (flags: boolean[]) => percent(flags.filter(Boolean).length / flags.length);
-
-async function withoutPens(): Promise<Neuron> {
-  const neuron = await Neuron.create({ inputSize, input: "drawings", deskew: true });
-  neuron.learn(...batch([...(await typedDigits(3)), ...(await otherHands(100))]), { page: "new" });
-  neuron.learn(...batch(readMnist("train")), { page: "new" });
-  return neuron;
-}
-
-/** The pens come last, since the limit of familiarity follows the latest examples. */
-function fileWith(pens: PenDigit[], base: Neuron): Uint8Array {
-  const neuron = base.clone();
-  neuron.learn(...batch(pens), { page: "new" });
-  // An empty page stays open for lessons: among thousands of examples, one more would be lost.
-  neuron.learn(new Float32Array(inputSize), ["blank"], { page: "new" });
-  neuron.forgetLabel("blank");
-  return neuron.save({ bits: 8 });
-}
 
 async function check(base: Neuron, pens: PenDigit[]): Promise<void> {
   const right: boolean[] = [];

@@ -5,12 +5,10 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { Neuron } from "atlas-neuron";
 import type { Sharp } from "sharp";
-import { batch, inputSize, readMnist, readPens } from "../pretraining/digits.ts";
-import { otherHands } from "../pretraining/hands.ts";
+import { readMnist, readPens } from "../pretraining/digits.ts";
+import { fileWith, withoutPens } from "../pretraining/recipe.ts";
 import { readStrokes } from "../pretraining/strokes.ts";
-import { typedDigits } from "../pretraining/typed.ts";
 import { type Chance, chance, styles } from "./draw.ts";
 import { families, scenes, typed, untunedScenes } from "./scenes.ts";
 
@@ -39,13 +37,8 @@ if (missing.length > 0) throw new Error(`these fonts are not installed: ${missin
 
 mkdirSync(folder, { recursive: true });
 if (!existsSync(model)) {
-  const neuron = await Neuron.create({ inputSize, input: "drawings", deskew: true });
-  const made = [...(await typedDigits(3)), ...(await otherHands(100))];
   const taught = (await readPens(pens)).filter(({ writer }) => writer < first);
-  for (const page of [made, readMnist("train"), taught]) {
-    neuron.learn(...batch(page), { page: "new" });
-  }
-  writeFileSync(model, neuron.save({ bits: 8 }));
+  writeFileSync(model, fileWith(taught, await withoutPens()));
 }
 
 const written = readStrokes(pens).filter(({ writer }) => writer >= first && writer <= last);

@@ -87,7 +87,7 @@ void addLocksParse(CLI::App& app) {
       *app.add_subcommand("parse", "Give a picture a map for each level, and a tree");
   command.footer("Example: atlas locks parse face.atlas photo.jpg --out parsed");
   options->addOptionsTo(command);
-  command.add_option("IMAGE", options->picture, "A PNG or JPEG picture")->required();
+  command.add_option("IMAGE", options->picture, "A PNG, JPEG or WebP picture")->required();
   command.add_option("-o,--out", options->out, "A folder for level-1.png, … and tree.json");
   command.callback([options] { parsePicture(*options); });
 }

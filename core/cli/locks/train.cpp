@@ -46,7 +46,7 @@ void addLocksTrain(CLI::App& app) {
   locks::Schedule& schedule = options->schedule;
   CLI::App& command = *app.add_subcommand("train", "Learn a hierarchy from one picture");
   command.footer("Example: atlas locks train face.png face_seg.png --out face.atlas");
-  command.add_option("IMAGE", options->picture, "A PNG or JPEG picture")->required();
+  command.add_option("IMAGE", options->picture, "A PNG, JPEG or WebP picture")->required();
   command.add_option("SEGMENTATION", options->segmentation, "A PNG with an id for each pixel")
       ->required();
   command.add_option("-o,--out", options->out, "The .atlas file to write")->required();

@@ -10,6 +10,13 @@ import type { Reader } from "../reading/reader";
 import { Figure } from "../ui/Figure";
 import { count } from "../ui/format";
 
+const WORLDS = {
+  permuted: "the same images, with the pixels shuffled in a new way each time",
+  rotated: "the same images, turned by a new angle each time",
+  split: "two new classes each time",
+  swapped: "the same kind of images, with two labels changing places",
+};
+
 /** Four views of one run. They are one section, so that its controls can follow the reader. */
 export function Learning({ race, reader }: { race: Race; reader: Reader }) {
   const curves = swapsLabels(race.run.value.setup)
@@ -24,9 +31,9 @@ export function Learning({ race, reader }: { race: Race; reader: Reader }) {
         keep replaying them, as DER++ does.
       </p>
       <p>
-        Here three learners meet a series of <dfn>worlds</dfn>: the same digits, with the pixels
-        shuffled in a new way each time. Nobody tells them when the world changes. Each world gets a
-        curve. <b>Watch what happens to it after its world has gone.</b>
+        Here three learners meet a series of <dfn>worlds</dfn>:{" "}
+        {WORLDS[race.run.value.setup.stream]}. Nobody tells them when the world changes. Each world
+        gets a curve. <b>Watch what happens to it after its world has gone.</b>
       </p>
       <Controls race={race} />
       <Figure
@@ -41,7 +48,8 @@ export function Learning({ race, reader }: { race: Race; reader: Reader }) {
         The neuron keeps its charts and landmarks on <dfn>pages</dfn>, and only one page learns at a
         time. When its input stops looking familiar it <dfn>forks</dfn>: it opens a blank page and
         leaves the old one exactly as it was. What is never overwritten is never forgotten. Bring an
-        old world back, and it returns to that world’s page.
+        old world back, and it looks for that world’s page. The line above the figures says if it
+        errs.
       </p>
       <Figure
         name="The atlas"

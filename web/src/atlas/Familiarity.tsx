@@ -5,7 +5,8 @@ import type { Frame } from "../ui/Plot";
 import { inColourOf } from "../ui/world-colours";
 import { Trace } from "./Trace";
 
-const NOTE_WIDTH = 44;
+/** Of "return", with its gap from the dot. */
+const NOTE_WIDTH = 60;
 
 function Mark({ batch, frame: { x, y, bottom, right } }: { batch: Batch; frame: Frame }) {
   const at = { cx: x(batch.number), cy: y(batch.familiarity) };

@@ -11,7 +11,7 @@ function method(racer: Racer, { setup }: Run) {
   return {
     sgd: "Plain gradient descent",
     replay: `Replays ${count(setup.buffer)} old images`,
-    neuron: swapsLabels(setup) ? "Follows what labels mean" : "Forks a page for each world",
+    neuron: swapsLabels(setup) ? "Follows what labels mean" : "Forks pages for new worlds",
   }[racer];
 }
 

@@ -7,11 +7,11 @@ import { CHOICES, type Setup } from "./setup";
 
 const size = (value: number) => (value === 0 ? "The preset’s" : count(value));
 
-function CopyLink() {
+function CopyLink({ race }: { race: Race }) {
   const [outcome, setOutcome] = useState("");
   async function copy() {
     try {
-      await navigator.clipboard.writeText(new URL("#race", location.href).href);
+      await navigator.clipboard.writeText(race.link());
       setOutcome("Copied. It replays this run.");
     } catch {
       setOutcome("Copy the address bar: it replays this run.");
@@ -61,7 +61,7 @@ export function Settings({ race }: { race: Race }) {
       {choose("directions", "Directions", size)}
       {choose("buffer", "Images replayed", count)}
       {choose("seed", "Seed", String)}
-      <CopyLink />
+      <CopyLink race={race} />
     </fieldset>
   );
 }

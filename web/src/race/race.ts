@@ -1,7 +1,7 @@
 import { effect, type Signal, signal } from "@preact/signals";
-import type { Plan } from "./plan";
+import { cut, type Plan } from "./plan";
 import { Run } from "./run";
-import { defaultPlan, readQuery, type Setup, writeQuery } from "./setup";
+import { carryOver, readQuery, type Setup, writeQuery } from "./setup";
 import { swapsLabels } from "./worlds";
 
 /** The run that the figures show. The page's address always describes it. */
@@ -16,12 +16,24 @@ export class Race {
     this.#opening = plan;
     this.#first = new Run(setup, plan);
     this.run = signal(this.#first);
-    effect(() => {
-      const { setup, plan } = this.run.value;
-      const address = new URL(location.href);
-      address.search = writeQuery(setup, plan.value);
+    const showAddress = () => {
+      const address = this.#addressOf(this.run.value.plan.value);
       if (address.href !== location.href) history.replaceState(null, "", address);
-    });
+    };
+    effect(showAddress);
+    // Going back from a link within the page brings back an older address, and the run stays.
+    addEventListener("popstate", showAddress);
+  }
+
+  /** It replays this run. That of a paused run stops where it did, and so shows the same figures. */
+  link(): string {
+    const { plan, playing, history } = this.run.value;
+    const shown = history.value.batches.length;
+    const address = this.#addressOf(
+      playing.value || shown === 0 ? plan.value : cut(plan.value, shown),
+    );
+    address.hash = "race";
+    return address.href;
   }
 
   /** Plays, unless the visitor has already taken the controls. */
@@ -34,8 +46,9 @@ export class Race {
   }
 
   configure(changes: Partial<Setup>) {
-    const setup = { ...this.run.value.setup, ...changes };
-    this.#opening = defaultPlan(setup);
+    const { setup: before, plan } = this.run.value;
+    const setup = { ...before, ...changes };
+    this.#opening = carryOver(plan.value, before, setup);
     this.#restart(setup);
   }
 
@@ -43,6 +56,12 @@ export class Race {
   swapLabels() {
     if (!swapsLabels(this.run.value.setup)) this.configure({ stream: "swapped" });
     this.run.value.swapLabels();
+  }
+
+  #addressOf(plan: Plan): URL {
+    const address = new URL(location.href);
+    address.search = writeQuery(this.run.value.setup, plan);
+    return address;
   }
 
   /** Ending the worker is the one way to hand its WebAssembly memory back. */

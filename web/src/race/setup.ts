@@ -2,7 +2,7 @@
 import type { Preset } from "atlas-neuron";
 import { type DataName, SHARDS } from "../data/shard-layout";
 import { WORLD_COLOURS } from "../ui/world-colours";
-import { batchesOf, type Plan } from "./plan";
+import { batchesOf, extend, type Plan } from "./plan";
 
 export interface Setup {
   stream: "permuted" | "rotated" | "split" | "swapped";
@@ -47,7 +47,8 @@ export function limitsOf({ stream, preset }: Setup) {
     // The learners are faster than the eye, so playing holds them back to this pace.
     imagesPerSecond: 2500,
     worlds: split ? 5 : WORLD_COLOURS,
-    batchesPerVisit: (split ? 2560 : 6144) / batchSize,
+    // A network forgets by the number of shuffles and not by their length, so those are short.
+    batchesPerVisit: (split ? 2560 : stream === "permuted" ? 3072 : 6144) / batchSize,
     // Each image is seen once, so a world comes to an end.
     batchesPerWorld: (split ? 10_240 : SHARDS.count * SHARDS.images) / batchSize,
   };
@@ -61,6 +62,19 @@ export function defaultPlan(setup: Setup): Plan {
 }
 
 const planText = (plan: Plan) => plan.map((it) => `${it.world + 1}x${it.batches}`).join("-");
+
+/** A visitor's own plan under other settings: the same images of each world, as far as they fit. */
+export function carryOver(plan: Plan, from: Setup, to: Setup): Plan {
+  const unchanged = planText(plan) === planText(defaultPlan(from));
+  const swapsChange = (from.stream === "swapped") !== (to.stream === "swapped");
+  if (unchanged || swapsChange) return defaultPlan(to);
+  const { batchSize, worlds, batchesPerWorld } = limitsOf(to);
+  return plan.reduce<Plan>((kept, visit) => {
+    const wanted = Math.ceil((visit.batches * limitsOf(from).batchSize) / batchSize);
+    const batches = Math.min(wanted, batchesPerWorld - batchesOf(kept, visit.world));
+    return visit.world < worlds && batches > 0 ? extend(kept, { ...visit, batches }) : kept;
+  }, []);
+}
 
 function readPlan(text: string, setup: Setup): Plan | undefined {
   if (!/^\d+x[1-9]\d*(-\d+x[1-9]\d*)*$/.test(text)) return undefined;

@@ -1,0 +1,22 @@
+// What the digit reader learns, and in which order.
+import { Neuron } from "atlas-neuron";
+import { batch, inputSize, type PenDigit, readMnist } from "./digits.ts";
+import { otherHands } from "./hands.ts";
+import { typedDigits } from "./typed.ts";
+
+export async function withoutPens(): Promise<Neuron> {
+  const neuron = await Neuron.create({ inputSize, input: "drawings", deskew: true });
+  neuron.learn(...batch([...(await typedDigits(3)), ...(await otherHands(100))]), { page: "new" });
+  neuron.learn(...batch(readMnist("train")), { page: "new" });
+  return neuron;
+}
+
+/** The pens come last, since the limit of familiarity follows the latest examples. */
+export function fileWith(pens: PenDigit[], base: Neuron): Uint8Array {
+  const neuron = base.clone();
+  neuron.learn(...batch(pens), { page: "new" });
+  // An empty page stays open for lessons: among thousands of examples, one more would be lost.
+  neuron.learn(new Float32Array(inputSize), ["blank"], { page: "new" });
+  neuron.forgetLabel("blank");
+  return neuron.save({ bits: 8 });
+}
