@@ -63,7 +63,7 @@ def older_forest_seconds(folder: Path) -> dict[str, float]:
     """Runs this file with that release ahead of the installed one."""
     with tempfile.TemporaryDirectory() as packages:
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", packages]
-        subprocess.check_call([*pip, f"river=={OLDER_RIVER}"])
+        subprocess.check_call([*pip, "--root-user-action=ignore", f"river=={OLDER_RIVER}"])
         path = os.pathsep.join([packages, os.environ["PYTHONPATH"]])
         command = [sys.executable, __file__, str(folder)]
         output = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": path}, text=True)
