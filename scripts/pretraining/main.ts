@@ -1,5 +1,3 @@
-import { writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import { type Answer, Neuron } from "atlas-neuron";
 import {
   batch,
@@ -10,11 +8,9 @@ import {
   scribbles,
   stack,
 } from "./digits.ts";
+import { percent, shareOf, ship } from "./report.ts";
 
 const folds = 5;
-
-const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
-const shareOf = (flags: boolean[]) => percent(flags.filter(Boolean).length / flags.length);
 
 async function learnMnist(): Promise<Neuron> {
   const neuron = await Neuron.create({ inputSize, preset: "plus", deskew: true });
@@ -48,17 +44,6 @@ async function check(mnist: Neuron, pens: PenDigit[]): Promise<void> {
   console.log(`Scribbles flagged: ${shareOf(scribbled.map(({ familiar }) => !familiar))}`);
 }
 
-async function write(mnist: Neuron, pens: PenDigit[]): Promise<void> {
-  const file = withPens(mnist, pens);
-  writeFileSync(new URL("../../models/pretrained.atlas", import.meta.url), file);
-  const neuron = await Neuron.load(file);
-  const [images, labels] = batch(readMnist("t10k"));
-  const familiar = shareOf(neuron.predict(images).map((answer) => answer.familiar));
-  console.log(`${file.length} bytes, ${gzipSync(file).length} gzipped`);
-  console.log(
-    `MNIST's test set: ${percent(neuron.accuracy(images, labels))}, ${familiar} familiar`,
-  );
-}
-
 const [path = "", option] = process.argv.slice(2);
-await (option === "--check" ? check : write)(await learnMnist(), await readPens(path));
+const [mnist, pens] = [await learnMnist(), await readPens(path)];
+await (option === "--check" ? check(mnist, pens) : ship("pretrained.atlas", withPens(mnist, pens)));

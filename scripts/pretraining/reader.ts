@@ -1,15 +1,11 @@
 // Makes models/digits.atlas, or measures its recipe on pen writers left out.
-import { writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import { Neuron } from "atlas-neuron";
-import { batch, type PenDigit, readMnist, readPens, stack } from "./digits.ts";
+import { batch, type PenDigit, readPens, stack } from "./digits.ts";
 import { doodleKinds, doodles } from "./doodles.ts";
 import { fileWith, withoutPens } from "./recipe.ts";
+import { shareOf, ship } from "./report.ts";
 
 const folds = 5;
-
-const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
-const shareOf = (flags: boolean[]) => percent(flags.filter(Boolean).length / flags.length);
 
 async function check(base: Neuron, pens: PenDigit[]): Promise<void> {
   const right: boolean[] = [];
@@ -32,18 +28,9 @@ async function check(base: Neuron, pens: PenDigit[]): Promise<void> {
   for (const [kind, flags] of flagged) console.log(`Doodles flagged, ${kind}: ${shareOf(flags)}`);
 }
 
-async function write(base: Neuron, pens: PenDigit[]): Promise<void> {
-  const file = fileWith(pens, base);
-  writeFileSync(new URL("../../models/digits.atlas", import.meta.url), file);
-  const neuron = await Neuron.load(file);
-  const [images, labels] = batch(readMnist("t10k"));
-  const familiar = shareOf(neuron.predict(images).map((answer) => answer.familiar));
-  console.log(`${file.length} bytes, ${gzipSync(file).length} gzipped`);
-  console.log(
-    `MNIST's test set: ${percent(neuron.accuracy(images, labels))}, ${familiar} familiar`,
-  );
-}
-
 const [path = "", ...options] = process.argv.slice(2);
 const pens = await readPens(path);
-await (options.includes("--check") ? check : write)(await withoutPens(), pens);
+const base = await withoutPens();
+await (options.includes("--check")
+  ? check(base, pens)
+  : ship("digits.atlas", fileWith(pens, base)));
