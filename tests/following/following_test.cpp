@@ -50,15 +50,15 @@ struct EachKind : testing::TestWithParam<const char*> {
   World world{1};
 };
 
-struct Following : EachKind {};
+struct SlowFollowing : EachKind {};
 struct Contradicting : EachKind {};
 
 constexpr std::array kKinds{"pixels", "paper", "embeddings", "table"};
 const auto kKindName = [](const auto& each) { return std::string(each.param); };
-INSTANTIATE_TEST_SUITE_P(, Following, testing::ValuesIn(kKinds), kKindName);
+INSTANTIATE_TEST_SUITE_P(, SlowFollowing, testing::ValuesIn(kKinds), kKindName);
 INSTANTIATE_TEST_SUITE_P(, Contradicting, testing::ValuesIn(kKinds), kKindName);
 
-TEST_P(Following, AnOldMeaningStaysSilentAndSpeaksAgain) {
+TEST_P(SlowFollowing, AnOldMeaningStaysSilentAndSpeaksAgain) {
   Neuron neuron = afterSwap();
   ASSERT_EQ(neuron.pages(), 2);
   EXPECT_EQ(accuracy(neuron, swapped(world.draw(100))), 1);
@@ -74,7 +74,7 @@ TEST_P(Following, AnOldMeaningStaysSilentAndSpeaksAgain) {
   EXPECT_EQ(accuracy(neuron, world.draw(100)), 1);
 }
 
-TEST_P(Following, OneLabelMayTakeOverAnother) {
+TEST_P(SlowFollowing, OneLabelMayTakeOverAnother) {
   Neuron neuron = taught(settingsFor(GetParam()), world.draw(600));
   teach(neuron, renamed(world.draw(300), {{"0", "1"}}));
   EXPECT_EQ(accuracy(neuron, renamed(world.draw(100), {{"0", "1"}})), 1);
@@ -86,7 +86,7 @@ TEST_P(Following, OneLabelMayTakeOverAnother) {
   EXPECT_THAT(teach(neuron, world.draw(200)), Contains(Event::returned));
 }
 
-TEST_P(Following, WrongLabelsOpenNoPage) {
+TEST_P(SlowFollowing, WrongLabelsOpenNoPage) {
   Examples noisy = world.draw(1500);
   for (size_t row = 0; row < noisy.size(); row += 7) noisy.labels[row] = noisy.labels[row / 2];
   const Neuron neuron = taught(settingsFor(GetParam()), noisy);
@@ -94,7 +94,7 @@ TEST_P(Following, WrongLabelsOpenNoPage) {
   EXPECT_GE(accuracy(neuron, world.draw(200)), 0.97);
 }
 
-TEST_P(Following, ClassesThatStayAwayAreNotForgotten) {
+TEST_P(SlowFollowing, ClassesThatStayAwayAreNotForgotten) {
   Neuron neuron = taught(settingsFor(GetParam()), world.draw(400) + World(1, 4).draw(1200));
   // Nor does one mistake for each speak against them.
   for (size_t label = 0; label < kClasses; ++label) {
@@ -105,7 +105,7 @@ TEST_P(Following, ClassesThatStayAwayAreNotForgotten) {
   EXPECT_GE(accuracy(neuron, world.draw(100)), 0.98);
 }
 
-TEST_P(Following, ANewLabelIsAnsweredAtOnce) {
+TEST_P(SlowFollowing, ANewLabelIsAnsweredAtOnce) {
   Neuron neuron = taught(settingsFor(GetParam()), world.draw(600));
   const Examples fresh = World(1, 4).draw(80).only({"4"});
   learnAll(neuron, fresh.part(0, 5));
@@ -116,7 +116,7 @@ TEST_P(Following, ANewLabelIsAnsweredAtOnce) {
   EXPECT_EQ(accuracy(neuron, fresh.part(5, 5)), 1);
 }
 
-TEST_P(Following, NeitherBatchesNorQuestionsNorSavingChangeAnything) {
+TEST_P(SlowFollowing, NeitherBatchesNorQuestionsNorSavingChangeAnything) {
   Examples stream = world.draw(300);
   stream = stream + swapped(world.draw(150));
   stream = stream + world.draw(150);
@@ -132,7 +132,7 @@ TEST_P(Following, NeitherBatchesNorQuestionsNorSavingChangeAnything) {
   EXPECT_TRUE(broken.save() == whole.save());
 }
 
-TEST_P(Following, ProbabilitiesSumToOneAndStrangeRowsAreUnfamiliar) {
+TEST_P(SlowFollowing, ProbabilitiesSumToOneAndStrangeRowsAreUnfamiliar) {
   world = World(1, 0, 0.2F);
   const Neuron neuron = afterSwap();
   size_t familiar = 0;
@@ -148,7 +148,7 @@ TEST_P(Following, ProbabilitiesSumToOneAndStrangeRowsAreUnfamiliar) {
             0);
 }
 
-TEST_P(Following, AForgottenLabelLeavesTheRecentRowsToo) {
+TEST_P(SlowFollowing, AForgottenLabelLeavesTheRecentRowsToo) {
   Neuron neuron = afterSwap();
   const size_t floats = neuron.floats();
   neuron.forgetLabel("2");
@@ -158,7 +158,7 @@ TEST_P(Following, AForgottenLabelLeavesTheRecentRowsToo) {
   EXPECT_EQ(accuracy(neuron, swapped(world.draw(100)).only({"0", "1", "3"})), 1);
 }
 
-TEST_P(Following, ForgettingTheOpenPageLetsTheLastMeaningSpeak) {
+TEST_P(SlowFollowing, ForgettingTheOpenPageLetsTheLastMeaningSpeak) {
   Neuron neuron = afterSwap();
   Neuron other = neuron;
   neuron.forgetPage(1);
@@ -169,7 +169,7 @@ TEST_P(Following, ForgettingTheOpenPageLetsTheLastMeaningSpeak) {
   EXPECT_EQ(Neuron::load(other.save()).floats(), 0);
 }
 
-TEST_P(Following, RenamesAndJoinsLabelsInEveryMeaning) {
+TEST_P(SlowFollowing, RenamesAndJoinsLabelsInEveryMeaning) {
   Neuron neuron = afterSwap();
   neuron.renameLabel("2", "two");
   neuron.joinLabels("3", "two");
@@ -183,7 +183,7 @@ TEST_P(Following, RenamesAndJoinsLabelsInEveryMeaning) {
   EXPECT_EQ(accuracy(neuron, now(100)), 1);
 }
 
-TEST_P(Following, MergesWhatBothMeanNow) {
+TEST_P(SlowFollowing, MergesWhatBothMeanNow) {
   Neuron neuron = taught(settingsFor(GetParam()), World(1, 4).draw(300));
   neuron.merge(afterSwap());
   neuron = Neuron::load(neuron.save());
@@ -192,7 +192,7 @@ TEST_P(Following, MergesWhatBothMeanNow) {
   EXPECT_REFUSED(neuron.merge(Neuron(settingsFor(GetParam(), false))), "that follows");
 }
 
-TEST_P(Following, ANamedPageSpeaks) {
+TEST_P(SlowFollowing, ANamedPageSpeaks) {
   Neuron neuron = afterSwap();
   const Examples old = world.draw(100);
   EXPECT_EQ(neuron.learn(old.images, old.labels, 0).event, Event::returned);
@@ -202,7 +202,7 @@ TEST_P(Following, ANamedPageSpeaks) {
   EXPECT_GE(accuracy(Neuron::load(neuron.save()), world.draw(100) + more), 0.98);
 }
 
-TEST_P(Following, ABudgetForOnePageGivesUpTheOldMeaning) {
+TEST_P(SlowFollowing, ABudgetForOnePageGivesUpTheOldMeaning) {
   Settings settings = settingsFor(GetParam());
   settings.budget = settings.fixedFloats() + kClasses * settings.floatsPerClass();
   Neuron neuron = taught(settings, world.draw(1100));
@@ -216,7 +216,7 @@ TEST_P(Following, ABudgetForOnePageGivesUpTheOldMeaning) {
   EXPECT_EQ(neuron.save(), before);
 }
 
-TEST_P(Following, RowsThatWeighLittleChangeNoMeaning) {
+TEST_P(SlowFollowing, RowsThatWeighLittleChangeNoMeaning) {
   Neuron neuron = taught(settingsFor(GetParam()), world.draw(600));
   for (int round = 0; round < 5; ++round) {
     const Examples both = swapped(world.draw(30)) + world.draw(10);
@@ -228,7 +228,7 @@ TEST_P(Following, RowsThatWeighLittleChangeNoMeaning) {
   EXPECT_GE(accuracy(neuron, world.draw(100)), 0.95);
 }
 
-TEST(FollowingOneKind, KeepsABoundedNumberOfMeanings) {
+TEST(SlowFollowingOneKind, KeepsABoundedNumberOfMeanings) {
   Neuron neuron(settingsFor("pixels"));
   for (uint64_t world = 1; world <= Meanings::kMost + 3; ++world) {
     teach(neuron, World(world).draw(300));
@@ -237,7 +237,7 @@ TEST(FollowingOneKind, KeepsABoundedNumberOfMeanings) {
   EXPECT_EQ(accuracy(Neuron::load(neuron.save()), World(Meanings::kMost + 3).draw(100)), 1);
 }
 
-TEST(FollowingOneKind, NoticesTwoLabelsAmongMany) {
+TEST(SlowFollowingOneKind, NoticesTwoLabelsAmongMany) {
   std::vector<World> worlds;
   worlds.reserve(10);
   for (size_t i = 0; i < 10; ++i) worlds.emplace_back(i, i * kClasses);
@@ -278,7 +278,7 @@ TEST(FollowingOneKind, ATableMayHaveGapsAndCategories) {
   }
 }
 
-TEST(SlowFollowing, PhotographsSwapToo) {
+TEST(SlowFollowingOneKind, PhotographsSwapToo) {
   Settings settings = Settings::photographs(kPhotoSize);
   settings.layer.prototypes = 6;
   settings.follow = true;

@@ -204,6 +204,7 @@ INSTANTIATE_TEST_SUITE_P(
         Kind{"embeddings",
              {.inputSize = kWidth, .input = "embeddings", .landmarks = 6, .directions = 4}},
         Kind{"table", {.inputSize = 6, .input = "table", .landmarks = 24}},
+        Kind{"follow", {.inputSize = 12, .landmarks = 4, .directions = 2, .follow = true}},
         Kind{"lookup", {.inputSize = kWidth, .preset = "lookup", .landmarks = 4}},
         Kind{"plusShared", {.inputSize = kWidth, .landmarks = 4, .directions = 2, .shared = true}},
         Kind{"paperShared",

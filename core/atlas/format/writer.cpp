@@ -98,9 +98,13 @@ void Writer::compactRow(ConstRow row, Encoding encoding) {
 void Writer::bytes(const void* first, size_t count) {
   size_ += count;
   if (sink_ == nullptr) return;
-  if (piece_.size() >= envelope::kPieceSize) sendPiece();
-  const auto* from = static_cast<const uint8_t*>(first);
-  piece_.insert(piece_.end(), from, from + count);
+  // Even one long row goes in pieces, since the memory may be full.
+  for (std::span rest(static_cast<const uint8_t*>(first), count); !rest.empty();) {
+    if (piece_.size() == envelope::kPieceSize) sendPiece();
+    const auto part = rest.first(std::min(rest.size(), envelope::kPieceSize - piece_.size()));
+    piece_.insert(piece_.end(), part.begin(), part.end());
+    rest = rest.subspan(part.size());
+  }
 }
 
 void Writer::sendPiece() {
