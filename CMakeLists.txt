@@ -6,6 +6,7 @@ option(ATLAS_COMMAND "Build the command, its readers and the baselines" ${PROJEC
 cmake_dependent_option(ATLAS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} ATLAS_COMMAND OFF)
 option(ATLAS_PYTHON "Build the Python package's module, which needs nanobind" OFF)
 option(ATLAS_FUZZ "Build the fuzz targets, which need Clang" OFF)
+option(ATLAS_PRECOMPILE "Precompile the standard headers, for a faster build without unity" OFF)
 option(ATLAS_UNITY "Compile each target's files together, which is faster from cold" ON)
 option(ATLAS_SIMD "Use SIMD instructions in WebAssembly" ON)
 

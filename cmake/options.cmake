@@ -18,6 +18,10 @@ function(atlas_target_defaults target)
   # Most of a small file's compile time is the standard headers', so files are compiled together.
   # Names in unnamed namespaces must therefore be unique within a target.
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${ATLAS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  if(ATLAS_PRECOMPILE)
+    target_precompile_headers(${target} PRIVATE
+      <algorithm> <cmath> <filesystem> <functional> <map> <mutex> <ranges> <sstream>)
+  endif()
   if(NOT MSVC)
     # Only the kernels fuse a multiply and an add, and they ask for it by name.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)

@@ -49,6 +49,9 @@ add_executable(atlas_cli ${sources})
 atlas_target_defaults(atlas_cli)
 target_link_libraries(atlas_cli PRIVATE
   atlas_readers atlas_lab atlas_locks CLI11::CLI11 nlohmann_json::nlohmann_json)
+if(ATLAS_PRECOMPILE)
+  target_precompile_headers(atlas_cli PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
+endif()
 # The work is in the libraries, and optimising the argument parser takes half a minute.
 target_compile_options(atlas_cli PRIVATE -O0)
 target_compile_definitions(atlas_cli PRIVATE ATLAS_VERSION="${PROJECT_VERSION}")

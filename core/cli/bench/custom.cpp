@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "atlas/error.hpp"
 #include "atlas/readers/feed.hpp"
 #include "atlas/readers/idx.hpp"
 #include "atlas/readers/input.hpp"
