@@ -43,9 +43,12 @@ else()
   atlas_require(hwy 1.3 google/highway 1.4.0)
   add_library(atlas_highway INTERFACE IMPORTED)
   target_link_libraries(atlas_highway INTERFACE $<IF:$<TARGET_EXISTS:hwy::hwy>,hwy::hwy,hwy>)
-  # The kernels need vectors of a fixed size, and gain nothing from these other extensions.
-  target_compile_definitions(atlas_highway INTERFACE
-    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE|HWY_RVV)")
+  # The kernels need vectors of a fixed size, and gain nothing from these other extensions. On ARM
+  # that leaves plain NEON. Highway's HWY_NEON adds AES, and GCC cannot put its vectors in a
+  # std::array, whose constructor is compiled without that extension.
+  set(unused SSSE3 SSE4 AVX3_DL AVX3_ZEN4 AVX3_SPR AVX10_2 NEON NEON_BF16 ALL_SVE RVV)
+  list(JOIN unused "|HWY_" unused)
+  target_compile_definitions(atlas_highway INTERFACE "HWY_DISABLED_TARGETS=(HWY_${unused})")
 
   find_package(Threads REQUIRED)
 endif()
