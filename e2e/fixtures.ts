@@ -2,11 +2,10 @@ import { test as base, expect, type Locator, type Page } from "@playwright/test"
 import { Hand } from "./hand.ts";
 
 /** Every test also fails on an uncaught error, or on a request that leaves the site or sends data. */
-export const test = base.extend<{ hand: Hand; expectedError?: RegExp }>({
-  expectedError: [undefined, { option: true }],
-  page: async ({ page, context, baseURL, expectedError }, use) => {
+export const test = base.extend<{ hand: Hand }>({
+  page: async ({ page, context, baseURL }, use) => {
     const faults: string[] = [];
-    page.on("pageerror", ({ message }) => expectedError?.test(message) || faults.push(message));
+    page.on("pageerror", ({ message }) => faults.push(message));
     context.on("request", (request) => {
       const own = [String(baseURL), "blob:"].some((start) => request.url().startsWith(start));
       if (!own || request.method() !== "GET") faults.push(`${request.method()} ${request.url()}`);

@@ -43,8 +43,6 @@ test("progress moves with a slow download @mouse", async ({ page, context }) => 
   });
 });
 
-// Emscripten's loader reports a missing module twice, and one of the two cannot be caught.
-test.use({ expectedError: /^Aborted\(/ });
 
 test("each failed download gives its message, and trying again works", async ({
   page,

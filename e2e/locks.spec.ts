@@ -112,10 +112,6 @@ test("one face is learned live, and unseen ones are parsed @mouse", async ({ pag
   await expect(training.getByTestId("steps")).toHaveText(trained);
 });
 
-test.describe(() => {
-  // Emscripten's loader reports a missing module twice, and one of the two cannot be caught.
-  test.use({ expectedError: /^Aborted\(/ });
-
   test("a failed download says so, and trying again works @mouse", async ({
     page,
     context,
@@ -128,4 +124,3 @@ test.describe(() => {
     await hand.press("Try again");
     await expect(page.getByTestId("lock-outcome")).toContainText("Locked after");
   });
-});

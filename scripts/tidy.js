@@ -51,7 +51,7 @@ const jobs = [...built, ...unbuilt].filter(({ sources }) => sources.some(wanted)
 // Long ones go first, so that no core is left with one at the end.
 jobs.sort((a, b) => b.sources.length - a.sources.length);
 
-const tidy = process.env.ATLAS_TIDY ?? "clang-tidy";
+const tidy = execFileSync(`${root}/scripts/setup/toolchain`, ["tidy"]).toString().trim();
 const queue = jobs.values();
 let failures = 0;
 

@@ -5,6 +5,8 @@ function(atlas_add_module name source library)
   target_link_libraries(${name}_module PRIVATE ${library} embind)
   target_link_options(${name}_module PRIVATE --no-entry --emit-tsd ${name}.d.ts
     -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sMAXIMUM_MEMORY=2GB
+    # src/module.ts fetches the file, in Node too, so nothing here is particular to Node.
+    -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm
     # No eval, so that the module runs under a strict content security policy.
     -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT)
   set_target_properties(${name}_module PROPERTIES OUTPUT_NAME ${name}

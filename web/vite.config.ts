@@ -12,8 +12,7 @@ const common: UserConfig = {
   base: "./",
   // A missing file must be a 404, as on a static host, and not a copy of the page.
   appType: "mpa",
-  // Emscripten's loader imports "module" in Node only.
-  worker: { format: "es", rolldownOptions: { external: ["module"] } },
+  worker: { format: "es" },
 };
 
 const neuronPage = (): UserConfig => ({

@@ -10,15 +10,15 @@ from spans import Measured
 from streams import GENERATORS, LONG_ROWS, UNTUNED
 
 LEARNERS = [FOLLOW, PLAIN, *RIVALS]
-# Each row's title, its stream and span, and the neuron's target.
+# Each row's title, and its stream and span.
 RECORDED = [
-    ("Electricity, first 10,000 rows", "electricity", "first", "89"),
-    ("Electricity", "electricity", "all", "87"),
-    ("Weather", "weather", "all", "78.5"),
-    ("Shuttle, from 300 rows after two labels swap", "shuttle", "swapped", "90"),
-    ("Diamonds, the same", "diamonds", "swapped", "90"),
-    ("Shuttle, from 50 rows after they swap back", "shuttle", "returned", "90"),
-    ("Diamonds, the same", "diamonds", "returned", "90"),
+    ("Electricity, first 10,000 rows", "electricity", "first"),
+    ("Electricity", "electricity", "all"),
+    ("Weather", "weather", "all"),
+    ("Shuttle, from 300 rows after two labels swap", "shuttle", "swapped"),
+    ("Diamonds, the same", "diamonds", "swapped"),
+    ("Shuttle, from 50 rows after they swap back", "shuttle", "returned"),
+    ("Diamonds, the same", "diamonds", "returned"),
 ]
 TITLES = {
     "sea": "SEA, sudden",
@@ -43,23 +43,23 @@ def figure(measured: Measured, learner: str, span: str = "all") -> float:
     return 100 * max(scores[span] for scores in measured[learner].values())
 
 
-def row(title: str, target: str, streams: list[Measured], span: str = "all") -> list[str]:
+def row(title: str, streams: list[Measured], span: str = "all") -> list[str]:
     means = [round(mean(figure(each, who, span) for each in streams), 1) for who in LEARNERS]
     cells = [f"**{each}**" if each == max(means) else str(each) for each in means]
-    return [title, target, *cells]
+    return [title, *cells]
 
 
 def accuracy(results: dict[str, Measured]) -> str:
-    rows = [row(title, target, [results[name]], span) for title, name, span, target in RECORDED]
+    rows = [row(title, [results[name]], span) for title, name, span in RECORDED]
     for name in GENERATORS:
         title = TITLES[name] + (" (not tuned on)" if name in UNTUNED else "")
-        rows.append(row(title, "", [results[name]]))
+        rows.append(row(title, [results[name]]))
     generated = [results[name] for name in GENERATORS]
-    rows.append(row(f"Mean of the {len(generated)} generators", "above the forest", generated))
+    rows.append(row(f"Mean of the {len(generated)} generators", generated))
     for kind, title in STEADY.items():
         own = [each for name, each in results.items() if name.startswith(f"{kind}/")]
-        rows.append(row(f"Mean of {len(own)} {title}", "at most 1 lost", own))
-    return table(["Per cent right", "Target", *LEARNERS], rows)
+        rows.append(row(f"Mean of {len(own)} {title}", own))
+    return table(["Per cent right", *LEARNERS], rows)
 
 
 def losses(results: dict[str, Measured]) -> str:

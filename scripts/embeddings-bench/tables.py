@@ -8,7 +8,6 @@ from markdown import percent, table
 from measure_neuron import WAYS
 from measure_peers import BALANCED, LOGISTIC, MEANS, ONE_PASS, RUNS
 from results import Results
-from targets import targets
 
 NEURON = "**Neuron**"
 
@@ -79,7 +78,6 @@ def familiarity(r: Results) -> str:
 
 def tables(r: Results) -> dict[str, str]:
     return {
-        "targets": targets(r),
         "accuracy": accuracy(r),
         "wins": wins(r),
         "unequal": unequal(r),

@@ -12,7 +12,7 @@ fail() {
 
 have() { command -v "$1" >/dev/null; }
 
-cores() { getconf _NPROCESSORS_ONLN; }
+cores() { echo "${ATLAS_JOBS:-$(getconf _NPROCESSORS_ONLN)}"; }
 
 # run_stages "ALL STAGES" [STAGE...]: calls stage_NAME for each one named, or else for all.
 run_stages() {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
+import { Worker } from "node:worker_threads";
 import { Neuron } from "atlas-neuron";
 import { NeuronWorker } from "atlas-neuron/worker";
 import { blobs, root } from "./files.js";
@@ -70,6 +71,47 @@ test("a worker's errors arrive with their cause, and it lives on", async () => {
   neuron.dispose();
   await assert.rejects(pending, /disposed/);
   await assert.rejects(neuron.state(), /disposed/);
+});
+
+/** The bytes of all buffers that a message holds. */
+const weight = (value) =>
+  ArrayBuffer.isView(value)
+    ? value.buffer.byteLength
+    : Object.values(typeof value === "object" ? (value ?? {}) : {}).reduce(
+        (sum, part) => sum + weight(part),
+        0,
+      );
+
+test("a worker is sent the part of a buffer that a view shows, and no more", async (context) => {
+  const sent = context.mock.method(Worker.prototype, "postMessage").mock;
+  const all = new Float32Array(2 ** 20).fill(1);
+  all.set(images, 8);
+  const row = (i) => all.subarray(8 + 8 * i, 16 + 8 * i);
+  const tensor = (i) => ({ data: row(i), dims: [1, 8] });
+  const features = [tensor(0), tensor(1), tensor(2)];
+  const lessons = [
+    [all.subarray(8, 808), labels.slice(0, 100), { weights: all.subarray(-100) }],
+    [[row(100), row(101)], labels.slice(100, 102)],
+    [tensor(102), all.subarray(-1)],
+  ];
+  const here = await Neuron.create({ inputSize: 8, features });
+  const there = await NeuronWorker.create({ inputSize: 8, features });
+  for (const lesson of lessons) assert.deepEqual(await there.learn(...lesson), here.learn(...lesson));
+  assert.deepEqual(await there.save(), here.save());
+
+  const file = here.save();
+  await there.merge(Buffer.concat([file], 2 ** 22).subarray(0, file.length));
+  const data = new Uint8ClampedArray(all.buffer, 4096, 4 * 9);
+  await there.rowFromImage({ data, width: 3, height: 3 }, 9);
+  assert.ok(weight(sent.calls.map((call) => call.arguments)) < file.length + 5000);
+  there.dispose();
+});
+
+test("a worker's errors cross as plain data, since Safari 16 clones no Error", async (context) => {
+  const heard = context.mock.method(Worker.prototype, "emit").mock;
+  await assert.rejects(NeuronWorker.create({ inputSize: -1 }), TypeError);
+  const [reply] = heard.calls.map((call) => call.arguments[1]).filter((it) => it?.error);
+  assert.equal(Object.getPrototypeOf(reply.error), Object.prototype);
 });
 
 test("a worker that is never disposed lets Node exit", () => {

@@ -1,7 +1,6 @@
 // The JavaScript examples, outside the checkout, on the package as npm packs it.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { chromium } from "@playwright/test";
@@ -10,11 +9,10 @@ import { findBrowser } from "../../scripts/setup/find-browser.js";
 import { chance, styles } from "../../scripts/styles/draw.ts";
 import { folderOf, root } from "../api/files.js";
 import { written } from "../api/written.js";
+import { projectOf, runIn } from "../apps/project.js";
 
-const project = folderOf({ "package.json": '{ "type": "module" }' });
-const run = (program, ...args) => execFileSync(program, args, { cwd: project, encoding: "utf8" });
-const tarball = run("npm", "pack", "--silent", "--ignore-scripts", root).trim();
-run("npm", "install", "--silent", "--offline", "--no-audit", `./${tarball}`);
+const project = projectOf();
+const run = (...command) => runIn(project, ...command);
 for (const example of ["node", "page"]) {
   cpSync(join(root, "examples", example), project, { recursive: true });
 }
@@ -26,13 +24,9 @@ test("Node learns embeddings, one class after the other", () => {
 });
 
 test("Node learns three intents from sentences, adds a fourth, and turns away what is none", () => {
-  const intents = folderOf();
-  cpSync(join(root, "examples/intents"), intents, { recursive: true });
-  const there = (program, ...args) =>
-    execFileSync(program, args, { cwd: intents, encoding: "utf8" });
-  // Without scripts, which would fetch a runtime for graphics cards.
-  there("npm", "install", "--silent", "--ignore-scripts", "--no-audit", join(project, tarball));
-  assert.deepEqual(there("node", "intents.js").match(/^\w+/gm), [
+  const example = (name) => [name, readFileSync(join(root, "examples/intents", name))];
+  const intents = projectOf(Object.fromEntries(["package.json", "intents.js"].map(example)));
+  assert.deepEqual(runIn(intents, "node", "intents.js").match(/^\w+/gm), [
     ...["weather", "alarm", "balance", "none"],
     ...["music", "weather", "none"],
   ]);

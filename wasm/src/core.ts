@@ -1,5 +1,9 @@
 import createModule from "./atlas.js";
-import { once } from "./once.js";
+import { moduleLoader } from "./module.js";
 
 /** The neuron's WebAssembly module. */
-export const loadCore = once(createModule);
+export const loadCore = moduleLoader(
+  createModule,
+  "atlas.wasm",
+  () => new URL("./atlas.wasm", import.meta.url),
+);

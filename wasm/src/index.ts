@@ -1,4 +1,5 @@
 export { digitFromStrokes } from "./digit.js";
+export { locateFiles } from "./files.js";
 export { Neuron } from "./neuron.js";
 export { digitFromImage, rowFromImage } from "./picture.js";
 export type * from "./types.js";

@@ -10,10 +10,10 @@ import {
   unwrap,
 } from "./checks.js";
 import createModule, { type CoreLearner } from "./experiments.js";
-import { once } from "./once.js";
+import { moduleLoader } from "./module.js";
 import type { Weights } from "./types.js";
 
-const loadLab = once(createModule);
+const loadLab = moduleLoader(createModule, "experiments.wasm", () => new URL("./experiments.wasm", import.meta.url));
 const leaked = new FinalizationRegistry<CoreLearner>((core) => core.delete());
 
 const mostInputs = 2 ** 18;

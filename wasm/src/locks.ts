@@ -29,13 +29,13 @@ import type {
   Report,
   Viewing,
 } from "./locks-types.js";
-import { once } from "./once.js";
+import { moduleLoader } from "./module.js";
 import createModule, { type CoreMachine } from "./perception.js";
-import type { Picture } from "./types.js";
+import type { Bytes, Picture } from "./types.js";
 
 export type * from "./locks-types.js";
 
-const loadLocks = once(createModule);
+const loadLocks = moduleLoader(createModule, "perception.wasm", () => new URL("./perception.wasm", import.meta.url));
 const leaked = new FinalizationRegistry<CoreMachine>((core) => core.delete());
 
 const STARTS = {
@@ -115,7 +115,7 @@ export class PerceptionMachine {
   }
 
   /** The same bytes as a file from `atlas locks train`. */
-  save(): Uint8Array<ArrayBuffer> {
+  save(): Bytes {
     return unwrap(this.#live.save());
   }
 

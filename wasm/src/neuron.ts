@@ -18,6 +18,7 @@ import { flatRows, floatsOf } from "./rows.js";
 import { checkNames, type FlatTable, flatTable, isRecord } from "./table.js";
 import type {
   Answer,
+  Bytes,
   Chart,
   Column,
   Explanation,
@@ -204,7 +205,7 @@ export class Neuron {
   }
 
   /** The bytes of an `.atlas` file. */
-  save(options: SaveOptions = {}): Uint8Array<ArrayBuffer> {
+  save(options: SaveOptions = {}): Bytes {
     checkOptions(options, ["bits"]);
     const bits = checkOneOf("bits", options.bits ?? 32, [32, 16, 8]);
     const bytes = new Uint8Array(unwrap<number>(this.#live.savedSize(bits)));

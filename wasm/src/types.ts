@@ -234,3 +234,18 @@ export interface PretrainedOptions {
   /** Called as the file arrives. Both figures are bytes of the file itself. */
   onProgress?: (loaded: number, total: number) => void;
 }
+
+export type FileName =
+  | "atlas.wasm"
+  | "experiments.wasm"
+  | "perception.wasm"
+  | "digits.atlas"
+  | "pretrained.atlas"
+  | "photographs.atlas"
+  | "worker-main.js";
+
+/** A URL for each file that is not in its usual place. In Node, a path will do. */
+export type FilePlaces = { readonly [Name in FileName]?: string | URL };
+
+/** `Uint8Array<ArrayBuffer>`, in a form that TypeScript knows before 5.7 too. */
+export type Bytes = ReturnType<Uint8Array["slice"]>;

@@ -1,20 +1,11 @@
 // What runs inside a `NeuronWorker`: one neuron, and its calls in the order they were made.
 import { digitFromStrokes } from "./digit.js";
+import { locateFiles } from "./files.js";
+import { type Reply, type Request, sendableError } from "./messages.js";
 import { Neuron } from "./neuron.js";
-import { nodeThreads } from "./node-threads.js";
+import { nodeThreads } from "./node.js";
 import { digitFromImage, rowFromImage } from "./picture.js";
 import type { NeuronOptions } from "./types.js";
-
-export interface Request {
-  id: number;
-  method: string;
-  args: unknown[];
-}
-
-export type Reply =
-  | { id: number; result: unknown }
-  | { id: number; error: Error }
-  | { progress: [loaded: number, total: number] };
 
 interface Port {
   postMessage(reply: Reply): void;
@@ -27,6 +18,7 @@ const send = (reply: Reply) => port.postMessage(reply);
 let neuron: Neuron;
 
 const extras = {
+  locateFiles,
   async create(options: NeuronOptions) {
     neuron = await Neuron.create(options);
   },
@@ -73,7 +65,7 @@ async function answer({ id, method, args }: Request): Promise<void> {
     const owner = method in extras ? extras : neuron;
     send({ id, result: await Reflect.apply(Reflect.get(owner, method), owner, args) });
   } catch (error) {
-    send({ id, error: error instanceof Error ? error : new Error(String(error)) });
+    send({ id, error: sendableError(error) });
   }
 }
 

@@ -1,20 +1,16 @@
 import { checkOptions } from "./checks.js";
-import { isTensor } from "./rows.js";
+import { chosenPlaces } from "./files.js";
+import { type Reply, receivedError, sendable } from "./messages.js";
 import { startThread, type Thread } from "./thread.js";
 import type { NeuronOptions, PretrainedOptions } from "./types.js";
-import type { Calls, Reply } from "./worker-main.js";
+import type { Calls } from "./worker-main.js";
 
+export { locateFiles } from "./files.js";
 export type * from "./types.js";
 
 type Later<Call> = Call extends (...args: infer Args) => infer Result
   ? (...args: Args) => Promise<Awaited<Result>>
   : never;
-
-/** A library's tensor keeps its fields behind getters or a proxy, which a message cannot carry. */
-function sendable(value: unknown): unknown {
-  if (isTensor(value)) return { data: value.data, dims: value.dims, type: value.type };
-  return Array.isArray(value) && isTensor(value[0]) ? value.map(sendable) : value;
-}
 
 /**
  * A neuron in a worker of its own, so that learning never stalls the page. Its methods are those
@@ -89,12 +85,12 @@ export class NeuronWorker {
   }
 
   #remote<Name extends keyof Calls>(method: Name): Later<Calls[Name]> {
-    return ((...args: unknown[]) => this.#call(method, args.map(sendable))) as Later<Calls[Name]>;
+    return ((...args: unknown[]) => this.#call(method, args)) as Later<Calls[Name]>;
   }
 
   async #open(method: keyof Calls, args: unknown[]): Promise<this> {
     try {
-      await this.#call(method, args);
+      await Promise.all([this.#call("locateFiles", [chosenPlaces()]), this.#call(method, args)]);
       return this;
     } catch (error) {
       this.dispose();
@@ -106,7 +102,7 @@ export class NeuronWorker {
     return new Promise((resolve, reject) => {
       if (this.#failure) throw this.#failure;
       const id = this.#calls++;
-      this.#thread.send({ id, method, args });
+      this.#thread.send({ id, method, args: args.map((arg) => sendable(arg)) });
       this.#waiting.set(id, { resolve, reject });
       this.#thread.setBusy(true);
     });
@@ -116,7 +112,7 @@ export class NeuronWorker {
     const call = this.#waiting.get(reply.id);
     this.#waiting.delete(reply.id);
     this.#thread.setBusy(this.#waiting.size > 0);
-    if ("error" in reply) call?.reject(reply.error);
+    if ("error" in reply) call?.reject(receivedError(reply.error));
     else call?.resolve(reply.result);
   }
 

@@ -1,5 +1,7 @@
 #include "atlas/input/cell_text.hpp"
 
+#include <langinfo.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -23,7 +25,10 @@ double decimalIn(std::string_view text) {
   if (text.empty() || text[0] == '+' ||
       text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
     return NAN;
-  const std::string ended(text);
+  // strtod reads the locale's decimal mark, which the program around us may have set.
+  std::string ended(text);
+  if (const size_t point = ended.find('.'); point != std::string::npos)
+    ended.replace(point, 1, nl_langinfo(RADIXCHAR));
   char* end = nullptr;
   const double value = std::strtod(ended.c_str(), &end);
   return *end == 0 ? value : NAN;

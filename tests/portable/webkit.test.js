@@ -1,0 +1,107 @@
+// The page's main job in WebKitGTK. Playwright drives only its own patched WebKit, and Puppeteer
+// none, so this speaks WebDriver.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { expect as strictly } from "@playwright/test";
+import { preview } from "vite";
+import { DIGITS, SYMBOLS } from "../../e2e/drawings.ts";
+import { root } from "../api/files.js";
+
+const expect = strictly.configure({ timeout: 120_000 });
+
+const probe = createServer();
+await once(probe.listen(0, "127.0.0.1"), "listening");
+const { port } = probe.address();
+await once(probe.close(), "close");
+
+async function send(method, path, body) {
+  const request = { method, body: JSON.stringify(body) };
+  const { value } = await (await fetch(`http://127.0.0.1:${port}/${path}`, request)).json();
+  if (value?.error) throw new Error(`${path}: ${value.error}: ${value.message}`);
+  return value;
+}
+
+const site = await preview({ root: join(root, "web"), preview: { port: 0 } });
+const driver = spawn("WebKitWebDriver", [`--port=${port}`], { stdio: "ignore" });
+process.on("exit", () => driver.kill());
+await expect(() => send("GET", "status")).toPass({ timeout: 30_000 });
+const { sessionId, capabilities } = await send("POST", "session", { capabilities: {} });
+after(async () => {
+  await send("DELETE", `session/${sessionId}`);
+  driver.kill();
+  await site.close();
+});
+
+const command = (name, body = {}) => send("POST", `session/${sessionId}/${name}`, body);
+const inPage = (script, ...args) =>
+  command("execute/sync", { script: `return (${script})(...arguments)`, args });
+const texts = (id) =>
+  inPage(
+    (id) => Array.from(document.querySelectorAll(`[data-testid=${id}]`), (it) => it.textContent),
+    id,
+  );
+const shown = (id) => expect.poll(async () => (await texts(id)).join("\n"));
+
+async function boxOf(selector) {
+  const find = (selector) => {
+    const element = document.querySelector(`${selector}:not(:disabled)`);
+    element?.scrollIntoView({ block: "center", behavior: "instant" });
+    return element?.getBoundingClientRect().toJSON();
+  };
+  await expect.poll(() => inPage(find, selector)).toBeTruthy();
+  return inPage(find, selector);
+}
+
+function drag(points) {
+  const move = ([x, y]) => ({ type: "pointerMove", x: Math.round(x), y: Math.round(y) });
+  const [first, ...rest] = points.map(move);
+  const [down, up] = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
+  const mouse = { type: "pointer", id: "mouse", actions: [first, down, ...rest, up] };
+  return command("actions", { actions: [mouse] });
+}
+
+async function press(name) {
+  const { x, y, width, height } = await boxOf(`button[aria-label="${name}"]`);
+  await drag([[x + width / 2, y + height / 2]]);
+}
+
+async function draw(strokes) {
+  await press("Clear");
+  const { x, y, width } = await boxOf("[data-testid=pad]");
+  for (const stroke of strokes) {
+    await drag(stroke.map((at) => [x + (width * at[0]) / 100, y + (width * at[1]) / 100]));
+  }
+}
+
+test(`WebKitGTK ${capabilities.browserVersion} reads, rebuilds, forks and keeps a lesson`, async () => {
+  await command("window/rect", { width: 1280, height: 900 });
+  await command("url", { url: `${site.resolvedUrls.local[0]}?plan=1x6-2x6` });
+  await shown("scores").not.toBe("");
+  for (const digit of ["7", "3"]) {
+    await draw(DIGITS[digit]);
+    await shown("prediction").toBe(digit);
+  }
+
+  await shown("contender").toMatch(/^3chart/);
+  const [atMean] = await texts("unexplained");
+  await press("Next direction");
+  await shown("standing").toContain("With 1 direction");
+  assert.ok(Number((await texts("unexplained"))[0]) < Number(atMean));
+
+  await press("Play");
+  await shown("narration").toContain("Done");
+  await shown("page").toMatch(/^Page 1.*\nPage 2[^\n]*$/);
+  await shown("neuron-accuracy").toMatch(/^9\d\.\d%\n9\d\.\d%$/);
+
+  await draw(SYMBOLS.heart);
+  await press("It is 5");
+  await shown("prediction").toBe("5");
+  await command("refresh");
+  await shown("scores").not.toBe("");
+  await draw(SYMBOLS.heart);
+  await shown("prediction").toBe("5");
+});
