@@ -193,6 +193,10 @@ val explain(const Neuron& neuron, const val& image, const std::string& label) {
   return explained;
 }
 
+val nearest(const Neuron& neuron, const val& image, const val& examples, size_t count) {
+  return val::array(neuron.nearest(Images(image, 1).numbers(), imagesFor(neuron, examples), count));
+}
+
 val chart(const Neuron& neuron, size_t page, const std::string& label) {
   const Entry& entry = neuron.entry(page, label);
   if (entry.chart() == nullptr) fail(kNoCharts);
@@ -243,6 +247,10 @@ size_t inputSize(const Neuron& neuron) { return neuron.settings().inputSize; }
 std::string input(const Neuron& neuron) { return neuron.settings().input; }
 std::string preset(const Neuron& neuron) { return std::string(neuron.settings().presetName()); }
 bool follow(const Neuron& neuron) { return neuron.settings().follow; }
+std::string embedder(const Neuron& neuron) { return neuron.settings().embedder; }
+void checkEmbedder(const Neuron& neuron, const std::string& given) {
+  neuron.settings().checkEmbedder(given);
+}
 void merge(Neuron& neuron, const Neuron& other) { neuron.merge(other); }
 void forgetPage(Neuron& neuron, size_t page) { neuron.forgetPage(page); }
 void forgetLabel(Neuron& neuron, const std::string& label) { neuron.forgetLabel(label); }
@@ -303,6 +311,7 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("classify", guarded<classify>)
       .function("countCorrect", guarded<countCorrect>)
       .function("explain", guarded<explain>)
+      .function("nearest", guarded<nearest>)
       .function("chart", guarded<chart>)
       .function("morph", guarded<morphChart>)
       .function("describe", guarded<describe>)
@@ -318,6 +327,8 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("inputSize", &inputSize)
       .function("input", &input)
       .function("follow", &follow)
+      .function("embedder", &embedder)
+      .function("checkEmbedder", guarded<checkEmbedder>)
       .function("preset", &preset)
       .function("setExhaustive", &Neuron::setExhaustive)
       .function("pages", &Neuron::pages)

@@ -91,6 +91,7 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
              {"prototypes", settings.layer.prototypes},
              {"shared", settings.shared},
              {"follow", settings.follow},
+             {"embedder", settings.embedder},
              {"familiarShare", std::round(settings.familiarShare * 1e6) / 1e6},
              {"seed", settings.seed},
              {"budget", settings.budget},
@@ -106,6 +107,7 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
       {{"Preset", std::string(settings.presetName())},
        {"Input", to_string(settings.inputSize) + " " +
                      (settings.isTable() ? "columns of a table" : kindOfInput(settings)) +
+                     (settings.embedder.empty() ? "" : ", from " + settings.embedder) +
                      (settings.deskew ? ", deskewed" : "") +
                      (settings.columns.empty() ? "" : ", standardised") +
                      (settings.layer.none() ? ""

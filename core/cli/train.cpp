@@ -61,6 +61,9 @@ void addTrain(CLI::App& app) {
   command.add_flag("--follow", options->neuron.follow, "Answer by what labels mean now")
       ->group(kNewNeuronGroup)
       ->excludes(like);
+  command.add_option("--embedder", options->neuron.embedder, "Names the model that made the rows")
+      ->group(kNewNeuronGroup)
+      ->excludes(like);
   like->group(kNewNeuronGroup)->excludes(from, preset);
   for (CLI::Option* option : {
            command.add_option("--input", options->neuron.input,

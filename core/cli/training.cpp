@@ -91,6 +91,9 @@ class Training {
     if (options.neuron.preset && preset != *options.neuron.preset) {
       fail(options.from, ": its preset is ", preset, ", not ", *options.neuron.preset);
     }
+    if (const std::optional<std::string>& embedder = options.neuron.embedder) {
+      about(options.from, [&] { neuron_->settings().checkEmbedder(*embedder); });
+    }
     if (options.neuron.follow == true && !neuron_->settings().follow) {
       fail(options.from, ": it was made without --follow, which only a new neuron can be given");
     }

@@ -91,6 +91,8 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         How the terms of evidence are weighed.
     seed : int, optional
         Of the patch layer, and of the random code of "paper".
+    embedder : str, optional
+        Names the model that makes the rows. The file keeps it, for `load` and `merge` to check.
 
     Attributes
     ----------

@@ -59,6 +59,7 @@ class Model:
         deskew: bool | None = None,
         vote: str | None = None,
         seed: int | None = None,
+        embedder: str | None = None,
     ) -> None:
         self.input = input
         self.follow = follow
@@ -74,6 +75,7 @@ class Model:
         self.deskew = deskew
         self.vote = vote
         self.seed = seed
+        self.embedder = embedder
 
     def _started(self) -> Learner:
         """It has its columns, though it may have no class."""
@@ -211,16 +213,23 @@ class Model:
 
     @classmethod
     def load(
-        cls, path: str | os.PathLike[str], *, label_type: Callable[[str], Any] | None = None
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        label_type: Callable[[str], Any] | None = None,
+        embedder: str | None = None,
     ) -> Self:
         """Open an .atlas file from Python, the command or JavaScript.
 
         Labels that Python saved as numbers or flags come back as those, and others as text.
-        `label_type`, such as `int`, converts the texts instead.
+        `label_type`, such as `int`, converts the texts instead. With `embedder`, a file that was
+        not made with that same one is refused.
         """
         file = Path(path)
         file.open("rb").close()  # For Python's own kinds of OSError.
         neuron = _core.Neuron.load(file)
+        if embedder is not None:
+            neuron.check_embedder(checked("embedder", embedder))
         if label_type is not None:
             labels = Labels.converted(neuron.labels, label_type)
         else:

@@ -20,6 +20,7 @@ _TYPES: dict[str, type] = {
     "deskew": bool,
     "vote": str,
     "seed": int,
+    "embedder": str,
 }
 
 

@@ -14,6 +14,7 @@
 #include "atlas/math/threads.hpp"
 #include "atlas/neuron/input_choice.hpp"
 #include "atlas/neuron/options.hpp"
+#include "atlas/pictures/digit.hpp"
 #include "calls.hpp"
 #include "tables.hpp"
 
@@ -238,6 +239,7 @@ nb::dict optionsFor(const Neuron& neuron) {
   options["vote"] = settings.vote == VoteRule::calibrated ? "calibrated" : "hand-set";
   options["deskew"] = settings.deskew;
   options["shared"] = settings.shared;
+  options["embedder"] = settings.embedder;
   options["familiar_share"] = settings.familiarShare;
   return options;
 }
@@ -268,6 +270,15 @@ void unpickle(Neuron* place, const nb::bytes& file) {
   new (place) Neuron(released([&] { return Neuron::load(bytes); }));
 }
 
+nb::object drawDigit(const std::vector<std::vector<std::pair<double, double>>>& lines) {
+  std::vector<Stroke> strokes;
+  for (const auto& line : lines) {
+    Stroke& stroke = strokes.emplace_back();
+    for (const auto& [x, y] : line) stroke.push_back({x, y});
+  }
+  return arrayOf(released([&] { return digitFromStrokes(strokes); }));
+}
+
 void bindNeuron(nb::module_& module) {
   using nb::arg;
   nb::class_<Neuron>(module, "Neuron")
@@ -286,6 +297,8 @@ void bindNeuron(nb::module_& module) {
       .def("explain", explain)
       .def("describe", describe)
       .def("named", named)
+      .def("check_embedder",
+           [](const Neuron& n, std::string_view given) { n.settings().checkEmbedder(given); })
       .def("blank", [](const Neuron& n) { return released([&] { return n.blank(); }); })
       .def("merge", editing(&Neuron::merge))
       .def("forget_page", editing(&Neuron::forgetPage))
@@ -323,6 +336,7 @@ NB_MODULE(_core, module) {
   module.attr("VERSION") = ATLAS_VERSION;
   module.attr("NEW_PAGE") = Neuron::kNewPage;
   module.def("choose_input", chooseInput, nb::arg(), nb::arg().noconvert());
+  module.def("digit_from_strokes", drawDigit);
   module.def("set_threads", [](size_t count) { runReleased([count] { setThreads(count); }); });
 }
 

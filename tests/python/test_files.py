@@ -164,3 +164,11 @@ def test_errors_of_files(blobs, tmp_path):
     file.write_bytes(file.read_bytes()[:-9])
     with pytest.raises(ValueError, match=r"model\.atlas"):
         AtlasClassifier.load(file)
+
+
+def test_a_file_is_refused_for_another_embedder(embeddings, tmp_path):
+    path = tmp_path / "model.atlas"
+    AtlasClassifier(embedder="a").fit(*embeddings).save(path)
+    assert AtlasClassifier.load(path, embedder="a").embedder == "a"
+    with pytest.raises(ValueError, match='"a", not "b"'):
+        AtlasClassifier.load(path, embedder="b")

@@ -24,6 +24,7 @@ import type {
   InputKind,
   Label,
   LearnOptions,
+  LoadOptions,
   NeuronOptions,
   PageSummary,
   Preset,
@@ -38,6 +39,9 @@ import type {
 // The garbage collector cannot see the module's memory, so it is told about forgotten neurons.
 const leaked = new FinalizationRegistry<CoreNeuron>((core) => core.delete());
 
+const checkText = (name: string, value: unknown) =>
+  typeof value === "string" ? value : refuse(name, "text", value);
+
 function checkNeuronOptions(options: NeuronOptions): void {
   const most = Number.MAX_SAFE_INTEGER;
   const checks: Record<keyof NeuronOptions, (name: string, value: unknown) => unknown> = {
@@ -49,7 +53,8 @@ function checkNeuronOptions(options: NeuronOptions): void {
     vote: (name, value) => checkOneOf(name, value, ["calibrated", "hand-set"]),
     deskew: checkFlag,
     features: (name, value) => flatRows(name, value as Rows, options.inputSize ?? 0),
-    input: (name, value) => typeof value === "string" || refuse(name, "text", value),
+    input: checkText,
+    embedder: checkText,
     familiarShare: (name, value) => checkNumber(name, value as number),
     photographs: checkFlag,
     prototypes: (name, value) => checkWhole(name, value, 2),
@@ -102,11 +107,21 @@ export class Neuron {
   }
 
   /** From the bytes of an `.atlas` file. */
-  static async load(file: Uint8Array | ArrayBuffer): Promise<Neuron> {
+  static async load(file: Uint8Array | ArrayBuffer, options?: LoadOptions): Promise<Neuron> {
+    // `files.map(Neuron.load)` passes an index here.
+    if (typeof options === "object") checkOptions(options, ["embedder"]);
     const view = file instanceof ArrayBuffer ? new Uint8Array(file) : file;
     if (!ArrayBuffer.isView(view)) refuse("the file", "a Uint8Array or an ArrayBuffer", file);
     const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-    return new Neuron((await loadCore()).load(bytes));
+    const neuron = new Neuron((await loadCore()).load(bytes));
+    if (options?.embedder === undefined) return neuron;
+    try {
+      unwrap(neuron.#live.checkEmbedder(checkText("embedder", options.embedder)));
+      return neuron;
+    } catch (error) {
+      neuron.dispose();
+      throw error;
+    }
   }
 
   /** A neuron that reads written and typed digits by their edges. It ships with the package. */
@@ -182,6 +197,12 @@ export class Neuron {
 
   explain(image: Rows, label: Label): Explanation {
     return unwrap(this.#live.explain(this.#flat("image", image), labelText(label)));
+  }
+
+  /** The places of the `count` examples that the image most resembles, the nearest first. */
+  nearest(image: Rows, examples: Rows, count: number): number[] {
+    const [one, all] = [this.#flat("image", image), this.#flat("examples", examples)];
+    return unwrap(this.#live.nearest(one, all, checkWhole("count", count)));
   }
 
   chart(page: number, label: Label): Chart {
@@ -303,6 +324,11 @@ export class Neuron {
   /** Those of its table, with the ones that it leaves out. */
   get columns(): Column[] {
     return unwrap(this.#live.columns());
+  }
+
+  /** Empty if it was made without one. */
+  get embedder(): string {
+    return this.#live.embedder();
   }
 
   get follow(): boolean {

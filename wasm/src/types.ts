@@ -56,6 +56,8 @@ export interface NeuronOptions {
   familiarShare?: number;
   /** Answer by what labels mean now, for a stream that drifts. */
   follow?: boolean;
+  /** Names the model that makes the rows, and how its input is prepared. The file keeps it. */
+  embedder?: string;
   seed?: number;
   preset?: Preset;
   /** Landmarks per class and page. */
@@ -223,6 +225,11 @@ export interface PrototypeMap {
   columns: number;
   /** In reading order. Each is 6×6 pixels of red, green and blue, stretched from 0 to 1. */
   tiles: Float32Array[];
+}
+
+export interface LoadOptions {
+  /** Refuses a neuron that was not made with this same `embedder`. */
+  embedder?: string;
 }
 
 export interface SaveOptions {

@@ -18,6 +18,10 @@ void checkSameParts(const Settings& ours, Settings theirs) {
   }
   if (ours.follow != theirs.follow)
     fail("cannot merge a neuron that follows with one that does not");
+  if (ours.embedder != theirs.embedder) {
+    fail("cannot merge neurons for the embedders \"", ours.embedder, "\" and \"", theirs.embedder,
+         "\"");
+  }
   theirs.seed = ours.seed;
   theirs.labelType = ours.labelType;
   theirs.budget = ours.budget;

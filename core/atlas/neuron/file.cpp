@@ -12,7 +12,7 @@ namespace {
 
 constexpr auto kNeuronSections = std::to_array<std::string_view>(
     {"kind", "familiar share", "settings", "labels", "pages", "covariance", "vote", "novelty",
-     "forking", "encoder", "columns", "tuning", "follow", "label type"});
+     "forking", "encoder", "columns", "tuning", "follow", "label type", "embedder"});
 
 void writeSettings(const Settings& s, Writer& out) {
   for (const size_t size : {s.inputSize, s.landmarks, s.directions, s.hull}) out.u32(size);
@@ -80,6 +80,9 @@ void Neuron::State::write(Writer& out) const {
   if (!settings->labelType.empty()) {
     out.optionalSection("label type", [this](Writer& part) { part.text(settings->labelType); });
   }
+  if (!settings->embedder.empty()) {
+    out.optionalSection("embedder", [this](Writer& part) { part.text(settings->embedder); });
+  }
   out.section("labels", [this](Writer& part) { atlas.labels->write(part); });
   out.section("pages", [this](Writer& part) { atlas.writePages(part); });
   if (settings->shared) {
@@ -103,6 +106,7 @@ Neuron::State Neuron::State::read(Reader& in) {
   if (in.version() == 1) inferKind(settings);
   if (in.has("familiar share")) settings.familiarShare = in.section("familiar share").f32();
   if (in.has("label type")) settings.labelType = in.section("label type").text();
+  if (in.has("embedder")) settings.embedder = in.section("embedder").text();
   settings.follow = in.has("follow");
 
   State state(settings);

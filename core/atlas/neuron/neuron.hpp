@@ -72,6 +72,9 @@ class Neuron {
   /// How many of the rows `classify` gives their label.
   size_t countCorrect(ConstView inputs, std::span<const std::string> truths) const;
   Explanation explain(ConstRow input, const std::string& label) const;
+  /// Which `count` of the examples the input most resembles, the nearest first, as the neuron sees
+  /// them. They need not have been learned.
+  std::vector<size_t> nearest(ConstRow input, ConstView examples, size_t count) const;
   /// A chart's mean or directions as `explain` shows them: for drawings, as ink.
   Matrix decode(ConstView rows) const;
 

@@ -49,6 +49,7 @@ Settings settingsFrom(const Options& options) {
   take(settings.shared, options.shared);
   take(settings.follow, options.follow);
   take(settings.familiarShare, options.familiarShare);
+  take(settings.embedder, options.embedder);
   settings.check();
   return settings;
 }

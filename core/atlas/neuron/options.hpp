@@ -27,6 +27,7 @@ struct Options {
   std::optional<bool> shared{};
   std::optional<bool> follow{};
   std::optional<float> familiarShare{};
+  std::optional<std::string> embedder{};
   /// Some typical rows, if they are general features. Their columns may get standardised.
   std::optional<ColumnSurvey> features{};
   Origin origin{};
@@ -51,6 +52,7 @@ struct Options {
     visit("shared", shared);
     visit("follow", follow);
     visit("familiarShare", familiarShare);
+    visit("embedder", embedder);
   }
 };
 

@@ -157,7 +157,15 @@ uint64_t Settings::fixedFloats() const {
   return std::max(windowFloats() + encoder->mostFloats() + covariance, encoder->mostHeldFloats());
 }
 
+void Settings::checkEmbedder(std::string_view given) const {
+  if (given == embedder) return;
+  if (embedder.empty()) fail("the neuron names no embedder, so it may not suit \"", given, "\"");
+  fail("the neuron was taught with the embedder \"", embedder, "\", not \"", given, "\"");
+}
+
 void Settings::check() const {
+  if (embedder.size() > kMostLabelBytes)
+    fail("embedder is longer than ", kMostLabelBytes, " bytes");
   checkRange("inputSize", inputSize, isTable() ? 0 : 1, kMostInputs);
   checkRange("landmarks", landmarks, 1, kMostLandmarks);
   checkRange("directions", directions, 0, kMostDirections);

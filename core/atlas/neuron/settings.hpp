@@ -45,6 +45,9 @@ struct Settings {
   /// Labels are texts. This names the type that they stand for, as NumPy does ("int64", "bool"),
   /// so that a binding can give them back in it. Empty for text. The neuron never looks at it.
   std::string labelType{};
+  /// Names the model that makes the rows, and how its input is prepared. Another model's rows may
+  /// have the same length, and would get answers that are wrong without a sign.
+  std::string embedder{};
 
   /// The article's neuron.
   static Settings paper(size_t inputSize);
@@ -85,6 +88,8 @@ struct Settings {
 
   /// Throws if a size is out of range or two parts do not go together.
   void check() const;
+  /// Throws unless the neuron was made for this embedder.
+  void checkEmbedder(std::string_view given) const;
   bool operator==(const Settings&) const = default;
 };
 
