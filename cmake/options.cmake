@@ -4,6 +4,12 @@ if(EMSCRIPTEN)
   add_compile_options(-fwasm-exceptions -Wno-version-check)
   # Eigen overflows the default stack of 64 KB without a message.
   add_link_options(-fwasm-exceptions -Wno-version-check -sSTACK_SIZE=1MB -sALLOW_MEMORY_GROWTH)
+  # conda-forge's Emscripten compiles a system library when it is first linked. These options choose
+  # two that it has ready, which saves a minute. That libc differs only in keeping its asserts.
+  add_link_options(-sSUPPORT_LONGJMP=0)
+  if(EXISTS ${EMSCRIPTEN_SYSROOT}/lib/wasm32-emscripten/libc-debug.a)
+    add_link_options(-nolibc -lnoexit -lc-debug -lmalloc)
+  endif()
   if(ATLAS_SIMD)
     # Eigen has no WebAssembly path, but Emscripten translates its SSE one.
     add_compile_options(-msimd128 -msse4.2)

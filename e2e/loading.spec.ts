@@ -43,7 +43,6 @@ test("progress moves with a slow download @mouse", async ({ page, context }) => 
   });
 });
 
-
 test("each failed download gives its message, and trying again works", async ({
   page,
   context,

@@ -112,15 +112,15 @@ test("one face is learned live, and unseen ones are parsed @mouse", async ({ pag
   await expect(training.getByTestId("steps")).toHaveText(trained);
 });
 
-  test("a failed download says so, and trying again works @mouse", async ({
-    page,
-    context,
-    hand,
-  }) => {
-    await context.route("**/*.wasm", (route) => route.fulfill({ status: 503 }));
-    await page.goto("./locks/");
-    await expect(page.getByRole("alert")).toContainText("Its code could not be downloaded");
-    await context.unrouteAll();
-    await hand.press("Try again");
-    await expect(page.getByTestId("lock-outcome")).toContainText("Locked after");
-  });
+test("a failed download says so, and trying again works @mouse", async ({
+  page,
+  context,
+  hand,
+}) => {
+  await context.route("**/*.wasm", (route) => route.fulfill({ status: 503 }));
+  await page.goto("./locks/");
+  await expect(page.getByRole("alert")).toContainText("Its code could not be downloaded");
+  await context.unrouteAll();
+  await hand.press("Try again");
+  await expect(page.getByTestId("lock-outcome")).toContainText("Locked after");
+});

@@ -1,3 +1,5 @@
+add_custom_target(modules)
+
 # atlas_add_module(NAME SOURCE LIBRARY): NAME.js, NAME.wasm and NAME.d.ts, for any environment.
 function(atlas_add_module name source library)
   add_executable(${name}_module ${source})
@@ -9,6 +11,7 @@ function(atlas_add_module name source library)
     -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm
     # No eval, so that the module runs under a strict content security policy.
     -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT)
+  add_dependencies(modules ${name}_module)
   set_target_properties(${name}_module PROPERTIES OUTPUT_NAME ${name}
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()

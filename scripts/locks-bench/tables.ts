@@ -1,6 +1,6 @@
 // The tables of docs/locks.md.
 import type { Report, Scores } from "atlas-neuron/locks";
-import { deviation, mean } from "../reproduction/statistics.ts";
+import { mean } from "../reproduction/statistics.ts";
 import type { FaceSet, Lab } from "./lab.ts";
 
 const SEEDS = [0, 1, 2];
@@ -66,7 +66,7 @@ function innerLoop(lab: Lab) {
   ];
 }
 
-function agreement(lab: Lab, set: FaceSet) {
+function agreement(lab: Lab) {
   const ordeals = { Clean: "", "Noise 0.1": "--noise 0.1", "Covered 0.3": "--cover 0.3" };
   const machines = {
     "No agreement, 800 steps": "--rounds 0 --steps 800",
@@ -79,12 +79,12 @@ function agreement(lab: Lab, set: FaceSet) {
     ["", ...Object.keys(ordeals)],
     ...Object.entries(machines).map(([title, training]) => [
       title,
-      ...Object.values(ordeals).map((viewing) => {
-        const means = reports(lab, set, `--spoil ${training}`, viewing).map((run) =>
-          mean(run.miou),
-        );
-        return `${percent(mean(means))} ± ${percent(deviation(means))}`;
-      }),
+      ...Object.values(ordeals).map((viewing) =>
+        (["real", "generated"] as const)
+          .map((set) => reports(lab, set, `--spoil ${training}`, viewing))
+          .map((runs) => percent(mean(runs.map((run) => mean(run.miou)))))
+          .join(" · "),
+      ),
     ]),
   ];
 }
@@ -114,6 +114,5 @@ export const tablesOf = (lab: Lab) => ({
   generated: withControls(lab, "generated"),
   "inner-loop": innerLoop(lab),
   variants: variants(lab),
-  "agreement-real": agreement(lab, "real"),
-  "agreement-generated": agreement(lab, "generated"),
+  agreement: agreement(lab),
 });

@@ -24,3 +24,15 @@ export function withMarkedTables(page: string, tables: Map<string, string>): str
     return `<!-- table: ${name} -->\n${table}\n<!-- end -->`;
   });
 }
+
+/** The cells of a marked table, without their bold type. */
+export function cellsOf(page: string, name: string): string[][] {
+  const [table = ""] = page.match(new RegExp(`<!-- table: ${name} -->.*?<!-- end -->`, "s")) ?? [];
+  const lines = table.replaceAll("**", "").match(/^\|.*\w.*\|$/gm) ?? [];
+  return lines.map((line) =>
+    line
+      .split("|")
+      .slice(1, -1)
+      .map((cell) => cell.trim()),
+  );
+}

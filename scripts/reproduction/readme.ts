@@ -1,40 +1,64 @@
-// The README's table: a few figures of docs/results.md.
+// The README's table: a few figures from the generated tables of the docs.
+import { readFileSync } from "node:fs";
 import published from "../../results/published.json" with { type: "json" };
 import { bestPublished, millions, percent, titleOf } from "./cells.ts";
 import { show } from "./docs.ts";
 import { accuracyOf } from "./figures.ts";
-import { paddedTable, withMarkedTables } from "./markdown.ts";
+import { cellsOf, paddedTable, withMarkedTables } from "./markdown.ts";
 import { type Options, row } from "./rows.ts";
 import type { Run, Store } from "./store.ts";
 import { allRows } from "./tables.ts";
 
-/** The accuracy of plus, and its number of seeds. */
-function ours(store: Store, benchmark: string, options?: Options, note = ""): string[] {
+/** The accuracy of plus. */
+function ours(store: Store, benchmark: string, options?: Options, note = ""): string {
   const of = row(benchmark, "atlas-plus", options);
   const seeds = allRows.find((job) => job.row.id === of.id)?.seeds;
   if (!seeds) throw new Error(`the README shows ${of.id}, which is in no table of the docs`);
   const text = (runs: Run[]) => `${percent(accuracyOf(runs).mean)}%${note}`;
-  return [show({ rows: [of], show: text }, seeds, store), `${seeds}`];
+  return show({ rows: [of], show: text }, seeds, store);
+}
+
+/** A line of a page's table of accuracies: the neuron's figure, then the best of its peers'. */
+function againstPeers(page: string, line: string, neuron: string, firstPeer: string): string[] {
+  const text = readFileSync(new URL(`../../docs/${page}`, import.meta.url), "utf8");
+  const [header = [], ...body] = cellsOf(text, "accuracy");
+  const cells = body.find(([title]) => title === line);
+  if (!cells) throw new Error(`the README shows '${line}', which docs/${page} lacks`);
+  const peers = cells.slice(header.indexOf(firstPeer)).map(Number);
+  const best = header.indexOf(firstPeer) + peers.indexOf(Math.max(...peers));
+  return [`${cells[header.indexOf(neuron)]}%`, `${cells[best]}%`, `${header[best]}`];
 }
 
 function headline(store: Store): string[][] {
-  const stream = (benchmark: string, note = "") => [
-    titleOf(benchmark) + note,
+  const stream = (benchmark: string, note: string) => [
+    `[${titleOf(benchmark)}](docs/results.md), ${note}`,
+    ours(store, benchmark),
     `${bestPublished(benchmark)}%`,
-    ...ours(store, benchmark),
+    "The article's best",
   ];
   // The article's smallest model that stores no less than ours.
   const { floats } = published["split-cifar10/lda-directions-1024"];
   return [
-    ["Stream", "The article's best", "Our `plus` neuron", "Seeds"],
-    ...["permuted-mnist", "rotated-mnist", "permuted-kmnist"].map((benchmark) =>
-      stream(benchmark, ", 20 worlds"),
-    ),
-    stream("split-fashion"),
+    ["Accuracy on", "Neuron", "Best peer", "Which"],
     [
-      `Split CIFAR-10, in ${millions(floats)} floats`,
+      "[Embeddings](docs/embeddings.md), four sets at four sizes",
+      ...againstPeers("embeddings.md", "Mean", "Neuron", "Class means"),
+    ],
+    [
+      "[Tables](docs/tables.md), seventeen",
+      ...againstPeers("tables.md", "Mean", "Neuron", "Forest"),
+    ],
+    [
+      "[Drifting streams](docs/follow.md), eight",
+      ...againstPeers("follow.md", "Mean of the 8 generators", "`follow`", "Last label"),
+    ],
+    stream("permuted-mnist", "20 worlds in turn"),
+    stream("split-fashion", "two classes at a time"),
+    [
+      `[Split CIFAR-10](docs/results.md#photographs), in ${millions(floats)} floats`,
+      ours(store, "split-cifar10", { "test-set": true }, " (test)"),
       `${bestPublished("split-cifar10", floats)}% (validation)`,
-      ...ours(store, "split-cifar10", { "test-set": true }, " (test)"),
+      "The article's best",
     ],
   ];
 }

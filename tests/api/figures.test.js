@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { runnerImport } from "vite";
+import { cellsOf } from "../../scripts/reproduction/markdown.ts";
 import { withHeadline } from "../../scripts/reproduction/readme.ts";
 import { Store } from "../../scripts/reproduction/store.ts";
 import { allRows, tables } from "../../scripts/reproduction/tables.ts";
@@ -30,22 +31,10 @@ function textOf(node) {
 }
 const accuracyOnPage = (figures) => textOf(Accuracy({ figures })).replace("±", "± ");
 
-/** The cells of a generated table, as text. The first line is the header. */
-function cellsIn(page, name) {
-  const [, table] = page.match(new RegExp(`<!-- table: ${name} -->(.*?)<!-- end -->`, "s"));
-  const lines = table.split("\n").filter((line) => /^\|.*\w/.test(line));
-  return lines.map((line) =>
-    line
-      .split("|")
-      .slice(1, -1)
-      .map((cell) => cell.trim()),
-  );
-}
-
 /** Each figure of the docs, with the text that stands there. */
 const docs = read("docs/results.md");
 const inDocs = tables.flatMap(({ name, seeds, lines }) => {
-  const texts = cellsIn(docs, name);
+  const texts = cellsOf(docs, name);
   return lines.flatMap((line, i) =>
     line.flatMap((cell, j) => {
       if (!cell.quantity) return [];
@@ -121,6 +110,6 @@ test("seeds beyond a table's change the page no more than the docs", (t) => {
 test("the README's table is fresh, and its CIFAR figure is the test set's", () => {
   const readme = read("README.md");
   assert.equal(readme, withHeadline(readme, store), "run scripts/reproduce docs");
-  const [, , cifar] = cellsIn(readme, "headline").find(([title]) => title.includes("CIFAR-10"));
-  assert.equal(cifar, `${cellsIn(docs, "photographs-test")[1][2]}% (test)`);
+  const [, cifar] = cellsOf(readme, "headline").find(([title]) => title.includes("CIFAR-10"));
+  assert.equal(cifar, `${cellsOf(docs, "photographs-test")[1][2]}% (test)`);
 });

@@ -44,7 +44,10 @@ test("a worker takes its files from the same places, whatever type a host gives 
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const host = `http://127.0.0.1:${server.address().port}`;
-  locateFiles({ "atlas.wasm": `${host}/atlas.wasm`, "digits.atlas": new URL("digits.atlas", host) });
+  locateFiles({
+    "atlas.wasm": `${host}/atlas.wasm`,
+    "digits.atlas": new URL("digits.atlas", host),
+  });
   const neuron = await NeuronWorker.forDigits();
   assert.equal((await neuron.state()).labels.length, 10);
   assert.deepEqual(asked.sort(), ["/atlas.wasm", "/digits.atlas"]);

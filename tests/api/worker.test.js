@@ -26,6 +26,7 @@ test("a worker's neuron is the same as one in this thread", async () => {
     ["classify", images],
     ["accuracy", images, labels],
     ["explain", images.slice(0, 8), "1"],
+    ["nearest", images.slice(0, 8), images, 3],
     ["chart", 0, "1"],
     ["morph", 0, "1", Float32Array.of(1)],
     ["renameLabel", "1", "one"],
@@ -54,6 +55,14 @@ test("a worker reads digits, reports its download and merges", async () => {
   const { pages } = await neuron.state();
   const [, after] = await Promise.all([neuron.merge(await neuron.save()), neuron.state()]);
   assert.equal(after.pages, 2 * pages);
+  neuron.dispose();
+});
+
+test("a worker tells its embedder, and refuses a file made with another", async () => {
+  const file = (await Neuron.create({ inputSize: 8, embedder: "small", follow: true })).save();
+  await assert.rejects(NeuronWorker.load(file, { embedder: "large" }), /small/);
+  const neuron = await NeuronWorker.load(file, { embedder: "small" });
+  assert.partialDeepStrictEqual(await neuron.state(), { embedder: "small", follow: true });
   neuron.dispose();
 });
 
@@ -96,7 +105,8 @@ test("a worker is sent the part of a buffer that a view shows, and no more", asy
   ];
   const here = await Neuron.create({ inputSize: 8, features });
   const there = await NeuronWorker.create({ inputSize: 8, features });
-  for (const lesson of lessons) assert.deepEqual(await there.learn(...lesson), here.learn(...lesson));
+  for (const lesson of lessons)
+    assert.deepEqual(await there.learn(...lesson), here.learn(...lesson));
   assert.deepEqual(await there.save(), here.save());
 
   const file = here.save();

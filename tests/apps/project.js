@@ -8,13 +8,20 @@ import { folderOf, root } from "../api/files.js";
 export function runIn(folder, program, ...args) {
   // Node's test runner would take a child's tests for its own.
   const env = { ...process.env, NODE_TEST_CONTEXT: undefined, NEXT_TELEMETRY_DISABLED: "1" };
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd: folder, env, encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd: folder,
+    env,
+    encoding: "utf8",
+  });
   assert.equal(status, 0, `${program} ${args.join(" ")}\n${stdout}${stderr}`);
   return stdout;
 }
 
 const packs = folderOf();
-const tarball = join(packs, runIn(packs, "npm", "pack", "--silent", "--ignore-scripts", root).trim());
+const tarball = join(
+  packs,
+  runIn(packs, "npm", "pack", "--silent", "--ignore-scripts", root).trim(),
+);
 
 /** A folder with these files, the package and these others. */
 export function projectOf(files, ...packages) {

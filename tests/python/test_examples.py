@@ -54,11 +54,10 @@ def test_a_page_answers_with_a_model_from_python(root, tmp_path):
     assert answers.split() == ["setosa", "virginica"]
 
 
-def test_the_code_in_the_manual(root, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_code_in_the_manual(page, root, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    page = (root / "docs/python.md").read_text(encoding="utf-8")
-    names = {}
-    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(code, names)
-    assert names["accuracy"].get() > 0.85
-    assert (tmp_path / "wines.atlas").exists()
+    text = (root / page).read_text(encoding="utf-8")
+    code = "".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL))
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines() == re.findall("# → (.*)", code) != []

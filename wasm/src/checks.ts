@@ -32,6 +32,10 @@ export function checkBytes(name: string, value: unknown): Uint8Array {
   return fits ? (value as Uint8Array) : refuse(name, "a Uint8Array or Uint8ClampedArray", value);
 }
 
+// By its tag too: under Jest, even Node's own buffers have another constructor.
+export const isBuffer = (value: unknown): value is ArrayBuffer =>
+  Object.prototype.toString.call(value) === "[object ArrayBuffer]";
+
 export function checkWhole(name: string, value: unknown, least = 0, most = 2 ** 32 - 1): number {
   const fits =
     typeof value === "number" && Number.isInteger(value) && value >= least && value <= most;

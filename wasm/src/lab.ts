@@ -13,7 +13,11 @@ import createModule, { type CoreLearner } from "./experiments.js";
 import { moduleLoader } from "./module.js";
 import type { Weights } from "./types.js";
 
-const loadLab = moduleLoader(createModule, "experiments.wasm", () => new URL("./experiments.wasm", import.meta.url));
+const loadLab = moduleLoader(
+  createModule,
+  "experiments.wasm",
+  () => new URL("./experiments.wasm", import.meta.url),
+);
 const leaked = new FinalizationRegistry<CoreLearner>((core) => core.delete());
 
 const mostInputs = 2 ** 18;

@@ -6,6 +6,7 @@ import {
   checkOptions,
   checkSeed,
   checkWhole,
+  isBuffer,
   unwrap,
 } from "./checks.js";
 import {
@@ -35,7 +36,11 @@ import type { Bytes, Picture } from "./types.js";
 
 export type * from "./locks-types.js";
 
-const loadLocks = moduleLoader(createModule, "perception.wasm", () => new URL("./perception.wasm", import.meta.url));
+const loadLocks = moduleLoader(
+  createModule,
+  "perception.wasm",
+  () => new URL("./perception.wasm", import.meta.url),
+);
 const leaked = new FinalizationRegistry<CoreMachine>((core) => core.delete());
 
 const STARTS = {
@@ -83,7 +88,7 @@ export class PerceptionMachine {
   }
 
   static async load(bytes: Uint8Array | ArrayBuffer): Promise<PerceptionMachine> {
-    const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : checkBytes("bytes", bytes);
+    const file = isBuffer(bytes) ? new Uint8Array(bytes) : checkBytes("bytes", bytes);
     return new PerceptionMachine(unwrap((await loadLocks()).load(file)));
   }
 

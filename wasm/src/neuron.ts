@@ -7,6 +7,7 @@ import {
   checkOneOf,
   checkOptions,
   checkWhole,
+  isBuffer,
   labelText,
   labelTexts,
   refuse,
@@ -111,7 +112,7 @@ export class Neuron {
   static async load(file: Uint8Array | ArrayBuffer, options?: LoadOptions): Promise<Neuron> {
     // `files.map(Neuron.load)` passes an index here.
     if (typeof options === "object") checkOptions(options, ["embedder"]);
-    const view = file instanceof ArrayBuffer ? new Uint8Array(file) : file;
+    const view = isBuffer(file) ? new Uint8Array(file) : file;
     if (!ArrayBuffer.isView(view)) refuse("the file", "a Uint8Array or an ArrayBuffer", file);
     const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
     const neuron = new Neuron((await loadCore()).load(bytes));

@@ -5,7 +5,7 @@ import { type Reply, type Request, sendableError } from "./messages.js";
 import { Neuron } from "./neuron.js";
 import { nodeThreads } from "./node.js";
 import { digitFromImage, rowFromImage } from "./picture.js";
-import type { NeuronOptions } from "./types.js";
+import type { LoadOptions, NeuronOptions } from "./types.js";
 
 interface Port {
   postMessage(reply: Reply): void;
@@ -17,13 +17,27 @@ const send = (reply: Reply) => port.postMessage(reply);
 
 let neuron: Neuron;
 
+const STATE = [
+  "inputSize",
+  "input",
+  "preset",
+  "embedder",
+  "follow",
+  "labels",
+  "pages",
+  "floats",
+  "waiting",
+  "weights",
+  "familiarShare",
+] as const;
+
 const extras = {
   locateFiles,
   async create(options: NeuronOptions) {
     neuron = await Neuron.create(options);
   },
-  async load(file: Uint8Array | ArrayBuffer) {
-    neuron = await Neuron.load(file);
+  async load(file: Uint8Array | ArrayBuffer, options?: LoadOptions) {
+    neuron = await Neuron.load(file, options);
   },
   async forDigits() {
     neuron = await Neuron.forDigits({ onProgress: (...progress) => send({ progress }) });
@@ -49,9 +63,10 @@ const extras = {
     neuron.familiarShare = share;
   },
   state() {
-    const { inputSize, input, preset, labels, pages, floats, waiting, weights, familiarShare } =
-      neuron;
-    return { inputSize, input, preset, labels, pages, floats, waiting, weights, familiarShare };
+    return Object.fromEntries(STATE.map((name) => [name, neuron[name]])) as Pick<
+      Neuron,
+      (typeof STATE)[number]
+    >;
   },
   digitFromStrokes,
   digitFromImage,

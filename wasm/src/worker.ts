@@ -2,7 +2,7 @@ import { checkOptions } from "./checks.js";
 import { chosenPlaces } from "./files.js";
 import { type Reply, receivedError, sendable } from "./messages.js";
 import { startThread, type Thread } from "./thread.js";
-import type { NeuronOptions, PretrainedOptions } from "./types.js";
+import type { LoadOptions, NeuronOptions, PretrainedOptions } from "./types.js";
 import type { Calls } from "./worker-main.js";
 
 export { locateFiles } from "./files.js";
@@ -36,8 +36,8 @@ export class NeuronWorker {
     return new NeuronWorker().#open("create", [options]);
   }
 
-  static async load(file: Uint8Array | ArrayBuffer): Promise<NeuronWorker> {
-    return new NeuronWorker().#open("load", [file]);
+  static async load(file: Uint8Array | ArrayBuffer, options?: LoadOptions): Promise<NeuronWorker> {
+    return new NeuronWorker().#open("load", [file, options]);
   }
 
   static async forDigits(options: PretrainedOptions = {}): Promise<NeuronWorker> {
@@ -60,12 +60,14 @@ export class NeuronWorker {
   readonly classify = this.#remote("classify");
   readonly accuracy = this.#remote("accuracy");
   readonly explain = this.#remote("explain");
+  readonly nearest = this.#remote("nearest");
   readonly chart = this.#remote("chart");
   readonly morph = this.#remote("morph");
   readonly prototypes = this.#remote("prototypes");
   readonly describe = this.#remote("describe");
   readonly columns = this.#remote("columns");
-  readonly save = this.#remote("save");
+  // Inferred, its type would be written in a form that needs TypeScript 5.7.
+  readonly save: Later<Calls["save"]> = this.#remote("save");
   /** Takes the bytes that another neuron has saved. */
   readonly merge = this.#remote("merge");
   readonly forgetPage = this.#remote("forgetPage");
