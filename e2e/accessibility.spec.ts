@@ -20,8 +20,8 @@ test("with every figure alive, axe finds no violation and nothing is too wide", 
   await expect(page.getByTestId("flower")).toBeVisible();
   await boxOf(figure(page, "Lead over a rival"));
   await expect(page.getByTestId("lead")).toHaveCount(6);
-  await boxOf(figure(page, "Teach it photographs"));
-  await expect(page.getByLabel("A thing to recognise")).toBeVisible();
+  await boxOf(figure(page, "The map of prototypes"));
+  await expect(page.getByRole("img", { name: /small patches/ })).toBeVisible();
   await settled(page);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport?.width);
 

@@ -1,22 +1,11 @@
 // The site without its server, and across a deploy.
 import { expect, type Page } from "@playwright/test";
 import { DIGITS, SYMBOLS } from "./drawings.ts";
-import { figure, test as onSite, open } from "./fixtures.ts";
+import { figure, open } from "./fixtures.ts";
 import { boxOf, Hand } from "./hand.ts";
-import { Host } from "./host.ts";
+import { test } from "./hosted.ts";
 import { lessons, teach } from "./lessons.ts";
 import { command, controls, imagesShown } from "./racing.ts";
-
-const test = onSite.extend<{ host: Host }>({
-  host: async ({ browserName: _ }, use) => {
-    const host = new Host();
-    await host.start();
-    await use(host);
-    host.stop();
-  },
-  baseURL: ({ host }, use) => use(host.url),
-  serviceWorkers: "allow",
-});
 
 async function firstVisit(page: Page) {
   await open(page);
@@ -47,8 +36,8 @@ test("opens whole from a server that fails or hangs @mouse", async ({ page, host
     // The first visit never scrolled to these.
     await boxOf(page.getByTestId("digit-accuracy"));
     await expect(page.getByTestId("now")).toContainText("%");
-    await boxOf(figure(page, "Teach it photographs"));
-    await expect(page.getByLabel("A thing to recognise")).toBeVisible();
+    await boxOf(figure(page, "The map of prototypes"));
+    await expect(page.getByRole("img", { name: /small patches/ })).toBeVisible();
   }
 });
 

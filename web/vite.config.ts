@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type UserConfig } from "vite";
+import { shardFolder, TEST_SHARD } from "./src/data/shard-layout.ts";
+import { RESULTS_FILE } from "./src/results/summary.ts";
 import { resultsSummary } from "./tooling/results.ts";
 import { serviceWorker } from "./tooling/service-worker.ts";
 import { shards } from "./tooling/shards.ts";
@@ -19,7 +21,16 @@ const neuronPage = (): UserConfig => ({
   ...common,
   // The page names the download's size before the worker that fetches it has started.
   define: { PRETRAINED_BYTES: statSync(pretrained).size },
-  plugins: [shards(), resultsSummary(), serviceWorker()],
+  plugins: [
+    shards(),
+    resultsSummary(),
+    serviceWorker({
+      // The other shards are kept when they are first used.
+      publicFiles: ["icon.svg", RESULTS_FILE, shardFolder("mnist") + TEST_SHARD],
+      // The package names its neuron for pixels, so it is bundled. The page never asks for it.
+      except: /^assets\/pretrained-/,
+    }),
+  ],
 });
 
 /** Built after the first and apart from it, so that neither loads code for the other. */
@@ -33,4 +44,15 @@ const locksPage: UserConfig = {
   },
 };
 
-export default defineConfig(({ mode }) => (mode === "locks" ? locksPage : neuronPage()));
+/** A site within the site, with a service worker of its own: the first page downloads none of it. */
+const teachPage = (): UserConfig => ({
+  ...common,
+  build: { outDir: "../dist/teach", emptyOutDir: true },
+  // It uses none of the package's neurons, and keeps the model's runtime when a model needs it.
+  plugins: [serviceWorker({ except: /^assets\/ort-.*\.wasm$|\.atlas$/ })],
+});
+
+export default defineConfig(({ mode }) => {
+  if (mode === "teach") return teachPage();
+  return mode === "locks" ? locksPage : neuronPage();
+});

@@ -13,6 +13,7 @@ export interface Digit {
 
 export interface PenDigit extends Digit {
   writer: number;
+  strokes: Stroke[];
 }
 
 export function readMnist(part: "train" | "t10k"): Digit[] {
@@ -29,6 +30,7 @@ export function readPens(path: string): Promise<PenDigit[]> {
     readStrokes(path).map(async ({ label, writer, strokes }) => ({
       label: Number(label),
       writer,
+      strokes,
       image: await digitFromStrokes(strokes),
     })),
   );

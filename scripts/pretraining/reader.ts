@@ -14,7 +14,7 @@ async function check(base: Neuron, pens: PenDigit[]): Promise<void> {
   for (let fold = 0; fold < folds; fold++) {
     const seen = pens.filter(({ writer }) => writer % folds !== fold);
     const [images, labels] = batch(pens.filter(({ writer }) => writer % folds === fold));
-    const neuron = await Neuron.load(fileWith(seen, base));
+    const neuron = await Neuron.load(await fileWith(seen, base));
     for (const [i, answer] of neuron.predict(images).entries()) {
       right.push(answer.label === String(labels[i]));
       familiar.push(answer.familiar);
@@ -33,4 +33,4 @@ const pens = await readPens(path);
 const base = await withoutPens();
 await (options.includes("--check")
   ? check(base, pens)
-  : ship("digits.atlas", fileWith(pens, base)));
+  : ship("digits.atlas", await fileWith(pens, base)));

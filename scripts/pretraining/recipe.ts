@@ -1,5 +1,6 @@
 // What the digit reader learns, and in which order.
 import { Neuron } from "atlas-neuron";
+import { brushed } from "./brush.ts";
 import { batch, inputSize, type PenDigit, readMnist } from "./digits.ts";
 import { otherHands } from "./hands.ts";
 import { typedDigits } from "./typed.ts";
@@ -12,8 +13,9 @@ export async function withoutPens(): Promise<Neuron> {
 }
 
 /** The pens come last, since the limit of familiarity follows the latest examples. */
-export function fileWith(pens: PenDigit[], base: Neuron): Uint8Array {
+export async function fileWith(pens: PenDigit[], base: Neuron): Promise<Uint8Array> {
   const neuron = base.clone();
+  neuron.learn(...batch(await brushed(pens)), { page: 0 });
   neuron.learn(...batch(pens), { page: "new" });
   // An empty page stays open for lessons: among thousands of examples, one more would be lost.
   neuron.learn(new Float32Array(inputSize), ["blank"], { page: "new" });

@@ -34,7 +34,7 @@ export function extent(strokes: Stroke[], axis: 0 | 1): [number, number] {
   return [Math.min(...values), Math.max(...values) - Math.min(...values)];
 }
 
-function draw(strokes: Stroke[], pick: Chance, sheet: Sheet): Sharp {
+export function draw(strokes: Stroke[], pick: Chance, sheet: Sheet): Sharp {
   const { width, height, size, pen, ink, ground = "none", under = "" } = sheet;
   const [[left, wide], [top, tall]] = [extent(strokes, 0), extent(strokes, 1)];
   const zoom = (size - pen) / Math.max(wide, tall);

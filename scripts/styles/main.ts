@@ -38,7 +38,7 @@ if (missing.length > 0) throw new Error(`these fonts are not installed: ${missin
 mkdirSync(folder, { recursive: true });
 if (!existsSync(model)) {
   const taught = (await readPens(pens)).filter(({ writer }) => writer < first);
-  writeFileSync(model, fileWith(taught, await withoutPens()));
+  writeFileSync(model, await fileWith(taught, await withoutPens()));
 }
 
 const written = readStrokes(pens).filter(({ writer }) => writer >= first && writer <= last);

@@ -3,7 +3,6 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { Article } from "./article/Article";
 import { keepForOffline } from "./offline/register";
-import { Album } from "./photos/album";
 import { Race } from "./race/race";
 import { Drawing } from "./reading/drawing";
 import { Reader } from "./reading/reader";
@@ -11,13 +10,12 @@ import { acceptFiles } from "./teaching/files";
 import { warnBeforeLeaving } from "./ui/leaving";
 
 const reader = new Reader(new Drawing());
-const album = new Album();
 acceptFiles(reader);
-warnBeforeLeaving(() => !!reader.contents.value?.unsaved || album.photos.value.length > 0);
+warnBeforeLeaving(() => !!reader.contents.value?.unsaved);
 
 // Not before, or it would compete with the first download.
 effect(() => {
   if (reader.ready.value) keepForOffline();
 });
 
-render(<Article reader={reader} race={new Race()} album={album} />, document.body);
+render(<Article reader={reader} race={new Race()} />, document.body);

@@ -2,17 +2,18 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "vite";
-import { shardFolder, TEST_SHARD } from "../src/data/shard-layout.ts";
-import { RESULTS_FILE } from "../src/results/summary.ts";
 
 const FILE = "sw.js";
-/** Of `public/`. The other shards are kept when they are first used. */
-const PUBLIC_FILES = ["icon.svg", RESULTS_FILE, shardFolder("mnist") + TEST_SHARD];
-/** The package names its neuron for pixels, so it is bundled. The page never asks for it. */
-const UNUSED = /^assets\/pretrained-/;
+
+interface Keep {
+  /** Files of `public/`. */
+  publicFiles?: string[];
+  /** Assets that the page never asks for, or keeps by itself. */
+  except: RegExp;
+}
 
 /** Builds src/offline/service-worker.ts, with the list of files that it keeps from the start. */
-export function serviceWorker(): Plugin {
+export function serviceWorker({ publicFiles = [], except }: Keep): Plugin {
   const web = join(import.meta.dirname, "..");
   return {
     name: "service-worker",
@@ -33,11 +34,11 @@ export function serviceWorker(): Plugin {
         });
         const files = [
           entry("index.html", page.source),
-          ...PUBLIC_FILES.map((url) => entry(url, readFileSync(join(web, "public", url)))),
+          ...publicFiles.map((url) => entry(url, readFileSync(join(web, "public", url)))),
           // Their names carry a hash already. Even those that load on demand are kept from the
           // start, because the next deploy takes them off the server.
           ...Object.keys(bundle)
-            .filter((url) => url.startsWith("assets/") && !UNUSED.test(url))
+            .filter((url) => url.startsWith("assets/") && !except.test(url))
             .map((url) => ({ url, revision: null })),
         ];
         worker.code = worker.code.replace("FILES_TO_KEEP", JSON.stringify(files));

@@ -1,5 +1,4 @@
 import "./article.css";
-import type { Album } from "../photos/album";
 import type { Race } from "../race/race";
 import { Problem } from "../reading/Problem";
 import { ReadingFigure } from "../reading/ReadingFigure";
@@ -24,7 +23,7 @@ const CONTENTS = {
   photos: "Photographs",
 };
 
-export function Article({ reader, race, album }: { reader: Reader; race: Race; album: Album }) {
+export function Article({ reader, race }: { reader: Reader; race: Race }) {
   return (
     <>
       <main>
@@ -51,13 +50,14 @@ export function Article({ reader, race, album }: { reader: Reader; race: Race; a
               {title}
             </a>
           ))}
+          <a href="teach/">Teach photos and text →</a>
           <a href="locks/">Canonical locks →</a>
         </nav>
         <Learning race={race} reader={reader} />
         <Reasons reader={reader} />
         <Teaching reader={reader} />
         <Findings />
-        <Photographs album={album} />
+        <Photographs />
         <Limits />
         <Problem reader={reader} />
       </main>

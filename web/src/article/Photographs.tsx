@@ -1,14 +1,11 @@
-import type { Album } from "../photos/album";
-import { Mosaic } from "../photos/Mosaic";
-import { PhotoFigure } from "../photos/PhotoFigure";
-import { WithLayer } from "../photos/WithLayer";
+import { PrototypeFigure } from "../photos/PrototypeFigure";
 import { MemoryOnPhotographs } from "../results/Memory";
 import { WithResults } from "../results/WithResults";
 import { Figure } from "../ui/Figure";
 
-export function Photographs({ album }: { album: Album }) {
+export function Photographs() {
   return (
-    <section>
+    <section data-takes-no-digit>
       <h2 id="photos">And photographs?</h2>
       <p>
         Two photographs of a cat may not have one pixel in common. So for photographs the neuron
@@ -19,16 +16,7 @@ export function Photographs({ album }: { album: Album }) {
         name="The map of prototypes"
         caption="The prototypes of a small patch layer, with similar ones as neighbours (the article’s Figure 9). Nobody asked for edges, stripes or colours: they are what k-means finds in the patches of CIFAR-10."
       >
-        <WithLayer album={album}>
-          {(map) => (
-            <div class="prototype-map">
-              <Mosaic
-                {...map}
-                label={`${map.tiles.length} small patches of edges, stripes and colours`}
-              />
-            </div>
-          )}
-        </WithLayer>
+        <PrototypeFigure />
       </Figure>
       <p>
         On these features, charts are not enough. What counts is how all classes vary together,
@@ -42,15 +30,10 @@ export function Photographs({ album }: { album: Album }) {
       >
         <WithResults show={MemoryOnPhotographs} />
       </Figure>
-      <p>Try it on whatever is on your desk.</p>
-      <Figure
-        name="Teach it photographs"
-        caption="The small square is all that the neuron sees. It uses the prototypes above, so a few pictures of each class will do. They stay on this device, and only until you leave the page: Download keeps the neuron."
-      >
-        <WithLayer album={album}>
-          {(_, near) => <PhotoFigure album={album} near={near} />}
-        </WithLayer>
-      </Figure>
+      <p>
+        A pretrained network makes a far stronger layer. On top of one, you can{" "}
+        <a href="teach/">teach the neuron your own photos, sentences or drawings</a>.
+      </p>
     </section>
   );
 }

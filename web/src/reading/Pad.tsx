@@ -22,10 +22,13 @@ function Picture({ file }: { file: Blob }) {
 interface Props {
   drawing: Drawing;
   prompt: string;
+  label?: string;
   testId: string;
 }
 
-export function Pad({ drawing, prompt, testId }: Props) {
+const LABEL = "Drawing pad. A sample digit or a picture can stand in for a drawing.";
+
+export function Pad({ drawing, prompt, label = LABEL, testId }: Props) {
   /** The pointer that is drawing. A second finger or a resting palm is ignored. */
   const pen = useRef<number | undefined>(undefined);
   const picture = drawing.picture.value;
@@ -56,7 +59,7 @@ export function Pad({ drawing, prompt, testId }: Props) {
       class="pad"
       data-testid={testId}
       role="img"
-      aria-label="Drawing pad. A sample digit or a picture can stand in for a drawing."
+      aria-label={label}
       onTouchStart={noGestures}
       onPointerDown={press}
       onPointerMove={move}

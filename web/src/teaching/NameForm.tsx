@@ -1,3 +1,4 @@
+import "./name-form.css";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { Button } from "../ui/Button";
 import { onEscape } from "../ui/gestures";

@@ -45,6 +45,9 @@ export function acceptFiles(reader: Reader) {
     event.preventDefault();
     if (/\.atlas(\.partial)?$/i.test(file.name)) {
       if (await openNeuron(reader, file)) showLessons();
+    } else if (event.target instanceof Element && event.target.closest("[data-takes-no-digit]")) {
+      const cause = "To teach photographs, follow the link at the end of this section.";
+      reader.problem.value = { what: `${file.name} was not read as a digit.`, cause };
     } else if (await readPicture(reader, file)) showPad();
   }
   addEventListener("dragover", (event) => {

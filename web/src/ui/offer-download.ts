@@ -1,4 +1,4 @@
-export function offerDownload(bytes: Uint8Array<ArrayBuffer>, name: string) {
+export function offerDownload(bytes: BlobPart, name: string) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   link.download = name;

@@ -1,0 +1,40 @@
+import { execFile } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { expect, type Page, test } from "@playwright/test";
+import { download, type Files, unzip } from "./steps.ts";
+
+const ROOT = join(import.meta.dirname, "../..");
+
+/** Exports the neuron, and returns what runs its two programs. */
+export async function exportPrograms(page: Page, more: Files = {}) {
+  // Inside the checkout, where Node finds the packages.
+  const cwd = test.info().outputPath("export");
+  mkdirSync(cwd, { recursive: true });
+  const files = { ...(await unzip(await download(page, "Export with programs"))), ...more };
+  for (const [name, contents] of Object.entries(files)) writeFileSync(join(cwd, name), contents);
+  const run = (command: string, ...words: string[]) => promisify(execFile)(command, words, { cwd });
+  const programs = [
+    (inputs: string[]) => run(process.execPath, "classify.mjs", ...inputs),
+    (inputs: string[]) => run(join(ROOT, "scripts/python"), "classify.py", ...inputs),
+  ];
+  return { cwd, programs };
+}
+
+/** `expected` has the page's answer to each input, and its highest probability in per cent. */
+export async function expectSameAnswers(
+  programs: Awaited<ReturnType<typeof exportPrograms>>["programs"],
+  expected: Map<string, [string, number]>,
+) {
+  for (const program of programs) {
+    const lines = (await program([...expected.keys()])).stdout.trim().split("\n");
+    expect(lines).toHaveLength(expected.size);
+    for (const [i, [label, percent]] of [...expected.values()].entries()) {
+      const [given, probability] = lines[i]?.split("\t") ?? [];
+      expect(given?.toLowerCase()).toBe(label.toLowerCase());
+      // The page rounds, and processors differ in the 8-bit arithmetic of the sentence model.
+      expect(Math.abs(100 * Number(probability) - percent)).toBeLessThan(2.5);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+// What a visitor does on the teaching page, and the things that the tests teach it.
+import { readFileSync } from "node:fs";
+import { expect, type Locator, type Page } from "@playwright/test";
+import { BlobReader, BlobWriter, ZipReader, ZipWriter } from "@zip.js/zip.js";
+import sharp from "sharp";
+import { settled } from "../fixtures.ts";
+import { button } from "../hand.ts";
+
+export type Files = Record<string, Buffer | string>;
+
+export const card = (page: Page, name: string) => page.getByRole("article", { name, exact: true });
+export const answer = (page: Page) => page.getByTestId("answer");
+export const stored = (page: Page) => expect(page.getByTestId("stored")).toHaveText("Saved");
+
+/** The classes and their sizes, such as "cat: 3". */
+export const inventory = (page: Page) =>
+  page
+    .getByRole("article")
+    .evaluateAll((cards) =>
+      cards.map(
+        (it) => `${it.ariaLabel}: ${it.querySelector(".title > span")?.textContent?.split(" ")[0]}`,
+      ),
+    );
+
+export const expectClasses = (page: Page, expected: string[]) =>
+  expect.poll(() => inventory(page)).toEqual(expected);
+
+export async function startProject(page: Page, kind: string, classes: string[] = []) {
+  await page.goto("teach/");
+  await page.getByRole("button", { name: new RegExp(`^${kind}`) }).click();
+  for (const name of classes) {
+    await page.getByLabel("A new class").fill(name);
+    await page.getByLabel("A new class").press("Enter");
+    await expect(card(page, name)).toBeVisible();
+  }
+}
+
+export async function give(opener: Locator, files: Files) {
+  const chooser = opener.page().waitForEvent("filechooser");
+  await opener.click();
+  const given = Object.entries(files).map(([name, it]) => ({
+    name,
+    buffer: Buffer.from(it),
+    mimeType: "",
+  }));
+  await (await chooser).setFiles(given);
+}
+
+export async function openFiles(page: Page, files: Files) {
+  await page.goto("teach/");
+  await give(button(page, "Open a zip or CSV"), files);
+}
+
+export async function download(page: Page, name: string): Promise<Buffer> {
+  const arrival = page.waitForEvent("download", { timeout: 0 });
+  await button(page, name).click();
+  return readFileSync(await (await arrival).path());
+}
+
+export async function zip(files: Files): Promise<Buffer> {
+  const writer = new ZipWriter(new BlobWriter());
+  for (const [path, it] of Object.entries(files))
+    await writer.add(path, new BlobReader(new Blob([Buffer.from(it)])));
+  return Buffer.from(await (await writer.close()).arrayBuffer());
+}
+
+export async function unzip(bytes: Buffer): Promise<Record<string, Buffer>> {
+  const files: Record<string, Buffer> = {};
+  for (const entry of await new ZipReader(
+    new BlobReader(new Blob([Buffer.from(bytes)])),
+  ).getEntries()) {
+    if (!entry.directory) files[entry.filename] = Buffer.from(await entry.arrayBuffer());
+  }
+  return files;
+}
+
+/** The answer, and the highest probability in per cent. */
+export async function reading(page: Page): Promise<[string, number]> {
+  await settled(page);
+  const shares = await page.locator(".shares .figure").allInnerTexts();
+  return [
+    await answer(page).innerText(),
+    Math.max(...shares.map((it) => Number.parseInt(it.replace(">", ""), 10))),
+  ];
+}
+
+const SHAPES = {
+  ring: '<circle r="30" fill="none" stroke="#c22" stroke-width="14"/>',
+  fence: '<path d="M-36-40v80M-12-40v80M12-40v80M36-40v80" stroke="#163" stroke-width="10"/>',
+  star: '<path d="M0-42L25 34L-40-13H40L-25 34z" fill="#fc0" stroke="#00a" stroke-width="2"/>',
+};
+export type Shape = keyof typeof SHAPES;
+
+/** A thing held up in the `pose`-th way. */
+export function scene(shape: Shape, pose: number, side = 128) {
+  const [x, y, turn] = [9 * Math.sin(pose * 2.1), 9 * Math.cos(pose * 1.3), 14 * Math.sin(pose)];
+  const place = `translate(${x} ${y}) rotate(${turn}) scale(${1 + 0.15 * Math.cos(pose * 3.7)})`;
+  return sharp(
+    Buffer.from(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="-64 -64 128 128" width="${side}" height="${side}">
+      <rect x="-64" y="-64" width="128" height="128" fill="#ddd"/><g transform="${place}">${SHAPES[shape]}</g></svg>`),
+  );
+}
+
+export const photo = (shape: Shape, pose: number) => scene(shape, pose).jpeg().toBuffer();
+
+export const SENTENCES = {
+  weather: [
+    "Will it rain tomorrow?",
+    "How hot is it going to be today?",
+    "What is the forecast for the weekend?",
+    "Do I need an umbrella this afternoon?",
+    "Is it cold outside?",
+  ],
+  alarm: [
+    "Wake me up at seven",
+    "Set an alarm for half past six",
+    "I need an alarm tomorrow morning",
+    "Cancel my alarm",
+    "Change my wake-up time to eight",
+  ],
+};

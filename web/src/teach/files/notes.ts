@@ -1,0 +1,50 @@
+// What a saved project holds beside its folders. The folders decide what is in it: the notes only
+// add what a folder cannot say, so a project can be edited as files.
+import * as v from "valibot";
+import { KINDS, LONGEST_NAME } from "../project/project";
+
+export const NOTES_FILE = "project.json";
+export const ROWS_FILE = "embeddings.bin";
+export const FORMAT = "atlas-neuron project";
+
+const name = v.pipe(v.string(), v.nonEmpty(), v.maxLength(LONGEST_NAME));
+const place = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const coordinate = v.pipe(v.number(), v.minValue(0), v.maxValue(100));
+const stroke = v.pipe(v.array(v.tuple([coordinate, coordinate])), v.nonEmpty());
+
+const FileNote = v.object({
+  /** Of the file as it was saved. The note does not apply to one that was edited since. */
+  size: place,
+  burst: place,
+  name: v.optional(v.string()),
+  strokes: v.optional(v.pipe(v.array(stroke), v.nonEmpty())),
+  /** Its place in the file of rows. */
+  row: v.optional(place),
+});
+
+const Notes = v.object({
+  format: v.literal(FORMAT),
+  version: v.literal(1),
+  kind: v.picklist(KINDS),
+  name,
+  familiarShare: v.pipe(v.number(), v.minValue(0.5), v.maxValue(0.999)),
+  classes: v.array(v.object({ name, folder: v.string() })),
+  embedder: v.optional(v.object({ name: v.string(), size: place })),
+  /** By the file's name, which stays when it is moved to another folder. */
+  files: v.record(v.string(), FileNote),
+});
+
+export type Notes = v.InferOutput<typeof Notes>;
+export type FileNote = v.InferOutput<typeof FileNote>;
+
+/** Nothing for a file of that name from some other program. */
+export async function readNotes(file: Blob): Promise<Notes | undefined> {
+  const json: unknown = await new Response(file).json().catch(() => {
+    throw new Error(`its ${NOTES_FILE} is damaged`);
+  });
+  if (!v.is(v.object({ format: v.literal(FORMAT), version: v.number() }), json)) return undefined;
+  if (json.version > 1) throw new Error("it was saved by a newer version of this page");
+  const { success, output } = v.safeParse(Notes, json);
+  if (!success) throw new Error(`its ${NOTES_FILE} is damaged`);
+  return output;
+}

@@ -1,0 +1,52 @@
+import { Neuron, variations } from "atlas-neuron";
+import type { Id, Kind } from "../project/project";
+
+/** Bent copies that are learned with each drawing. */
+const VARIATIONS = 15;
+
+/** The rows of each class, by its id. A row is known by its identity. */
+export type Syllabus = Map<Id, Float32Array[]>;
+
+/** A neuron that knows exactly its syllabus. Its labels are the ids, so a new name costs nothing. */
+export class Learner {
+  readonly neuron: Neuron;
+  readonly #learned: Syllabus = new Map();
+
+  private constructor(neuron: Neuron) {
+    this.neuron = neuron;
+  }
+
+  static async create(kind: Kind, inputSize: number, embedder?: string) {
+    const input = kind === "drawings" ? "drawings" : "embeddings";
+    return new Learner(await Neuron.create({ input, inputSize, embedder }));
+  }
+
+  /** A class that has only grown learns the rest. Any other is forgotten and learned again. */
+  async follow(syllabus: Syllabus): Promise<boolean> {
+    let changed = false;
+    for (const [id, known] of this.#learned) {
+      if (known.every((row, i) => row === syllabus.get(id)?.[i])) continue;
+      this.neuron.forgetLabel(id);
+      this.#learned.delete(id);
+      changed = true;
+    }
+    for (const [id, rows] of syllabus) {
+      const start = this.#learned.get(id)?.length ?? 0;
+      if (start === rows.length) continue;
+      const lesson = await this.#withVariations(rows.slice(start), start);
+      this.neuron.learn(lesson, Array(lesson.length).fill(id), { page: 0 });
+      this.#learned.set(id, rows);
+      changed = true;
+    }
+    return changed;
+  }
+
+  async #withVariations(rows: Float32Array[], firstSeed: number) {
+    if (this.neuron.input !== "drawings") return rows;
+    const vary = async (row: Float32Array, i: number) => [
+      row,
+      ...(await variations(row, VARIATIONS, firstSeed + i)),
+    ];
+    return (await Promise.all(rows.map(vary))).flat();
+  }
+}

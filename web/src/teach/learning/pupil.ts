@@ -1,0 +1,108 @@
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { proxy, type Remote } from "comlink";
+import { Bridge, requireSimd } from "../../bridge/bridge";
+import { causeOf } from "../../bridge/cause";
+import { follow } from "../../bridge/follow";
+import type { Notebook } from "../project/notebook";
+import type { Class, Id, Project } from "../project/project";
+import type { PupilApi } from "./pupil.worker";
+
+/** Few enough that posting them never holds up the page. */
+const EXAMPLES_A_MESSAGE = 100;
+
+export type Loading =
+  | { state: "loading"; loaded: number; total: number }
+  | { state: "ready"; embedder: string }
+  | { state: "failed"; cause: string }
+  | { state: "closed" };
+
+/** The page's end of the worker that holds the model and the neuron. It follows the project. */
+export class Pupil {
+  readonly loading = signal<Loading>({ state: "closed" });
+  readonly ready = computed(() => this.loading.value.state === "ready");
+  /** The classes as of the latest lesson, and how many of their examples are still to come. */
+  readonly lesson;
+  /** Why the model could not read an example, by its id. */
+  readonly unreadable = signal(new Map<Id, string>());
+  readonly #notebook: Notebook;
+  readonly #project: ReadonlySignal<Project>;
+  readonly #again = signal(0);
+  #bridge?: Bridge<PupilApi>;
+  #sent = new Set<Id>();
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(notebook: Notebook, project: ReadonlySignal<Project>) {
+    this.#notebook = notebook;
+    this.#project = project;
+    const classes = computed(() => project.value.history.present.classes);
+    const familiarShare = computed(() => project.value.familiarShare);
+    this.lesson = follow(() => {
+      if (!this.ready.value) return undefined;
+      void [notebook.arrivals.value, this.#again.value];
+      const [wanted, share] = [classes.value, familiarShare.value];
+      return () => this.#study(wanted, share);
+    });
+  }
+
+  async start() {
+    this.close();
+    this.loading.value = { state: "loading", loaded: 0, total: 0 };
+    this.#sent = new Set();
+    const bridge = new Bridge<PupilApi>(
+      new Worker(new URL("./pupil.worker.ts", import.meta.url), { type: "module" }),
+    );
+    this.#bridge = bridge;
+    const onProgress = (loaded: number, total: number) => {
+      if (this.loading.value.state === "loading")
+        this.loading.value = { state: "loading", loaded, total };
+    };
+    try {
+      await requireSimd();
+      const embedder = await this.call((api) =>
+        api.open(this.#project.value.kind, proxy(onProgress)),
+      );
+      this.loading.value = { state: "ready", embedder };
+    } catch (error) {
+      if (bridge === this.#bridge) this.#fail(error);
+    }
+  }
+
+  close() {
+    this.#bridge?.close();
+    this.#bridge = undefined;
+    this.loading.value = { state: "closed" };
+  }
+
+  /** One call at a time, since the model cannot run twice at once. */
+  call<Result>(use: (api: Remote<PupilApi>) => Promise<Result>): Promise<Result> {
+    const bridge = this.#bridge;
+    if (!bridge) return Promise.reject(new Error("the model is not loaded"));
+    const done = this.#turn.then(() => bridge.call(use));
+    this.#turn = done.catch(() => undefined);
+    return done;
+  }
+
+  async #study(classes: Class[], familiarShare: number) {
+    const unsent = classes.flatMap(({ examples }) => examples.filter((id) => !this.#sent.has(id)));
+    const atHand = unsent.flatMap((id) => this.#notebook.examples.get(id) ?? []);
+    const fresh = atHand.slice(0, EXAMPLES_A_MESSAGE);
+    for (const { id } of fresh) this.#sent.add(id);
+    try {
+      const { failures, waiting } = await this.call((api) =>
+        api.study(classes, fresh, familiarShare),
+      );
+      if (failures.length > 0)
+        this.unreadable.value = new Map([...this.unreadable.value, ...failures]);
+      if (waiting > 0 || fresh.length < atHand.length) this.#again.value++;
+      return { classes, waiting: waiting + unsent.length - fresh.length };
+    } catch (error) {
+      if (this.ready.value) this.#fail(error);
+      return undefined;
+    }
+  }
+
+  #fail(error: unknown) {
+    this.close();
+    this.loading.value = { state: "failed", cause: causeOf(error) };
+  }
+}

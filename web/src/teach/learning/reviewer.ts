@@ -1,0 +1,53 @@
+import { computed, signal } from "@preact/signals";
+import { transfer } from "comlink";
+import { Bridge } from "../../bridge/bridge";
+import { causeOf } from "../../bridge/cause";
+import { follow } from "../../bridge/follow";
+import type { Notebook } from "../project/notebook";
+import type { Class, Kind } from "../project/project";
+import type { Pupil } from "./pupil";
+import type { Review } from "./review";
+import type { ReviewApi } from "./review.worker";
+
+/** A review starts once the lessons have paused for this long. */
+const PAUSE_MS = 500;
+
+/** Keeps a review of the classes that the pupil has learned. */
+export class Reviewer {
+  readonly review;
+  readonly failure = signal<string>();
+  readonly #bridge = new Bridge<ReviewApi>(
+    new Worker(new URL("./review.worker.ts", import.meta.url), { type: "module" }),
+  );
+
+  constructor(kind: Kind, pupil: Pupil, notebook: Notebook) {
+    const learned = computed(() =>
+      pupil.lesson.value?.waiting ? undefined : pupil.lesson.value?.classes,
+    );
+    const run = async (classes: Class[]): Promise<Review | undefined> => {
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      if (learned.value !== classes) return this.review.value;
+      const examples = classes.flatMap(({ id: owner, examples }) =>
+        examples.map((id) => ({ id, owner, burst: notebook.examples.get(id)?.burst ?? id })),
+      );
+      this.failure.value = undefined;
+      try {
+        const rows = await pupil.call((api) => api.rows());
+        return await this.#bridge.call((api) =>
+          api.review(kind, examples, transfer(rows, [rows.numbers.buffer])),
+        );
+      } catch (error) {
+        this.failure.value = causeOf(error);
+        return undefined;
+      }
+    };
+    this.review = follow(() => {
+      const classes = learned.value;
+      return classes && (() => run(classes));
+    });
+  }
+
+  close() {
+    this.#bridge.close();
+  }
+}

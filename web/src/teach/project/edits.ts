@@ -1,0 +1,115 @@
+// Each change that a visitor can make. It is applied a second time if another tab has written
+// meanwhile, so it must cope with classes and examples that are no longer there.
+import { type History, record, redo, startHistory, undo } from "../../history/history";
+import { plural, quoted } from "../../ui/format";
+import { type Class, type Id, type Lessons, NOUNS, type Project, sizeOf } from "./project";
+
+export type Change = (project: Project) => Project;
+
+const ofHistory =
+  (step: (history: History<Lessons>) => History<Lessons>): Change =>
+  (project) => ({ ...project, history: step(project.history) });
+
+type Step = (classes: Class[], noun: string) => [what: string, classes: Class[]] | undefined;
+
+const undoable =
+  (step: Step): Change =>
+  (project) => {
+    const [what, classes] = step(project.history.present.classes, NOUNS[project.kind]) ?? [];
+    if (!what || !classes) return project;
+    return { ...project, history: record(project.history, what, { classes }) };
+  };
+
+const byId = (classes: Class[], id: Id) => classes.find((it) => it.id === id);
+
+const replacing = (classes: Class[], changed: Class) =>
+  classes.map((it) => (it.id === changed.id ? changed : it));
+
+/** Untouched classes keep their identity, so that steps share them in storage. */
+const without = (classes: Class[], ids: Set<Id>) =>
+  classes.map((it) => {
+    const examples = it.examples.filter((id) => !ids.has(id));
+    return examples.length === it.examples.length ? it : { ...it, examples };
+  });
+
+function including(classes: Class[], group: Class): Class[] {
+  const home = byId(classes, group.id) ?? classes.find(({ name }) => name === group.name);
+  const held = new Set(home?.examples);
+  const arriving = group.examples.filter((id) => !held.has(id));
+  if (home && arriving.length === 0) return classes;
+  const rest = without(classes, new Set(arriving));
+  if (!home) return [...rest, group];
+  return replacing(rest, { ...home, examples: [...home.examples, ...arriving] });
+}
+
+function describeAddition(before: Class[], after: Class[], noun: string): string {
+  const size = ({ id }: Class) => byId(before, id)?.examples.length ?? -1;
+  const grown = after.filter((it) => it.examples.length > size(it));
+  const where = grown.length === 1 ? quoted(grown[0]?.name ?? "") : `${grown.length} classes`;
+  const added = sizeOf(after) - sizeOf(before);
+  if (added > 0) return `Added ${plural(added, noun)} to ${where}.`;
+  return sizeOf(grown) > 0 ? `Moved the ${noun} to ${where}.` : `Added ${where}.`;
+}
+
+/** Puts each group's examples in the class of its id or name, which is made if there is none. */
+export const add =
+  (groups: Class[], batch: Id): Change =>
+  (project) => {
+    const { present, past, future } = project.history;
+    const classes = groups.reduce(including, present.classes);
+    if (classes === present.classes) return project;
+    const continued = present.batch === batch && past.length > 0 && future.length === 0;
+    const start = continued ? undo(project.history) : project.history;
+    const what = describeAddition(start.present.classes, classes, NOUNS[project.kind]);
+    return { ...project, history: record(start, what, { classes, batch }) };
+  };
+
+export const renameClass = (id: Id, name: string) =>
+  undoable((classes) => {
+    const old = byId(classes, id);
+    if (!old || classes.some((it) => it.name === name)) return;
+    const what = `Renamed ${quoted(old.name)} to ${quoted(name)}.`;
+    return [what, replacing(classes, { ...old, name })];
+  });
+
+export const joinClasses = (id: Id, intoId: Id) =>
+  undoable((classes) => {
+    const [from, into] = [byId(classes, id), byId(classes, intoId)];
+    if (!from || !into || from === into) return;
+    const rest = classes.filter((it) => it !== from);
+    const what = `Joined ${quoted(from.name)} into ${quoted(into.name)}.`;
+    return [what, including(rest, { ...into, examples: from.examples })];
+  });
+
+export const removeClass = (id: Id) =>
+  undoable((classes, noun) => {
+    const old = byId(classes, id);
+    if (!old) return;
+    const what = `Removed ${quoted(old.name)}, with ${plural(old.examples.length, noun)}.`;
+    return [what, classes.filter((it) => it !== old)];
+  });
+
+export const moveExamples = (ids: Id[], intoId: Id) =>
+  undoable((classes, noun) => {
+    const into = byId(classes, intoId);
+    const elsewhere = new Set(classes.flatMap((it) => (it === into ? [] : it.examples)));
+    const examples = ids.filter((id) => elsewhere.has(id));
+    if (!into || examples.length === 0) return;
+    const what = `Moved ${plural(examples.length, noun)} to ${quoted(into.name)}.`;
+    return [what, including(classes, { ...into, examples })];
+  });
+
+export const deleteExamples = (ids: Id[]) =>
+  undoable((classes, noun) => {
+    const rest = without(classes, new Set(ids));
+    const deleted = sizeOf(classes) - sizeOf(rest);
+    return deleted > 0 ? [`Deleted ${plural(deleted, noun)}.`, rest] : undefined;
+  });
+
+export const undoStep = ofHistory(undo);
+export const redoStep = ofHistory(redo);
+export const forgetSteps = ofHistory(({ present }) => startHistory(present));
+
+export const set =
+  (fields: Partial<Pick<Project, "name" | "deleted" | "familiarShare">>): Change =>
+  (project) => ({ ...project, ...fields });

@@ -1,0 +1,102 @@
+// What a visitor keeps. All of it is plain data that is never changed in place.
+import type { Stroke } from "atlas-neuron";
+import { type History, startHistory } from "../../history/history";
+
+export const KINDS = ["photos", "sentences", "drawings"] as const;
+export type Kind = (typeof KINDS)[number];
+
+export const NOUNS: Record<Kind, string> = {
+  photos: "photo",
+  sentences: "sentence",
+  drawings: "drawing",
+};
+
+export const MOST_EXAMPLES = 10_000;
+export const MOST_CLASSES = 200;
+export const LONGEST_NAME = 200;
+export const LONGEST_SENTENCE = 5_000;
+
+export type Id = number;
+
+/** Random, so that two tabs need not agree on the next one. */
+export const newId = (): Id =>
+  Number((crypto.getRandomValues(new BigUint64Array(1))[0] as bigint) >> 11n);
+
+/** A picture, a sentence or a drawing. */
+export type Content = Blob | string | Stroke[];
+
+export interface Embedding {
+  embedder: string;
+  row: Float32Array;
+}
+
+export interface Example {
+  id: Id;
+  content: Content;
+  /** The frames of one recording share it. */
+  burst: Id;
+  /** The file that it came from. */
+  name?: string;
+  /** Brought along by a saved project, which spares the model the work. */
+  embedding?: Embedding;
+}
+
+export const exampleOf = (content: Content, more?: Partial<Example>): Example => ({
+  id: newId(),
+  burst: newId(),
+  content,
+  ...more,
+});
+
+export interface Class {
+  id: Id;
+  name: string;
+  examples: Id[];
+}
+
+export interface Lessons {
+  classes: Class[];
+  /** The recording or import that led here. More of it joins the same step of the history. */
+  batch?: Id;
+}
+
+export interface Project {
+  id: Id;
+  kind: Kind;
+  name: string;
+  created: number;
+  deleted: boolean;
+  familiarShare: number;
+  history: History<Lessons>;
+  /** Counts the times that it was stored, so that a tab can tell whether another has written. */
+  revision: number;
+}
+
+export const FAMILIAR_SHARE = 0.97;
+
+export const newProject = (kind: Kind, name: string): Project => ({
+  id: newId(),
+  kind,
+  name,
+  created: Date.now(),
+  deleted: false,
+  familiarShare: FAMILIAR_SHARE,
+  history: startHistory({ classes: [] }),
+  revision: 0,
+});
+
+export const sizeOf = (classes: Class[]) =>
+  classes.reduce((sum, { examples }) => sum + examples.length, 0);
+
+/** Every example that is in a class, or that Undo or Redo could bring back. */
+export function examplesWithinReach({ history }: Project): Set<Id> {
+  const states = [history.present, ...[...history.past, ...history.future].map((it) => it.state)];
+  const ids = new Set<Id>();
+  for (const { examples } of new Set(states.flatMap(({ classes }) => classes))) {
+    for (const id of examples) ids.add(id);
+  }
+  return ids;
+}
+
+/** One line, in the one form that Unicode gives to letters that look the same. */
+export const tidy = (text: string) => text.replace(/\s+/g, " ").trim().normalize();

@@ -1,0 +1,156 @@
+import { useId } from "preact/hooks";
+import { Button } from "../../ui/Button";
+import { count, inWords, percent, quoted } from "../../ui/format";
+import type { Review } from "../learning/review";
+import { deleteExamples, joinClasses, moveExamples, set } from "../project/edits";
+import { NOUNS } from "../project/project";
+import type { Workshop } from "../workshop";
+import { Thumbnail } from "./Thumbnail";
+
+const MOST_POINTERS = 5;
+
+interface Props {
+  workshop: Workshop;
+  review: Review;
+}
+
+function Estimate({ workshop, review: { scores } }: Props) {
+  const noun = NOUNS[workshop.kind];
+  const sum = (key: "right" | "tested") =>
+    [...scores.values()].reduce((all, it) => all + it[key], 0);
+  const filled = workshop.classes.value.filter(({ examples }) => examples.length > 0);
+  const untested = filled.filter(({ id }) => !scores.has(id)).map(({ name }) => quoted(name));
+  const another = workshop.kind === "photos" ? "another recording or photo" : `another ${noun}`;
+  if (filled.length < 2) return <p class="quiet">It tests itself once two classes have {noun}s.</p>;
+  return (
+    <p data-testid="estimate">
+      {scores.size > 0 && (
+        <>
+          It reads <b>{percent(sum("right") / sum("tested"))}</b> of your {noun}s right when each is
+          left out of its lessons: {count(sum("right"))} of {count(sum("tested"))}.{" "}
+        </>
+      )}
+      {untested.length > 0 && (
+        <span class="quiet">
+          To be tested, {inWords(untested)} {untested.length > 1 ? "each need" : "needs"} {another}.
+        </span>
+      )}
+    </p>
+  );
+}
+
+function Pointers({ workshop, review: { alike, suspects } }: Props) {
+  const noun = NOUNS[workshop.kind];
+  const pairs = alike.slice(0, MOST_POINTERS).map(({ pair, confused, tested }) => {
+    const [one, other] = pair.map((id) => workshop.classOf(id));
+    return (
+      one &&
+      other && (
+        <li key={String(pair)} data-testid="alike">
+          <p>
+            <b>{one.name}</b> and <b>{other.name}</b> look alike.{" "}
+            <span class="quiet">
+              {confused} of their {count(tested)} were taken for the other. Add {noun}s that show
+              how they differ.
+            </span>
+          </p>
+          <Button
+            slight
+            deletes
+            label="Join them"
+            about={`${one.name} and ${other.name}`}
+            onClick={() => workshop.edit(joinClasses(other.id, one.id))}
+          />
+        </li>
+      )
+    );
+  });
+  const strays = suspects.slice(0, MOST_POINTERS).map(({ id, owner, answer }) => {
+    const [example, from, to] = [
+      workshop.desk.notebook.examples.get(id),
+      workshop.classOf(owner),
+      workshop.classOf(answer),
+    ];
+    return (
+      example &&
+      from?.examples.includes(id) &&
+      to && (
+        <li key={id} data-testid="suspect">
+          <Thumbnail example={example} label={`A doubtful ${noun}`} />
+          <p>
+            It is in <b>{from.name}</b>, but looks like <b>{to.name}</b>.
+          </p>
+          <Button
+            slight
+            deletes
+            label="Move"
+            about={`it to ${to.name}`}
+            onClick={() => workshop.edit(moveExamples([id], to.id))}
+          />
+          <Button
+            slight
+            deletes
+            label="Delete"
+            about={`it from ${from.name}`}
+            onClick={() => workshop.edit(deleteExamples([id]))}
+          />
+        </li>
+      )
+    );
+  });
+  return (
+    <ul class="list pointers">
+      {pairs}
+      {strays}
+    </ul>
+  );
+}
+
+function Strictness({ workshop }: { workshop: Workshop }) {
+  const id = useId();
+  const share = workshop.project.value.familiarShare;
+  return (
+    <div class="strictness">
+      <label for={id}>
+        Say “none of these” to the strangest <b>{Number((100 - 100 * share).toFixed(1))}%</b> of{" "}
+        {NOUNS[workshop.kind]}s that do belong
+      </label>
+      <input
+        id={id}
+        type="range"
+        min={0.5}
+        max={20}
+        step={0.5}
+        value={100 - 100 * share}
+        onInput={({ currentTarget }) =>
+          workshop.edit(set({ familiarShare: 1 - currentTarget.valueAsNumber / 100 }))
+        }
+      />
+      <p class="quiet">Raise it to turn away more of what belongs to no class.</p>
+    </div>
+  );
+}
+
+export function Advice({ workshop }: { workshop: Workshop }) {
+  const { review, failure } = workshop.reviewer;
+  return (
+    <section aria-labelledby="advice">
+      <h2 id="advice">How well it knows them</h2>
+      <div class="live" aria-busy={review.stale.value}>
+        {review.value ? (
+          <>
+            <Estimate workshop={workshop} review={review.value} />
+            <Pointers workshop={workshop} review={review.value} />
+          </>
+        ) : (
+          <p class="quiet">
+            {failure.value
+              ? `It could not test itself. ${failure.value}`
+              : "It tests itself when it has learned your examples."}
+          </p>
+        )}
+      </div>
+      <Strictness workshop={workshop} />
+    </section>
+  );
+}

@@ -1,0 +1,53 @@
+import "./classes.css";
+import { plural } from "../../ui/format";
+import { NOUNS } from "../project/project";
+import type { Workshop } from "../workshop";
+import { acceptedFor, Choose } from "./Choose";
+import { ClassCard } from "./ClassCard";
+
+const IDEAS = {
+  photos:
+    "Name two things, such as a mug and a thumb up. Then hold each before the camera and turn it about while you record, or add files.",
+  sentences:
+    "Name two topics, such as weather and music, and write five sentences for each. A CSV with the columns “text” and “label” brings its own classes.",
+  drawings:
+    "Name two shapes, such as a star and a house. Draw one, and tap “It’s this” beside its name.",
+};
+
+function Backlog({ workshop: { pupil, kind } }: { workshop: Workshop }) {
+  const waiting = pupil.lesson.value?.waiting ?? 0;
+  return (
+    <span class="quiet" aria-busy={pupil.lesson.stale.value}>
+      {waiting > 1 && `Learning: ${plural(waiting, NOUNS[kind])} to go`}
+    </span>
+  );
+}
+
+export function Classes({ workshop }: { workshop: Workshop }) {
+  const { kind } = workshop;
+  const classes = workshop.classes.value;
+  return (
+    <section aria-labelledby="classes">
+      <div class="title">
+        <h2 id="classes">Classes</h2>
+        <Backlog workshop={workshop} />
+        <Choose
+          slight
+          label={kind === "sentences" ? "Import a CSV" : "Import a zip"}
+          accept={kind === "sentences" ? acceptedFor(kind) : ".zip"}
+          onFiles={(files) => workshop.addFiles(files)}
+        />
+        <Choose
+          slight
+          folder
+          label="Import folders"
+          onFiles={(files) => workshop.addFiles(files)}
+        />
+      </div>
+      {classes.length === 0 && <p class="waiting">{IDEAS[kind]}</p>}
+      {classes.map((each) => (
+        <ClassCard key={each.id} workshop={workshop} of={each} />
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,108 @@
+import { useSignal } from "@preact/signals";
+import { Button } from "../../ui/Button";
+import { count } from "../../ui/format";
+import { useOnScreen } from "../../ui/on-screen";
+import { type Change, deleteExamples, moveExamples } from "../project/edits";
+import { type Class, type Id, NOUNS } from "../project/project";
+import type { Workshop } from "../workshop";
+import { ClassPicker } from "./ClassPicker";
+import { Thumbnail } from "./Thumbnail";
+
+const SHOWN_AT_FIRST = 12;
+const SHOWN_A_PRESS = 60;
+
+interface Props {
+  workshop: Workshop;
+  of: Class;
+  /** Called when the buttons that had the focus have gone. */
+  onDone: () => void;
+}
+
+/** The newest first. Those that are selected can be moved or deleted. */
+export function Examples({ workshop, of, onDone }: Props) {
+  const { kind, desk, pupil } = workshop;
+  const most = useSignal(SHOWN_AT_FIRST);
+  const picked = useSignal(new Set<Id>());
+  const { box, near } = useOnScreen();
+  const seen = useSignal(false);
+  if (near.value) seen.value = true;
+
+  const selected = of.examples.filter((id) => picked.value.has(id));
+  const shown = of.examples.slice(-most.value).reverse();
+  const hidden = of.examples.length - shown.length;
+  // They may still be on their way from storage.
+  if (shown.some((id) => !desk.notebook.examples.has(id))) void desk.notebook.arrivals.value;
+
+  const select = (ids: Id[]) => {
+    picked.value = new Set(ids);
+  };
+  const toggle = (id: Id) =>
+    select(picked.value.has(id) ? selected.filter((it) => it !== id) : [...selected, id]);
+  function finish(change?: Change) {
+    if (change) workshop.edit(change);
+    select([]);
+    onDone();
+  }
+  const showMore = () => {
+    most.value += SHOWN_A_PRESS;
+  };
+
+  return (
+    <div ref={box} class={`examples ${kind}`}>
+      <ul hidden={shown.length === 0}>
+        {shown.map((id, i) => {
+          const [example, cause] = [
+            seen.value && desk.notebook.examples.get(id),
+            pupil.unreadable.value.get(id),
+          ];
+          return (
+            <li key={id}>
+              {example && (
+                <button
+                  type="button"
+                  aria-pressed={picked.value.has(id)}
+                  title={example.name}
+                  onClick={() => toggle(id)}
+                >
+                  <Thumbnail example={example} label={`${NOUNS[kind]} ${of.examples.length - i}`} />
+                  {cause && (
+                    <span class="unreadable" title={cause}>
+                      Unread
+                    </span>
+                  )}
+                </button>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      {hidden > 0 && (
+        <Button
+          slight
+          label={`Show ${count(Math.min(hidden, SHOWN_A_PRESS))} more`}
+          about={`of ${of.name}`}
+          onClick={showMore}
+        />
+      )}
+      {selected.length > 0 && (
+        <div class="controls selection">
+          <b>{count(selected.length)} selected</b>
+          <Button
+            deletes
+            label="Delete"
+            about="the selected"
+            onClick={() => finish(deleteExamples(selected))}
+          />
+          <ClassPicker
+            workshop={workshop}
+            except={of.id}
+            action="Move to"
+            onPick={(into) => finish(moveExamples(selected, into))}
+          />
+          <Button slight label="Select all" onClick={() => select(of.examples)} />
+          <Button slight label="Select none" onClick={() => finish()} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+import { useComputed } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { Button } from "../../ui/Button";
+import { exportNeuron, labelInBulk, saveProject } from "../exports";
+import { sizeOf } from "../project/project";
+import type { Workshop } from "../workshop";
+import { acceptedFor, Choose } from "./Choose";
+
+function Bulk({ workshop, disabled }: { workshop: Workshop; disabled: boolean }) {
+  const lines = useRef<HTMLTextAreaElement>(null);
+  const ofSentences = workshop.kind === "sentences";
+  const label = labelInBulk.bind(undefined, workshop);
+  const labelLines = () =>
+    label([{ path: "The lines.txt", file: new File([lines.current?.value ?? ""], "") }]);
+  return (
+    <li data-drop="bulk">
+      <p>
+        <b>Label many at once.</b>{" "}
+        <span class="quiet">The answers come as a CSV, and nothing is learned from them.</span>
+      </p>
+      {ofSentences && (
+        <textarea
+          ref={lines}
+          rows={2}
+          aria-label="Sentences to label, one a line"
+          placeholder="Paste lines"
+        />
+      )}
+      <div class="controls">
+        {ofSentences && <Button label="Label the lines" disabled={disabled} onClick={labelLines} />}
+        <Choose
+          label="Label files"
+          disabled={disabled}
+          accept={acceptedFor(workshop.kind)}
+          onFiles={label}
+        />
+        {!ofSentences && (
+          <Choose folder label="Label a folder" disabled={disabled} onFiles={label} />
+        )}
+      </div>
+    </li>
+  );
+}
+
+export function TakeAway({ workshop }: { workshop: Workshop }) {
+  // A neuron that is still learning would go out without some of its lessons.
+  const disabled = useComputed(() => {
+    const lesson = workshop.pupil.lesson.value;
+    return !lesson || lesson.waiting > 0 || sizeOf(lesson.classes) === 0;
+  }).value;
+  return (
+    <section aria-labelledby="take-away">
+      <h2 id="take-away">Take it with you</h2>
+      <ul class="list take-away">
+        <li>
+          <p>
+            <b>The project.</b>{" "}
+            <span class="quiet">
+              A zip with a folder for each class. It opens on this page, on any device.
+            </span>
+          </p>
+          <div class="controls">
+            <Button
+              label="Save the project"
+              icon="download"
+              onClick={() => saveProject(workshop)}
+            />
+          </div>
+        </li>
+        <li>
+          <p>
+            <b>The neuron.</b>{" "}
+            <span class="quiet">
+              An .atlas file{workshop.kind === "drawings" ? "" : " and its model"}, with short
+              programs in JavaScript and Python that give this page’s answers.
+            </span>
+          </p>
+          <div class="controls">
+            <Button
+              label="Export with programs"
+              icon="download"
+              disabled={disabled}
+              onClick={() => exportNeuron(workshop, true)}
+            />
+            <Button
+              label="Only the .atlas file"
+              disabled={disabled}
+              onClick={() => exportNeuron(workshop, false)}
+            />
+          </div>
+        </li>
+        <Bulk workshop={workshop} disabled={disabled} />
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,41 @@
+import { useEffect, useRef } from "preact/hooks";
+import { Ink } from "../../reading/Ink";
+import type { Example } from "../project/project";
+
+/** Making an address waits for the browser, so hundreds in one task would hold up the page. */
+let turn = Promise.resolve();
+const nextTask = () => new Promise<void>((resolve) => setTimeout(resolve));
+
+function Photo({ blob, label }: { blob: Blob; label: string }) {
+  const image = useRef<HTMLImageElement>(null);
+  useEffect(() => {
+    let [address, wanted] = ["", true];
+    turn = turn.then(() => {
+      if (!wanted || !image.current) return;
+      address = URL.createObjectURL(blob);
+      image.current.src = address;
+      return nextTask();
+    });
+    return () => {
+      wanted = false;
+      if (address) URL.revokeObjectURL(address);
+    };
+  }, [blob]);
+  return <img ref={image} class="thumbnail" alt={label} decoding="async" draggable={false} />;
+}
+
+export function Thumbnail({
+  example: { content, name },
+  label,
+}: {
+  example: Example;
+  label?: string;
+}) {
+  if (typeof content === "string") return <span class="sentence">{content}</span>;
+  if (content instanceof Blob) return <Photo blob={content} label={label ?? name ?? ""} />;
+  return (
+    <span class="thumbnail" role="img" aria-label={label}>
+      <Ink strokes={content} />
+    </span>
+  );
+}

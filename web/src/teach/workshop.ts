@@ -1,0 +1,117 @@
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { causeOf } from "../bridge/cause";
+import { follow } from "../bridge/follow";
+import { type Desk, splitLabelled } from "./desk";
+import type { Found, Offered } from "./files/gather";
+import { Pupil } from "./learning/pupil";
+import type { Verdict } from "./learning/pupil.worker";
+import { Reviewer } from "./learning/reviewer";
+import type { Change } from "./project/edits";
+import {
+  type Class,
+  type Example,
+  type Id,
+  type Kind,
+  newId,
+  type Project,
+} from "./project/project";
+
+/** The open project: its classes, the input that is being tried, and the neuron's answer to it. */
+export class Workshop {
+  readonly desk: Desk;
+  readonly kind: Kind;
+  readonly project: ReadonlySignal<Project>;
+  readonly classes: ReadonlySignal<Class[]>;
+  readonly pupil: Pupil;
+  readonly reviewer: Reviewer;
+  readonly trial = signal<Example>();
+  readonly verdict;
+  /** The trial as it was when it was last taught. */
+  readonly taught = signal<Example>();
+  readonly #stopLoading: () => void;
+
+  constructor(desk: Desk, opened: Project) {
+    const { notebook } = desk;
+    this.desk = desk;
+    this.kind = opened.kind;
+    this.project = computed(() => notebook.find(opened.id) ?? opened);
+    this.classes = computed(() => this.project.value.history.present.classes);
+    this.pupil = new Pupil(notebook, this.project);
+    this.reviewer = new Reviewer(this.kind, this.pupil, notebook);
+    this.#stopLoading = effect(() => {
+      void notebook.load(this.classes.value.flatMap(({ examples }) => examples));
+    });
+    this.verdict = follow(() => {
+      const trial = this.pupil.lesson.value && this.trial.value;
+      return trial && (() => this.#answer(trial));
+    });
+    void this.pupil.start();
+  }
+
+  close() {
+    this.#stopLoading();
+    this.pupil.close();
+    this.reviewer.close();
+  }
+
+  edit(change: Change) {
+    this.desk.notebook.edit(this.project.value, change);
+  }
+
+  classOf(id: Id) {
+    return this.classes.value.find((it) => it.id === id);
+  }
+
+  addClass(name: string) {
+    if (this.isFree(name)) this.desk.teach(this.project.value, [], newId(), [name]);
+  }
+
+  /** Tells the visitor if it is not. */
+  isFree(name: string) {
+    const taken = this.classes.value.some((it) => it.name === name);
+    if (taken) this.desk.report({ what: `There is a class “${name}” already.` });
+    return !taken;
+  }
+
+  teach(label: string, examples: Example[], batch = newId()) {
+    return this.desk.teach(
+      this.project.value,
+      examples.map((example) => ({ example, label })),
+      batch,
+    );
+  }
+
+  /** A sentence that is in the project already is moved, or the two would contradict each other. */
+  teachTrial(label: string) {
+    const trial = this.trial.value;
+    if (!trial) return;
+    const twin = this.classes.value
+      .flatMap(({ examples }) => examples.map((id) => this.desk.notebook.examples.get(id)))
+      .find((example) => example?.content === trial.content);
+    if (this.teach(label, [twin ?? trial])) this.taught.value = trial;
+  }
+
+  /** Adds files to one class, or else to those that they name. A lone one without a class is tried. */
+  async addFiles(offered: Offered[] | Promise<Offered[]>, into?: Id) {
+    const [batch, unlabelled] = [newId(), [] as Found[]];
+    const label = into === undefined ? undefined : this.classOf(into)?.name;
+    await this.desk.gather("Reading the files", offered, this.kind, (found) => {
+      const name = (into !== undefined && this.classOf(into)?.name) || label;
+      const labelled = splitLabelled(
+        found.map((it) => ({ ...it, label: name ?? it.label })),
+        unlabelled,
+      );
+      return labelled.length === 0 || this.desk.teach(this.project.value, labelled, batch);
+    });
+    if (unlabelled.length === 1) this.trial.value = unlabelled[0]?.example;
+    else this.desk.reportUnlabelled(unlabelled);
+  }
+
+  async #answer(trial: Example): Promise<Verdict | { cause: string } | undefined> {
+    try {
+      return await this.pupil.call((api) => api.answer(trial, true));
+    } catch (error) {
+      return this.pupil.ready.value ? { cause: causeOf(error) } : undefined;
+    }
+  }
+}
