@@ -113,6 +113,8 @@ test("photos, through a camera, on a phone @mouse", async ({ playwright, launchO
     .evaluate((video: HTMLVideoElement) => (video.srcObject as MediaStream).getTracks()[0]?.stop());
   await expect(page.getByRole("alert")).toHaveText("The camera was disconnected.");
 
+  // Two steady recordings show little of how a class varies, so the neuron is lenient unless told.
+  await page.getByRole("slider").press("End");
   const grey = (shape: Shape, pose: number) => scene(shape, pose).greyscale().png().toBuffer();
   const tried = {
     "a.png": await grey("ring", 3),

@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -14,10 +14,14 @@ export async function exportPrograms(page: Page, more: Files = {}) {
   mkdirSync(cwd, { recursive: true });
   const files = { ...(await unzip(await download(page, "Export with programs"))), ...more };
   for (const [name, contents] of Object.entries(files)) writeFileSync(join(cwd, name), contents);
-  const run = (command: string, ...words: string[]) => promisify(execFile)(command, words, { cwd });
+  // As scripts/python does, but without its build, which two tests must not start at once.
+  const python = String(execFileSync(join(ROOT, "scripts/setup/python-tests"))).trim();
+  const env = { ...process.env, PYTHONPATH: join(ROOT, "build/native/python") };
+  const run = (command: string, ...words: string[]) =>
+    promisify(execFile)(command, words, { cwd, env });
   const programs = [
     (inputs: string[]) => run(process.execPath, "classify.mjs", ...inputs),
-    (inputs: string[]) => run(join(ROOT, "scripts/python"), "classify.py", ...inputs),
+    (inputs: string[]) => run(python, "classify.py", ...inputs),
   ];
   return { cwd, programs };
 }

@@ -80,7 +80,7 @@ export async function reading(page: Page): Promise<[string, number]> {
   const shares = await page.locator(".shares .figure").allInnerTexts();
   return [
     await answer(page).innerText(),
-    Math.max(...shares.map((it) => Number.parseInt(it.replace(">", ""), 10))),
+    Math.max(...shares.map((it) => Number.parseInt(it.replace(/[<>]/, ""), 10))),
   ];
 }
 

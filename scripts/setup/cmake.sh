@@ -18,7 +18,7 @@ build_preset() {
 # Adds the target atlas_python to the native build, whose library it shares.
 configure_python() {
   local python
-  python=$(scripts/setup/python-tests)
+  python=$(scripts/setup/python-tests) || return
   configure_preset native
   grep -qx "Python_EXECUTABLE:FILEPATH=$python" build/native/CMakeCache.txt ||
     cmake --preset native -U '*Python*' -U 'nanobind*' -DATLAS_PYTHON=ON \

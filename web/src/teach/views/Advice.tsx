@@ -119,14 +119,17 @@ function Strictness({ workshop }: { workshop: Workshop }) {
         id={id}
         type="range"
         min={0.5}
-        max={20}
+        max={50}
         step={0.5}
         value={100 - 100 * share}
         onInput={({ currentTarget }) =>
           workshop.edit(set({ familiarShare: 1 - currentTarget.valueAsNumber / 100 }))
         }
       />
-      <p class="quiet">Raise it to turn away more of what belongs to no class.</p>
+      <p class="quiet">
+        Raise it to turn away more of what belongs to no class. From a few examples that are much
+        alike, it starts out lenient.
+      </p>
     </div>
   );
 }

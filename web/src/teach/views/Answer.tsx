@@ -16,7 +16,10 @@ function verdictOf({ verdict: { value } }: Workshop) {
 }
 
 /** Rounding must not claim a certainty that the neuron never has. */
-const share = (probability: number) => (probability > 0.99 ? ">99%" : percent(probability));
+function share(probability: number) {
+  if (probability < 0.01) return "<1%";
+  return probability > 0.99 ? ">99%" : percent(probability);
+}
 
 function hintFor(workshop: Workshop) {
   const [classes, noun, verdict] = [

@@ -16,7 +16,7 @@ export function Page({ desk, address }: { desk: Desk; address: ReadonlySignal<st
         <StartScreen
           desk={desk}
           projects={projects}
-          missing={address.value.startsWith("#project")}
+          missing={address.value.startsWith("#project=")}
         />
       )}
       <Messages desk={desk} />
