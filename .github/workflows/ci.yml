@@ -24,8 +24,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
-      - run: ./scripts/test native api
-      - run: ./scripts/build site
+      - run: ./scripts/test native wasm
+      - run: ./scripts/build
 
   site:
     if: github.ref == 'refs/heads/main'

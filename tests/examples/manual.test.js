@@ -1,4 +1,5 @@
-// Runs the code in the README and the interface pages. A comment "→ text" is what a line prints.
+// Runs the code in the README and the interface pages. A comment "→ text" is what a line prints,
+// up to any "…".
 import assert from "node:assert/strict";
 import { chmodSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -45,7 +46,7 @@ const runElsewhere = ({ language, code }) =>
   code.startsWith("./scripts/start");
 
 function assertPrints(code, output) {
-  const promised = Array.from(code.matchAll(/(?:\/\/|#) → (.*)/g), ([, text]) => text);
+  const promised = Array.from(code.matchAll(/(?:\/\/|#) → ([^…\n]*)/g), ([, text]) => text);
   assert.notEqual(promised.length, 0, "the code should say what it prints");
   let rest = output;
   for (const text of promised) {
