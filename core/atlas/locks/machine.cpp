@@ -179,7 +179,8 @@ void Machine::agree(size_t level, size_t rounds, size_t neighbours, Pass& pass) 
 Weights Machine::outerWeights() {
   Weights weights;
   const auto take = [&](Layer& layer) {
-    weights.insert(weights.end(), {&layer.weights, &layer.bias});
+    weights.push_back(&layer.weights);
+    weights.push_back(&layer.bias);
   };
   std::ranges::for_each(convolutions_, take);
   take(columns_);

@@ -90,8 +90,10 @@ Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
     }
   }
   const std::shared_ptr<State> next = draft();
-  const Step step = page ? next->learnOnPage(*page, inputs, labels, weights)
-                         : next->learn({inputs, next->addLabels(labels), weights});
+  // Not const: a compiler may copy a const value to return it, and that could fail after the
+  // commit.
+  Step step = page ? next->learnOnPage(*page, inputs, labels, weights)
+                   : next->learn({inputs, next->addLabels(labels), weights});
   if (step.discarded > 0) next->labelsMayBeUnused = true;
   commit(next);
   return step;
@@ -100,14 +102,14 @@ Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
 Step Neuron::flush() {
   if (waiting() == 0 && !state_->table.lags()) return state_->forkRule->status(state_->atlas);
   const std::shared_ptr<State> next = draft();
-  const Step step = next->flush();
+  Step step = next->flush();
   commit(next);
   return step;
 }
 
 Step Neuron::pause() {
   const std::shared_ptr<State> next = draft();
-  const Step step = next->pause();
+  Step step = next->pause();
   commit(next);
   return step;
 }

@@ -11,8 +11,9 @@ std::vector<TermWeight> Neuron::termWeights() const {
   for (size_t i = 0; i < vote.terms().size(); ++i) {
     const Term& term = vote.terms()[i];
     if (!term.votes) continue;
-    const auto place = std::ranges::find(all, term.name, &TermWeight::name);
-    (place != all.end() ? *place : all.emplace_back()) = {term.name, vote.weights()[i]};
+    auto place = std::ranges::find(all, term.name, &TermWeight::name);
+    if (place == all.end()) place = all.insert(place, {term.name});
+    place->weight = vote.weights()[i];
   }
   return all;
 }
