@@ -148,6 +148,8 @@ test("the keyboard alone draws, teaches, deletes and undoes @mouse", async ({ pa
   await expectClasses(page, ["-: 1", "I: 0"]);
   await use(button(page, "Undo a change"), "Enter");
   await expectClasses(page, ["-: 1", "I: 1"]);
+  await page.keyboard.press("Control+Shift+Z");
+  await expectClasses(page, ["-: 1", "I: 0"]);
 });
 
 test("it points to a stray example, and axe finds no violation in either theme", async ({

@@ -28,6 +28,17 @@ async function heartAndTwo(page: Page, hand: Hand) {
   await expectClasses(page, ["heart: 1", "two: 1"]);
 }
 
+/** Until `sessionStorage.room` is set. */
+async function fillStorage(page: Page) {
+  await page.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (...given) {
+      if (this.name !== "projects" || sessionStorage.room) return put.apply(this, given);
+      throw new DOMException("", "QuotaExceededError");
+    };
+  });
+}
+
 test("every edit counts at once, and can be undone after a reload", async ({ page, hand }) => {
   await heartAndTwo(page, hand);
   await teach(hand, "heart", DIGITS[7]);
@@ -98,13 +109,7 @@ test("with storage full it goes on, says so, and stores all once it can @mouse",
 }) => {
   await heartAndTwo(page, hand);
   await stored(page);
-  await page.evaluate(() => {
-    const { put } = IDBObjectStore.prototype;
-    IDBObjectStore.prototype.put = function (...given) {
-      if (this.name !== "projects" || sessionStorage.room) return put.apply(this, given);
-      throw new DOMException("", "QuotaExceededError");
-    };
-  });
+  await fillStorage(page);
   await teach(hand, "two", DIGITS[7]);
   await expect(page.getByRole("alert")).toContainText("storage is full");
   await expect(answer(page)).toHaveText("two");
@@ -143,6 +148,24 @@ test("emptying the bin erases what was deleted, and nothing else @mouse", async 
   await expect.poll(() => page.evaluate(examples)).toBe(1);
   await page.getByRole("link", { name: "My drawings" }).click();
   await expectClasses(page, ["heart: 1"]);
+});
+
+test("emptying the bin spares what an Undo that is not stored yet brought back @mouse", async ({
+  page,
+  hand,
+}) => {
+  await heartAndTwo(page, hand);
+  await hand.press("Remove two");
+  await stored(page);
+  await fillStorage(page);
+  await hand.press("Undo a change");
+  await expect(page.getByRole("alert")).toContainText("storage is full");
+  await page.evaluate(() => sessionStorage.setItem("room", "yes"));
+  page.once("dialog", (dialog) => dialog.accept());
+  await hand.press("Empty the bin");
+  await stored(page);
+  await page.reload();
+  await expectClasses(page, ["heart: 1", "two: 1"]);
 });
 
 test("a saved project opens whole elsewhere, whatever its names @mouse", async ({

@@ -33,3 +33,13 @@ export function follow<Value>(
   });
   return Object.assign(value, { stale });
 }
+
+/** Resolves once the value answers the question that is now asked. */
+export const upToDate = ({ stale }: Followed<unknown>) =>
+  new Promise<void>((resolve) => {
+    effect(function (this: { dispose(): void }) {
+      if (stale.value) return;
+      this.dispose();
+      resolve();
+    });
+  });

@@ -1,5 +1,6 @@
-import { computed, effect, signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { transfer } from "comlink";
+import { upToDate } from "../bridge/follow";
 import { exampleOf, type Id, newId } from "./project/project";
 import { timed } from "./timed";
 import type { Workshop } from "./workshop";
@@ -128,13 +129,7 @@ export class Camera {
       : "The camera shows nothing, so nothing is being recorded.";
     trial.value = seen && exampleOf(seen);
     this.#teachFrame();
-    await new Promise<void>((resolve) => {
-      effect(function (this: { dispose(): void }) {
-        if (verdict.stale.value) return;
-        this.dispose();
-        resolve();
-      });
-    });
+    await upToDate(verdict);
   }
 }
 

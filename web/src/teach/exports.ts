@@ -1,4 +1,5 @@
 // What a visitor takes away from a project.
+import { upToDate } from "../bridge/follow";
 import { offerDownload } from "../ui/offer-download";
 import type { Offered } from "./files/gather";
 import { safeNames } from "./files/paths";
@@ -23,6 +24,7 @@ export function saveProject(workshop: Workshop) {
 export function exportNeuron(workshop: Workshop, withPrograms: boolean) {
   const { desk, pupil, kind, classes } = workshop;
   return desk.run("Exporting the neuron", "The neuron could not be exported.", async () => {
+    await upToDate(pupil.lesson);
     const neuron = await pupil.call((api) => api.save(classes.value));
     if (!withPrograms) return offerDownload(neuron, fileName(workshop, ".atlas"));
     offerDownload(
@@ -37,6 +39,7 @@ export async function labelInBulk(workshop: Workshop, offered: Offered[] | Promi
   const { desk, pupil, kind } = workshop;
   const rows = [[kind === "sentences" ? "text" : "file", "answer", "closest class", "probability"]];
   const finished = await desk.gather("Labelling", offered, kind, async (found) => {
+    await upToDate(pupil.lesson);
     for (const { example } of found) {
       const verdict = await pupil.call((api) => api.answer(example, false));
       const closest = verdict && workshop.classOf(verdict.best)?.name;

@@ -27,7 +27,7 @@ const Notes = v.object({
   version: v.literal(1),
   kind: v.picklist(KINDS),
   name,
-  familiarShare: v.pipe(v.number(), v.minValue(0.5), v.maxValue(0.999)),
+  familiarShare: v.pipe(v.number(), v.minValue(0.5), v.maxValue(0.9999)),
   classes: v.array(v.object({ name, folder: v.string() })),
   embedder: v.optional(v.object({ name: v.string(), size: place })),
   /** By the file's name, which stays when it is moved to another folder. */

@@ -1,6 +1,7 @@
+import type { Stroke } from "atlas-neuron";
 import { decode } from "../../ui/decode";
 
-/** Of the copy that a project keeps. The model sees less than half of it. */
+/** Of the copy that a project keeps of a large picture. The model needs less than half of it. */
 export const LONGEST_SIDE = 640;
 const FRAME_SIDE = 320;
 /** A larger file holds more than one small picture needs. */
@@ -25,12 +26,13 @@ function encoded(pixels: ImageData) {
 
 /** A small JPEG or PNG as it is, and any other picture as a small one. */
 export async function copyToKeep(file: Blob): Promise<Blob> {
-  const pixels = await decode(file, LONGEST_SIDE + 1);
-  if (Math.max(pixels.width, pixels.height) > LONGEST_SIDE)
-    return encoded(await decode(file, LONGEST_SIDE));
   const bytes = new Uint8Array(await file.slice(0, MOST_BYTES_AS_IT_IS).arrayBuffer());
   const type = bytes.length === file.size && typeOf(bytes);
-  return type ? new Blob([bytes], { type }) : encoded(pixels);
+  if (type) {
+    const { width, height } = await decode(file, 2 * LONGEST_SIDE);
+    if (Math.max(width, height) < 2 * LONGEST_SIDE) return new Blob([bytes], { type });
+  }
+  return encoded(await decode(file, LONGEST_SIDE));
 }
 
 /** The middle square of a camera's frame. Nothing if it is black, as from a camera that has gone. */
@@ -52,7 +54,7 @@ export async function snapshot(frame: ImageBitmap): Promise<Blob | undefined> {
 const DRAWING_SIDE = 256;
 
 /** Strokes in a box of 100 by 100, in black on white. */
-export function pictureOf(strokes: readonly (readonly (readonly [number, number])[])[]) {
+export function pictureOf(strokes: Stroke[]) {
   const canvas = new OffscreenCanvas(DRAWING_SIDE, DRAWING_SIDE);
   const pen = canvas.getContext("2d");
   if (!pen) throw new Error("out of memory");

@@ -90,4 +90,5 @@ async function rewrite(blank: Project, edits: Edit[], keeps: (project: Project) 
 export const store = (blank: Project, edits: Edit[]) => rewrite(blank, edits, () => true);
 
 /** Unless another tab has just restored it. */
-export const eraseIfDeleted = (project: Project) => rewrite(project, [], ({ deleted }) => !deleted);
+export const eraseIfDeleted = (project: Project, edits: Edit[]) =>
+  rewrite(project, edits, ({ deleted }) => !deleted);

@@ -3,7 +3,7 @@ import { causeOf } from "../../bridge/cause";
 import { startHistory } from "../../history/history";
 import { askToPersist } from "../../offline/persist";
 import { applied, database, type Edit, eraseIfDeleted, readMany, store } from "./database";
-import { type Change, forgetSteps } from "./edits";
+import { type Change, forgetSteps, redoStep, undoStep } from "./edits";
 import type { Example, Id, Project } from "./project";
 
 /** Few enough that reading them never holds up the page. */
@@ -78,19 +78,21 @@ export class Notebook {
   /** Frees the space of deleted projects, and of all that only Undo could bring back. */
   async emptyBin() {
     const projects = this.projects.value ?? [];
-    for (const project of projects) {
-      const forgetting = { change: forgetSteps, examples: [] };
-      // Apart from the edits that wait, since those may be what does not fit.
-      await this.#inTurn(async () => {
-        if (!this.#revisions.has(project.id)) return;
-        await (project.deleted ? eraseIfDeleted(project) : store(project, [forgetting]));
-      });
-    }
+    for (const project of projects) await this.#inTurn(() => this.#makeRoom(project));
     const erased = new Set(projects.filter(({ deleted }) => deleted).map(({ id }) => id));
     this.#pending.value = this.#pending.value.filter(({ project }) => !erased.has(project));
     for (const project of projects) if (!project.deleted) this.edit(project, forgetSteps);
     this.#otherTabs.postMessage("changed");
     await this.#refresh();
+  }
+
+  /** Writes none of the examples that wait, since those may be what does not fit. */
+  async #makeRoom(project: Project) {
+    const edits = this.#pendingFor(project.id);
+    const needsHistory = edits.some(({ change }) => change === undoStep || change === redoStep);
+    if (!this.#revisions.has(project.id)) return;
+    if (project.deleted) await eraseIfDeleted(project, edits);
+    else if (!needsHistory) await store(project, [{ change: forgetSteps, examples: [] }]);
   }
 
   #pendingFor(id: Id) {

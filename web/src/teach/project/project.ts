@@ -72,7 +72,8 @@ export interface Project {
   revision: number;
 }
 
-export const FAMILIAR_SHARE = 0.97;
+/** Bent copies lie closer to their drawing than a new drawing does, which makes the neuron strict. */
+const FAMILIAR_SHARES: Record<Kind, number> = { photos: 0.97, sentences: 0.97, drawings: 0.999 };
 
 export const newProject = (kind: Kind, name: string): Project => ({
   id: newId(),
@@ -80,7 +81,7 @@ export const newProject = (kind: Kind, name: string): Project => ({
   name,
   created: Date.now(),
   deleted: false,
-  familiarShare: FAMILIAR_SHARE,
+  familiarShare: FAMILIAR_SHARES[kind],
   history: startHistory({ classes: [] }),
   revision: 0,
 });

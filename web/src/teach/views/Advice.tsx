@@ -106,29 +106,31 @@ function Pointers({ workshop, review: { alike, suspects } }: Props) {
   );
 }
 
+/** The values of `familiarShare`, from lenient to strict. */
+const SHARES = [0.9999, 0.999, 0.995, 0.99, 0.97, 0.95, 0.9, 0.8, 0.65, 0.5];
+
 function Strictness({ workshop }: { workshop: Workshop }) {
   const id = useId();
-  const share = workshop.project.value.familiarShare;
+  const { familiarShare } = workshop.project.value;
   return (
     <div class="strictness">
-      <label for={id}>
-        Say “none of these” to the strangest <b>{Number((100 - 100 * share).toFixed(1))}%</b> of{" "}
-        {NOUNS[workshop.kind]}s that do belong
-      </label>
-      <input
-        id={id}
-        type="range"
-        min={0.5}
-        max={50}
-        step={0.5}
-        value={100 - 100 * share}
-        onInput={({ currentTarget }) =>
-          workshop.edit(set({ familiarShare: 1 - currentTarget.valueAsNumber / 100 }))
-        }
-      />
+      <label for={id}>How readily it says “none of these”</label>
+      <div class="controls quiet">
+        Rarely
+        <input
+          id={id}
+          type="range"
+          max={SHARES.length - 1}
+          value={SHARES.findIndex((share) => share <= familiarShare)}
+          onInput={({ currentTarget }) =>
+            workshop.edit(set({ familiarShare: SHARES[currentTarget.valueAsNumber] }))
+          }
+        />
+        Often
+      </div>
       <p class="quiet">
-        Raise it to turn away more of what belongs to no class. From a few examples that are much
-        alike, it starts out lenient.
+        It learns what is usual from how your examples vary. If they are all much alike, raise this,
+        or add a class for “anything else”.
       </p>
     </div>
   );

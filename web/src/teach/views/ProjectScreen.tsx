@@ -48,6 +48,20 @@ function Header({ workshop }: { workshop: Workshop }) {
   );
 }
 
+/** In a field, these keys belong to its text. */
+function useUndoKeys(workshop: Workshop) {
+  useEffect(() => {
+    function press(event: KeyboardEvent) {
+      const typing = document.activeElement?.matches("input, textarea");
+      if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+      event.preventDefault();
+      workshop.edit(event.shiftKey ? redoStep : undoStep);
+    }
+    addEventListener("keydown", press);
+    return () => removeEventListener("keydown", press);
+  }, [workshop]);
+}
+
 export function ProjectScreen({ desk, project }: { desk: Desk; project: Project }) {
   // The page makes this component anew for each project.
   const workshop = useMemo(() => new Workshop(desk, project), [desk]);
@@ -67,6 +81,7 @@ export function ProjectScreen({ desk, project }: { desk: Desk; project: Project 
     [workshop],
   );
   useDrops(take);
+  useUndoKeys(workshop);
   return (
     <div class="project">
       <Header workshop={workshop} />

@@ -103,6 +103,11 @@ export function StartScreen({
           </div>
         </section>
       )}
+      <p class="credits quiet">
+        Photos are seen through ResNet-18 (He and others; weights from timm), and sentences through
+        all-MiniLM-L6-v2 (Sentence Transformers), both under Apache 2.0. ONNX Runtime (MIT licence)
+        runs them.
+      </p>
     </div>
   );
 }
