@@ -1,19 +1,16 @@
-// Usage: workload MNIST_FOLDER PRESET WORLDS IMAGES CLASSES INPUTS [further]
+// Usage: workload MNIST_FOLDER PRESET WORLDS IMAGES CLASSES INPUTS [further | answers]
 // Teaches a neuron IMAGES images in each of WORLDS worlds, on one thread, and prints its costs as
 // JSON: seconds for one image, and bytes. One process measures one size, for the sake of its peak.
-#include <unistd.h>
-
-#include <fstream>
 #include <iostream>
-#include <limits>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
-#include "atlas/files/model_file.hpp"
+#include "answers.hpp"
 #include "atlas/math/random.hpp"
 #include "atlas/neuron/neuron.hpp"
 #include "atlas/readers/idx.hpp"
+#include "memory.hpp"
 #include "stopwatch.hpp"
 
 namespace {
@@ -26,6 +23,7 @@ constexpr size_t kLearnBatch = 128;
 constexpr size_t kScoreBatch = 1000;
 constexpr size_t kScored = 10000;
 constexpr size_t kScoredExhaustively = 1000;
+constexpr size_t kTurns = 1024;
 constexpr size_t kRepeats = 3;
 
 struct Size {
@@ -78,6 +76,14 @@ class Workload {
     return seconds / static_cast<double>(count);
   }
 
+  /// The images that `score` takes.
+  Examples unseen() {
+    atlas::Random worlds(1);
+    startBatch(kScored);
+    for (size_t i = 0; i < kScored; ++i) place(i, training_ + i, worlds.below(size_.worlds));
+    return {images_, labels_};
+  }
+
   double accuracy() const { return accuracy_; }
   double dataBytes() const { return static_cast<double>(data_.size() * data_.inputSize()); }
 
@@ -106,18 +112,6 @@ class Workload {
   double accuracy_ = 0;
 };
 
-/// Reading the data takes more memory for a moment than keeping it does.
-void forgetPeak() { std::ofstream("/proc/self/clear_refs") << 5; }
-
-/// The most memory held since then. Only Linux tells, so elsewhere this is NaN.
-double peakBytes() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:" && status >> word) return std::stod(word) * 1024;
-  }
-  return std::numeric_limits<double>::quiet_NaN();
-}
-
 nlohmann::json measure(const std::vector<std::string>& words) {
   const Size size{std::stoul(words[2]), std::stoul(words[3]), std::stoul(words[4]),
                   std::stoul(words[5])};
@@ -133,15 +127,17 @@ nlohmann::json measure(const std::vector<std::string>& words) {
   }
   costs["score"] = leastOf(kRepeats, [&] { return workload.score(neuron, kScored); });
   costs["accuracy"] = workload.accuracy();
-  const std::filesystem::path scratch =
-      std::filesystem::temp_directory_path() / ("workload-" + std::to_string(getpid()) + ".atlas");
   costs["pages"] = neuron.pages();
-  costs["peakBytes"] = peakBytes() - workload.dataBytes();
-  atlas::saveNeuron(neuron, scratch);
-  costs["bytes"] = std::filesystem::file_size(scratch);
-  std::filesystem::remove(scratch);
-  costs["savingPeakBytes"] = peakBytes() - workload.dataBytes();
+  costs.update(memoryOf(neuron, workload.dataBytes()));
   if (words.size() == 6) return costs;
+  if (words[6] == "answers") {
+    neuron.flush();
+    const Examples unseen = workload.unseen();
+    costs.update(timeAnswers(neuron, unseen.rows));
+    costs.update(disagreement(neuron, unseen.rows));
+    costs["turn"] = timeTurns(neuron, unseen, kTurns);
+    return costs;
+  }
 
   const auto learnOnACopy = [&](size_t world, size_t share) {
     return leastOf(kRepeats, [&] {

@@ -140,22 +140,34 @@ val columns(const Neuron& neuron) {
 
 val flush(Neuron& neuron) { return stepOf(neuron.flush()); }
 
-/// Flat, since making objects from here is slow. src/answers.ts reads it.
+/// Flat, since making objects from here is slow, and in pieces, since the module may have no room
+/// for all. src/answers.ts reads them.
 val predict(const Neuron& neuron, const val& images) {
-  std::vector<double> flat;
-  const auto add = [&flat](auto... numbers) {
-    (flat.push_back(static_cast<double>(numbers)), ...);
+  constexpr size_t kFloatsInPiece = size_t{1} << 18U;
+  constexpr size_t kFloatsPerAnswer = 4;
+  constexpr size_t kFloatsPerClass = 8;
+  val pieces = val::array();
+  size_t count = 0;
+  std::vector<float> piece;
+  const auto send = [&] {
+    pieces.set(count++, typedArray<float>(piece));
+    piece.clear();
   };
-  for (const Answer& answer : neuron.predict(imagesFor(neuron, images))) {
-    add(answer.familiarity, answer.familiar);
+  // Without threads, the answers come in order.
+  neuron.predictEach(imagesFor(neuron, images), [&](size_t /*row*/, const Answer& answer) {
+    if (piece.size() >= kFloatsInPiece) send();
+    size_t at = piece.size();
+    piece.resize(at + kFloatsPerAnswer + kFloatsPerClass * answer.ranking.size());
+    const auto add = [&](auto... numbers) { ((piece[at++] = static_cast<float>(numbers)), ...); };
+    add(answer.label, answer.probability, answer.familiarity, answer.familiar);
     for (const RankedClass& each : answer.ranking) {
-      add(each.label, each.probability, each.score());
+      add(each.probability, each.sharedScore);
       add(each.landmarkScore, each.evidence.distances.landmark, each.evidence.landmarkPage);
       add(each.chartScore, each.evidence.distances.chart, each.evidence.chartPage);
-      add(each.sharedScore);
     }
-  }
-  return typedArray<double>(flat);
+  });
+  send();
+  return pieces;
 }
 
 val classify(const Neuron& neuron, const val& images) {

@@ -204,7 +204,7 @@ void predict(const PredictOptions& options) {
     for (std::vector<Datum> batch; !(batch = feed.next(rowsAtOnce(neuron))).empty();) {
       const Matrix inputs = inputsOf(batch);
       const std::vector<Answer> answers = about(options.model, [&] {
-        return inputs.rows() > 0 ? neuron.predict(inputs) : std::vector<Answer>();
+        return inputs.rows() > 0 ? neuron.predictTop(inputs, top) : std::vector<Answer>();
       });
       auto answer = answers.begin();
       for (const Datum& example : batch) {

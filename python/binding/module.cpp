@@ -165,18 +165,20 @@ nb::tuple predict(const Neuron& neuron, nb::handle rows) {
   std::vector<double> familiarity;
   std::vector<uint8_t> familiar;
   runReleased([&] {
-    for (const Answer& answer : neuron.predict(input.rowsFor(neuron))) {
-      const size_t first = probabilities.size();
-      probabilities.resize(first + classes);
+    const ConstView all = input.rowsFor(neuron);
+    probabilities.resize(all.rows() * classes);
+    familiarity.resize(all.rows());
+    familiar.resize(all.rows());
+    neuron.predictEach(all, [&](size_t row, const Answer& answer) {
       // Python expects a sum of 1, to a double's precision and also for a single class.
       double sum = 0;
       for (const RankedClass& each : answer.ranking) sum += each.probability;
       for (const RankedClass& each : answer.ranking) {
-        probabilities[first + each.label] = each.probability / sum;
+        probabilities[row * classes + each.label] = each.probability / sum;
       }
-      familiarity.push_back(answer.familiarity);
-      familiar.push_back(answer.familiar ? 1 : 0);
-    }
+      familiarity[row] = answer.familiarity;
+      familiar[row] = answer.familiar ? 1 : 0;
+    });
   });
   const size_t count = familiar.size();
   return nb::make_tuple(arrayOf(std::move(probabilities), {count, classes}),

@@ -12,6 +12,8 @@
 
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/random.hpp"
+#include "atlas/math/rounded_matrix.hpp"
+#include "atlas/math/sorting.hpp"
 
 namespace atlas {
 namespace {
@@ -35,6 +37,7 @@ class Check {
     for (const size_t size : kSizes) {
       rows(size);
       columns(size);
+      summaries(size);
       patchResponses(size);
       edges(size);
       if (size > 0) searches(size);
@@ -111,6 +114,60 @@ class Check {
     const Matrix together = product(a, b);
     const Matrix alone = product(a.view().rowRange(rows / 2, 1), b);
     expect(std::ranges::equal(together[rows / 2], alone[0]), "multiply, row by row", cols);
+    rounded(a, bT);
+  }
+
+  void rounded(ConstView a, ConstView bT) {
+    const RoundedMatrix b(transposed(bT));
+    const Matrix together = b.product(a);
+    bool right = true;
+    for (size_t i = 0; i < a.rows(); ++i) {
+      for (size_t j = 0; j < bT.rows(); ++j) {
+        const double lengths = std::sqrt(plainDot(a[i], a[i]) * plainDot(bT[j], bT[j]));
+        right &= std::abs(together[i][j] - plainDot(a[i], bT[j])) <= 7e-5 * lengths;
+      }
+      right &= std::ranges::equal(together[i], b.product(a.rowRange(i, 1))[0]);
+    }
+    expect(right, "RoundedMatrix", bT.rows());
+  }
+
+  void summaries(size_t size) {
+    const Matrix both = noise(4, size);
+    const ConstRow a = both[0];
+    double distance = 0;
+    double below = 0;
+    double powers = 0;
+    const auto power = [&](size_t, size_t j) { return std::exp(-2 * (a[j] - 0.5)); };
+    for (size_t j = 0; j < size; ++j) {
+      distance += std::pow(a[j] - both[3][j], 2);
+      below += a[j] <= 0.5F ? a[j] : 0;
+      powers += power(0, j);
+    }
+    expect(near(squaredDistance(a, both[3]), distance), "squaredDistance", size);
+    expect(near(sumUpTo(a, 0.5F), below), "sumUpTo", size);
+    expect(placesAbove(a, 0.5F) == rowsWhere(size, [&](size_t j) { return a[j] > 0.5F; }),
+           "placesAbove", size);
+    expectMatrix(
+        "exponentials", 1, size,
+        [&](View out) {
+          expect(near(exponentials(out[0], -2, a, 0.5F), powers), "their sum", size);
+        },
+        power);
+    expectMatrix(
+        "logarithms", 1, size,
+        [&](View out) {
+          for (size_t j = 0; j < size; ++j) out[0][j] = std::exp(a[j]);
+          logarithms(out[0]);
+        },
+        [&](size_t, size_t j) { return a[j]; });
+    if (size == 0) return;
+    expect(leastOf(a) == std::ranges::min(a), "leastOf", size);
+    expect(largestOf(a) == std::ranges::max(a), "largestOf", size);
+    Rows order = rowsBetween(0, size);
+    std::ranges::stable_sort(order, {}, [&](size_t j) { return both[1][j]; });  // Many are 0.
+    expect(leastFirst(both[1], size) == order, "leastFirst", size);
+    order.resize(std::min<size_t>(size, 3));
+    expect(leastFirst(both[1], 3) == order, "leastFirst, the best three", size);
   }
 
   void columns(size_t size) {
@@ -279,6 +336,12 @@ class Check {
           const auto own = std::span(corners).subspan(j * cornersEach, cornersEach);
           return plainHull(queries[j], Matrix::gather(points, own), 0.5);
         });
+    std::vector<float> together(queryCount);
+    hullDistances(queries, transposed(points), corners, 0.5F, together);
+    float alone = 0;
+    hullDistances(asConstView(queries[0]), transposed(points),
+                  std::span(corners).first(cornersEach), 0.5F, {&alone, 1});
+    expect(alone == together[0], "hullDistances, row by row", size);
   }
 
   /// A = Qᵀ·diag(λ)·Q for a reflection Q, so both halves of the answer are known.

@@ -56,7 +56,7 @@ std::vector<size_t> NeuronLearner::classify(ConstView images) {
 std::vector<Guess> NeuronLearner::guess(ConstView images) {
   std::vector<Guess> guesses;
   if (!answering().settings().charts) return guesses;  // A lookup table has no vote to calibrate.
-  for (const Answer& answer : answering().predict(images)) {
+  for (const Answer& answer : answering().predictTop(images, 0)) {
     guesses.push_back({std::stoul(answering().labels()[answer.label]), answer.probability});
   }
   return guesses;

@@ -30,6 +30,25 @@ ConstView storedRowsOf(const Entry& entry) {
   return all.rowRange(0, std::min(all.rows(), kStoredRowsCompared));
 }
 
+/// The places on the page of the classes that might claim the row. Of many, only those with the
+/// nearest means are asked, so that learning hardly slows as classes are added.
+Rows rivalsFor(const Page& page, ConstRow row) {
+  constexpr size_t kMostRivals = 16;
+  const std::span<const Entry> entries = page.entries();
+  Rows places = rowsBetween(0, entries.size());
+  const bool haveMeans = entries.front().sampled() != nullptr || entries.front().chart() != nullptr;
+  if (entries.size() <= kMostRivals || !haveMeans) return places;
+  std::vector<float> closeness;
+  for (const Entry& entry : entries) {
+    closeness.push_back(entry.sampled() != nullptr
+                            ? -entry.sampled()->chart.squaredDistanceToMean(row)
+                            : -squaredDistance(row, entry.chart()->mean()));
+  }
+  places.resize(kMostRivals);
+  findLargest(closeness, places);
+  return places;
+}
+
 /// One example against the classes of a page. A class that keeps rows knows no usual distance, so
 /// its rows take turns as a control: one is tried in the same way, without itself.
 class Probe {
@@ -50,7 +69,7 @@ class Probe {
 
   /// The examples of another world are far from every class, and none claims them.
   bool claimedByRival() const {
-    return anyRival([this](const Entry& rival) {
+    return anyRival(batch_.rows[row_[0]], [this](const Entry& rival) {
       const float distance = distanceTo(rival);
       return distance < distance_ && surprise(rival, distance) < kForeignSurprise;
     });
@@ -59,16 +78,18 @@ class Probe {
   /// Whether the class's own examples are often claimed in the same way.
   bool excused() const {
     if (control_.empty()) return surprise(own_, distance_) < 0;
-    return anyRival([this](const Entry& rival) {
+    return anyRival(control_, [this](const Entry& rival) {
       return nearest(control_, storedRowsOf(rival), SIZE_MAX) <= controlDistance_;
     });
   }
 
  private:
   template <typename Claims>
-  bool anyRival(const Claims& claims) const {
-    return std::ranges::any_of(
-        page_.entries(), [&](const Entry& entry) { return &entry != &own_ && claims(entry); });
+  bool anyRival(ConstRow row, const Claims& claims) const {
+    return std::ranges::any_of(rivalsFor(page_, row), [&](size_t place) {
+      const Entry& entry = page_.entries()[place];
+      return &entry != &own_ && claims(entry);
+    });
   }
 
   static float surprise(const Entry& entry, float distance) {
@@ -94,14 +115,9 @@ class Probe {
   }
 
   float nearest(ConstRow row, ConstView stored, size_t skipped) const {
-    std::vector<float> offsets(scales_.empty() ? row.size() : 0);
     float least = kFar;
     for (size_t other = 0; other < stored.rows(); ++other) {
-      float sum = 0;
-      if (scales_.empty()) {
-        subtract(offsets, row, stored[other]);
-        sum = squaredNorm(offsets);
-      }
+      float sum = scales_.empty() ? squaredDistance(row, stored[other]) : 0;
       for (size_t col = 0; col < scales_.size() && sum < least; ++col) {
         sum += cappedSquare((row[col] - stored[other][col]) * scales_[col], ColumnMetric::kCap);
       }

@@ -18,17 +18,34 @@ void ExampleQueue::insert(std::vector<Run>::iterator place, Batch batch) {
   size_ += runs_.insert(place, {std::make_shared<const Batch>(std::move(batch))})->size();
 }
 
-Batch ExampleQueue::front(size_t count) const {
+Batch ExampleQueue::range(size_t first, size_t count) const {
   Batch joined;
   if (count > 0) joined.rows.reserve(count, runs_.front().batch->rows.cols());
   for (auto run = runs_.begin(); joined.size() < count; ++run) {
-    joined.append(*run->batch, run->first, std::min(run->size(), count - joined.size()));
+    const size_t skipped = std::min(first, run->size());
+    first -= skipped;
+    const size_t taken = std::min(run->size() - skipped, count - joined.size());
+    if (taken > 0) joined.append(*run->batch, run->first + skipped, taken);
   }
   return joined;
 }
 
+Batch ExampleQueue::withLabels(std::span<const Label> wanted) const {
+  Batch chosen;
+  for (const auto& [batch, first] : runs_) {
+    for (size_t row = first; row < batch->size(); ++row) {
+      if (std::ranges::count(wanted, batch->labels[row]) > 0) chosen.append(*batch, row, 1);
+    }
+  }
+  return chosen;
+}
+
+bool ExampleQueue::continues(const ExampleQueue& earlier) const {
+  return std::ranges::mismatch(earlier.runs_, runs_).in1 == earlier.runs_.end();
+}
+
 Batch ExampleQueue::popFront(size_t count) {
-  Batch oldest = front(count);
+  Batch oldest = range(0, count);
   size_ -= count;
   auto run = runs_.begin();
   for (; run != runs_.end() && run->size() <= count; ++run) count -= run->size();

@@ -17,7 +17,13 @@ class ExampleQueue {
   size_t size() const { return size_; }
   size_t floats() const { return runs_.empty() ? 0 : size_ * runs_.front().batch->rows.cols(); }
   std::vector<Label> labels() const;
-  Batch all() const { return front(size_); }
+  Batch all() const { return range(0, size_); }
+  /// Counted from the oldest.
+  Batch range(size_t first, size_t count) const;
+  /// Those that have one of these labels.
+  Batch withLabels(std::span<const Label> wanted) const;
+  /// True if it is a copy of `earlier` that has only had examples pushed to its back.
+  bool continues(const ExampleQueue& earlier) const;
 
   void pushBack(Batch batch) { insert(runs_.end(), std::move(batch)); }
   void pushFront(Batch batch) { insert(runs_.begin(), std::move(batch)); }
@@ -35,10 +41,10 @@ class ExampleQueue {
     size_t first = 0;
 
     size_t size() const { return batch->size() - first; }
+    bool operator==(const Run&) const = default;
   };
 
   void insert(std::vector<Run>::iterator place, Batch batch);
-  Batch front(size_t count) const;
 
   std::vector<Run> runs_;
   size_t size_ = 0;

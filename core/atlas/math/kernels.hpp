@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <span>
 
 #include "atlas/math/matrix.hpp"
+#include "atlas/math/rows.hpp"
 
 namespace atlas {
 
@@ -25,6 +27,17 @@ void transpose(ConstView a, View out);
 
 float dot(ConstRow a, ConstRow b);
 inline float squaredNorm(ConstRow a) { return dot(a, a); }
+/// ‖a − b‖².
+float squaredDistance(ConstRow a, ConstRow b);
+/// Of the values that are at most `limit`.
+float sumUpTo(ConstRow values, float limit);
+inline float sumOf(ConstRow values) {
+  return sumUpTo(values, std::numeric_limits<float>::infinity());
+}
+float leastOf(ConstRow values);
+float largestOf(ConstRow values);
+/// Of the values that are above `limit`, in order.
+Rows placesAbove(ConstRow values, float limit);
 /// values −= offsets. Returns ‖values‖² after that.
 float subtractAndSquare(Row values, ConstRow offsets);
 /// The sum of squares of each column.
@@ -43,6 +56,12 @@ void subtract(Row to, ConstRow a, ConstRow b);
 void scale(Row to, float factor, ConstRow from);
 /// to = sign(from) · √|from|. The two may be the same row.
 void signedRoot(Row to, ConstRow from);
+/// Powers of e are held within plus and minus this, so that sums of them stay normal floats.
+constexpr float kMostPower = 60;
+/// to = exp(factor · (from − origin)). Returns their sum. The two may be the same row.
+float exponentials(Row to, float factor, ConstRow from, float origin);
+/// In place. The values must be above 0.
+void logarithms(Row values);
 /// False if a value is NaN or larger in size than `limit`.
 bool allWithin(ConstRow values, float limit);
 

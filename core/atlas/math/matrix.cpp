@@ -8,7 +8,6 @@
 namespace atlas {
 namespace {
 
-constexpr std::align_val_t kAlignment{64};
 constexpr size_t kFloatsPerLine = 16;
 
 /// An odd number of cache lines, so that a column does not crowd into a few cache sets.
@@ -20,7 +19,7 @@ size_t strideFor(size_t cols) {
 
 }  // namespace
 
-void Matrix::Free::operator()(float* data) const { ::operator delete(data, kAlignment); }
+void Matrix::Free::operator()(float* /*data*/) const { ::operator delete(block); }
 
 Matrix::Matrix(size_t rows, size_t cols) {
   reshape(rows, cols);
@@ -49,7 +48,12 @@ void Matrix::reshape(size_t rows, size_t cols) {
   const size_t stride = strideFor(cols);
   if (stride != 0 && rows > PTRDIFF_MAX / sizeof(float) / stride) throw std::bad_alloc();
   if (rows * stride > capacity_) {
-    data_.reset(static_cast<float*>(::operator new(rows * stride * sizeof(float), kAlignment)));
+    // Aligned here, since glibc's aligned blocks leave holes that doubled a large neuron's memory.
+    constexpr size_t kLine = kFloatsPerLine * sizeof(float);
+    size_t room = rows * stride * sizeof(float) + kLine;
+    void* const block = ::operator new(room);
+    void* first = block;
+    data_ = {static_cast<float*>(std::align(kLine, room - kLine, first, room)), Free{block}};
     capacity_ = rows * stride;
   }
   rows_ = rows;

@@ -94,6 +94,7 @@ class Matrix {
 
  private:
   struct Free {
+    void* block;  ///< What was allocated. The numbers start at its first cache line.
     void operator()(float* data) const;
   };
 

@@ -1,26 +1,35 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "atlas/math/matrix.hpp"
 
 namespace atlas {
 
-/// Shrinks rows along the directions in which `axes` scatter, and leaves all other directions as
-/// they are. With S = axesᵀ · axes:
+/// Shrinks rows along the directions in which some axes scatter, and leaves all other directions
+/// as they are. With S = axesᵀ · axes:
 ///
 ///     whitened(x) · whitened(y) = x · (I + S / ridge)⁻¹ · yᵀ
 class Whitening {
  public:
   Whitening() = default;
-  Whitening(ConstView axes, float ridge);
+  /// The axes are the rows of all `parts`, which are equally wide.
+  Whitening(std::span<const Matrix> parts, float ridge);
 
   Matrix operator()(ConstView rows) const;
 
  private:
-  /// With many axes, whitened(x) = x · first. With few, it is x + (x · first) · second, which
-  /// needs no matrix as large as the row is long, squared.
+  void fitMany(std::span<const Matrix> parts, float ridge);
+  void fitFew(ConstView axes, float ridge);
+
+  /// With many axes, whitened(x) is x times an upper triangle. These are its columns, in stripes
+  /// that end at the diagonal.
+  std::vector<Matrix> stripes_;
+  /// With few, it is x + (x · first) · second, which needs no matrix as large as the row is long,
+  /// squared.
   Matrix first_;
   Matrix second_;
-  bool fewAxes_ = true;
 };
 
 }  // namespace atlas

@@ -70,6 +70,15 @@ void Chart::merge(const Chart& other) {
   scatter_ += std::max(other.scatter_ - alongDirections, 0.0);
 }
 
+Chart Chart::leading(size_t directions) const {
+  Chart fewer = *this;
+  fewer.mostDirections_ = std::min(directions, mostDirections_);
+  fewer.spreads_.resize(std::min(directions, rank()));
+  fewer.meanProducts_.resize(fewer.rank() + 1);
+  fewer.frame_ = CopyOnWrite(Matrix(frame().rowRange(0, fewer.rank() + 1)));
+  return fewer;
+}
+
 Chart::Stack Chart::stackWith(ConstView images, ConstRow weights) const {
   const size_t size = frame().cols();
   const auto weightOf = [&](size_t row) { return weights.empty() ? 1 : weights[row]; };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "atlas/memory/chart.hpp"
@@ -21,21 +22,51 @@ class DeferredChart {
 
   /// With the held examples learned too. It is made when first asked for.
   const Chart& chart() const;
-  /// That of `chart()`, without making it.
+  /// The same with at least that many of its strongest directions, and perhaps no more.
+  Chart leading(size_t directions) const;
+  /// These three are those of `chart()`, without making it.
+  double weight() const { return parts_->weight; }
   double variance() const;
+  float squaredDistanceToMean(ConstRow row) const;
   size_t floats() const;
 
   void write(Writer& out) const;
   void read(Reader& in);
 
  private:
-  struct Parts {
-    Chart learned;
-    Matrix held{};
-    std::vector<float> weights{};
+  /// A list from the newest back, so that holding one more copies none.
+  struct Held {
+    std::vector<float> row;
+    std::shared_ptr<const Held> earlier;
   };
 
-  CopyOnWrite<Parts, Chart> parts_;
+  struct Parts {
+    Chart learned;
+    std::shared_ptr<const Held> held{};
+    std::vector<float> weights{};
+    /// Over the learned and the held examples: Σ w, Σ w · ‖x‖² and Σ w · x.
+    double weight = 0;
+    double squares = 0;
+    std::vector<float> sum{};
+
+    /// The oldest first.
+    std::vector<ConstRow> heldRows() const;
+    Matrix heldMatrix() const;
+    void hold(ConstRow row, float itsWeight);
+    void count(ConstRow row, float itsWeight);
+    Chart withHeld() const;
+    /// Call after `learned` has changed.
+    void recount();
+  };
+
+  struct Cache {
+    Lazy<Chart> whole;
+    Lazy<Chart> leading;
+  };
+
+  const Cache& cache() const;
+
+  CopyOnWrite<Parts, Cache> parts_;
 };
 
 }  // namespace atlas

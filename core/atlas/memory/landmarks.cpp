@@ -1,6 +1,7 @@
 #include "atlas/memory/landmarks.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -27,34 +28,51 @@ Landmarks::Landmarks(LandmarkSpace space, size_t most)
       most_(most),
       points_(Matrix(space == LandmarkSpace::code ? kCodeSize : 0, 0)) {}
 
-std::vector<Nearest> Landmarks::nearest(ConstView queries, size_t hull) const {
+std::vector<Nearest> Landmarks::nearest(ConstView queries, const LandmarkSearch& search) const {
   std::vector<Nearest> found(queries.rows());
-  hull = std::min(hull, size());
-  std::vector<size_t> corners(hull * queries.rows());
+  const size_t among = std::min(search.among, size());
+  const size_t hull = std::min(search.hull, among);
+  std::array<size_t, kMostLargest> ranked{};
+  const size_t ranks = std::min({hull + 1, among, kMostLargest});
+  Rows withHull;
+  Rows corners;
   thread_local Matrix closeness;
   for (size_t first = 0; first < queries.rows(); first += kQueriesAtOnce) {
-    closeness.reshape(std::min(kQueriesAtOnce, queries.rows() - first), size());
-    multiply(queries.rowRange(first, closeness.rows()), points(), closeness);
+    closeness.reshape(std::min(kQueriesAtOnce, queries.rows() - first), among);
+    const ConstView some = queries.rowRange(first, closeness.rows());
+    multiplyDense(some, points().colRange(0, among), closeness);
     for (size_t i = 0; i < closeness.rows(); ++i) {
-      const ConstRow query = queries[first + i];
+      Nearest& own = found[first + i];
       const size_t index = rescaleAndFindLargest(closeness[i], factors_, offsets_);
-      const float from = space_ == LandmarkSpace::code ? 1 : squaredNorm(query);
-      found[first + i] = {static_cast<uint32_t>(index), std::max(from - closeness[i][index], 0.0F)};
-      if (hull > 0) findLargest(closeness[i], std::span(corners).subspan((first + i) * hull, hull));
+      const float from = space_ == LandmarkSpace::code ? 1 : squaredNorm(some[i]);
+      own = {static_cast<uint32_t>(index), std::max(from - closeness[i][index], 0.0F)};
+      if (hull == 0) continue;
+      own.hull = kFar;
+      if (!search.mostForHull.empty() && own.distance > search.mostForHull[first + i]) continue;
+      findLargest(closeness[i], std::span(ranked).first(ranks));
+      if (hull < among)
+        own.hullMargin = closeness[i][ranked[hull - 1]] - closeness[i][ranked[ranks - 1]];
+      corners.insert(corners.end(), ranked.begin(), ranked.begin() + static_cast<ptrdiff_t>(hull));
+      withHull.push_back(first + i);
     }
   }
-  if (hull > 0) {
-    std::vector<float> distances(found.size());
-    hullDistances(queries, points(), corners, kHullRidge, distances);
-    for (size_t i = 0; i < found.size(); ++i) {
-      float absorbed = 0;
-      for (const size_t corner : std::span(corners).subspan(i * hull, hull))
-        absorbed += absorbed_[corner];
-      const float sparseness = meanAbsorbed_ * static_cast<float>(hull) / absorbed;
-      found[i].hull = distances[i] * std::pow(sparseness, kSparsenessPower);
-    }
-  }
+  if (!withHull.empty()) measureHulls(queries, withHull, corners, found);
   return found;
+}
+
+void Landmarks::measureHulls(ConstView queries, const Rows& rows, const Rows& corners,
+                             std::span<Nearest> found) const {
+  const size_t hull = corners.size() / rows.size();
+  const Matrix some = rows.size() < queries.rows() ? Matrix::gather(queries, rows) : Matrix();
+  std::vector<float> distances(rows.size());
+  hullDistances(some.rows() > 0 ? some.view() : queries, points(), corners, kHullRidge, distances);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    float absorbed = 0;
+    for (const size_t corner : std::span(corners).subspan(i * hull, hull))
+      absorbed += absorbed_[corner];
+    const float sparseness = meanAbsorbed_ * static_cast<float>(hull) / absorbed;
+    found[rows[i]].hull = distances[i] * std::pow(sparseness, kSparsenessPower);
+  }
 }
 
 Matrix Landmarks::distancesFrom(std::span<const size_t> landmarks) const {

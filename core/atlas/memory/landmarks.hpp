@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "atlas/math/matrix.hpp"
+#include "atlas/math/rows.hpp"
 #include "atlas/memory/chart.hpp"
 #include "atlas/memory/entry_shape.hpp"
 
@@ -22,6 +23,16 @@ struct Nearest {
   float distance = 0;
   /// The squared distance to the hull of the nearest few, weighted, if that was asked for.
   float hull = 0;
+  /// How much further the next landmark is than the last of those. The hull jumps when they swap.
+  float hullMargin = kFar;
+};
+
+/// What to look for among a class's landmarks.
+struct LandmarkSearch {
+  size_t hull = 0;          ///< How many landmarks span it. 0 for no hull.
+  size_t among = SIZE_MAX;  ///< Search only the first so many.
+  /// For each query, the distance beyond which its hull is left at `kFar`. Empty for none.
+  ConstRow mostForHull{};
 };
 
 /// Typical examples of one class, by online k-means. The first examples are the seeds; each
@@ -40,7 +51,7 @@ class Landmarks {
   ConstView points() const { return *points_; }
 
   /// One answer per row of `queries`. There must be a landmark.
-  std::vector<Nearest> nearest(ConstView queries, size_t hull = 0) const;
+  std::vector<Nearest> nearest(ConstView queries, const LandmarkSearch& search = {}) const;
   /// From each of these landmarks to all, in the unit of `nearest`.
   Matrix distancesFrom(std::span<const size_t> landmarks) const;
   /// In the code: the mean of the landmarks at unit length.
@@ -54,6 +65,9 @@ class Landmarks {
   void read(Reader& in, size_t dimensions);
 
  private:
+  /// `corners` are equally many for each of `rows`.
+  void measureHulls(ConstView queries, const Rows& rows, const Rows& corners,
+                    std::span<Nearest> found) const;
   void seed(ConstView examples, ConstRow weights);
   void move(size_t landmark, ConstRow example, float weight);
   void measure();

@@ -36,8 +36,13 @@ class Samples {
   static constexpr float kAlwaysDuplicate = 0.01F;
 
  private:
+  void addEach(ConstView more, ConstRow weights, float radius, size_t most);
+
   CopyOnWrite<Matrix> rows_;
   std::vector<float> weights_;
+  /// No two rows are closer, squared. At 0 it knows nothing, and `energies_` may be missing too.
+  float closest_ = kFar;
+  std::vector<float> energies_;
 };
 
 }  // namespace atlas

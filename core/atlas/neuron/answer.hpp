@@ -46,7 +46,8 @@ struct Answer {
   /// From 0 to 1. It is low far from the class, and also between classes.
   float familiarity = 0;
   bool familiar = false;
-  std::vector<RankedClass> ranking;  ///< Every class, best first.
+  /// Every class, best first. The evidence on those that are too unlikely to matter may be a guess.
+  std::vector<RankedClass> ranking;
 };
 
 /// One term of evidence on one class.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "atlas/math/kernels.hpp"
+#include "atlas/math/sorting.hpp"
 #include "atlas/math/threads.hpp"
 #include "atlas/neuron/state.hpp"
 #include "atlas/pictures/filters.hpp"
@@ -11,12 +12,16 @@
 namespace atlas {
 namespace {
 
-/// Few enough to stay in the cache, and enough that each page gets several when there are many.
-size_t rowsPerPass(size_t pages) { return std::clamp(72 * pages, kRowsPerTask, 10 * kRowsPerTask); }
+/// Few enough to stay in the cache, and enough that each page and class gets several.
+size_t rowsPerPass(const Atlas& atlas) {
+  const size_t classes = atlas.labels->size();
+  const size_t wanted = std::max(72 * atlas.pages->size(), 4 * classes);
+  return rowsPerPassFor(classes, std::clamp(wanted, kRowsPerTask, 10 * kRowsPerTask));
+}
 
-/// Every class with its scores and distances, in the order of the labels.
-std::vector<RankedClass> classesOf(const RowEvidence& evidence, std::span<const Term> terms,
-                                   ConstRow weights) {
+/// These classes with their scores and distances.
+std::vector<RankedClass> classesOf(const Rows& labels, const RowEvidence& evidence,
+                                   std::span<const Term> terms, ConstRow weights) {
   constexpr std::array kScores{&RankedClass::landmarkScore, &RankedClass::chartScore,
                                &RankedClass::sharedScore};
   constexpr auto kDistances = std::to_array<std::pair<std::string_view, float EvidenceTerms::*>>(
@@ -24,20 +29,23 @@ std::vector<RankedClass> classesOf(const RowEvidence& evidence, std::span<const 
        {"chart", &EvidenceTerms::chart},
        {"hull", &EvidenceTerms::hull},
        {"shared", &EvidenceTerms::shared}});
-  std::vector<RankedClass> classes(evidence.classes());
-  for (size_t label = 0; label < classes.size(); ++label) {
-    const Match& match = evidence.matches[label];
-    classes[label].label = label;
-    classes[label].evidence = {{}, match.landmarkPage, match.landmarkIndex, match.chartPage};
+  std::vector<RankedClass> classes(labels.size());
+  for (size_t i = 0; i < labels.size(); ++i) {
+    const Match& match = evidence.matches[labels[i]];
+    classes[i].label = labels[i];
+    classes[i].evidence = {{}, match.landmarkPage, match.landmarkIndex, match.chartPage};
   }
   for (size_t term = 0; term < terms.size(); ++term) {
     const auto score = kScores[static_cast<size_t>(terms[term].group)];
     const auto field = std::ranges::find(kDistances, terms[term].name,
                                          [](const auto& each) { return each.first; });
+    const auto kept = field != kDistances.end() ? field->second : nullptr;
+    const float weight = weights[term];
+    const ConstView distances = evidence.distances.colRange(term, 1);
     for (RankedClass& each : classes) {
-      const float distance = evidence.distances[each.label][term];
-      each.*score -= weights[term] * distance;
-      if (field != kDistances.end()) each.evidence.distances.*field->second = distance;
+      const float distance = distances[each.label][0];
+      each.*score -= weight * distance;
+      if (kept != nullptr) each.evidence.distances.*kept = distance;
     }
   }
   return classes;
@@ -45,16 +53,23 @@ std::vector<RankedClass> classesOf(const RowEvidence& evidence, std::span<const 
 
 /// Probabilities only compare the known classes. For an input that is likely none of them, they
 /// move towards equal shares: a little at the limit of familiarity, and more the stranger it is.
-void doubt(Answer& answer) {
+void doubt(Answer& answer, size_t classes) {
   constexpr float kMostTrust = 0.96F;
   constexpr float kFarOut = 0.01F;
   const float trust =
       kMostTrust * std::pow(std::min(answer.familiarity / kFarOut, 1.0F) + 1e-6F, 0.125F);
   // A single class has no other to share with, so the rest goes to none.
-  const float equal = 1 / static_cast<float>(std::max<size_t>(answer.ranking.size(), 2));
+  const float equal = 1 / static_cast<float>(std::max<size_t>(classes, 2));
   for (RankedClass& each : answer.ranking)
     each.probability = std::lerp(equal, each.probability, trust);
-  answer.probability = answer.ranking.front().probability;
+  answer.probability = std::lerp(equal, answer.probability, trust);
+}
+
+/// Probabilities jump at the limit of familiarity, so no guess may decide which side a row is on.
+bool nearLimit(const Answer& answer, float familiarShare) {
+  constexpr float kMargin = 0.05F;
+  const float limit = 1 - familiarShare;
+  return std::abs(answer.familiarity - limit) < kMargin * limit;
 }
 
 void addReconstructions(const Chart& chart, Explanation& why) {
@@ -83,11 +98,40 @@ void Neuron::State::checkRows(ConstView inputs) const {
   encoder->check(inputs);
 }
 
+const Scorers* Neuron::State::scorersToContinue() const {
+  if (!earlierScorers) return nullptr;
+  const Knowledge& earlier = earlierScorers->knowledge();
+  const bool holds =
+      atlas.pages.sharesWith(earlier.atlas.pages) && forkRule->waiting().continues(earlier.waiting);
+  return holds ? earlierScorers.get() : nullptr;
+}
+
+void Neuron::State::inheritScorers(const State& old) {
+  if (std::shared_ptr<const Scorers> made = old.cachedScorers.ifMade())
+    earlierScorers = std::move(made);
+  // They keep their pages alive, and those may have been forgotten.
+  if (scorersToContinue() == nullptr) earlierScorers.reset();
+}
+
 const Page& Neuron::State::draftPage() const {
   return cachedDraftPage.get([this] {
+    const ExampleQueue& queue = forkRule->waiting();
+    const Scorers* earlier = scorersToContinue();
     Page page;
-    Batch waiting = follower ? follower->waitingRows() : forkRule->waiting().all();
-    if (follower) waiting.codes = code.of(waiting.rows);
+    Batch waiting;
+    if (follower) {
+      waiting = follower->waitingRows();
+      waiting.codes = code.of(waiting.rows);
+    } else if (earlier != nullptr && scoresDraft(*settings)) {
+      // Only the classes that have gained an example are learned again.
+      const size_t known = earlier->knowledge().waiting.size();
+      const std::vector<Label> grown = queue.range(known, queue.size() - known).labels;
+      page = earlier->knowledge().draft;
+      for (const Label label : grown) page.forget(label);
+      waiting = queue.withLabels(grown);
+    } else {
+      waiting = queue.all();
+    }
     page.learn(atlas.shape, waiting, {});
     return page;
   });
@@ -102,30 +146,29 @@ void Neuron::State::checkCanAnswer() const {
 const Scorers& Neuron::State::scorers() const {
   return cachedScorers.get([this] {
     checkCanAnswer();
-    return Scorers(*settings, *vote, {atlas, code, forkRule->waiting().all(), draftPage(), table});
+    return Scorers(
+        *settings, *vote,
+        {atlas, code, forkRule->waiting(), scoresDraft(*settings) ? draftPage() : Page(), table},
+        scorersToContinue());
   });
 }
 
-Answer ballot(const Scorers& scorers, const RowEvidence& evidence) {
+Answer ballot(const Scorers& scorers, const RowEvidence& evidence, size_t top) {
   const std::vector<float> weights = scorers.vote().weightsFor(evidence);
-  const std::vector<double> shares = scorers.probabilities(evidence, weights);
-  std::vector<RankedClass> ranking = classesOf(evidence, scorers.vote().terms(), weights);
-  std::vector<float> costs(ranking.size());
-  for (RankedClass& each : ranking) {
-    each.probability = static_cast<float>(shares[each.label]);
-    costs[each.label] = evidence.cost(each.label, weights);
-  }
-  std::ranges::sort(ranking, {}, [&](const RankedClass& each) {
-    return std::pair(costs[each.label], each.label);
-  });
-
-  const RankedClass best = ranking.front();
-  return {.label = best.label, .probability = best.probability, .ranking = std::move(ranking)};
+  const std::vector<float> costs = evidence.costs(weights);
+  const std::vector<double> shares = scorers.probabilities(evidence, costs);
+  const size_t best = (std::ranges::find(costs, leastOf(costs)) - costs.begin()) % costs.size();
+  const Rows labels = top == kInLabelOrder ? rowsBetween(0, costs.size()) : leastFirst(costs, top);
+  std::vector<RankedClass> ranking = classesOf(labels, evidence, scorers.vote().terms(), weights);
+  for (RankedClass& each : ranking) each.probability = static_cast<float>(shares[each.label]);
+  return {.label = best,
+          .probability = static_cast<float>(shares[best]),
+          .ranking = std::move(ranking)};
 }
 
-Answer Neuron::State::answerFrom(const Scorers& scorers, const RowEvidence& evidence,
-                                 ConstRow row) const {
-  Answer answer = ballot(scorers, evidence);
+Answer Neuron::State::answerFrom(const Scorers& scorers, const RowEvidence& evidence, ConstRow row,
+                                 size_t top) const {
+  Answer answer = ballot(scorers, evidence, top);
   if (const std::optional<float> tested = scorers.familiarity(evidence)) {
     answer.familiarity = *tested;
   } else {
@@ -136,29 +179,49 @@ Answer Neuron::State::answerFrom(const Scorers& scorers, const RowEvidence& evid
                  scorers.expectations().mostFamiliarity(answer.label, evidence, row));
   }
   answer.familiar = answer.familiarity >= 1 - settings->familiarShare;
-  if (!answer.familiar) doubt(answer);
+  if (!answer.familiar) doubt(answer, evidence.classes());
   return answer;
 }
 
-std::vector<Answer> Neuron::predict(ConstView inputs) const {
-  state_->checkRows(inputs);
-  if (state_->follower) {
-    std::vector<Answer> answers = state_->answersNow(inputs, exhaustive_);
-    for (Answer& answer : answers) {
-      if (!answer.familiar) doubt(answer);
+void Neuron::State::answerEach(ConstView inputs, size_t top, bool exhaustive,
+                               const std::function<void(size_t, Answer)>& take) const {
+  checkRows(inputs);
+  if (follower) {
+    for (size_t row = 0; Answer& answer : answersNow(inputs, exhaustive)) {
+      if (!answer.familiar) doubt(answer, answer.ranking.size());
+      if (top == kInLabelOrder) std::ranges::sort(answer.ranking, {}, &RankedClass::label);
+      answer.ranking.resize(std::min(top, answer.ranking.size()));
+      take(row++, std::move(answer));
     }
-    return answers;
+    return;
   }
-  const Scorers& scorers = state_->scorers();
-  std::vector<Answer> answers(inputs.rows());
-  parallelRuns(inputs.rows(), rowsPerPass(pages()), [&](size_t first, size_t count) {
-    const Matrix rows = state_->encoder->encode(inputs.rowRange(first, count));
-    const EvidenceTable evidence = scorers.score({.rows = rows, .exhaustive = exhaustive_});
+  const Scorers& all = scorers();
+  // Embeddings and tables measure all that their familiarity depends on.
+  const bool guessesBearOnFamiliarity = !exhaustive && !fitsOwnWeights(all.vote());
+  parallelRuns(inputs.rows(), rowsPerPass(atlas), [&](size_t first, size_t count) {
+    const Matrix rows = encoder->encode(inputs.rowRange(first, count));
+    const EvidenceTable evidence = all.score({.rows = rows, .exhaustive = exhaustive});
     for (size_t i = 0; i < count; ++i) {
-      answers[first + i] = state_->answerFrom(scorers, evidence[i], rows[i]);
+      Answer answer = answerFrom(all, evidence[i], rows[i], top);
+      if (guessesBearOnFamiliarity && nearLimit(answer, settings->familiarShare)) {
+        const EvidenceTable again =
+            all.score({.rows = asConstView(rows[i]), .precise = true, .occasional = true});
+        answer = answerFrom(all, again[0], rows[i], top);
+      }
+      take(first + i, std::move(answer));
     }
   });
+}
+
+std::vector<Answer> Neuron::predictTop(ConstView inputs, size_t top) const {
+  std::vector<Answer> answers(inputs.rows());
+  state_->answerEach(inputs, std::min(top, labels().size()), exhaustive_,
+                     [&](size_t row, Answer answer) { answers[row] = std::move(answer); });
   return answers;
+}
+
+void Neuron::predictEach(ConstView inputs, const std::function<void(size_t, Answer)>& take) const {
+  state_->answerEach(inputs, kInLabelOrder, exhaustive_, take);
 }
 
 std::vector<size_t> Neuron::classify(ConstView inputs) const {
@@ -169,7 +232,7 @@ std::vector<size_t> Neuron::classify(ConstView inputs) const {
     return best;
   }
   const Scorers& scorers = state_->scorers();
-  parallelRuns(inputs.rows(), rowsPerPass(pages()), [&](size_t first, size_t count) {
+  parallelRuns(inputs.rows(), rowsPerPass(state_->atlas), [&](size_t first, size_t count) {
     const Matrix rows = state_->encoder->encode(inputs.rowRange(first, count));
     scorers.classify({.rows = rows, .exhaustive = exhaustive_},
                      std::span(best).subspan(first, count));
@@ -190,12 +253,13 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
   const Scorers& scorers = state_->scorers();
   const Label wanted = state_->atlas.labels->at(label);
   const Matrix row = state_->encoder->encode(asConstView(input));
-  const EvidenceTable table = scorers.score({.rows = row, .exhaustive = exhaustive_});
+  const EvidenceTable table =
+      scorers.score({.rows = row, .exhaustive = exhaustive_, .precise = true, .occasional = true});
   const std::span<const Term> terms = state_->vote->terms();
   const std::vector<float> weights = scorers.vote().weightsFor(table[0]);
 
   Explanation why;
-  why.evidence = classesOf(table[0], terms, weights)[wanted].evidence;
+  why.evidence = classesOf({wanted}, table[0], terms, weights)[0].evidence;
   why.input.assign(row[0].begin(), row[0].end());
   for (size_t term = 0; term < terms.size(); ++term) {
     const float distance = table[0].distances[wanted][term];
@@ -206,7 +270,8 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
     state_->explainColumns(table[0], wanted, why);
     return why;
   }
-  const Entry* best = scorers.knowledge().page(why.evidence.chartPage).find(wanted);
+  const size_t place = why.evidence.chartPage;
+  const Entry* best = (place < pages() ? page(place) : state_->draftPage()).find(wanted);
   if (best == nullptr || best->chart() == nullptr) fail("no chart can explain \"", label, "\"");
   addReconstructions(*best->chart(), why);
   if (best->sampled() != nullptr) {  // Samples do not vote, so nobody has looked for the nearest.

@@ -47,7 +47,7 @@ void noteStrangeness(const Scorers& scorers, const EvidenceTable& evidence,
   NoveltyThreshold next = novelty;
   size_t repeats = 0;
   for (size_t i = 0; i < evidence.rows(); ++i) {
-    const Answer answer = ballot(scorers, evidence[i]);
+    const Answer answer = ballot(scorers, evidence[i], 0);
     repeats += expected.isRepeat(answer.label, evidence[i]) ? 1 : 0;
     next.observe(expected.surprise(answer.label, evidence[i].matches[answer.label]),
                  answer.probability);

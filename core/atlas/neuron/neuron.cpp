@@ -80,6 +80,7 @@ void Neuron::commit(std::shared_ptr<State> next) {
   if (!next->atlas.labels.sharesWith(state_->atlas.labels)) {
     labels_ = std::vector(next->atlas.labels->texts());
   }
+  next->inheritScorers(*state_);
   state_ = std::move(next);
 }
 

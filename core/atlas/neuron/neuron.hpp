@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -66,8 +67,14 @@ class Neuron {
 
   /// A table's rows as the functions below take them.
   Matrix rowsOf(const Table& table) const;
-  std::vector<Answer> predict(ConstView inputs) const;
-  /// The best labels alone, as indices into `labels()`. Several times faster than `predict`.
+  std::vector<Answer> predict(ConstView inputs) const { return predictTop(inputs, SIZE_MAX); }
+  /// With only the `top` best classes in each ranking. Among many classes that is faster, and takes
+  /// far less memory.
+  std::vector<Answer> predictTop(ConstView inputs, size_t top) const;
+  /// Keeps no answer: it calls take(row, answer), perhaps from several threads at once. Here the
+  /// ranking is in the order of the labels.
+  void predictEach(ConstView inputs, const std::function<void(size_t, Answer)>& take) const;
+  /// The best labels alone, as indices into `labels()`. Faster than `predict`.
   std::vector<size_t> classify(ConstView inputs) const;
   /// How many of the rows `classify` gives their label.
   size_t countCorrect(ConstView inputs, std::span<const std::string> truths) const;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "atlas/math/kernels.hpp"
 #include "atlas/scoring/chart_scorer.hpp"
 #include "atlas/scoring/code_scorer.hpp"
 #include "atlas/scoring/pooled_scorer.hpp"
@@ -12,6 +13,10 @@
 
 namespace atlas {
 namespace {
+
+constexpr uint64_t kStepsToCalibrate = 8;
+// With fewer, probabilities in doubles cost next to nothing.
+constexpr size_t kClassesForVectors = 64;
 
 struct ScorerKind {
   bool (*applies)(const Settings&);
@@ -61,11 +66,11 @@ Vote voteFor(const Settings& settings) {
   return {std::move(terms), calibrates ? Vote::Style::fromSpread : Vote::Style::absolute};
 }
 
-bool fitsOwnWeights(const Settings& settings) {
-  return std::ranges::any_of(voteFor(settings).terms(), &Term::selfFitted);
+bool fitsOwnWeights(const Vote& vote) {
+  return std::ranges::any_of(vote.terms(), &Term::selfFitted);
 }
 
-Scorers::Scorers(const Settings& settings, Vote vote, Knowledge knowledge)
+Scorers::Scorers(const Settings& settings, Vote vote, Knowledge knowledge, const Scorers* earlier)
     : vote_(std::move(vote)),
       knowledge_(std::move(knowledge)),
       expectations_(knowledge_, settings.input == "pixels" || settings.input == "drawings") {
@@ -74,7 +79,11 @@ Scorers::Scorers(const Settings& settings, Vote vote, Knowledge knowledge)
     if (!kind.applies(settings)) continue;
     const std::vector<Term> terms = kind.terms(settings);
     if (!knowledge_.calibrating() || std::ranges::any_of(terms, &Term::calibrated)) {
-      members_.push_back({kind.make(settings, knowledge_), first, terms.size()});
+      std::unique_ptr<Scorer> scorer;
+      if (earlier != nullptr)
+        scorer = earlier->members_[members_.size()].scorer->continued(knowledge_);
+      if (!scorer) scorer = kind.make(settings, knowledge_);
+      members_.push_back({std::move(scorer), first, terms.size()});
       vote_.overrule(first, members_.back().scorer->fittedWeights());
     }
     first += terms.size();
@@ -82,27 +91,34 @@ Scorers::Scorers(const Settings& settings, Vote vote, Knowledge knowledge)
   if (settings.sharedAlone() && !settings.layer.none()) oddsFrom_ = members_.back().scorer.get();
 }
 
-float Scorers::temperature(const RowEvidence& evidence, ConstRow weights) const {
+bool Scorers::untested() const {
+  return vote_.style() == Vote::Style::relative && vote_.canCalibrate() &&
+         vote_.steps() < kStepsToCalibrate && !knowledge_.calibrating();
+}
+
+float Scorers::temperature(const RowEvidence& evidence, ConstRow costs) const {
   // The first weights suit classes of about this many examples, and are too sure for fewer.
   constexpr float kEnoughExamples = 128;
   constexpr float kPower = 0.22F;
-  constexpr uint64_t kStepsToCalibrate = 8;
-  const bool untested = vote_.style() == Vote::Style::relative && vote_.canCalibrate() &&
-                        vote_.steps() < kStepsToCalibrate && !knowledge_.calibrating();
-  const std::optional<size_t> best = untested ? evidence.cheapest(weights) : std::nullopt;
-  if (!best) return 1;
-  const float examples = expectations_.distinctExamples(*best, evidence.matches[*best]);
+  if (!untested()) return 1;
+  const size_t best = std::ranges::min_element(costs) - costs.begin();
+  if (!(costs[best] < kFar)) return 1;
+  const float examples = expectations_.distinctExamples(best, evidence.matches[best]);
   return std::lerp(std::max(std::pow(kEnoughExamples / examples, kPower), 1.0F), 1.0F,
                    static_cast<float>(vote_.steps()) / kStepsToCalibrate);
 }
 
-std::vector<double> Scorers::probabilities(const RowEvidence& evidence, ConstRow weights) const {
+std::vector<double> Scorers::probabilities(const RowEvidence& evidence, ConstRow costs) const {
   if (oddsFrom_ != nullptr) {
-    return atlas::probabilities(evidence, weights,
-                                [this](double lead) { return oddsFrom_->logOdds(lead); });
+    return atlas::probabilities(costs, [this](double lead) { return oddsFrom_->logOdds(lead); });
   }
-  const float divisor = temperature(evidence, weights);
-  return atlas::probabilities(evidence, weights, [divisor](double lead) { return lead / divisor; });
+  const float divisor = temperature(evidence, costs);
+  if (costs.size() < kClassesForVectors) {
+    return atlas::probabilities(costs, [divisor](double lead) { return lead / divisor; });
+  }
+  std::vector<float> odds(costs.size());
+  scale(odds, 1 / exponentials(odds, -1 / divisor, costs, leastOf(costs)), odds);
+  return {odds.begin(), odds.end()};
 }
 
 EvidenceTable Scorers::tableFor(size_t rows) const {
@@ -110,6 +126,7 @@ EvidenceTable Scorers::tableFor(size_t rows) const {
 }
 
 void Scorers::score(Query query, EvidenceTable& table, size_t firstRow) const {
+  query.votesAlone = members_.size() == 1 && vote_.settled() && !untested();
   for (const auto& [scorer, firstTerm, terms] : members_) {
     query.weights = vote_.weights().subspan(firstTerm, terms);
     scorer->score(query, table.part(firstRow, query.rows.rows(), firstTerm, terms));

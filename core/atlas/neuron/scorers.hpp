@@ -14,13 +14,18 @@ namespace atlas {
 Vote voteFor(const Settings& settings);
 
 /// Whether the weights of an answer come from the scorers, and not from the saved vote.
-bool fitsOwnWeights(const Settings& settings);
+bool fitsOwnWeights(const Vote& vote);
+
+/// Whether they need the waiting examples as a page.
+inline bool scoresDraft(const Settings& settings) { return settings.space != LandmarkSpace::input; }
 
 /// The scorers that the settings call for, made for one state of a neuron.
 class Scorers {
  public:
-  /// While calibrating, those without a weight to calibrate are left out.
-  Scorers(const Settings& settings, Vote vote, Knowledge knowledge);
+  /// While calibrating, those without a weight to calibrate are left out. `earlier`, if not
+  /// null, is for the same pages and the first few of the waiting examples.
+  Scorers(const Settings& settings, Vote vote, Knowledge knowledge,
+          const Scorers* earlier = nullptr);
   Scorers(const Scorers&) = delete;
   Scorers& operator=(const Scorers&) = delete;
   ~Scorers() = default;
@@ -30,8 +35,8 @@ class Scorers {
   const Vote& vote() const { return vote_; }
   /// For a first scorer that tells no familiarity itself.
   const Expectations& expectations() const { return expectations_; }
-  /// One for each class, by the vote's weights for this input.
-  std::vector<double> probabilities(const RowEvidence& evidence, ConstRow weights) const;
+  /// One for each class, from their costs under the vote's weights for this input.
+  std::vector<double> probabilities(const RowEvidence& evidence, ConstRow costs) const;
   std::optional<float> familiarity(const RowEvidence& evidence) const {
     return members_.front().scorer->familiarity(evidence);
   }
@@ -50,8 +55,10 @@ class Scorers {
     size_t terms;
   };
 
+  /// Whether the vote's first weights have yet to be calibrated.
+  bool untested() const;
   /// What the scores on one input are divided by, until the vote has been calibrated.
-  float temperature(const RowEvidence& evidence, ConstRow weights) const;
+  float temperature(const RowEvidence& evidence, ConstRow costs) const;
 
   Vote vote_;
   Knowledge knowledge_;

@@ -38,7 +38,14 @@ struct Neuron::State {
   const Scorers& scorers() const;
   /// A page made of the examples that wait in the window.
   const Page& draftPage() const;
-  Answer answerFrom(const Scorers& scorers, const RowEvidence& evidence, ConstRow row) const;
+  /// `top` is as for `ballot`.
+  Answer answerFrom(const Scorers& scorers, const RowEvidence& evidence, ConstRow row,
+                    size_t top) const;
+  /// Calls take(row, answer) for each row, from any of the threads.
+  void answerEach(ConstView inputs, size_t top, bool exhaustive,
+                  const std::function<void(size_t, Answer)>& take) const;
+  /// Sets `earlierScorers`, for a state that a call has made from `old`.
+  void inheritScorers(const State& old);
 
   // In voice.cpp.
   /// With any weights that the scorers have fitted themselves.
@@ -89,8 +96,14 @@ struct Neuron::State {
   Lazy<Voice> cachedVoice;
   Lazy<Page> cachedDraftPage;
   Lazy<Scorers> cachedScorers;
+  /// The last that were made, while only more waiting examples have come since. Most of what they
+  /// derived then still holds.
+  std::shared_ptr<const Scorers> earlierScorers;
 
  private:
+  /// `earlierScorers` if they can be built on, and else null.
+  const Scorers* scorersToContinue() const;
+
   Step observe(std::vector<Batch> batches);
   Step followForkRule(bool last);
   Step learnAllInWindow();
@@ -129,8 +142,11 @@ struct Neuron::State {
   void removeMeaning(size_t meaning);
 };
 
-/// The vote alone: the ranking, before familiarity has had its say.
-Answer ballot(const Scorers& scorers, const RowEvidence& evidence);
+/// In place of the length of a ranking: every class, unsorted.
+constexpr size_t kInLabelOrder = SIZE_MAX;
+
+/// The vote alone, before familiarity has had its say. The ranking has the `top` best classes.
+Answer ballot(const Scorers& scorers, const RowEvidence& evidence, size_t top);
 
 /// Throws unless there are as many labels as rows.
 void checkOneLabelEach(ConstView inputs, size_t labels);

@@ -86,7 +86,7 @@ void Neuron::State::explainColumns(const RowEvidence& evidence, Label label,
                                    Explanation& why) const {
   const ConstRow weights = scorers().vote().weights();
   size_t rival = label;
-  for (const RankedClass& each : ballot(scorers(), evidence).ranking) {
+  for (const RankedClass& each : ballot(scorers(), evidence, 2).ranking) {
     if (rival == label) rival = each.label;
   }
   why.rival = rival;

@@ -37,12 +37,15 @@ Neuron::State::Voice::Voice(const State& whole, size_t meaning)
 
 Opinion Neuron::State::Voice::opinionOn(ConstRow row, size_t classes) const {
   if (mute()) return Opinion(classes, kLacking);
-  return opinionFrom(state.scorers().score({asConstView(row)})[0], classes);
+  // The experts learn from the logarithms of small probabilities too, so none may be guessed.
+  return opinionFrom(state.scorers().score({.rows = asConstView(row), .precise = true})[0],
+                     classes);
 }
 
 Opinion Neuron::State::Voice::opinionFrom(const RowEvidence& evidence, size_t classes) const {
   const Scorers& own = state.scorers();
-  const std::vector<double> shares = own.probabilities(evidence, own.vote().weightsFor(evidence));
+  const std::vector<double> shares =
+      own.probabilities(evidence, evidence.costs(own.vote().weightsFor(evidence)));
   Opinion opinion(classes, kLacking);
   for (size_t label = 0; label < shares.size(); ++label) {
     opinion[excerpt.labels[label]] = static_cast<float>(shares[label]);
@@ -61,7 +64,7 @@ const Neuron::State::Voice& Neuron::State::voice() const {
 }
 
 const Vote& Neuron::State::voteInUse() const {
-  if (atlas.labels->size() == 0 || !fitsOwnWeights(*settings)) return *vote;
+  if (atlas.labels->size() == 0 || !fitsOwnWeights(*vote)) return *vote;
   return follower ? voice().state.voteInUse() : scorers().vote();
 }
 
@@ -72,8 +75,9 @@ Answer Neuron::State::answerNow(ConstRow row, bool exhaustive) const {
   Opinion pages(classes, kLacking);
   if (!speaking.mute()) {
     const Scorers& own = speaking.state.scorers();
-    const EvidenceTable evidence = own.score({.rows = asConstView(row), .exhaustive = exhaustive});
-    answer = speaking.state.answerFrom(own, evidence[0], row);
+    const EvidenceTable evidence =
+        own.score({.rows = asConstView(row), .exhaustive = exhaustive, .precise = true});
+    answer = speaking.state.answerFrom(own, evidence[0], row, kInLabelOrder);
     pages = speaking.opinionFrom(evidence[0], classes);
     following().muteAbsentLabels(pages);
     for (RankedClass& each : answer.ranking) {

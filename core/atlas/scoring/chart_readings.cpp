@@ -1,47 +1,58 @@
 #include "atlas/scoring/chart_readings.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "atlas/math/kernels.hpp"
-#include "atlas/scoring/page_cache.hpp"
 #include "atlas/scoring/shortlist.hpp"
+#include "atlas/scoring/tail.hpp"
 
 namespace atlas {
+namespace {
+
+Frames framesFor(const Knowledge& knowledge, const Query& query) {
+  if (knowledge.calibrating()) return Frames::own;
+  if (!query.exhaustive && !query.precise) return Frames::rounded;
+  return query.occasional ? Frames::unrounded : Frames::transposed;
+}
+
+}  // namespace
 
 ChartReadings::ChartReadings(const Knowledge& knowledge, const Query& query)
     : knowledge_(knowledge),
       classes_(knowledge.classes()),
+      frames_(framesFor(knowledge, query)),
       leastUnexplained_(query.rows.rows() * classes_, kFar),
       bestPages_(leastUnexplained_.size()) {
   const Rows all = rowsBetween(0, query.rows.rows());
   const bool charts = knowledge.atlas.shape.charts;
-  std::vector<float> energies(all.size(), 1);  // Codes have unit length.
+  energies_.assign(all.size(), 1);  // Codes have unit length.
   for (size_t row = 0; charts && row < all.size(); ++row)
-    energies[row] = squaredNorm(query.rows[row]);
+    energies_[row] = squaredNorm(query.rows[row]);
 
   if (knowledge.calibrating()) {
-    for (const size_t page : knowledge.calibrationPages) read(page, all, query.rows, energies);
+    for (const size_t page : knowledge.calibrationPages) read(page, all, query.rows);
     return;
   }
   std::vector<Rows> chosen;
   if (!query.exhaustive) {
-    chosen = Shortlist::of(knowledge.atlas).choose(charts ? query.rows : query.codes, energies);
+    chosen = Shortlist::of(knowledge.atlas).choose(charts ? query.rows : query.codes, energies_);
   }
   chosen.resize(knowledge.pages(), all);
   for (size_t page = 0; page < chosen.size(); ++page) {
-    read(page, std::move(chosen[page]), query.rows, energies);
+    read(page, std::move(chosen[page]), query.rows);
   }
 }
 
-void ChartReadings::read(size_t page, Rows rows, ConstView all, ConstRow energies) {
+void ChartReadings::read(size_t page, Rows rows, ConstView all) {
   const std::span<const Entry> entries = knowledge_.page(page).entries();
   if (rows.empty() || entries.empty()) return;
   const EntryShape& shape = knowledge_.atlas.shape;
   PageReading reading{page, {}, {}, Matrix(rows.size(), entries.size())};
   if (shape.charts) {
     const Matrix some = rows.size() < all.rows() ? Matrix::gather(all, rows) : Matrix();
-    reading.products = frameProducts(knowledge_.page(page), some.rows() > 0 ? some.view() : all,
-                                     !knowledge_.calibrating());
+    reading.products =
+        frameProducts(knowledge_.page(page), some.rows() > 0 ? some.view() : all, frames_);
   }
   for (size_t e = 0, column = 0; e < entries.size(); ++e) {
     young_ |= entries[e].landmarks().size() < shape.landmarks;
@@ -49,7 +60,7 @@ void ChartReadings::read(size_t page, Rows rows, ConstView all, ConstRow energie
     for (size_t i = 0; i < rows.size(); ++i) {
       float& unexplained = reading.unexplained[i][e];
       if (chart != nullptr) {
-        unexplained = chart->place(reading.products[i].subspan(column), energies[rows[i]]);
+        unexplained = chart->place(reading.products[i].subspan(column), energies_[rows[i]]);
       }
       const size_t cell = rows[i] * classes_ + entries[e].label();
       if (unexplained < leastUnexplained_[cell]) {
@@ -82,11 +93,29 @@ Rows ChartReadings::contestedRows(Row limits) const {
   });
 }
 
-std::vector<Nearest> ChartReadings::Group::nearestOnChart(size_t hull) const {
-  if (places.size() == pageCoordinates.rows()) {
-    return entry.landmarks().nearest(pageCoordinates, hull);
+float ChartReadings::limitOfLikely(size_t row, float even, float slope, float odds) const {
+  thread_local std::vector<float> each;
+  each.resize(classes_);
+  exponentials(each, -slope, leastUnexplained(row), even);
+  return even - std::log(cutForTail(each, odds)) / slope;
+}
+
+bool hasManyLandmarks(const Knowledge& knowledge) {
+  constexpr size_t kManyLandmarks = 64;
+  size_t entries = 0;
+  size_t landmarks = 0;
+  for (const Page& page : *knowledge.atlas.pages) {
+    entries += page.entries().size();
+    for (const Entry& entry : page.entries()) landmarks += entry.landmarks().size();
   }
-  return entry.landmarks().nearest(Matrix::gather(pageCoordinates, places), hull);
+  return landmarks > kManyLandmarks * entries;
+}
+
+std::vector<Nearest> ChartReadings::Group::nearestOnChart(const LandmarkSearch& search) const {
+  if (places.size() == pageCoordinates.rows()) {
+    return entry.landmarks().nearest(pageCoordinates, search);
+  }
+  return entry.landmarks().nearest(Matrix::gather(pageCoordinates, places), search);
 }
 
 void pickCheapest(const EvidenceTable& evidence, const Rows& rows, ConstRow weights,

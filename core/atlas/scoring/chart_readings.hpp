@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "atlas/scoring/page_cache.hpp"
 #include "atlas/scoring/scorer.hpp"
 
 namespace atlas {
@@ -28,7 +29,7 @@ class ChartReadings {
     const Rows& places;                     ///< Where `rows` are among those.
 
     /// The nearest landmarks on the chart, for each of `rows`.
-    std::vector<Nearest> nearestOnChart(size_t hull) const;
+    std::vector<Nearest> nearestOnChart(const LandmarkSearch& search) const;
   };
 
   /// A lookup table needs `query.codes`. Without charts, nothing is unexplained.
@@ -44,10 +45,19 @@ class ChartReadings {
   /// True if some entry has not filled its landmarks yet, so that rules of thumb may not hold.
   bool hasYoungEntry() const { return young_; }
 
+  /// The row's squared length.
+  float energy(size_t row) const { return energies_[row]; }
+  bool mayBeRounded() const { return frames_ == Frames::rounded; }
+
   /// Names each row's leader by its chart alone, and returns what the leaders leave unexplained.
   std::vector<float> findLeaders(std::span<size_t> labels) const;
   /// The rows on which a second class is within the limit. The others get a limit of −1.
   Rows contestedRows(Row limits) const;
+
+  /// The classes of a row that leave more than this unexplained have, all together, at most
+  /// `odds` against the leader. At best a class ties with the leader by leaving `even`, and each
+  /// further unit costs it `slope` in log-odds.
+  float limitOfLikely(size_t row, float even, float slope, float odds) const;
 
   /// Calls act(group), entry by entry, with the candidates that are `wanted`. With `once`, those
   /// are left out of later visits.
@@ -62,11 +72,13 @@ class ChartReadings {
     Matrix unexplained;  ///< A column for each entry. `kFar` once it has been visited.
   };
 
-  void read(size_t page, Rows rows, ConstView all, ConstRow energies);
+  void read(size_t page, Rows rows, ConstView all);
 
   const Knowledge& knowledge_;
   size_t classes_;
+  Frames frames_;
   bool young_ = false;
+  std::vector<float> energies_;
   std::vector<PageReading> readings_;
   std::vector<float> leastUnexplained_;  ///< By row, then class.
   std::vector<uint32_t> bestPages_;
@@ -101,6 +113,9 @@ void ChartReadings::visit(bool once, const Wanted& wanted, const Act& act) {
     }
   }
 }
+
+/// Whether classes have so many landmarks that it pays to guess those of the unlikely ones.
+bool hasManyLandmarks(const Knowledge& knowledge);
 
 /// Among the classes that were found, makes the one of least cost each row's label.
 void pickCheapest(const EvidenceTable& evidence, const Rows& rows, ConstRow weights,

@@ -12,18 +12,25 @@ class ChartScorer : public Scorer {
   /// `hull` is the number of landmarks in it, or 0 for none.
   static std::vector<Term> terms(size_t hull);
 
-  ChartScorer(const Knowledge& knowledge, size_t hull) : knowledge_(knowledge), hull_(hull) {}
+  ChartScorer(const Knowledge& knowledge, size_t hull)
+      : knowledge_(knowledge),
+        hull_(hull),
+        guesses_(!knowledge.calibrating() && hasManyLandmarks(knowledge)) {}
 
   void score(const Query& query, const TermColumns& out) const override;
   bool classify(const Query& query, std::span<size_t> labels) const override;
 
  private:
+  /// `hullLimits` has for each row the cost without a hull beyond which the hull is guessed. It is
+  /// empty if none is.
   template <typename Wanted>
-  void search(ChartReadings& readings, ConstRow weights, const Wanted& wanted,
-              const TermColumns& out) const;
+  void search(ChartReadings& readings, const Query& query, const Wanted& wanted,
+              ConstRow hullLimits, const TermColumns& out) const;
+  void searchLikely(ChartReadings& readings, const Query& query, const TermColumns& out) const;
 
   const Knowledge& knowledge_;
   size_t hull_;
+  bool guesses_;
 };
 
 }  // namespace atlas

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "atlas/math/kernels.hpp"
+
 namespace atlas {
 namespace {
 
@@ -9,6 +11,12 @@ enum CodeTerm : uint8_t { kCodeLandmark, kCodeChart, kCodeTerms };
 
 // A class that its chart puts behind hardly ever makes up more cosine than this.
 constexpr float kMostCosineGain = 0.1F;
+// These two were fitted on validation data, for a class that its chart puts far behind: the most
+// cosine that it makes up, and how much further away than the leader's its landmark usually lies.
+constexpr float kMostCosineGainIfUnlikely = 0.01F;
+constexpr float kGuessedCosineLoss = 0.12F;
+// Of all that are guessed against the leader, if they made up that much.
+constexpr float kMostOddsLeftInCode = 0.012F;
 
 /// Searches the landmarks of the candidates that are `wanted`.
 template <typename Wanted>
@@ -29,6 +37,39 @@ void searchInCode(ChartReadings& readings, ConstView codes, const Wanted& wanted
       out.distances(row, label)[kCodeChart] = readings.leastUnexplained(row)[label];
     }
   });
+}
+
+/// Searches the leader's landmarks, then those of its likely rivals, and guesses the rest.
+void searchLikelyInCode(ChartReadings& readings, const Query& query, const TermColumns& out) {
+  const ConstRow weights = query.weights;
+  std::vector<float> limits(out.rows());
+  const auto likely = [&](const ChartReadings::Candidate& c) {
+    return readings.leastUnexplained(c.row)[c.label] <= limits[c.row];
+  };
+  for (size_t row = 0; row < limits.size(); ++row)
+    limits[row] = leastOf(readings.leastUnexplained(row));
+  searchInCode(readings, query.codes, likely, out);
+
+  std::vector<float> guesses(limits.size());
+  for (size_t row = 0; row < limits.size(); ++row) {
+    const float leader = out.distances(row, out[row].cheapest(weights).value_or(0))[kCodeLandmark];
+    const float gain =
+        readings.hasYoungEntry() ? leader : std::min(leader, kMostCosineGainIfUnlikely);
+    const float even = limits[row] + gain * weights[kCodeLandmark] / weights[kCodeChart];
+    limits[row] = readings.limitOfLikely(row, even, weights[kCodeChart], kMostOddsLeftInCode);
+    guesses[row] = leader + kGuessedCosineLoss;
+  }
+  searchInCode(readings, query.codes, likely, out);
+  for (size_t row = 0; row < limits.size(); ++row) {
+    for (Label label = 0; label < out.classes; ++label) {
+      const float unexplained = readings.leastUnexplained(row)[label];
+      if (out.match(row, label).found() || unexplained == kFar) continue;
+      const uint32_t page = readings.bestChartPage(row, label);
+      out.match(row, label) = {guesses[row], page, 0, page};
+      out.distances(row, label)[kCodeLandmark] = guesses[row];
+      out.distances(row, label)[kCodeChart] = unexplained;
+    }
+  }
 }
 
 /// A matrix with a place for every row's code, in which only the `wanted` ones are filled in.
@@ -52,6 +93,7 @@ void CodeScorer::score(const Query& query, const TermColumns& out) const {
   Query coded = query;
   if (made.rows() > 0) coded.codes = made;
   ChartReadings readings(knowledge_, coded);
+  if (guesses_ && query.mayGuess()) return searchLikelyInCode(readings, coded, out);
   searchInCode(readings, coded.codes, [](const ChartReadings::Candidate&) { return true; }, out);
 }
 

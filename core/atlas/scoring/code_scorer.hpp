@@ -10,13 +10,17 @@ class CodeScorer : public Scorer {
  public:
   static std::vector<Term> terms(bool charts);
 
-  explicit CodeScorer(const Knowledge& knowledge) : knowledge_(knowledge) {}
+  explicit CodeScorer(const Knowledge& knowledge)
+      : knowledge_(knowledge),
+        guesses_(knowledge.atlas.shape.charts && !knowledge.calibrating() &&
+                 hasManyLandmarks(knowledge)) {}
 
   void score(const Query& query, const TermColumns& out) const override;
   bool classify(const Query& query, std::span<size_t> labels) const override;
 
  private:
   const Knowledge& knowledge_;
+  bool guesses_;
 };
 
 }  // namespace atlas

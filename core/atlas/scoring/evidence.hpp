@@ -1,6 +1,7 @@
 // What speaks against each class, as a list of named terms.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -52,6 +53,19 @@ struct RowEvidence {
     return matches[label].found() ? costOf(distances[label], weights) : kFar;
   }
 
+  std::vector<float> costs(ConstRow weights) const {
+    std::vector<float> all(classes());
+    for (size_t term = 0; term < distances.cols(); ++term) {
+      const float weight = weights[term];
+      for (size_t label = 0; label < all.size(); ++label)
+        all[label] += weight * distances[label][term];
+    }
+    for (size_t label = 0; label < all.size(); ++label) {
+      if (!matches[label].found()) all[label] = kFar;
+    }
+    return all;
+  }
+
   /// The first class of least cost, if any was found.
   std::optional<size_t> cheapest(ConstRow weights) const {
     std::optional<size_t> best;
@@ -73,10 +87,21 @@ struct TermColumns {
   std::span<Match> matches;
   size_t classes;
 
+  size_t rows() const { return matches.size() / classes; }
+  RowEvidence operator[](size_t row) const {
+    return {all.rowRange(row * classes, classes), matches.subspan(row * classes, classes)};
+  }
   Row distances(size_t row, size_t label) const { return all[row * classes + label]; }
   /// Only a neuron's first scorer sets these.
   Match& match(size_t row, size_t label) const { return matches[row * classes + label]; }
 };
+
+/// How many rows to score at a time, so that their evidence stays within a few megabytes.
+inline size_t rowsPerPassFor(size_t classes, size_t most = 144) {
+  constexpr size_t kMostCells = size_t{1} << 17U;
+  constexpr size_t kLeastRows = 16;
+  return std::min(most, std::max(kMostCells / classes, kLeastRows));
+}
 
 /// The evidence for several inputs. It starts at zero, with no class found.
 class EvidenceTable {

@@ -6,10 +6,17 @@
 
 namespace atlas {
 
-/// The products of rows with the frames of a page's charts, side by side. With `cached` it keeps
-/// the frames transposed, for one product that skips zero pixels. That does not pay for a page
-/// which is about to change.
-Matrix frameProducts(const Page& page, ConstView rows, bool cached);
+/// Which copy of a page's charts to read. A transposed one makes one product of them all, which
+/// skips zero pixels.
+enum class Frames : uint8_t {
+  own,         ///< None. For a page that is about to change.
+  transposed,  ///< In floats.
+  rounded,     ///< In 16 bits, unless the page's distances are too fine for that.
+  unrounded,   ///< In floats, but without making a second copy beside that in 16 bits.
+};
+
+/// The products of rows with the frames of a page's charts, side by side.
+Matrix frameProducts(const Page& page, ConstView rows, Frames frames);
 
 /// One chart of `kSketchWidth` − 1 directions over all the page's classes.
 const Chart& sketchOf(const Page& page);

@@ -10,12 +10,20 @@ namespace {
 
 void measureGaps(std::span<PooledClass> classes) {
   if (classes.size() < 2) return;
-  const ClassMeans means(classes);
+  Matrix means;
+  for (const PooledClass& each : classes) means.append(asConstView(each.chart.mean()));
+  const Matrix columns = transposed(means);
+  std::vector<float> energies(classes.size());
+  sumSquaresDown(columns, energies);
   parallelRuns(classes.size(), kRowsPerTask, [&](size_t first, size_t count) {
-    Matrix distances = means.distancesTo(means.rows().rowRange(first, count));
+    Matrix products = product(means.view().rowRange(first, count), columns);
     for (size_t i = 0; i < count; ++i) {
-      distances[i][first + i] = kFar;
-      classes[first + i].gap = std::ranges::min(distances[i]);
+      const Row distances = products[i];
+      const float energy = squaredNorm(means[first + i]);
+      for (size_t other = 0; other < distances.size(); ++other)
+        distances[other] = energy + energies[other] - 2 * distances[other];
+      distances[first + i] = kFar;
+      classes[first + i].gap = std::max(leastOf(distances), 0.0F);
     }
   });
 }
@@ -40,41 +48,57 @@ void countDistinct(PooledClass& own) {
 
 }  // namespace
 
-ClassMeans::ClassMeans(std::span<const PooledClass> classes) : energies_(classes.size()) {
-  for (const PooledClass& each : classes) rows_.append(asConstView(each.chart.mean()));
-  columns_ = transposed(rows_);
-  sumSquaresDown(columns_, energies_);
+size_t depthAmong(size_t classes) {
+  // Of all charts together. This bounds their memory, and the time that it takes to derive them.
+  constexpr size_t kMostAxes = 16'000;
+  constexpr size_t kLeastDepth = 4;
+  return std::max(kMostAxes / classes, kLeastDepth);
 }
 
-Matrix ClassMeans::distancesTo(ConstView rows) const {
-  Matrix distances = product(rows, columns_);
-  for (size_t i = 0; i < rows.rows(); ++i) {
-    const float energy = squaredNorm(rows[i]);
-    for (size_t label = 0; label < energies_.size(); ++label) {
-      distances[i][label] = std::max(energy + energies_[label] - 2 * distances[i][label], 0.0F);
+std::vector<PooledClass> poolClasses(const Atlas& atlas, const Batch& waiting,
+                                     std::span<const PooledClass> earlier) {
+  struct Parts {
+    std::vector<const Entry*> entries;
+    Rows waiting;
+    uint32_t firstPage;
+    uint64_t examples;
+  };
+  // The waiting examples count as one more page.
+  std::vector<Parts> parts(atlas.labels->size(),
+                           {{}, {}, static_cast<uint32_t>(atlas.pages->size()), 0});
+  for (uint32_t page = 0; page < atlas.pages->size(); ++page) {
+    for (const Entry& entry : atlas.page(page).entries()) {
+      Parts& own = parts[entry.label()];
+      own.entries.push_back(&entry);
+      own.firstPage = std::min(own.firstPage, page);
+      own.examples += entry.examples();
     }
   }
-  return distances;
-}
+  for (size_t row = 0; row < waiting.size(); ++row)
+    parts[waiting.labels[row]].waiting.push_back(row);
 
-std::vector<PooledClass> poolClasses(const Knowledge& knowledge) {
-  std::vector<std::vector<std::pair<uint32_t, const Entry*>>> entries(knowledge.classes());
-  for (uint32_t page = 0; page < knowledge.pages(); ++page) {
-    for (const Entry& entry : knowledge.page(page).entries()) {
-      entries[entry.label()].emplace_back(page, &entry);
-    }
-  }
-  std::vector<PooledClass> classes(entries.size(), {Chart(1, 0), {}, 0, 0});
+  std::vector<PooledClass> classes(parts.size(), {Chart(1, 0), {}, 0, 0});
   parallelFor(classes.size(), [&](size_t label) {
-    const auto [firstPage, first] = entries[label].front();
-    SampledClass pooled = *first->sampled();
-    uint64_t examples = first->examples();
-    for (const auto& [page, entry] : std::span(entries[label]).subspan(1)) {
-      pooled.merge(*entry->sampled());
-      examples += entry->examples();
+    Parts& own = parts[label];
+    own.examples += own.waiting.size();
+    if (label < earlier.size() && earlier[label].examples == own.examples) {
+      classes[label] = earlier[label];
+      return;
     }
-    classes[label] = {pooled.chart.chart(), pooled.samples, examples, firstPage};
+    std::optional<Entry> draft;
+    if (!own.waiting.empty()) {
+      draft.emplace(atlas.shape, label).learn(waiting, own.waiting, {});
+      own.entries.push_back(&*draft);
+    }
+    SampledClass pooled = *own.entries.front()->sampled();
+    for (const Entry* entry : std::span(own.entries).subspan(1)) pooled.merge(*entry->sampled());
+    classes[label] = {pooled.chart.leading(depthAmong(parts.size())), pooled.samples, own.examples,
+                      own.firstPage};
   });
+  return classes;
+}
+
+std::vector<PooledClass> withDistinctCounts(std::vector<PooledClass> classes) {
   measureGaps(classes);
   parallelFor(classes.size(), [&](size_t label) { countDistinct(classes[label]); });
   return classes;

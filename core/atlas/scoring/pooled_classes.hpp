@@ -21,21 +21,15 @@ struct PooledClass {
   float perWeight() const { return distinct / static_cast<float>(chart.weight()); }
 };
 
-class ClassMeans {
- public:
-  explicit ClassMeans(std::span<const PooledClass> classes);
+/// The most directions that each of so many classes contributes.
+size_t depthAmong(size_t classes);
 
-  ConstView rows() const { return rows_; }
-  /// Squared, with a column for each class.
-  Matrix distancesTo(ConstView rows) const;
+/// In the order of the labels. The pages must keep samples. `earlier` is what it gave for the same
+/// pages and the first few of `waiting`, or empty.
+std::vector<PooledClass> poolClasses(const Atlas& atlas, const Batch& waiting,
+                                     std::span<const PooledClass> earlier);
 
- private:
-  Matrix rows_;
-  Matrix columns_;
-  std::vector<float> energies_;
-};
-
-/// In the order of the labels. The pages must keep samples.
-std::vector<PooledClass> poolClasses(const Knowledge& knowledge);
+/// With `gap` and `distinct` filled in.
+std::vector<PooledClass> withDistinctCounts(std::vector<PooledClass> classes);
 
 }  // namespace atlas

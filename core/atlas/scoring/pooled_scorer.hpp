@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "atlas/scoring/whitened_charts.hpp"
+#include "atlas/scoring/fit_schedule.hpp"
+#include "atlas/scoring/pooled_fit.hpp"
 
 namespace atlas {
 
@@ -10,34 +12,29 @@ namespace atlas {
 /// angle to it, a term that takes back the head start of classes with many examples, and a runoff
 /// between the best two.
 ///
-/// All of it is derived from the charts and samples alone, so neither the order of lessons nor
-/// merging nor forgetting leaves a trace. It scores its own samples as if they had never been
-/// learned, to find how sure it may be and how strange a known input can look.
+/// All of it is derived from the charts, the samples and the waiting examples, so neither merging
+/// nor forgetting leaves a trace.
 class PooledScorer : public Scorer {
  public:
   static std::vector<Term> terms();
 
-  explicit PooledScorer(const Knowledge& knowledge) : PooledScorer(poolClasses(knowledge)) {}
+  explicit PooledScorer(const Knowledge& knowledge);
 
+  std::unique_ptr<Scorer> continued(const Knowledge& later) const override;
   void score(const Query& query, const TermColumns& out) const override;
   std::vector<float> fittedWeights() const override;
   std::optional<float> familiarity(const RowEvidence& evidence) const override;
 
  private:
-  explicit PooledScorer(const std::vector<PooledClass>& classes);
-  void testOnSamples(std::span<const PooledClass> classes);
-  /// How strange a row is as one of a class, from its terms and its squared distance to the mean.
-  float strangeness(ConstRow terms, float toMean, float distinct) const;
+  /// Takes in the waiting examples that the schedule has not seen.
+  void catchUp(const Knowledge& knowledge);
   void holdRunoff(ConstRow whitenedRow, size_t row, const TermColumns& out) const;
 
+  FitSchedule schedule_;
+  std::shared_ptr<const PooledFit> fit_;
+  /// The fit's, with the examples that have come since.
   WhitenedCharts charts_;
-  ClassMeans means_;
-  float plainShare_;  ///< The part of strangeness that comes from distances without whitening.
-  std::vector<float> distinct_;
-  std::vector<uint32_t> pages_;
-  float sharpness_;  ///< A factor on all weights.
-  /// Of known inputs.
-  std::vector<float> strangeness_;
+  ClassColumns columns_;
 };
 
 }  // namespace atlas

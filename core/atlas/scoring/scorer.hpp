@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
+#include "atlas/input/example_queue.hpp"
 #include "atlas/input/random_code.hpp"
 #include "atlas/memory/atlas.hpp"
 #include "atlas/scoring/evidence.hpp"
@@ -14,8 +16,9 @@ namespace atlas {
 struct Knowledge {
   Atlas atlas;
   RandomCode code;
-  /// The examples that wait to be learned, and a page made of them alone.
-  Batch waiting{};
+  /// The examples that wait to be learned, and a page made of them alone. Embeddings need no such
+  /// page, and get an empty one.
+  ExampleQueue waiting{};
   Page draft{};
   TableFit table{};
   /// Set while the vote calibrates: these pages are enough, and they are about to change.
@@ -34,6 +37,12 @@ struct Query {
   ConstView codes{};        ///< Empty unless they are already known.
   ConstRow weights{};       ///< The vote's, for the scorer's own terms.
   bool exhaustive = false;  ///< Take no shortcut.
+  bool precise = false;     ///< Pages may be skipped, but nothing may be guessed or rounded.
+  bool occasional = false;  ///< Too rare to be worth a cache of its own.
+  /// The scorer's own terms and `weights` give the probabilities, so it can tell what is unlikely.
+  bool votesAlone = false;
+
+  bool mayGuess() const { return votesAlone && !exhaustive && !precise; }
 };
 
 /// Measures one or more terms of evidence. docs/architecture.md shows how to add one.
@@ -43,6 +52,10 @@ struct Query {
 class Scorer {
  public:
   virtual ~Scorer() = default;
+
+  /// The scorer for the same pages and more waiting examples. It must answer exactly as a new one
+  /// does. Null if a new one is as cheap.
+  virtual std::unique_ptr<Scorer> continued(const Knowledge& /*later*/) const { return nullptr; }
 
   virtual void score(const Query& query, const TermColumns& out) const = 0;
   /// A shortcut for a scorer that votes alone: the best classes, without all the evidence. Returns

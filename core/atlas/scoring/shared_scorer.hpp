@@ -20,7 +20,7 @@ class SharedScorer : public Scorer {
     std::vector<Page> pages = *knowledge.atlas.pages;
     pages.push_back(knowledge.draft);
     SharedCovariance covariance = *knowledge.atlas.covariance;
-    covariance.observe(Page(), knowledge.waiting);
+    covariance.observe(Page(), knowledge.waiting.all());
     discriminant_ = std::move(covariance).discriminantOf(pages);
     double examples = 0;
     for (const Page& page : pages) {

@@ -43,24 +43,26 @@ Shortlist::Shortlist(const Atlas& atlas) : sketches_(atlas.pages->size()) {
   if (atlas.shape.width >= kLeastDimensions) rivals_ = rivalsAmong(*atlas.pages);
   Rows sketched;
   for (const Rows& group : rivals_) sketched.insert(sketched.end(), group.begin(), group.end());
-  frames_ =
-      Matrix(atlas.shape.charts ? atlas.shape.width : kCodeSize, kSketchWidth * sketched.size());
+  Matrix frames(atlas.shape.charts ? atlas.shape.width : kCodeSize, kSketchWidth * sketched.size());
   parallelFor(sketched.size(), [&](size_t slot) {
     const Chart& sketch = sketchOf(atlas.page(sketched[slot]));
     sketches_[sketched[slot]] = &sketch;
-    transpose(sketch.frame(), frames_.view().colRange(kSketchWidth * slot, sketch.rank() + 1));
+    transpose(sketch.frame(), frames.view().colRange(kSketchWidth * slot, sketch.rank() + 1));
   });
+  if (!sketched.empty()) frames_ = RoundedMatrix(frames);
 }
 
 std::vector<Rows> Shortlist::choose(ConstView rows, ConstRow energies) const {
-  std::vector<Rows> chosen(sketches_.size(), rowsBetween(0, rows.rows()));
+  std::vector<Rows> chosen(sketches_.size());
+  for (size_t page = 0; page < chosen.size(); ++page) {
+    if (sketches_[page] == nullptr) chosen[page] = rowsBetween(0, rows.rows());
+  }
   if (rivals_.empty()) return chosen;
 
-  Matrix products = product(rows, frames_);
+  Matrix products = frames_.product(rows);
   std::vector<float> unexplained;
   size_t first = 0;
   for (const Rows& group : rivals_) {
-    for (const size_t page : group) chosen[page].clear();
     unexplained.resize(group.size());
     for (size_t row = 0; row < rows.rows(); ++row) {
       for (size_t i = 0; i < group.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "atlas/math/rounded_matrix.hpp"
 #include "atlas/memory/atlas.hpp"
 
 namespace atlas {
@@ -26,7 +27,7 @@ class Shortlist {
   /// Groups of two or more rival pages.
   std::vector<Rows> rivals_;
   /// The rivals' sketches, transposed, side by side in the order of `rivals_`.
-  Matrix frames_;
+  RoundedMatrix frames_;
 };
 
 }  // namespace atlas

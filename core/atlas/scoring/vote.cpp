@@ -48,21 +48,6 @@ float unitOf(const RowEvidence& evidence) {
 
 }  // namespace
 
-std::vector<double> probabilities(const RowEvidence& evidence, ConstRow weights,
-                                  const std::function<double(double)>& logOdds) {
-  std::vector<double> shares(evidence.classes());
-  for (size_t label = 0; label < shares.size(); ++label)
-    shares[label] = evidence.cost(label, weights);
-  const double least = std::ranges::min(shares);
-  double sum = 0;
-  for (double& share : shares) {
-    const double lead = share == least ? 0 : share - least;
-    sum += share = std::exp(-(logOdds ? logOdds(lead) : lead));
-  }
-  for (double& share : shares) share /= sum;
-  return shares;
-}
-
 Vote::Vote(std::vector<Term> terms, Style style) : terms_(std::move(terms)), style_(style) {
   for (const Term& term : terms_) fitted_.push_back({logOfWeight(term.weight)});
   updateWeights();
@@ -96,7 +81,8 @@ std::vector<float> Vote::weightsFor(const RowEvidence& evidence) const {
 
 std::vector<double> Vote::gradient(const RowEvidence& evidence, Label truth) const {
   const std::vector<float> scaled = weightsFor(evidence);
-  const std::vector<double> believed = probabilities(evidence, scaled);
+  const std::vector<double> believed =
+      probabilities(evidence.costs(scaled), [](double lead) { return lead; });
   std::vector<double> slope(terms_.size());
   for (size_t label = 0; label < evidence.classes(); ++label) {
     if (!evidence.matches[label].found()) continue;

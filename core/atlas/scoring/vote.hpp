@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -71,9 +71,17 @@ class Vote {
   std::vector<float> weights_;
 };
 
-/// The softmax of the classes' scores under `weights`. A class that was not found gets 0.
-/// `logOdds`, if given, first turns the best class's lead over each other class into log-odds.
-std::vector<double> probabilities(const RowEvidence& evidence, ConstRow weights,
-                                  const std::function<double(double)>& logOdds = {});
+/// The softmax of the classes' negated costs. `logOdds` first turns the best class's lead over each
+/// other class into log-odds.
+template <typename LogOdds>
+std::vector<double> probabilities(ConstRow costs, const LogOdds& logOdds) {
+  std::vector<double> shares(costs.begin(), costs.end());
+  const double least = std::ranges::min(costs);
+  double sum = 0;
+  for (double& share : shares)
+    sum += share = std::exp(-logOdds(share == least ? 0 : share - least));
+  for (double& share : shares) share /= sum;
+  return shares;
+}
 
 }  // namespace atlas

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "atlas/math/cholesky.hpp"
 #include "atlas/math/kernels.hpp"
@@ -13,25 +14,17 @@ namespace {
 // The constants were picked on validation data. docs/algorithm.md has the formulas.
 constexpr double kLeastRidgeShare = 0.2;
 constexpr double kSlackShare = 1.5;
-// Of all charts together. This bounds the cost of an answer when there are many classes.
-constexpr size_t kMostAxes = 16'000;
-constexpr size_t kLeastDepth = 4;
-constexpr size_t kClassesPerPanel = 8;
 // A chart holds an example whole until it has seen about this many for each of its directions.
 constexpr float kExamplesHeldPerDirection = 4;
 // Keeps the removal of an example that stands almost alone from dividing by 0.
 constexpr float kLeastDivisor = 0.02F;
 
-/// Adds the chart's directions, each times the root of its scatter. Returns their whole scatter.
-double addAxes(const PooledClass& own, size_t depth, Matrix& axes) {
-  double scatter = 0;
-  for (size_t i = 0; i < std::min(depth, own.chart.rank()); ++i) {
-    const float length = own.chart.spreads()[i] * std::sqrt(own.perWeight());
-    axes.append(asConstView(own.chart.directions()[i]));
-    scale(axes[axes.rows() - 1], length, axes[axes.rows() - 1]);
-    scatter += length * length;
-  }
-  return scatter;
+/// The chart's directions, each times the root of its scatter.
+Matrix axesOf(const PooledClass& own, size_t depth) {
+  Matrix axes(own.chart.directions().rowRange(0, std::min(depth, own.chart.rank())));
+  for (size_t i = 0; i < axes.rows(); ++i)
+    scale(axes[i], own.chart.spreads()[i] * std::sqrt(own.perWeight()), axes[i]);
+  return axes;
 }
 
 double sumOfSquares(ConstView rows) {
@@ -45,25 +38,46 @@ float lossWithout(float distinct, float weight) {
   return weight * distinct / std::max(distinct - weight, kLeastDivisor * weight);
 }
 
+/// row −= Hᵀ · H · row. Its plain product with any v is then ⟨row, v⟩.
+void discount(ConstView axes, Row row) {
+  Matrix along = Matrix::uninitialized(1, axes.rows());
+  multiplyTransposed(asConstView(row), axes, along);
+  scale(along[0], -1, along[0]);
+  multiplyAdd(along, axes, asView(row));
+}
+
+/// Fills in what follows from the class's axes and its mean.
+void finishFrame(WhitenedCharts::Class& own) {
+  const Row last = own.frame[own.frame.rows() - 1];
+  std::ranges::copy(own.mean, last.begin());
+  discount(own.axes(), last);
+  own.mm = dot(last, own.mean);
+}
+
+/// `axes`, with room for that many rows below.
+Matrix withRoom(ConstView axes, size_t rows) {
+  Matrix frame = Matrix::uninitialized(axes.rows() + rows, axes.cols());
+  copy(axes, frame);
+  return frame;
+}
+
 }  // namespace
 
 WhitenedCharts::WhitenedCharts(std::span<const PooledClass> classes)
     : centre_(classes.front().chart.mean().size()), classes_(classes.size()) {
   const auto count = static_cast<double>(classes.size());
   const auto width = static_cast<double>(centre_.size());
-  depth_ = std::min(classes.front().chart.mostDirections(),
-                    std::max(kMostAxes / classes.size(), kLeastDepth));
+  depth_ = std::min(classes.front().chart.mostDirections(), depthAmong(classes.size()));
   Matrix means;
-  Matrix axes(0, centre_.size());
-  Rows firstAxes{0};
+  std::vector<Matrix> axes;
   double scatter = 0;
   double onAxes = 0;
   double distinct = 0;
   for (const PooledClass& each : classes) {
     means.append(asConstView(each.chart.mean()));
     addScaled(centre_, static_cast<float>(1 / count), each.chart.mean());
-    onAxes += addAxes(each, depth_, axes);
-    firstAxes.push_back(axes.rows());
+    axes.push_back(axesOf(each, depth_));
+    onAxes += squaredNorm(each.chart.spreads().first(axes.back().rows())) * each.perWeight();
     scatter += each.chart.scatter() * each.perWeight();
     distinct += each.distinct;
   }
@@ -72,102 +86,124 @@ WhitenedCharts::WhitenedCharts(std::span<const PooledClass> classes)
       freedom > 0 ? std::max<double>(scatter / freedom, Samples::kAlwaysDuplicate) : 1;
   ridge_ = static_cast<float>(spread * (kLeastRidgeShare + freedom / width) +
                               std::max(scatter - onAxes, 0.0) / width);
-  whitening_ = Whitening(axes, ridge_);
+  whitening_ = std::make_shared<const Whitening>(axes, ridge_);
   means = whitened(means);
-  axes = whitening_(axes);
+  parallelFor(axes.size(), [&](size_t label) { axes[label] = (*whitening_)(axes[label]); });
+  double whitenedScatter = 0;
+  for (const Matrix& own : axes) whitenedScatter += sumOfSquares(own);
   slack_ = static_cast<float>(
-      kSlackShare * (sumOfSquares(axes) / distinct + sumOfSquares(means) / count) + 1e-6);
+      kSlackShare * (whitenedScatter / distinct + sumOfSquares(means) / count) + 1e-6);
 
   parallelFor(classes.size(), [&](size_t label) {
-    const View own =
-        axes.view().rowRange(firstAxes[label], firstAxes[label + 1] - firstAxes[label]);
+    Matrix own = std::move(axes[label]);
     Matrix lower = Matrix::uninitialized(own.rows(), own.rows());
     gram(own, lower);
     factorCholesky(lower, slack_);
     solveLower(lower, own);
-    auto& [frame, meanProducts, mm] = classes_[label];
-    frame.append(asConstView(means[label]));
-    frame.append(own);
-    for (size_t i = 0; i < frame.rows(); ++i) meanProducts.push_back(dot(frame[i], frame[0]));
-    mm = meanProducts[0] - squaredNorm(ConstRow(meanProducts).subspan(1));
+    const ConstRow plainMean = classes[label].chart.mean();
+    Class made{.frame = withRoom(own, 1),
+               .mean = {means[label].begin(), means[label].end()},
+               .plainMean = {plainMean.begin(), plainMean.end()},
+               .weight = classes[label].chart.weight(),
+               .distinct = classes[label].distinct};
+    finishFrame(made);
+    classes_[label] = std::make_shared<const Class>(std::move(made));
   });
-  for (size_t first = 0; first < classes_.size(); first += kClassesPerPanel) {
-    Matrix frames;
-    for (size_t i = first; i < std::min(first + kClassesPerPanel, classes_.size()); ++i) {
-      frames.append(classes_[i].frame);
-    }
-    panels_.push_back(transposed(frames));
-  }
+}
+
+void WhitenedCharts::add(Label label, ConstRow row, float weight) {
+  const Class& old = *classes_[label];
+  // It is taken to repeat as often as the class's other examples do.
+  const auto distinct = static_cast<float>(old.distinct * weight / old.weight);
+  const auto share = static_cast<float>(weight / (old.weight + weight));
+  Class own{.frame = withRoom(old.axes(), 2),
+            .mean = old.mean,
+            .plainMean = old.plainMean,
+            .weight = old.weight + weight,
+            .distinct = old.distinct + distinct,
+            .added = old.added + 1};
+  scale(own.plainMean, 1 - share, own.plainMean);
+  addScaled(own.plainMean, share, row);
+  Matrix whitenedRow = whitened(asConstView(row));
+  const Row offset = whitenedRow[0];
+  addScaled(offset, -1, old.mean);
+  addScaled(own.mean, share, offset);
+
+  // By Sherman and Morrison, one more axis a gives H the row (a − Hᵀ · H · a) / √(slack + ⟨a, a⟩).
+  scale(offset, std::sqrt(distinct * (1 - share)), offset);
+  const Row added = own.frame[old.axes().rows()];
+  std::ranges::copy(offset, added.begin());
+  discount(old.axes(), added);
+  scale(added, 1 / std::sqrt(slack_ + std::max(dot(added, offset), 0.0F)), added);
+  finishFrame(own);
+  if (old.added == 0) grown_.push_back(label);
+  classes_[label] = std::make_shared<const Class>(std::move(own));
 }
 
 Matrix WhitenedCharts::whitened(ConstView rows) const {
   Matrix centred = Matrix::uninitialized(rows.rows(), rows.cols());
   for (size_t i = 0; i < rows.rows(); ++i) subtract(centred[i], rows[i], centre_);
-  return whitening_(centred);
+  return (*whitening_)(centred);
 }
 
-std::vector<WhitenedCharts::Products> WhitenedCharts::products(ConstView whitenedRows) const {
-  std::vector<float> energies(whitenedRows.rows());
-  for (size_t i = 0; i < energies.size(); ++i) energies[i] = squaredNorm(whitenedRows[i]);
-  return products(whitenedRows, energies);
-}
-
-std::vector<WhitenedCharts::Products> WhitenedCharts::products(ConstView rows,
+std::vector<WhitenedCharts::Products> WhitenedCharts::products(size_t label, ConstView rows,
                                                                ConstRow energies) const {
-  std::vector<Products> all(rows.rows() * classes_.size());
-  parallelFor(panels_.size(), [&](size_t panel) {
-    Matrix along = Matrix::uninitialized(rows.rows(), panels_[panel].cols());
-    multiplyDense(rows, panels_[panel], along);
-    for (size_t label = panel * kClassesPerPanel, column = 0; column < along.cols(); ++label) {
-      const ConstRow meanAlong = ConstRow(classes_[label].meanProducts).subspan(1);
-      for (size_t row = 0; row < rows.rows(); ++row) {
-        const ConstRow rowAlong = along[row].subspan(column + 1, meanAlong.size());
-        all[row * classes_.size() + label] = {energies[row] - squaredNorm(rowAlong),
-                                              along[row][column] - dot(rowAlong, meanAlong),
-                                              classes_[label].mm};
-      }
-      column += meanAlong.size() + 1;
-    }
-  });
+  const Class& own = *classes_[label];
+  const size_t axes = own.axes().rows();
+  Matrix along = Matrix::uninitialized(rows.rows(), axes + 1);
+  multiplyTransposed(rows, own.frame, along);
+  std::vector<Products> all(rows.rows());
+  for (size_t row = 0; row < all.size(); ++row)
+    all[row] = {energies[row] - squaredNorm(along[row].first(axes)), along[row][axes], own.mm};
   return all;
 }
 
-/// With H the two classes' rows of H stacked, u · v becomes u · v − (H · u) · G⁻¹ · (H · v). G has
-/// identities on its diagonal, and the products of one class's rows with the other's off it.
+/// With P₁ = I − H₁ᵀ · H₁, the line between the means has the normal P₁ · (line − H₂ᵀ · y) under
+/// both classes' axes, where (I − H₂ · H₂ᵀ + H₂ · P₁ · H₂ᵀ) · y = H₂ · P₁ · line. That matrix is
+/// near the identity, so conjugate gradients need far less than it takes to write it down.
 float WhitenedCharts::between(ConstRow whitenedRow, Label first, Label second) const {
-  const ConstView one = classes_[first].frame;
-  const ConstView other = classes_[second].frame;
-  const size_t upper = one.rows() - 1;
-  const size_t lower = other.rows() - 1;
-  // The line from the second mean to the first, and the row from that line's middle.
-  Matrix vectors = Matrix::uninitialized(2, whitenedRow.size());
-  subtract(vectors[0], one[0], other[0]);
-  subtract(vectors[1], whitenedRow, other[0]);
-  addScaled(vectors[1], -0.5F, vectors[0]);
+  // Of the squared residual over the line's squared length. The place is then good to about 10⁻³.
+  constexpr float kTolerance = 1e-5F;
+  const ConstView one = classes_[first]->axes();
+  const ConstView other = classes_[second]->axes();
+  Matrix vectors = Matrix::uninitialized(4, whitenedRow.size());
+  const Row line = vectors[0];
+  const Row normal = vectors[1];
+  const Row spread = vectors[2];
+  const Row discounted = vectors[3];
+  subtract(line, classes_[first]->mean, classes_[second]->mean);
+  std::ranges::copy(line, normal.begin());
+  discount(one, normal);
 
-  Matrix overlaps(upper + lower, upper + lower);
-  for (size_t i = 0; i < overlaps.rows(); ++i) overlaps[i][i] = 1;
-  multiplyTransposed(other.rowRange(1, lower), one.rowRange(1, upper),
-                     overlaps.view().rowRange(upper, lower).colRange(0, upper));
-  factorCholesky(overlaps, 1e-6F);
-  Matrix along = Matrix::uninitialized(upper + lower, 2);
-  multiplyTransposed(one.rowRange(1, upper), vectors, along.view().rowRange(0, upper));
-  multiplyTransposed(other.rowRange(1, lower), vectors, along.view().rowRange(upper, lower));
-  solveLower(overlaps, along);
-
-  float length = squaredNorm(vectors[0]);
-  float place = dot(vectors[0], vectors[1]);
-  for (size_t i = 0; i < along.rows(); ++i) {
-    length -= along[i][0] * along[i][0];
-    place -= along[i][0] * along[i][1];
+  std::vector<float> residual(other.rows());
+  multiplyTransposed(asConstView(normal), other, asView(residual));
+  std::vector<float> direction = residual;
+  std::vector<float> image(other.rows());
+  float left = squaredNorm(residual);
+  for (size_t step = 0; step < 2 * other.rows() && left > kTolerance * dot(normal, line); ++step) {
+    multiply(asConstView(direction), other, asView(spread));
+    std::ranges::copy(spread, discounted.begin());
+    discount(one, discounted);
+    subtract(spread, discounted, spread);
+    multiplyTransposed(asConstView(spread), other, asView(image));
+    addScaled(image, 1, direction);
+    const float curvature = dot(direction, image);
+    if (!(curvature > 1e-6F * squaredNorm(direction))) break;  // Only rounding is left.
+    addScaled(normal, -left / curvature, discounted);
+    addScaled(residual, -left / curvature, image);
+    const float before = std::exchange(left, squaredNorm(residual));
+    scale(direction, left / before, direction);
+    addScaled(direction, 1, residual);
   }
-  return length > 1e-6F ? std::clamp(place / length, -1.0F, 1.0F) : 0;
+  const float length = dot(normal, line);
+  subtract(spread, whitenedRow, classes_[second]->mean);
+  return length > 1e-6F ? std::clamp(dot(normal, spread) / length - 0.5F, -1.0F, 1.0F) : 0;
 }
 
 /// Taking one example out of a scatter is a change of rank one, so by Sherman and Morrison each
 /// product u · v gains boost · (u · r) · (v · r), where r is the example's offset from its mean.
-std::vector<WhitenedCharts::Products> WhitenedCharts::productsWithout(
-    std::span<const Probe> probes, std::span<const PooledClass> classes) const {
+WhitenedCharts::HeldOut WhitenedCharts::holdOut(std::span<const Probe> probes,
+                                                std::span<const PooledClass> classes) const {
   Matrix offsets = Matrix::uninitialized(probes.size(), centre_.size());
   std::vector<float> weights;
   for (size_t i = 0; const auto [label, sample] : probes) {
@@ -175,7 +211,7 @@ std::vector<WhitenedCharts::Products> WhitenedCharts::productsWithout(
     subtract(offsets[i++], own.samples.rows()[sample], own.chart.mean());
     weights.push_back(own.samples.weights()[sample] * own.perWeight());
   }
-  offsets = whitening_(offsets);
+  offsets = (*whitening_)(offsets);
 
   // For the other classes, that is the same as asking about a row stretched along r.
   Matrix stretched = offsets;
@@ -183,29 +219,26 @@ std::vector<WhitenedCharts::Products> WhitenedCharts::productsWithout(
   for (size_t i = 0; i < probes.size(); ++i) {
     const float loss = lossWithout(classes[probes[i].label].distinct, weights[i]) / ridge_;
     const float boost = loss / std::max(1 - loss * squaredNorm(offsets[i]), kLeastDivisor);
-    addScaled(stretched[i], 1, classes_[probes[i].label].frame[0]);
+    addScaled(stretched[i], 1, classes_[probes[i].label]->mean);
     const float along = dot(stretched[i], offsets[i]);
     energies[i] = squaredNorm(stretched[i]) + boost * along * along;
     addScaled(stretched[i], boost * along, offsets[i]);
   }
-  std::vector<Products> all = products(stretched, energies);
-  for (size_t i = 0; const auto [label, sample] : probes) {
-    all[i * classes_.size() + label] =
-        ownProductsWithout(classes_[label], offsets[i], classes[label].distinct, weights[i]);
-    ++i;
-  }
-  return all;
+  std::vector<Products> own(probes.size());
+  for (size_t i = 0; i < probes.size(); ++i)
+    own[i] = ownProductsWithout(*classes_[probes[i].label], offsets[i], weights[i]);
+  return {std::move(stretched), std::move(energies), std::move(own)};
 }
 
 /// Its own class also loses the example from its axes and its mean. The row is m + r, and the mean
 /// of the others is m + away · r.
 WhitenedCharts::Products WhitenedCharts::ownProductsWithout(const Class& own, ConstRow offset,
-                                                            float distinct, float weight) const {
+                                                            float weight) const {
+  const float distinct = own.distinct;
   std::vector<float> along(own.frame.rows());
   multiplyTransposed(asConstView(offset), own.frame, asView(along));
-  const ConstRow onAxes = ConstRow(along).subspan(1);
-  float mr = along[0] - dot(onAxes, ConstRow(own.meanProducts).subspan(1));
-  float rr = squaredNorm(offset) - squaredNorm(onAxes);
+  float mr = along.back();
+  float rr = squaredNorm(offset) - squaredNorm(ConstRow(along).first(along.size() - 1));
 
   const float held =
       std::min(1.0F, kExamplesHeldPerDirection * static_cast<float>(depth_ + 1) / distinct);

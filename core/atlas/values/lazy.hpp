@@ -23,6 +23,12 @@ class Lazy {
     return *value_;
   }
 
+  /// Null if it has not been made.
+  std::shared_ptr<const T> ifMade() const {
+    const std::scoped_lock lock(making_);
+    return value_;
+  }
+
   void reset() { value_.reset(); }
 
   /// For a copy whose change does not bear on the cache.

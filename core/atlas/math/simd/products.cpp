@@ -254,10 +254,20 @@ void multiplyDenseKernel(ConstView a, ConstView b, View out) {
   thread_local std::vector<uint32_t> all;
   while (all.size() < a.cols()) all.push_back(static_cast<uint32_t>(all.size()));
   const Product p{a, b, out, false};
+  if (a.rows() <= 2) {
+    return sweep<kLoneVectors>(0, b.cols(), [&](size_t from, size_t to) HWY_ATTR {
+      for (size_t row = 0; row < a.rows(); ++row)
+        tileOfWidth<1, kLoneVectors>(p, {row, 1, {all.data(), a.cols()}}, from, to);
+    });
+  }
   sweep<kTileVectors>(0, b.cols(), [&](size_t from, size_t to) HWY_ATTR {
     for (size_t first = 0; first < a.rows(); first += kTileRows) {
       const Group group{first, std::min(kTileRows, a.rows() - first), {all.data(), a.cols()}};
-      tileOfWidth<kTileRows, kTileVectors>(p, group, from, to);
+      if (group.rows <= kTileRows / 2) {
+        tileOfWidth<kTileRows / 2, kTileVectors>(p, group, from, to);
+      } else {
+        tileOfWidth<kTileRows, kTileVectors>(p, group, from, to);
+      }
     }
   });
 }
@@ -266,7 +276,13 @@ void multiplyTransposedKernel(ConstView a, ConstView b, View out, bool symmetric
   constexpr size_t kCols = kLanes == 16 ? 4 : kLanes == 8 ? 3 : 2;
   for (size_t i = 0; i < a.rows(); i += 4) {
     const size_t cols = symmetric ? std::min(i + 4, b.rows()) : b.rows();
-    for (size_t j = 0; j < cols; j += kCols) dotTile<4, kCols>(a, i, b, j, out);
+    if (const size_t left = a.rows() - i; left == 1) {
+      for (size_t j = 0; j < cols; j += 4) dotTile<1, 4>(a, i, b, j, out);
+    } else if (left == 2) {
+      for (size_t j = 0; j < cols; j += kCols) dotTile<2, kCols>(a, i, b, j, out);
+    } else {
+      for (size_t j = 0; j < cols; j += kCols) dotTile<4, kCols>(a, i, b, j, out);
+    }
   }
   if (!symmetric) return;
   for (size_t i = 0; i < a.rows(); ++i) {

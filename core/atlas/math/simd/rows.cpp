@@ -20,6 +20,7 @@ namespace atlas::HWY_NAMESPACE {
 namespace {
 
 constexpr float kLowest = -std::numeric_limits<float>::infinity();
+constexpr hn::RebindToSigned<Floats> kCounts;
 
 /// to = function(rows...), element by element.
 template <typename Function, typename... Rows>
@@ -39,30 +40,43 @@ HWY_INLINE Vector loadPadded(ConstRow row, size_t i, float padding) {
   return hn::LoadNOr(splat(padding), kFloats, &row[i], row.size() - i);
 }
 
-/// How many of `values` are above `value`. They fill whole vectors.
-HWY_INLINE size_t countAbove(ConstRow values, float value) {
-  size_t count = 0;
-  for (size_t i = 0; i < values.size(); i += kLanes) {
-    count += hn::CountTrue(kFloats, hn::Gt(load(&values[i]), splat(value)));
+/// For numbers only. WebAssembly's own maximum takes several instructions to pass NaN on.
+HWY_INLINE Vector larger(Vector a, Vector b) { return hn::IfThenElse(hn::Lt(a, b), b, a); }
+
+/// For each lane, how many of `values` are above it.
+HWY_INLINE auto countsAbove(ConstRow values, Vector own) {
+  auto counts = hn::Zero(kCounts);
+  for (const float value : values) {
+    // All bits set are −1.
+    counts =
+        hn::Sub(counts, hn::BitCast(kCounts, hn::VecFromMask(kFloats, hn::Gt(splat(value), own))));
   }
-  return count;
+  return counts;
 }
 
 /// A value that at least `count` of `values` reach, and few more: deal them into 32 piles and
 /// take the `count`-th largest of the piles' maxima.
 float cutoff(ConstRow values, size_t count) {
   std::array<float, 32> piles{};
-  for (size_t pile = 0; pile < piles.size(); pile += kLanes) {
-    Vector most = splat(kLowest);
-    for (size_t i = pile; i < values.size(); i += piles.size()) {
-      most = hn::Max(most, loadPadded(values, i, kLowest));
-    }
-    hn::StoreU(most, kFloats, &piles[pile]);
+  std::array<Vector, piles.size() / kLanes> most;
+  most.fill(splat(kLowest));
+  size_t first = 0;
+  for (; first + piles.size() <= values.size(); first += piles.size()) {
+#pragma GCC unroll 8
+    for (size_t v = 0; v < most.size(); ++v)
+      most[v] = larger(most[v], load(&values[first + v * kLanes]));
   }
-  float least = -kLowest;
-  for (const float pile : piles)
-    least = std::min(least, countAbove(piles, pile) < count ? pile : least);
-  return least;
+  for (size_t v = 0; v < most.size(); ++v, first += kLanes) {
+    const Vector last = first < values.size() ? loadPadded(values, first, kLowest) : most[v];
+    store(larger(most[v], last), &piles[v * kLanes]);
+  }
+  Vector least = splat(-kLowest);
+  for (size_t i = 0; i < piles.size(); i += kLanes) {
+    const Vector own = load(&piles[i]);
+    const auto few = hn::Lt(countsAbove(piles, own), hn::Set(kCounts, static_cast<int32_t>(count)));
+    least = hn::IfThenElse(hn::And(hn::RebindMask(kFloats, few), hn::Lt(own, least)), own, least);
+  }
+  return hn::ReduceMin(kFloats, least);
 }
 
 }  // namespace
@@ -81,6 +95,47 @@ float dotKernel(ConstRow a, ConstRow b) {
     sums[0] = hn::MulAdd(loadPadded(a, i, 0), loadPadded(b, i, 0), sums[0]);
   }
   return hn::ReduceSum(kFloats, hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3])));
+}
+
+float squaredDistanceKernel(ConstRow a, ConstRow b) {
+  Vector sum = hn::Zero(kFloats);
+  Vector other = sum;  // Two sums take turns, so that neither waits for its last addition.
+  eachVector(a.size(), [&](size_t i, const auto& read, const auto& /*write*/) HWY_ATTR {
+    const Vector difference = hn::Sub(read(&a[i]), read(&b[i]));
+    const Vector next = hn::MulAdd(difference, difference, other);
+    other = sum;
+    sum = next;
+  });
+  return hn::ReduceSum(kFloats, hn::Add(sum, other));
+}
+
+float sumUpToKernel(ConstRow values, float limit) {
+  Vector sum = hn::Zero(kFloats);
+  eachVector(values.size(), [&](size_t i, const auto& read, const auto& /*write*/) HWY_ATTR {
+    const Vector some = read(&values[i]);
+    sum = hn::Add(sum, hn::IfThenElseZero(hn::Le(some, splat(limit)), some));
+  });
+  return hn::ReduceSum(kFloats, sum);
+}
+
+/// The largest of sign · values.
+float largestKernel(ConstRow values, float sign) {
+  Vector most = splat(kLowest);
+  for (size_t i = 0; i < values.size(); i += kLanes) {
+    most = larger(most, hn::Mul(loadPadded(values, i, sign * kLowest), splat(sign)));
+  }
+  return hn::ReduceMax(kFloats, most);
+}
+
+Rows placesAboveKernel(ConstRow values, float limit) {
+  Rows places;
+  for (size_t i = 0; i < values.size(); i += kLanes) {
+    if (hn::AllFalse(kFloats, hn::Gt(loadPadded(values, i, kLowest), splat(limit)))) continue;
+    for (size_t k = i; k < std::min(i + kLanes, values.size()); ++k) {
+      if (values[k] > limit) places.push_back(k);
+    }
+  }
+  return places;
 }
 
 float subtractAndSquareKernel(Row values, ConstRow offsets) {
@@ -129,13 +184,16 @@ bool allWithinKernel(ConstRow values, float limit) {
 
 size_t rescaleAndFindLargestKernel(Row values, ConstRow factors, ConstRow offsets) {
   Vector most = splat(kLowest);
+  Vector other = most;  // Two maxima take turns, so that neither waits for its last comparison.
   size_t i = 0;
   for (; i + kLanes <= values.size(); i += kLanes) {
     const Vector value = hn::MulAdd(load(&values[i]), load(&factors[i]), load(&offsets[i]));
     hn::StoreU(value, kFloats, &values[i]);
-    most = hn::IfThenElse(hn::Gt(value, most), value, most);
+    const Vector next = larger(other, value);
+    other = most;
+    most = next;
   }
-  float largest = hn::ReduceMax(kFloats, most);
+  float largest = hn::ReduceMax(kFloats, larger(most, other));
   for (; i < values.size(); ++i) {
     values[i] = values[i] * factors[i] + offsets[i];
     largest = std::max(largest, values[i]);
@@ -150,11 +208,14 @@ size_t rescaleAndFindLargestKernel(Row values, ConstRow factors, ConstRow offset
 void findLargestKernel(ConstRow values, std::span<size_t> indices) {
   thread_local std::vector<uint32_t> found;
   found.resize(std::max(found.size(), values.size() + 2 * kLanes));
+  uint32_t* const places = found.data();
   const Vector least = splat(cutoff(values, indices.size()));
   size_t count = 0;
   for (size_t i = 0; i < values.size(); i += kLanes) {
     const auto reached = hn::Ge(loadPadded(values, i, std::nanf("")), least);
-    count += storeIndices(i, reached, &found[count]);
+    // Few narrow vectors have any, and for wide ones the branch would cost more than it saves.
+    if (kLanes <= 4 && hn::AllFalse(kFloats, reached)) continue;
+    count += storeIndices(i, reached, places + count);
   }
   // Rank the few that are left by counting, which takes no branch that could be mispredicted.
   thread_local std::vector<float> kept;
@@ -163,8 +224,11 @@ void findLargestKernel(ConstRow values, std::span<size_t> indices) {
   constexpr size_t kFree = SIZE_MAX;
   std::array<size_t, kMostLargest + 1> ranked{};
   ranked.fill(kFree);
+  std::array<int32_t, kLanes> above{};
   for (size_t n = 0; n < count; ++n) {
-    size_t rank = std::min(countAbove(kept, kept[n]), kMostLargest);
+    if (n % kLanes == 0)
+      hn::StoreU(countsAbove(ConstRow(kept).first(count), load(&kept[n])), kCounts, above.data());
+    size_t rank = std::min<size_t>(above[n % kLanes], kMostLargest);
     while (rank < kMostLargest && ranked[rank] != kFree) ++rank;
     ranked[rank] = found[n];
   }
@@ -178,6 +242,10 @@ HWY_AFTER_NAMESPACE();
 namespace atlas {
 
 HWY_EXPORT(dotKernel);
+HWY_EXPORT(squaredDistanceKernel);
+HWY_EXPORT(sumUpToKernel);
+HWY_EXPORT(largestKernel);
+HWY_EXPORT(placesAboveKernel);
 HWY_EXPORT(subtractAndSquareKernel);
 HWY_EXPORT(sumSquaresDownKernel);
 HWY_EXPORT(addScaledKernel);
@@ -189,6 +257,17 @@ HWY_EXPORT(rescaleAndFindLargestKernel);
 HWY_EXPORT(findLargestKernel);
 
 float dot(ConstRow a, ConstRow b) { return HWY_DYNAMIC_DISPATCH(dotKernel)(a, b); }
+float squaredDistance(ConstRow a, ConstRow b) {
+  return HWY_DYNAMIC_DISPATCH(squaredDistanceKernel)(a, b);
+}
+float sumUpTo(ConstRow values, float limit) {
+  return HWY_DYNAMIC_DISPATCH(sumUpToKernel)(values, limit);
+}
+float leastOf(ConstRow values) { return -HWY_DYNAMIC_DISPATCH(largestKernel)(values, -1); }
+float largestOf(ConstRow values) { return HWY_DYNAMIC_DISPATCH(largestKernel)(values, 1); }
+Rows placesAbove(ConstRow values, float limit) {
+  return HWY_DYNAMIC_DISPATCH(placesAboveKernel)(values, limit);
+}
 float subtractAndSquare(Row values, ConstRow offsets) {
   return HWY_DYNAMIC_DISPATCH(subtractAndSquareKernel)(values, offsets);
 }

@@ -1,0 +1,35 @@
+#include "atlas/scoring/fit_schedule.hpp"
+
+namespace atlas {
+namespace {
+
+// Leaving k of n examples out of the whitening moves scores in proportion to √k / n. So k may be
+// the square of n over this. Both were picked on validation data.
+constexpr double kExamplesForOneLeftOut = 128;
+// The most that a class may grow by between two fits.
+constexpr double kMostGrowth = 1.125;
+
+}  // namespace
+
+FitSchedule::FitSchedule(const Atlas& atlas) : classes_(atlas.labels->size()) {
+  for (const Page& page : *atlas.pages) {
+    for (const Entry& entry : page.entries()) {
+      Weights& own = classes_[entry.label()];
+      own.fitted = own.all += entry.sampled()->chart.weight();
+      learned_ += static_cast<double>(entry.examples());
+    }
+  }
+}
+
+void FitSchedule::add(Label label, float weight) {
+  if (label >= classes_.size()) classes_.resize(label + 1);
+  Weights& own = classes_[label];
+  own.all += weight;
+  const double root = (learned_ + static_cast<double>(fitted_)) / kExamplesForOneLeftOut;
+  const auto leftOut = static_cast<double>(++seen_ - fitted_);
+  if (leftOut <= root * root && own.all <= kMostGrowth * own.fitted) return;
+  fitted_ = seen_;
+  for (Weights& each : classes_) each.fitted = each.all;
+}
+
+}  // namespace atlas
