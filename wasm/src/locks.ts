@@ -6,6 +6,7 @@ import {
   checkOptions,
   checkSeed,
   checkWhole,
+  isBuffer,
   unwrap,
 } from "./checks.js";
 import {
@@ -29,13 +30,17 @@ import type {
   Report,
   Viewing,
 } from "./locks-types.js";
-import { once } from "./once.js";
+import { moduleLoader } from "./module.js";
 import createModule, { type CoreMachine } from "./perception.js";
-import type { Picture } from "./types.js";
+import type { Bytes, Picture } from "./types.js";
 
 export type * from "./locks-types.js";
 
-const loadLocks = once(createModule);
+const loadLocks = moduleLoader(
+  createModule,
+  "perception.wasm",
+  () => new URL("./perception.wasm", import.meta.url),
+);
 const leaked = new FinalizationRegistry<CoreMachine>((core) => core.delete());
 
 const STARTS = {
@@ -83,7 +88,7 @@ export class PerceptionMachine {
   }
 
   static async load(bytes: Uint8Array | ArrayBuffer): Promise<PerceptionMachine> {
-    const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : checkBytes("bytes", bytes);
+    const file = isBuffer(bytes) ? new Uint8Array(bytes) : checkBytes("bytes", bytes);
     return new PerceptionMachine(unwrap((await loadLocks()).load(file)));
   }
 
@@ -115,7 +120,7 @@ export class PerceptionMachine {
   }
 
   /** The same bytes as a file from `atlas locks train`. */
-  save(): Uint8Array<ArrayBuffer> {
+  save(): Bytes {
     return unwrap(this.#live.save());
   }
 

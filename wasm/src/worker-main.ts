@@ -1,20 +1,11 @@
 // What runs inside a `NeuronWorker`: one neuron, and its calls in the order they were made.
 import { digitFromStrokes } from "./digit.js";
+import { locateFiles } from "./files.js";
+import { type Reply, type Request, sendableError } from "./messages.js";
 import { Neuron } from "./neuron.js";
-import { nodeThreads } from "./node-threads.js";
+import { nodeThreads } from "./node.js";
 import { digitFromImage, rowFromImage } from "./picture.js";
-import type { NeuronOptions } from "./types.js";
-
-export interface Request {
-  id: number;
-  method: string;
-  args: unknown[];
-}
-
-export type Reply =
-  | { id: number; result: unknown }
-  | { id: number; error: Error }
-  | { progress: [loaded: number, total: number] };
+import type { LoadOptions, NeuronOptions } from "./types.js";
 
 interface Port {
   postMessage(reply: Reply): void;
@@ -26,12 +17,27 @@ const send = (reply: Reply) => port.postMessage(reply);
 
 let neuron: Neuron;
 
+const STATE = [
+  "inputSize",
+  "input",
+  "preset",
+  "embedder",
+  "follow",
+  "labels",
+  "pages",
+  "floats",
+  "waiting",
+  "weights",
+  "familiarShare",
+] as const;
+
 const extras = {
+  locateFiles,
   async create(options: NeuronOptions) {
     neuron = await Neuron.create(options);
   },
-  async load(file: Uint8Array | ArrayBuffer) {
-    neuron = await Neuron.load(file);
+  async load(file: Uint8Array | ArrayBuffer, options?: LoadOptions) {
+    neuron = await Neuron.load(file, options);
   },
   async forDigits() {
     neuron = await Neuron.forDigits({ onProgress: (...progress) => send({ progress }) });
@@ -57,9 +63,10 @@ const extras = {
     neuron.familiarShare = share;
   },
   state() {
-    const { inputSize, input, preset, labels, pages, floats, waiting, weights, familiarShare } =
-      neuron;
-    return { inputSize, input, preset, labels, pages, floats, waiting, weights, familiarShare };
+    return Object.fromEntries(STATE.map((name) => [name, neuron[name]])) as Pick<
+      Neuron,
+      (typeof STATE)[number]
+    >;
   },
   digitFromStrokes,
   digitFromImage,
@@ -73,7 +80,7 @@ async function answer({ id, method, args }: Request): Promise<void> {
     const owner = method in extras ? extras : neuron;
     send({ id, result: await Reflect.apply(Reflect.get(owner, method), owner, args) });
   } catch (error) {
-    send({ id, error: error instanceof Error ? error : new Error(String(error)) });
+    send({ id, error: sendableError(error) });
   }
 }
 
