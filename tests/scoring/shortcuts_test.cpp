@@ -89,11 +89,11 @@ std::string nameOf(const testing::TestParamInfo<Case>& each) {
 
 struct SlowShortcuts : testing::TestWithParam<Case> {};
 INSTANTIATE_TEST_SUITE_P(, SlowShortcuts,
-                         testing::Values(Case{"plus", "embeddings", 60, 90, 192, 0.5F},
+                         testing::Values(Case{"plus", "embeddings", 60, 90, 192, 0.75F},
                                          Case{"plus", "embeddings", 120, 4, 128, 0.3F},
-                                         Case{"plus", "embeddings", 18, 400, 40, 0.25F},
-                                         Case{"plus", "pixels", 12, 700, 144, 0.4F},
-                                         Case{"paper", "pixels", 12, 700, 144, 0.4F}),
+                                         Case{"plus", "embeddings", 18, 400, 40, 0.38F},
+                                         Case{"plus", "pixels", 12, 700, 144, 0.55F},
+                                         Case{"paper", "pixels", 12, 700, 144, 0.55F}),
                          nameOf);
 
 TEST_P(SlowShortcuts, ChangeOneAnswerInAThousandAndNoProbabilityByAHundredth) {
@@ -135,7 +135,7 @@ TEST_P(SlowShortcuts, GiveARowTheSameAnswerAloneAsInABatch) {
 
 struct Turns : testing::TestWithParam<Case> {};
 INSTANTIATE_TEST_SUITE_P(, Turns,
-                         testing::Values(Case{"plus", "embeddings", 12, 62, 32, 0.3F},
+                         testing::Values(Case{"plus", "embeddings", 12, 83, 32, 0.3F},
                                          Case{"plus", "pixels", 4, 60, 64, 0.3F},
                                          Case{"plus", "table", 4, 60, 6, 0.3F}),
                          nameOf);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "atlas/following/column_metric.hpp"
@@ -14,7 +15,8 @@ constexpr uint64_t kLeastExamplesToContradict = 8;
 // A contradiction adds 1 to a label's suspicion, and an example that fits takes off this much.
 constexpr int kSuspicionRelief = 2;
 // Below this suspicion it is enough to be unusual, which spares looking at the other classes.
-constexpr int kSuspicionForRivals = 4;
+constexpr int kLeastSuspicionForRivals = 4;
+constexpr int kMostSuspicionForRivals = 10;
 constexpr int kCertainSuspicion = 16;
 // A label that is above suspicion rests for one example more after each probe, up to this many.
 constexpr uint32_t kLongestRest = 32;
@@ -139,6 +141,11 @@ class Probe {
 }  // namespace
 
 std::vector<Label> Contradictions::observe(const Page& page, const Batch& batch) {
+  // Each step halves how often chance reaches it, so the looks cost a row no more among more
+  // classes.
+  const int suspicionForRivals = std::min(
+      kLeastSuspicionForRivals + static_cast<int>(std::bit_width(page.entries().size() / 128)),
+      kMostSuspicionForRivals);
   std::vector<Label> contradicted;
   for (size_t row = 0; row < batch.size(); ++row) {
     const Label label = batch.labels[row];
@@ -151,11 +158,11 @@ std::vector<Label> Contradictions::observe(const Page& page, const Batch& batch)
     const Entry* own = page.find(label);
     if (own == nullptr || own->examples() < kLeastExamplesToContradict) continue;
     const Probe probe(page, *own, batch, row, probes++);
-    if (suspicion < kSuspicionForRivals) {
+    if (suspicion < suspicionForRivals) {
       suspicion = probe.unusual() ? suspicion + 1 : 0;
     } else if (!probe.claimedByRival()) {
       suspicion =
-          suspicion < kSuspicionForRivals + kSuspicionRelief ? 0 : suspicion - kSuspicionRelief;
+          suspicion < suspicionForRivals + kSuspicionRelief ? 0 : suspicion - kSuspicionRelief;
     } else if (!probe.excused()) {
       ++suspicion;
     }

@@ -8,8 +8,8 @@
 
 namespace atlas {
 
-/// A matrix in 16 bits a number, for products that may be a little off. It takes half the memory,
-/// and so half the time where a product waits for memory.
+/// A matrix in 16 bits a number, for products that may be a little off. It takes half the memory
+/// and half the instructions.
 ///
 /// A product of a row with a column is off by about 10⁻⁵ of their two lengths multiplied. It is
 /// summed in integers, so it depends on that row and column alone, bit for bit.
@@ -18,20 +18,24 @@ class RoundedMatrix {
   RoundedMatrix() = default;
   explicit RoundedMatrix(ConstView values);
 
-  size_t cols() const { return cols_; }
+  /// out = a · this, or as many of its first columns as `out` has. Pairs of zeros in `a` cost
+  /// nothing.
+  void multiply(ConstView a, View out) const;
+  Matrix product(ConstView a) const {
+    Matrix out = Matrix::uninitialized(a.rows(), units_.size());
+    multiply(a, out);
+    return out;
+  }
 
-  /// a · this. Zeros in `a` cost nothing.
-  Matrix product(ConstView a) const;
-
-  /// Each row fills whole cache lines.
+  /// A cache line of columns. Each has two rows' numbers side by side, which one instruction
+  /// multiplies and adds up.
   struct alignas(64) Line {
-    static constexpr size_t kSize = 32;
-    std::array<int16_t, kSize> numbers;
+    static constexpr size_t kColumns = 16;
+    std::array<int32_t, kColumns> pairs;
   };
 
  private:
-  size_t cols_ = 0;
-  size_t linesPerRow_ = 0;
+  size_t linesPerPair_ = 0;
   std::vector<Line> lines_;
   std::vector<float> units_;  ///< What 1 stands for in each column.
 };

@@ -80,20 +80,9 @@ void DeferredChart::merge(const DeferredChart& other) {
   learn(other.parts_->heldMatrix(), other.parts_->weights);
 }
 
-const DeferredChart::Cache& DeferredChart::cache() const {
-  return parts_.cache([] { return Cache(); });
-}
-
 const Chart& DeferredChart::chart() const {
   if (parts_->weights.empty()) return parts_->learned;
-  return cache().whole.get([this] { return parts_->withHeld(); });
-}
-
-Chart DeferredChart::leading(size_t directions) const {
-  if (parts_->weights.empty() || directions >= parts_->learned.mostDirections()) return chart();
-  const auto make = [&] { return parts_->withHeld().leading(directions); };
-  const Chart& kept = cache().leading.get(make);
-  return kept.mostDirections() >= directions ? kept : make();
+  return parts_.cache([this] { return parts_->withHeld(); });
 }
 
 double DeferredChart::variance() const {

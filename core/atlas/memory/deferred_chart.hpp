@@ -22,8 +22,8 @@ class DeferredChart {
 
   /// With the held examples learned too. It is made when first asked for.
   const Chart& chart() const;
-  /// The same with at least that many of its strongest directions, and perhaps no more.
-  Chart leading(size_t directions) const;
+  /// The same, without keeping it.
+  Chart chartOnce() const { return parts_->weights.empty() ? parts_->learned : parts_->withHeld(); }
   /// These three are those of `chart()`, without making it.
   double weight() const { return parts_->weight; }
   double variance() const;
@@ -59,14 +59,7 @@ class DeferredChart {
     void recount();
   };
 
-  struct Cache {
-    Lazy<Chart> whole;
-    Lazy<Chart> leading;
-  };
-
-  const Cache& cache() const;
-
-  CopyOnWrite<Parts, Cache> parts_;
+  CopyOnWrite<Parts, Chart> parts_;
 };
 
 }  // namespace atlas

@@ -40,7 +40,11 @@ std::vector<Nearest> Landmarks::nearest(ConstView queries, const LandmarkSearch&
   for (size_t first = 0; first < queries.rows(); first += kQueriesAtOnce) {
     closeness.reshape(std::min(kQueriesAtOnce, queries.rows() - first), among);
     const ConstView some = queries.rowRange(first, closeness.rows());
-    multiplyDense(some, points().colRange(0, among), closeness);
+    if (search.rounded) {
+      points_.cache([this] { return RoundedMatrix(points()); }).multiply(some, closeness);
+    } else {
+      multiplyDense(some, points().colRange(0, among), closeness);
+    }
     for (size_t i = 0; i < closeness.rows(); ++i) {
       Nearest& own = found[first + i];
       const size_t index = rescaleAndFindLargest(closeness[i], factors_, offsets_);
@@ -117,7 +121,7 @@ void Landmarks::seed(ConstView examples, ConstRow weights) {
   Matrix grown = Matrix::uninitialized(points().rows(), size() + examples.rows());
   copy(points(), grown);
   transpose(examples, grown.view().colRange(size(), examples.rows()));
-  points_ = CopyOnWrite(std::move(grown));
+  points_ = Points(std::move(grown));
   absorbed_.insert(absorbed_.end(), weights.begin(), weights.end());
   measure();
 }
@@ -136,7 +140,7 @@ void Landmarks::turn(const Chart::Turn& turn) {
   Matrix turned = Matrix::uninitialized(turn.shift.size(), size());
   for (size_t i = 0; i < turned.rows(); ++i) std::ranges::fill(turned[i], turn.shift[i]);
   multiplyAdd(turn.rotation, points(), turned);
-  points_ = CopyOnWrite(std::move(turned));
+  points_ = Points(std::move(turned));
 }
 
 void Landmarks::measure() {

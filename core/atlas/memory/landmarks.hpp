@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "atlas/math/matrix.hpp"
+#include "atlas/math/rounded_matrix.hpp"
 #include "atlas/math/rows.hpp"
 #include "atlas/memory/chart.hpp"
 #include "atlas/memory/entry_shape.hpp"
@@ -33,6 +34,7 @@ struct LandmarkSearch {
   size_t among = SIZE_MAX;  ///< Search only the first so many.
   /// For each query, the distance beyond which its hull is left at `kFar`. Empty for none.
   ConstRow mostForHull{};
+  bool rounded = false;  ///< In a copy in 16 bits, which is made for this.
 };
 
 /// Typical examples of one class, by online k-means. The first examples are the seeds; each
@@ -65,6 +67,8 @@ class Landmarks {
   void read(Reader& in, size_t dimensions);
 
  private:
+  using Points = CopyOnWrite<Matrix, RoundedMatrix>;
+
   /// `corners` are equally many for each of `rows`.
   void measureHulls(ConstView queries, const Rows& rows, const Rows& corners,
                     std::span<Nearest> found) const;
@@ -74,7 +78,7 @@ class Landmarks {
 
   LandmarkSpace space_;
   size_t most_;
-  CopyOnWrite<Matrix> points_;
+  Points points_;
   std::vector<float> absorbed_;
   float meanAbsorbed_ = 1;
   /// In either space, the nearest landmark has the largest query · point × factor + offset.

@@ -15,6 +15,14 @@ auto placeOf(auto& entries, Label label) {
   return std::ranges::lower_bound(entries, label, {}, &Entry::label);
 }
 
+/// The largest first, so that no thread is left with a long task at the end.
+std::vector<std::pair<Label, Rows>> tasksFor(const Batch& batch) {
+  std::vector<std::pair<Label, Rows>> classes = rowsByLabel(batch.labels);
+  if (threads() > 1)
+    std::ranges::sort(classes, std::greater(), [](const auto& each) { return each.second.size(); });
+  return classes;
+}
+
 }  // namespace
 
 const Entry* Page::find(Label label) const {
@@ -36,7 +44,7 @@ uint64_t Page::examples() const {
 
 std::vector<Nearest> Page::nearestOwn(const Batch& batch) const {
   std::vector<std::pair<const Entry*, Rows>> classes;
-  for (auto& [label, rows] : rowsByLabel(batch.labels)) {
+  for (auto& [label, rows] : tasksFor(batch)) {
     if (const Entry* entry = find(label)) classes.emplace_back(entry, std::move(rows));
   }
   std::vector<Nearest> nearest(batch.size(), {.distance = kFar});
@@ -50,7 +58,7 @@ std::vector<Nearest> Page::nearestOwn(const Batch& batch) const {
 
 void Page::learn(const EntryShape& shape, const Batch& batch, const std::vector<Nearest>& nearest) {
   std::vector<Entry>& entries = entries_.edit();
-  const std::vector<std::pair<Label, Rows>> classes = rowsByLabel(batch.labels);
+  const std::vector<std::pair<Label, Rows>> classes = tasksFor(batch);
   for (const auto& [label, rows] : classes) {
     if (find(label) == nullptr) entries.emplace(placeOf(entries, label), shape, label);
   }

@@ -95,7 +95,14 @@ void Neuron::State::checkRows(ConstView inputs) const {
   if (inputs.cols() != settings->inputSize) {
     fail("a row has ", inputs.cols(), " numbers, but this neuron takes ", settings->inputSize);
   }
-  encoder->check(inputs);
+  try {
+    parallelRuns(inputs.rows(), kRowsPerTask, [&](size_t first, size_t count) {
+      encoder->check(inputs.rowRange(first, count));
+    });
+  } catch (const Error&) {
+    encoder->check(inputs);  // Names the first bad row, by its number among all.
+    throw;
+  }
 }
 
 const Scorers* Neuron::State::scorersToContinue() const {

@@ -50,6 +50,7 @@ void ChartReadings::read(size_t page, Rows rows, ConstView all) {
   const EntryShape& shape = knowledge_.atlas.shape;
   PageReading reading{page, {}, {}, Matrix(rows.size(), entries.size())};
   if (shape.charts) {
+    reading.rounded = frames_ == Frames::rounded && bearsRounding(knowledge_.page(page));
     const Matrix some = rows.size() < all.rows() ? Matrix::gather(all, rows) : Matrix();
     reading.products =
         frameProducts(knowledge_.page(page), some.rows() > 0 ? some.view() : all, frames_);
@@ -111,7 +112,8 @@ bool hasManyLandmarks(const Knowledge& knowledge) {
   return landmarks > kManyLandmarks * entries;
 }
 
-std::vector<Nearest> ChartReadings::Group::nearestOnChart(const LandmarkSearch& search) const {
+std::vector<Nearest> ChartReadings::Group::nearestOnChart(LandmarkSearch search) const {
+  search.rounded = mayRoundLandmarks;
   if (places.size() == pageCoordinates.rows()) {
     return entry.landmarks().nearest(pageCoordinates, search);
   }

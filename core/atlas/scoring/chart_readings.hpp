@@ -27,9 +27,11 @@ class ChartReadings {
     const std::vector<float>& unexplained;  ///< For each of `rows`.
     ConstView pageCoordinates;              ///< On the chart, of all the rows that the page scores.
     const Rows& places;                     ///< Where `rows` are among those.
+    bool rounded;  ///< Whether the coordinates come from charts in 16 bits.
+    bool mayRoundLandmarks;
 
     /// The nearest landmarks on the chart, for each of `rows`.
-    std::vector<Nearest> nearestOnChart(const LandmarkSearch& search) const;
+    std::vector<Nearest> nearestOnChart(LandmarkSearch search) const;
   };
 
   /// A lookup table needs `query.codes`. Without charts, nothing is unexplained.
@@ -47,7 +49,6 @@ class ChartReadings {
 
   /// The row's squared length.
   float energy(size_t row) const { return energies_[row]; }
-  bool mayBeRounded() const { return frames_ == Frames::rounded; }
 
   /// Names each row's leader by its chart alone, and returns what the leaders leave unexplained.
   std::vector<float> findLeaders(std::span<size_t> labels) const;
@@ -70,8 +71,11 @@ class ChartReadings {
     Rows rows;
     Matrix products;
     Matrix unexplained;  ///< A column for each entry. `kFar` once it has been visited.
+    bool rounded = false;
   };
 
+  /// A copy of the landmarks on many pages would take more memory than the time saved is worth.
+  bool fewPages() const { return knowledge_.pages() <= 16; }
   void read(size_t page, Rows rows, ConstView all);
 
   const Knowledge& knowledge_;
@@ -106,7 +110,7 @@ void ChartReadings::visit(bool once, const Wanted& wanted, const Act& act) {
       }
       if (rows.empty()) continue;
       act(Group{entries[e], static_cast<uint32_t>(reading.page), rows, unexplained, coordinates,
-                places});
+                places, reading.rounded, reading.rounded && fewPages()});
       places.clear();
       rows.clear();
       unexplained.clear();

@@ -29,7 +29,7 @@ constexpr float kGuessedHullShare = 0.58F;
 // not searched if they made up as much as they might, and of one whose hull were 0.
 constexpr float kMostOddsUnsearched = 0.03F;
 constexpr float kMostOddsWithoutHull = 0.005F;
-// Charts in 16 bits can swap two landmarks that are this close, as a share of the row's square.
+// Products in 16 bits can swap two landmarks that are this close, as a share of the row's square.
 constexpr float kRoundingMargin = 4e-5F;
 
 float costSoFar(const TermColumns& out, size_t row, Label label, ConstRow weights) {
@@ -121,7 +121,7 @@ void ChartScorer::search(ChartReadings& readings, const Query& query, const Want
     std::vector<Nearest> found = group.nearestOnChart({.hull = hull_, .mostForHull = mostForHull});
     for (size_t i = 0; i < found.size(); ++i) {
       const size_t row = group.rows[i];
-      if (readings.mayBeRounded() && found[i].hullMargin < kRoundingMargin * readings.energy(row)) {
+      if (group.rounded && found[i].hullMargin < kRoundingMargin * readings.energy(row)) {
         const Chart::Placed placed = entry.chart()->place(query.rows.rowRange(row, 1));
         found[i] = entry.landmarks().nearest(placed.coordinates(), {.hull = hull_}).front();
       }

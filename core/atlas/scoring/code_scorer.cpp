@@ -24,10 +24,12 @@ void searchInCode(ChartReadings& readings, ConstView codes, const Wanted& wanted
                   const TermColumns& out) {
   readings.visit(true, wanted, [&](const ChartReadings::Group& group) {
     const Landmarks& landmarks = group.entry.landmarks();
+    const LandmarkSearch search{.rounded = group.mayRoundLandmarks};
     const Label label = group.entry.label();
-    const std::vector<Nearest> found = group.rows.size() == codes.rows()
-                                           ? landmarks.nearest(codes)
-                                           : landmarks.nearest(Matrix::gather(codes, group.rows));
+    const std::vector<Nearest> found =
+        group.rows.size() == codes.rows()
+            ? landmarks.nearest(codes, search)
+            : landmarks.nearest(Matrix::gather(codes, group.rows), search);
     for (size_t i = 0; i < found.size(); ++i) {
       const size_t row = group.rows[i];
       Match& match = out.match(row, label);

@@ -98,7 +98,7 @@ struct TermColumns {
 
 /// How many rows to score at a time, so that their evidence stays within a few megabytes.
 inline size_t rowsPerPassFor(size_t classes, size_t most = 144) {
-  constexpr size_t kMostCells = size_t{1} << 17U;
+  constexpr size_t kMostCells = size_t{1} << 16U;
   constexpr size_t kLeastRows = 16;
   return std::min(most, std::max(kMostCells / classes, kLeastRows));
 }

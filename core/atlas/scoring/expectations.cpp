@@ -30,16 +30,17 @@ constexpr float kSurpriseAtLimit = 1.7F;
 float surpriseOfNoise(const Chart& chart, ConstRow row, float unexplained, ConstRow ones) {
   constexpr float kLeastUsualCorrelation = 0.35F;
   constexpr float kMostUnexplainedShare = 0.8F;
-  const auto centredDot = [&](ConstRow a, ConstRow b) {
-    return dot(a, b) - dot(a, ones) * dot(b, ones) / static_cast<float>(ones.size());
-  };
-  const float ofMean = centredDot(chart.mean(), chart.mean());
-  const float ofRow = std::max(centredDot(row, row), 1e-20F);
+  const auto size = static_cast<float>(ones.size());
+  const float meanSum = dot(chart.mean(), ones);
+  const float rowSum = dot(row, ones);
+  const float ofMean = squaredNorm(chart.mean()) - meanSum * meanSum / size;
+  const float ofRow = std::max(squaredNorm(row) - rowSum * rowSum / size, 1e-20F);
   const float usual = std::sqrt(ofMean / (ofMean + static_cast<float>(chart.variance())));
   if (!(usual > kLeastUsualCorrelation)) return -kFar;
   const float byChance = 1 / std::sqrt(static_cast<float>(row.size()));
   const float least = std::min(0.05F + 3 * byChance, usual / 2);
-  const float correlation = centredDot(row, chart.mean()) / std::sqrt(ofRow) / std::sqrt(ofMean);
+  const float correlation =
+      (dot(row, chart.mean()) - rowSum * meanSum / size) / std::sqrt(ofRow) / std::sqrt(ofMean);
   return kSurpriseAtLimit +
          std::min(least - correlation, unexplained / ofRow - kMostUnexplainedShare) / byChance;
 }

@@ -6,6 +6,9 @@ namespace {
 // Leaving k of n examples out of the whitening moves scores in proportion to √k / n. So k may be
 // the square of n over this. Both were picked on validation data.
 constexpr double kExamplesForOneLeftOut = 128;
+// A smaller neuron is always fitted whole. That is cheap, and each example has a say in its
+// whitening.
+constexpr double kFewestToLeaveOut = 768;
 // The most that a class may grow by between two fits.
 constexpr double kMostGrowth = 1.125;
 
@@ -25,7 +28,8 @@ void FitSchedule::add(Label label, float weight) {
   if (label >= classes_.size()) classes_.resize(label + 1);
   Weights& own = classes_[label];
   own.all += weight;
-  const double root = (learned_ + static_cast<double>(fitted_)) / kExamplesForOneLeftOut;
+  const double inFit = learned_ + static_cast<double>(fitted_);
+  const double root = inFit < kFewestToLeaveOut ? 0 : inFit / kExamplesForOneLeftOut;
   const auto leftOut = static_cast<double>(++seen_ - fitted_);
   if (leftOut <= root * root && own.all <= kMostGrowth * own.fitted) return;
   fitted_ = seen_;

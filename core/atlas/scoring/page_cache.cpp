@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <optional>
 
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/rounded_matrix.hpp"
@@ -12,7 +11,8 @@ namespace atlas {
 
 struct PageCache {
   Lazy<Matrix> transposedFrames;
-  Lazy<std::optional<RoundedMatrix>> roundedFrames;
+  Lazy<RoundedMatrix> roundedFrames;
+  Lazy<bool> coarse;
   Lazy<Chart> sketch;
   Lazy<std::vector<float>> meanDirection;
 };
@@ -44,18 +44,11 @@ Matrix sideBySide(const Page& page, size_t rows, const Write& write) {
 
 /// Rounding errs in proportion to a row's squared length. That must be small beside what the chart
 /// leaves unexplained, which it is not for short rows, young classes or a large common offset.
-bool bearsRounding(const Entry& entry) {
+bool isCoarse(const Entry& entry) {
   constexpr double kLeastUnexplainedShare = 0.01;
   const Chart& chart = *entry.chart();
   const double unexplained = (chart.scatter() - squaredNorm(chart.spreads())) / chart.weight();
   return unexplained > kLeastUnexplainedShare * (squaredNorm(chart.mean()) + chart.variance());
-}
-
-const std::optional<RoundedMatrix>& roundedFramesOf(const Page& page, size_t width) {
-  return cacheOf(page).roundedFrames.get([&]() -> std::optional<RoundedMatrix> {
-    if (!std::ranges::all_of(page.entries(), bearsRounding)) return std::nullopt;
-    return RoundedMatrix(sideBySide(page, width, transpose));
-  });
 }
 
 /// Adds points with the class's mean and, along its strongest directions, its variance.
@@ -92,13 +85,16 @@ float likeness(const Page& one, const Page& other) {
 
 }  // namespace
 
+bool bearsRounding(const Page& page) {
+  return cacheOf(page).coarse.get([&] { return std::ranges::all_of(page.entries(), isCoarse); });
+}
+
 Matrix frameProducts(const Page& page, ConstView rows, Frames frames) {
-  if (frames == Frames::rounded || frames == Frames::unrounded) {
-    const std::optional<RoundedMatrix>& rounded = roundedFramesOf(page, rows.cols());
-    if (rounded && frames == Frames::rounded) return rounded->product(rows);
-    frames = rounded ? Frames::own : Frames::transposed;
+  if (frames == Frames::rounded && bearsRounding(page)) {
+    const auto round = [&] { return RoundedMatrix(sideBySide(page, rows.cols(), transpose)); };
+    return cacheOf(page).roundedFrames.get(round).product(rows);
   }
-  if (frames == Frames::own) {
+  if (frames == Frames::own || (frames == Frames::unrounded && bearsRounding(page))) {
     return sideBySide(page, rows.rows(),
                       [&](ConstView frame, View out) { multiplyTransposed(rows, frame, out); });
   }

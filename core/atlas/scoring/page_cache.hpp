@@ -15,6 +15,9 @@ enum class Frames : uint8_t {
   unrounded,   ///< In floats, but without making a second copy beside that in 16 bits.
 };
 
+/// Whether 16 bits are enough for the page's charts and landmarks.
+bool bearsRounding(const Page& page);
+
 /// The products of rows with the frames of a page's charts, side by side.
 Matrix frameProducts(const Page& page, ConstView rows, Frames frames);
 

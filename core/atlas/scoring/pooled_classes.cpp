@@ -55,6 +55,11 @@ size_t depthAmong(size_t classes) {
   return std::max(kMostAxes / classes, kLeastDepth);
 }
 
+bool worthKeeping(size_t classes, const EntryShape& shape) {
+  constexpr uint64_t kMostFloats = 2'500'000;
+  return uint64_t{classes} * std::min(shape.directions, shape.width) * shape.width <= kMostFloats;
+}
+
 std::vector<PooledClass> poolClasses(const Atlas& atlas, const Batch& waiting,
                                      std::span<const PooledClass> earlier) {
   struct Parts {
@@ -77,6 +82,7 @@ std::vector<PooledClass> poolClasses(const Atlas& atlas, const Batch& waiting,
   for (size_t row = 0; row < waiting.size(); ++row)
     parts[waiting.labels[row]].waiting.push_back(row);
 
+  const bool keep = worthKeeping(parts.size(), atlas.shape);
   std::vector<PooledClass> classes(parts.size(), {Chart(1, 0), {}, 0, 0});
   parallelFor(classes.size(), [&](size_t label) {
     Parts& own = parts[label];
@@ -92,8 +98,9 @@ std::vector<PooledClass> poolClasses(const Atlas& atlas, const Batch& waiting,
     }
     SampledClass pooled = *own.entries.front()->sampled();
     for (const Entry* entry : std::span(own.entries).subspan(1)) pooled.merge(*entry->sampled());
-    classes[label] = {pooled.chart.leading(depthAmong(parts.size())), pooled.samples, own.examples,
-                      own.firstPage};
+    classes[label] = {
+        keep ? pooled.chart.chart() : pooled.chart.chartOnce().leading(depthAmong(parts.size())),
+        pooled.samples, own.examples, own.firstPage};
   });
   return classes;
 }

@@ -24,6 +24,9 @@ struct PooledClass {
 /// The most directions that each of so many classes contributes.
 size_t depthAmong(size_t classes);
 
+/// Whether the charts of so many classes are small enough to keep from one fit to the next.
+bool worthKeeping(size_t classes, const EntryShape& shape);
+
 /// In the order of the labels. The pages must keep samples. `earlier` is what it gave for the same
 /// pages and the first few of `waiting`, or empty.
 std::vector<PooledClass> poolClasses(const Atlas& atlas, const Batch& waiting,

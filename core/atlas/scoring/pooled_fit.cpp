@@ -94,8 +94,9 @@ float strangenessFromGaps(std::span<const PooledClass> classes) {
 
 }  // namespace
 
-PooledFit::PooledFit(std::vector<PooledClass> pooled) : pooled_(std::move(pooled)) {
-  const std::vector<PooledClass> classes = withDistinctCounts(pooled_);
+PooledFit::PooledFit(std::vector<PooledClass> pooled, bool keep) {
+  if (keep) pooled_ = pooled;
+  std::vector<PooledClass> classes = withDistinctCounts(std::move(pooled));
   charts_ = WhitenedCharts(classes);
   columns_ = ClassColumns(charts_, classes);
   if (ClassGuesses::payFor(charts_)) guesses_.emplace(charts_, classes);

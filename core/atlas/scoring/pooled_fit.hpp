@@ -15,9 +15,10 @@ class PooledFit {
   /// Near which the sharpness is held. Picked on validation data.
   static constexpr float kUsualSharpness = 8;
 
-  explicit PooledFit(std::vector<PooledClass> pooled);
+  /// With `keep`, it holds on to `pooled`.
+  PooledFit(std::vector<PooledClass> pooled, bool keep);
 
-  /// As they were given, for the next fit to take those that have not changed.
+  /// As they were given, for the next fit to take those that have not changed. Or empty.
   std::span<const PooledClass> pooled() const { return pooled_; }
   const WhitenedCharts& charts() const { return charts_; }
   const ClassColumns& columns() const { return columns_; }

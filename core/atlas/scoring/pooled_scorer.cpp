@@ -44,9 +44,12 @@ void PooledScorer::catchUp(const Knowledge& knowledge) {
   const Batch latest = knowledge.waiting.range(first, knowledge.waiting.size() - first);
   for (size_t i = 0; i < latest.size(); ++i) schedule_.add(latest.labels[i], latest.weights[i]);
   if (!fit_ || schedule_.fitted() > first) {
+    const Atlas& atlas = knowledge.atlas;
+    const bool keep = worthKeeping(knowledge.classes(), atlas.shape);
+    const std::span<const PooledClass> earlier =
+        fit_ && keep ? fit_->pooled() : std::span<const PooledClass>();
     fit_ = std::make_shared<const PooledFit>(
-        poolClasses(knowledge.atlas, knowledge.waiting.range(0, schedule_.fitted()),
-                    fit_ ? fit_->pooled() : std::span<const PooledClass>()));
+        poolClasses(atlas, knowledge.waiting.range(0, schedule_.fitted()), earlier), keep);
     charts_ = fit_->charts();
     columns_ = fit_->columns();
   }

@@ -63,7 +63,7 @@ Matrix withRoom(ConstView axes, size_t rows) {
 
 }  // namespace
 
-WhitenedCharts::WhitenedCharts(std::span<const PooledClass> classes)
+WhitenedCharts::WhitenedCharts(std::span<PooledClass> classes)
     : centre_(classes.front().chart.mean().size()), classes_(classes.size()) {
   const auto count = static_cast<double>(classes.size());
   const auto width = static_cast<double>(centre_.size());
@@ -73,13 +73,14 @@ WhitenedCharts::WhitenedCharts(std::span<const PooledClass> classes)
   double scatter = 0;
   double onAxes = 0;
   double distinct = 0;
-  for (const PooledClass& each : classes) {
+  for (PooledClass& each : classes) {
     means.append(asConstView(each.chart.mean()));
     addScaled(centre_, static_cast<float>(1 / count), each.chart.mean());
     axes.push_back(axesOf(each, depth_));
     onAxes += squaredNorm(each.chart.spreads().first(axes.back().rows())) * each.perWeight();
     scatter += each.chart.scatter() * each.perWeight();
     distinct += each.distinct;
+    each.chart = each.chart.leading(0);
   }
   const double freedom = distinct - count;
   const double spread =

@@ -40,7 +40,8 @@ class WhitenedCharts {
   };
 
   WhitenedCharts() = default;
-  explicit WhitenedCharts(std::span<const PooledClass> classes);
+  /// It takes the directions out of their charts, so that they are not in memory twice.
+  explicit WhitenedCharts(std::span<PooledClass> classes);
 
   /// One more example for a class. Its mean and its own metric follow exactly, by a change of rank
   /// one. The whitening that all classes share stays as it is.
