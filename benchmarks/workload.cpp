@@ -1,4 +1,4 @@
-// Usage: workload MNIST_FOLDER PRESET WORLDS IMAGES CLASSES INPUTS [further | answers]
+// Usage: workload MNIST_FOLDER PRESET WORLDS IMAGES CLASSES INPUTS [further | shortcuts | turns]
 // Teaches a neuron IMAGES images in each of WORLDS worlds, on one thread, and prints its costs as
 // JSON: seconds for one image, and bytes. One process measures one size, for the sake of its peak.
 #include <iostream>
@@ -130,11 +130,13 @@ nlohmann::json measure(const std::vector<std::string>& words) {
   costs["pages"] = neuron.pages();
   costs.update(memoryOf(neuron, workload.dataBytes()));
   if (words.size() == 6) return costs;
-  if (words[6] == "answers") {
-    neuron.flush();
+  if (words[6] == "shortcuts") {
+    costs.update(disagreement(neuron, workload.unseen().rows));
+    return costs;
+  }
+  if (words[6] == "turns") {
     const Examples unseen = workload.unseen();
-    costs.update(timeAnswers(neuron, unseen.rows));
-    costs.update(disagreement(neuron, unseen.rows));
+    costs["alone"] = leastOf(kRepeats, [&] { return timePredict(neuron, unseen.rows, kTurns, 1); });
     costs["turn"] = timeTurns(neuron, unseen, kTurns);
     return costs;
   }

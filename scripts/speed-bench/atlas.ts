@@ -1,5 +1,5 @@
 // `atlas bench` as a stopwatch.
-import { type Preset, runNative } from "./part.ts";
+import { type Build, type Preset, runNative } from "./part.ts";
 
 export interface Timed {
   accuracy: number;
@@ -7,10 +7,15 @@ export interface Timed {
   scoreSeconds: number;
 }
 
-export function bench(preset: Preset, threads: number, ...args: (string | number)[]): Timed {
+export function bench(
+  build: Build,
+  preset: Preset,
+  threads: number,
+  ...args: (string | number)[]
+): Timed {
   const method = preset === "paper" ? "atlas" : "atlas-plus";
   const options = ["--method", method, "--threads", threads, "--json"];
-  return runNative<{ runs: [Timed] }>("atlas", "bench", ...args, ...options).runs[0];
+  return runNative<{ runs: [Timed] }>(build, "atlas", "bench", ...args, ...options).runs[0];
 }
 
 /** Seconds for one image. */

@@ -13,6 +13,8 @@ export const peerVersions = [
   `ONNX Runtime Web ${peers.dependencies["onnxruntime-web"]}`,
 ];
 
+export const knnVersion = `knn-classifier ${peers.dependencies["@tensorflow-models/knn-classifier"]}`;
+
 const config: InlineConfig = {
   root: join(import.meta.dirname, "peers"),
   publicDir: join(root, "build/speed/public"),

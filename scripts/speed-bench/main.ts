@@ -1,14 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { count, reportFailure, root } from "../reproduction/commands.ts";
+import { count, execute, reportFailure, root } from "../reproduction/commands.ts";
 import { findDataSet, provide } from "../reproduction/data.ts";
 import { writeAtomically } from "../reproduction/files.ts";
 import { withMarkedTables } from "../reproduction/markdown.ts";
 import { enoughRounds, type Part, type Setup } from "./part.ts";
-import { ownPython } from "./python.ts";
-import { allTables, parts, partTable, save, targetsTable } from "./report.ts";
+import { allTables, comparisonTable, parts, partTable, ratioTables, save } from "./report.ts";
 
 const names = parts.map((part) => part.name).join(", ");
 const usage = `Usage: scripts/speed [PART...] [OPTIONS]
@@ -16,9 +15,9 @@ const usage = `Usage: scripts/speed [PART...] [OPTIONS]
 Measures the parts named, or all, and rewrites their tables in docs/speed.md. Keep the machine
 otherwise idle.
 
-  --reference FILE   the neuron in NumPy, to compare with; docs/speed.md says how it is called
-  --python FILE      a Python with NumPy, in place of conda-forge's
-  --rounds N         how often each trial runs (${enoughRounds}); with fewer, no target counts as met
+  --text DIR         CLINC150's files, as in docs/embeddings.md; needed until they are embedded
+  --against COMMIT   also builds and runs that commit, and prints how each figure has changed
+  --rounds N         how often each trial runs (${enoughRounds})
   --results DIR      keep results there, and leave the docs alone
 
 scripts/speed docs   rewrites the tables from results/speed/, and measures nothing
@@ -32,11 +31,12 @@ function findPart(name: string): Part {
 }
 
 /** All before the first measurement, which a compiler must not disturb. */
-function prepare(chosen: Part[], setup: Setup): void {
-  const stages = new Set(chosen.flatMap((part) => part.needs(setup)));
-  const script = join(import.meta.dirname, "prepare");
-  const { status } = spawnSync(script, [...stages], {
+function prepare(chosen: Part[], text = "", commit = ""): void {
+  const needed = new Set(chosen.flatMap((part) => part.needs));
+  const stages = ["native", "python", "embeddings", "browser"].filter((stage) => needed.has(stage));
+  const { status } = spawnSync(join(import.meta.dirname, "prepare"), stages, {
     stdio: ["ignore", process.stderr, "inherit"],
+    env: { ...process.env, TEXT_FOLDER: text && resolve(text), EARLIER_COMMIT: commit },
   });
   if (status !== 0) throw new Error("the benchmark could not be built");
 }
@@ -51,8 +51,8 @@ async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-      reference: text,
-      python: text,
+      text,
+      against: text,
       rounds: text,
       results: text,
       help: { type: "boolean" },
@@ -63,26 +63,26 @@ async function main(): Promise<void> {
   if (positionals[0] === "docs") return writeDocs(folder);
 
   const chosen = positionals.length > 0 ? positionals.map(findPart) : parts;
-  if (values.reference && !existsSync(values.reference)) {
-    throw new Error(`${values.reference}: not found; --reference expects a Python file`);
-  }
+  const commit =
+    values.against && execute("git", ["-C", root, "rev-parse", "--short=7", values.against]).trim();
   const setup: Setup = {
     rounds: count("rounds", values.rounds) ?? enoughRounds,
-    python: values.python ?? ownPython,
-    reference: values.reference,
+    earlier: commit ? join(root, "build/speed/against", commit) : undefined,
     mnist: await provide(findDataSet("mnist")),
   };
-  prepare(chosen, setup);
+  prepare(chosen, values.text, commit);
   for (const part of chosen) {
     const start = performance.now();
-    save(folder, part, await part.measure(setup), setup.rounds);
+    const measured = await part.measure(setup);
+    save(folder, part, measured);
     if (!values.results) writeDocs(folder);
     console.error(
       `==> speed ${part.name}: done in ${Math.round((performance.now() - start) / 1000)} s`,
     );
     console.log(`\n${partTable(folder, part)}\n`);
+    if (commit) console.log(`${comparisonTable(measured.figures)}\n`);
   }
-  if (chosen.some((part) => part.targets.length > 0)) console.log(targetsTable(folder, chosen));
+  console.log([...ratioTables(folder, chosen).values()].join("\n\n"));
 }
 
 await main().catch(reportFailure);

@@ -1,7 +1,6 @@
 // A part is one set of measurements that are compared with each other, and so made together.
 import { join } from "node:path";
 import { execute, root } from "../reproduction/commands.ts";
-import { median } from "../reproduction/statistics.ts";
 
 export const presets = ["paper", "plus"] as const;
 export type Preset = (typeof presets)[number];
@@ -9,67 +8,85 @@ export type Preset = (typeof presets)[number];
 /** Numbers by name. Costs are in seconds or bytes. */
 export type Figures = Record<string, number>;
 
+/** Each figure as it came out in each round, named "TRIAL FIGURE". */
+export type Rounds = Record<string, number[]>;
+
 export interface Setup {
   mnist: string;
-  python: string;
-  /** The neuron in NumPy, to compare with. */
-  reference: string | undefined;
   rounds: number;
+  /** The tree of an earlier commit, to run beside this one. */
+  earlier: string | undefined;
 }
 
 export interface Measured {
-  figures: Figures;
+  figures: Rounds;
   /** Other people's programs, with their versions. */
   software: string[];
 }
 
-/** A line of the targets' table. */
-export interface Target {
-  title: string;
-  bound: ["at least" | "at most", number];
-  ratio(figure: Lookup, preset: Preset): number;
-}
-
-/** A saved figure, or NaN if it was not measured. */
+/** A figure, or NaN if it was not measured. */
 export type Lookup = (name: string) => number;
+
+/** A figure's median and spread, as a table shows them. */
+export type Show = (figure: string | ((lookup: Lookup) => number), unit: Unit) => string;
+export type Unit = (value: number) => string;
 
 export interface Part {
   name: string;
   /** Stages of `prepare`. */
-  needs(setup: Setup): string[];
+  needs: string[];
   measure(setup: Setup): Promise<Measured>;
   /** The first line is the header. */
-  table(figure: Lookup, names: string[]): string[][];
-  targets: Target[];
+  table(show: Show, names: string[]): string[][];
+  /** Lines for the table of ratios on MNIST, which has a column for each preset. */
+  presetRatios?: Record<string, (figure: Lookup, preset: Preset) => number>;
+  /** Lines for the table of ratios on embeddings. */
+  ratios?: Record<string, (figure: Lookup) => number>;
 }
 
-export const prefixed = (prefix: string, figures: Figures): Figures =>
-  Object.fromEntries(Object.entries(figures).map(([name, value]) => [`${prefix} ${name}`, value]));
+export type Trial = readonly [name: string, run: () => Figures | Promise<Figures>];
 
 /** The fewest rounds whose median one slow measurement cannot decide. */
 export const enoughRounds = 3;
 
-/**
- * Runs the trials in turn, round after round, so that a slow spell of the machine hits them all.
- * Keeps the median of each figure, named "TRIAL FIGURE".
- */
-export async function medianOf(
-  rounds: number,
-  trials: Record<string, () => Figures | Promise<Figures>>,
-): Promise<Figures> {
-  const samples = new Map<string, number[]>();
+/** Runs the trials in turn, round after round, so that a slow spell of the machine hits them all. */
+export async function inTurns(rounds: number, trials: Trial[]): Promise<Rounds> {
+  const figures: Rounds = {};
   for (let round = 1; round <= rounds; round++) {
-    for (const [trial, run] of Object.entries(trials)) {
+    for (const [trial, run] of trials) {
       console.error(`round ${round} of ${rounds}: ${trial}`);
-      for (const [name, value] of Object.entries(prefixed(trial, await run()))) {
-        // JSON has null for a figure that the platform cannot measure.
-        samples.set(name, [...(samples.get(name) ?? []), value ?? Number.NaN]);
+      for (const [figure, value] of Object.entries(await run())) {
+        const name = `${trial} ${figure}`;
+        figures[name] = [...(figures[name] ?? []), value];
       }
     }
   }
-  return Object.fromEntries([...samples].map(([name, values]) => [name, median(values)]));
+  return figures;
+}
+
+/** Where a build's programs are, and under which path the benchmark's page finds its modules. */
+export interface Build {
+  tree: string;
+  path: string;
+}
+
+export const thisBuild: Build = { tree: root, path: "" };
+export const earlierPrefix = "earlier ";
+
+/** A trial of this build, and right after it the same of any earlier one. */
+export function ofEachBuild(
+  { earlier }: Setup,
+  name: string,
+  run: (build: Build) => Figures | Promise<Figures>,
+): Trial[] {
+  const own: Trial = [name, () => run(thisBuild)];
+  if (earlier === undefined) return [own];
+  return [own, [earlierPrefix + name, () => run({ tree: earlier, path: "/earlier" })]];
 }
 
 /** Runs a program under build/native/ that prints JSON. */
-export const runNative = <Output>(program: string, ...args: (string | number)[]): Output =>
-  JSON.parse(execute(join(root, "build/native", program), args.map(String)));
+export const runNative = <Output>(
+  build: Build,
+  program: string,
+  ...args: (string | number)[]
+): Output => JSON.parse(execute(join(build.tree, "build/native", program), args.map(String)));

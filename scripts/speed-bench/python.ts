@@ -1,18 +1,20 @@
-// NumPy, with as many threads as asked for and the kernels that it picks for this machine.
+// The peers in Python, with as many threads as asked for and the kernels that they pick for this machine.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execute, root } from "../reproduction/commands.ts";
-import type { Setup } from "./part.ts";
 
-/** Where `prepare numpy` installs it. */
-export const ownPython = join(root, "build/numpy/bin/python");
+const scripts = join(import.meta.dirname, "python");
 
-export const pythonNeeds = ({ python }: Setup) => (python === ownPython ? ["numpy"] : []);
-
-export function runPython({ python }: Setup, threads: number, ...args: string[]): string {
+/** Runs a script under python/ that prints JSON, in the Python that `prepare python` installs. */
+export function runPython<Output>(script: string, threads: number, ...args: string[]): Output {
   const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...env } = process.env;
-  const limit = String(threads);
-  return execute(python, args, { ...env, OPENBLAS_NUM_THREADS: limit, OMP_NUM_THREADS: limit });
+  const limits = { OPENBLAS_NUM_THREADS: `${threads}`, OMP_NUM_THREADS: `${threads}` };
+  const python = join(root, "build/speed/venv/bin/python");
+  return JSON.parse(execute(python, [join(scripts, script), ...args], { ...env, ...limits }));
 }
 
-export const numpyVersion = (setup: Setup) =>
-  `NumPy ${runPython(setup, 1, "-c", "import numpy; print(numpy.__version__)").trim()}`;
+const pinned = (name: string) =>
+  readFileSync(join(scripts, "requirements.txt"), "utf8").match(`${name}==(.*)`)?.[1];
+
+export const numpyVersion = `NumPy ${pinned("numpy")}`;
+export const faissVersion = `FAISS ${pinned("faiss-cpu")}`;

@@ -4,43 +4,60 @@ import { availableParallelism, cpus, type } from "node:os";
 import { join } from "node:path";
 import { writeAtomically } from "../reproduction/files.ts";
 import { markdownTable } from "../reproduction/markdown.ts";
+import { median } from "../reproduction/statistics.ts";
 import {
-  enoughRounds,
+  earlierPrefix,
   type Lookup,
   type Measured,
   type Part,
   presets,
-  type Target,
+  type Rounds,
+  type Show,
 } from "./part.ts";
 import { browser } from "./parts/browser.ts";
 import { builds } from "./parts/builds.ts";
+import { embeddings } from "./parts/embeddings.ts";
 import { growth } from "./parts/growth.ts";
 import { kernels } from "./parts/kernels.ts";
 import { native } from "./parts/native.ts";
+import { neighbours } from "./parts/neighbours.ts";
+import { shortcuts } from "./parts/shortcuts.ts";
 import { training } from "./parts/training.ts";
+import { turns } from "./parts/turns.ts";
 import { worlds } from "./parts/worlds.ts";
 import { times } from "./units.ts";
 
-export const parts: Part[] = [native, browser, training, worlds, growth, builds, kernels];
+export const parts: Part[] = [
+  browser,
+  neighbours,
+  embeddings,
+  turns,
+  worlds,
+  native,
+  growth,
+  builds,
+  kernels,
+  training,
+  shortcuts,
+];
 
 interface Saved extends Measured {
   machine: string;
-  /** Each figure is the median of so many. A file without it holds the best of its rounds. */
-  rounds?: number;
 }
 
-export function save(
-  folder: string,
-  part: Part,
-  { figures, software }: Measured,
-  rounds: number,
-): void {
+/** Without the figures of an earlier build. */
+export function save(folder: string, part: Part, { figures, software }: Measured): void {
   const machine = `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores, ${type()}`;
-  const rounded = (_: string, value: unknown) =>
-    typeof value === "number" ? Number(value.toPrecision(5)) : value;
+  const shortened = (name: string, value: unknown) => {
+    if (name.startsWith(earlierPrefix)) return undefined;
+    return typeof value === "number" ? Number(value.toPrecision(4)) : value;
+  };
   mkdirSync(folder, { recursive: true });
-  const text = JSON.stringify({ machine, rounds, software, figures } satisfies Saved, rounded, 2);
-  writeAtomically(join(folder, `${part.name}.json`), `${text}\n`);
+  const text = JSON.stringify({ machine, software, figures } satisfies Saved, shortened, 2);
+  const oneLineEach = text.replace(/\[[^\]"]*\]/g, (list) =>
+    list.replace(/\s/g, "").replaceAll(",", ", "),
+  );
+  writeAtomically(join(folder, `${part.name}.json`), `${oneLineEach}\n`);
 }
 
 function load(folder: string, part: Part): Saved {
@@ -49,45 +66,62 @@ function load(folder: string, part: Part): Saved {
   return JSON.parse(readFileSync(path, "utf8"));
 }
 
-const lookupIn =
-  ({ figures }: Saved): Lookup =>
-  (name) =>
-    figures[name] ?? Number.NaN;
+const roundsIn = (figures: Rounds) => Object.values(figures)[0]?.length ?? 0;
 
-function methodOf({ rounds, figures }: Saved): string[] {
-  if (Object.keys(figures).length === 0) return [];
-  if (rounds === undefined) return ["the best of its rounds"];
-  return [rounds === 1 ? "one round" : `the median of ${rounds} rounds`];
+/** A ratio is taken within each round. The spread is half the range, as a share of the median. */
+export function showing(figures: Rounds): Show {
+  return (figure, unit) => {
+    const values = Array.from({ length: roundsIn(figures) }, (_, round) => {
+      // JSON has null for a figure that the platform cannot measure.
+      const lookup: Lookup = (name) => figures[name]?.[round] ?? Number.NaN;
+      return typeof figure === "string" ? lookup(figure) : figure(lookup);
+    });
+    const spread = Math.round((50 * (Math.max(...values) - Math.min(...values))) / median(values));
+    return unit(median(values)) + (spread > 0 ? ` ±${spread}%` : "");
+  };
 }
 
 export function partTable(folder: string, part: Part): string {
-  const saved = load(folder, part);
-  const table = markdownTable(part.table(lookupIn(saved), Object.keys(saved.figures)));
-  const conditions = [saved.machine, ...saved.software, ...methodOf(saved)];
-  return `${table}\n\n${conditions.join("; ")}: \`scripts/speed ${part.name}\``;
+  const { machine, software, figures } = load(folder, part);
+  const table = markdownTable(part.table(showing(figures), Object.keys(figures)));
+  const rounds = roundsIn(figures) > 1 ? [`${roundsIn(figures)} rounds`] : [];
+  return `${table}\n\n${[machine, ...software, ...rounds].join("; ")}: \`scripts/speed ${part.name}\``;
 }
 
-function verdict(ratio: number, [side, limit]: Target["bound"], { rounds }: Saved): string {
-  if (Number.isNaN(ratio)) return times(ratio);
-  if (side === "at least" ? ratio < limit : ratio > limit) return `${times(ratio)}, **missed**`;
-  // One slow measurement of the other side would be enough to meet the target.
-  return rounds !== undefined && rounds < enoughRounds ? "**unconfirmed**" : times(ratio);
+export function ratioTables(folder: string, among: Part[]): Map<string, string> {
+  const onMnist = [["", ...presets]];
+  const onEmbeddings = [["", "Ratio"]];
+  for (const part of among) {
+    const show = showing(load(folder, part).figures);
+    for (const [title, ratio] of Object.entries(part.presetRatios ?? {})) {
+      onMnist.push([
+        title,
+        ...presets.map((preset) => show((figure) => ratio(figure, preset), times)),
+      ]);
+    }
+    for (const [title, ratio] of Object.entries(part.ratios ?? {})) {
+      onEmbeddings.push([title, show(ratio, times)]);
+    }
+  }
+  const tables = Object.entries({ "mnist-ratios": onMnist, "embeddings-ratios": onEmbeddings });
+  return new Map(
+    tables
+      .filter(([, lines]) => lines.length > 1)
+      .map(([name, lines]) => [name, markdownTable(lines)]),
+  );
 }
 
-export function targetsTable(folder: string, among: Part[]): string {
-  const lines = among.flatMap((part) => {
-    const saved = load(folder, part);
-    return part.targets.map(({ title, bound, ratio }) => [
-      title,
-      `${bound[0]} ${times(bound[1])}`,
-      ...presets.map((preset) => verdict(ratio(lookupIn(saved), preset), bound, saved)),
-    ]);
-  });
-  return markdownTable([["", "Target", ...presets], ...lines]);
+/** Each figure of this build over the same of the earlier one. */
+export function comparisonTable(figures: Rounds): string {
+  const show = showing(figures);
+  const lines = Object.keys(figures)
+    .filter((name) => earlierPrefix + name in figures)
+    .map((name) => [name, show((figure) => figure(name) / figure(earlierPrefix + name), times)]);
+  return markdownTable([["", "Now, over the earlier build"], ...lines]);
 }
 
 export const allTables = (folder: string) =>
   new Map([
-    ["targets", targetsTable(folder, parts)],
+    ...ratioTables(folder, parts),
     ...parts.map((part) => [part.name, partTable(folder, part)] as const),
   ]);

@@ -1,13 +1,19 @@
-// How scripts/speed judges its measurements. Nothing is timed here.
+// How scripts/speed sums up its measurements. Nothing is timed here.
 import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { withMarkedTables } from "../../scripts/reproduction/markdown.ts";
-import { medianOf } from "../../scripts/speed-bench/part.ts";
+import { inTurns } from "../../scripts/speed-bench/part.ts";
 import { worlds } from "../../scripts/speed-bench/parts/worlds.ts";
-import { allTables, save, targetsTable } from "../../scripts/speed-bench/report.ts";
+import {
+  allTables,
+  comparisonTable,
+  ratioTables,
+  save,
+  showing,
+} from "../../scripts/speed-bench/report.ts";
 
 const root = resolve(import.meta.dirname, "../..");
 
@@ -25,24 +31,28 @@ test("trials take turns, and neither a slow nor a fast round decides a figure", 
     order.push(name);
     return { time: times.shift() };
   };
-  const figures = await medianOf(3, { a: trial("a", [100, 9, 2]), b: trial("b", [5, 1, 6]) });
+  const figures = await inTurns(3, [
+    ["a", trial("a", [100, 10, 2])],
+    ["b", trial("b", [5, 5, 5])],
+  ]);
   assert.deepEqual(order, [..."ababab"]);
-  assert.deepEqual(figures, { "a time": 9, "b time": 5 });
+  assert.equal(showing(figures)("a time", String), "10 ±490%");
+  assert.equal(showing(figures)("b time", String), "5");
 });
 
-test("a target is met only with enough rounds", (t) => {
+test("a ratio is taken within each round, and an earlier build's figures are not saved", (t) => {
   const folder = mkdtempSync(join(tmpdir(), "atlas-speed-"));
   t.after(() => rmSync(folder, { recursive: true }));
   const figures = {
-    "paper, 1 score": 1,
-    "paper, 20 score": 4,
-    "plus, 1 score": 1,
-    "plus, 20 score": 2,
+    "plus, 1 score": [1, 2, 10],
+    "plus, 20 score": [2, 4, 20],
+    "earlier plus, 1 score": [4, 8, 40],
   };
-  const verdictsAfter = (rounds) => {
-    save(folder, worlds, { figures, software: [] }, rounds);
-    return targetsTable(folder, [worlds]).match(/Scoring after 20 .*? \| .*? \| (.*) \|/)[1];
-  };
-  assert.equal(verdictsAfter(2), "4×, **missed** | **unconfirmed**");
-  assert.equal(verdictsAfter(3), "4×, **missed** | 2×");
+  save(folder, worlds, { figures, software: [] });
+  assert.match(
+    ratioTables(folder, [worlds]).get("mnist-ratios"),
+    /20 worlds over one \| – \| 2× \|/,
+  );
+  assert.match(comparisonTable(figures), /plus, 1 score \| 0.25× \|$/);
+  assert.doesNotMatch(readFileSync(join(folder, "worlds.json"), "utf8"), /earlier/);
 });

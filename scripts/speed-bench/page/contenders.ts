@@ -1,4 +1,5 @@
 // What the page asks of the neuron and of its peers.
+import type { Ask, Embedding } from "./embeddings.ts";
 import { batches, type Examples } from "./mnist.ts";
 import type { Weights } from "./weights.ts";
 
@@ -24,6 +25,7 @@ export type Training = [optimizer: "sgd" | "adam", rate: number];
 export interface Peers {
   runtimes: Record<string, Runtime>;
   network(...training: Training): Promise<Pupil>;
+  nearestNeighbours(lesson: Embedding[]): Promise<Ask>;
 }
 
 /** Seconds for one image, and the share that is right. */

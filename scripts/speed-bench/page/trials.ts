@@ -8,10 +8,9 @@ import {
   timeLearning,
   timeScoring,
 } from "./contenders.ts";
+import { type Ask, embeddingsOf, teach, timeAsking, timeTeaching, width } from "./embeddings.ts";
 import { batches, firstOfEach, inputSize, mnist, range } from "./mnist.ts";
 import { weightsOf } from "./weights.ts";
-
-type Build = "simd" | "scalar";
 
 const learningBatch = 128;
 const goal = 0.96;
@@ -19,8 +18,11 @@ const goal = 0.96;
 /** From the page's own folder, past the bundler. */
 const load = <Module>(path: string): Promise<Module> => import(/* @vite-ignore */ path);
 
-async function create(preset: Preset, build: Build = "simd"): Promise<Pupil & { neuron: Neuron }> {
-  const api = await load<typeof import("atlas-neuron")>(`/${build}/index.js`);
+/** `folder` holds a build of the package, such as "/simd" or "/earlier/scalar". */
+const packageIn = (folder: string) => load<typeof import("atlas-neuron")>(`${folder}/index.js`);
+
+async function create(preset: Preset, folder: string): Promise<Pupil & { neuron: Neuron }> {
+  const api = await packageIn(folder);
   const neuron = await api.Neuron.create({ inputSize, preset });
   return {
     neuron,
@@ -36,27 +38,58 @@ function named<Value>(values: Record<string, Value>, name: string): Value {
 }
 
 /** A neuron with one full page, and its peers. */
-async function scorersOf(preset: Preset, { runtimes }: Peers): Promise<Record<string, Classify>> {
+async function scorersOf(
+  preset: Preset,
+  path: string,
+  { runtimes }: Peers,
+): Promise<Record<string, Classify>> {
   const { training } = await mnist;
-  const { neuron, learn, classify } = await create(preset);
+  const { neuron, learn, classify } = await create(preset, `${path}/simd`);
   await timeLearning({ learn }, batches(training, learningBatch));
   neuron.flush();
   if (neuron.pages !== 1) throw new Error(`${preset} opened ${neuron.pages} pages for MNIST`);
   const predict: Classify = (images) => neuron.predict(images).map((answer) => answer.label);
-  const scorers: Record<string, Classify> = { classify, predict };
+  const exhaustive: Classify = (images) => {
+    neuron.exhaustive = true;
+    const labels = predict(images);
+    neuron.exhaustive = false;
+    return labels;
+  };
+  const scorers: Record<string, Classify> = { classify, predict, "exhaustive predict": exhaustive };
   const weights = weightsOf(neuron, training);
   for (const [name, runtime] of Object.entries(runtimes))
     scorers[name] = await runtime.scorer(weights);
   return scorers;
 }
 
+/** Makes each thing once, for all rounds. */
+function remembering<Key extends unknown[], Thing>(make: (...key: Key) => Thing) {
+  const made: Record<string, Thing> = {};
+  return (...key: Key): Thing => {
+    made[key.join()] ??= make(...key);
+    return made[key.join()] as Thing;
+  };
+}
+
+async function knowing(classes: number): Promise<Neuron> {
+  const api = await packageIn("/simd");
+  const neuron = await api.Neuron.create({ inputSize: width, input: "embeddings" });
+  teach(neuron, await embeddingsOf("train", classes));
+  neuron.flush();
+  return neuron;
+}
+
 export function trialsWith(peers: Peers) {
-  const scorers: Partial<Record<Preset, Record<string, Classify>>> = {};
+  const scorers = remembering((preset: Preset, path: string) => scorersOf(preset, path, peers));
+  const neurons = remembering(knowing);
+  const tests = remembering((classes: number) => embeddingsOf("test", classes));
+  const neighbours = remembering(async (classes: number) =>
+    peers.nearestNeighbours(await embeddingsOf("train", classes)),
+  );
   return {
     /** Each contender gets the size of batch that suits it best. */
-    async scoring(who: string, preset: Preset) {
-      scorers[preset] ??= await scorersOf(preset, peers);
-      const classify = named(scorers[preset], who);
+    async scoring(who: string, preset: Preset, path: string) {
+      const classify = named(await scorers(preset, path), who);
       const sample = range((await mnist).test, 0, 2000);
       const small = await timeScoring(classify, sample, 100);
       const large = await timeScoring(classify, sample, 1000);
@@ -67,11 +100,36 @@ export function trialsWith(peers: Peers) {
       return { batched, alone: alone.seconds, accuracy: small.accuracy };
     },
 
+    async embeddings(classes: number): Promise<Record<string, number>> {
+      const mostTaughtInTurns = 20;
+      const neuron = await neurons(classes);
+      const asked = (await tests(classes)).slice(0, 1000);
+      const ask: Ask = (row) => neuron.predict(row)[0]?.label;
+      neuron.exhaustive = true;
+      await timeAsking(ask, asked.slice(0, 1));
+      const aloneExhaustively = (await timeAsking(ask, asked.slice(0, 100))).alone;
+      neuron.exhaustive = false;
+      const figures = { ...(await timeAsking(ask, asked)), aloneExhaustively };
+      if (classes > mostTaughtInTurns) return figures;
+      const pupil = await knowing(classes);
+      await timeAsking((row) => pupil.predict(row)[0]?.label, asked.slice(0, 1));
+      const stream = [...(await embeddingsOf("validation", classes)), ...asked];
+      const teaching = timeTeaching(pupil, await embeddingsOf("train", classes), stream);
+      pupil.dispose();
+      return { ...figures, ...teaching };
+    },
+
+    async neighbours(classes: number) {
+      return timeAsking(await neighbours(classes), (await tests(classes)).slice(0, 1000));
+    },
+
     /** The clock runs for making the learner, for learning, and for its first answer after that. */
-    async training(who: Preset | Training) {
+    async training(who: Preset | Training, path: string) {
       const { training, test } = await mnist;
       const start = performance.now();
-      const pupil = await (typeof who === "string" ? create(who) : peers.network(...who));
+      const pupil = await (typeof who === "string"
+        ? create(who, `${path}/simd`)
+        : peers.network(...who));
       let seconds = (performance.now() - start) / 1000;
       const all = batches(training, learningBatch);
       for (let done = 0; done < 10 * all.length; ) {
@@ -89,10 +147,10 @@ export function trialsWith(peers: Peers) {
       throw new Error(`${who} did not reach ${100 * goal}% in ten passes`);
     },
 
-    async building(build: Build, preset: Preset, perClass: number) {
+    async building(folder: string, preset: Preset, perClass: number) {
       const { training, test } = await mnist;
       const examples = firstOfEach(training, perClass);
-      const pupil = await create(preset, build);
+      const pupil = await create(preset, folder);
       const learning = await timeLearning(pupil, batches(examples, learningBatch));
       const flushing = await timeLearning({ learn: () => pupil.neuron.flush() }, [examples]);
       const { seconds, accuracy } = await timeScoring(pupil.classify, test, 1000);
@@ -120,10 +178,10 @@ export function trialsWith(peers: Peers) {
     },
 
     /** benchmarks/kernels.cpp. */
-    async kernels(): Promise<Record<string, number>> {
+    async kernels(path: string): Promise<Record<string, number>> {
       type Program = (options: { print(line: string): void }) => Promise<unknown>;
       let output = "";
-      const program = await load<{ default: Program }>("/kernel_speed.js");
+      const program = await load<{ default: Program }>(`${path}/kernel_speed.js`);
       await program.default({
         print: (line) => {
           output += line;

@@ -2,51 +2,61 @@
 import { join } from "node:path";
 import { bench, perImage } from "../atlas.ts";
 import { inChromium } from "../chromium.ts";
-import { medianOf, type Part, type Preset, presets, type Setup, type Target } from "../part.ts";
+import {
+  type Build,
+  inTurns,
+  type Lookup,
+  ofEachBuild,
+  type Part,
+  type Preset,
+  presets,
+  type Setup,
+} from "../part.ts";
 import { microseconds, percent } from "../units.ts";
 
 const perClass = 1000;
 const titles = { native: "native", simd: "WebAssembly SIMD", scalar: "WebAssembly without SIMD" };
 
-function natively({ mnist }: Setup, preset: Preset) {
+function natively(build: Build, { mnist }: Setup, preset: Preset) {
   const file = (part: string) => join(mnist, `${part}-images-idx3-ubyte`);
   const stream = ["custom", "--train", file("train"), "--test", file("t10k")];
-  const run = bench(preset, 1, ...stream, "--in-order", "--per-class", perClass);
+  const run = bench(build, preset, 1, ...stream, "--in-order", "--per-class", perClass);
   return perImage(run, 10 * perClass, 10_000);
 }
 
 const measure = (setup: Setup) =>
   inChromium(async (inPage) => {
     const trials = presets.flatMap((preset) => [
-      [`${preset} native`, async () => natively(setup, preset)] as const,
-      ...(["simd", "scalar"] as const).map(
-        (build) =>
-          [`${preset} ${build}`, () => inPage("building", build, preset, perClass)] as const,
+      ...ofEachBuild(setup, `${preset} native`, (build) => natively(build, setup, preset)),
+      ...["simd", "scalar"].flatMap((kind) =>
+        ofEachBuild(setup, `${preset} ${kind}`, ({ path }) =>
+          inPage("building", `${path}/${kind}`, preset, perClass),
+        ),
       ),
     ]);
-    return { figures: await medianOf(setup.rounds, Object.fromEntries(trials)), software: [] };
+    return { figures: await inTurns(setup.rounds, trials), software: [] };
   });
 
-const withSimd = (title: string, work: string): Target => ({
-  title: `Browser ${title}, with SIMD against without`,
-  bound: ["at least", 1.8],
-  ratio: (figure, preset) => figure(`${preset} scalar ${work}`) / figure(`${preset} simd ${work}`),
-});
+const overScalar = (work: string) => (figure: Lookup, preset: Preset) =>
+  figure(`${preset} scalar ${work}`) / figure(`${preset} simd ${work}`);
 
 export const builds: Part = {
   name: "builds",
-  needs: () => ["native", "browser"],
+  needs: ["native", "browser"],
   measure,
-  table: (figure) => [
+  table: (show) => [
     ["", "Learning", "Scoring", "Accuracy"],
     ...presets.flatMap((preset) =>
       Object.entries(titles).map(([build, title]) => [
         `${preset}, ${title}`,
-        microseconds(figure(`${preset} ${build} learn`)),
-        microseconds(figure(`${preset} ${build} score`)),
-        percent(figure(`${preset} ${build} accuracy`)),
+        show(`${preset} ${build} learn`, microseconds),
+        show(`${preset} ${build} score`, microseconds),
+        show(`${preset} ${build} accuracy`, percent),
       ]),
     ),
   ],
-  targets: [withSimd("learning", "learn"), withSimd("scoring", "score")],
+  presetRatios: {
+    "Browser learning speed, with SIMD over without": overScalar("learn"),
+    "Browser scoring speed, with SIMD over without": overScalar("score"),
+  },
 };

@@ -1,5 +1,13 @@
 // Time and memory when one size is ten times as large.
-import { type Lookup, medianOf, type Part, type Preset, presets, type Setup } from "../part.ts";
+import {
+  inTurns,
+  type Lookup,
+  ofEachBuild,
+  type Part,
+  type Preset,
+  presets,
+  type Setup,
+} from "../part.ts";
 import { times } from "../units.ts";
 import { baseSize, type Size, workload } from "../workload.ts";
 
@@ -10,18 +18,17 @@ const larger: Record<string, Partial<Size>> = {
   "Input size": { inputs: 10 * baseSize.inputs },
   Pages: { worlds: 10 * baseSize.worlds },
 };
-const costs = { learn: "learning", score: "scoring", peakBytes: "peak memory" };
+const costs = { learn: "learning", score: "scoring", savingPeakBytes: "peak memory" };
 
 async function measure(setup: Setup) {
   const trials = presets.flatMap((preset) =>
-    Object.entries({ base: {}, ...larger }).map(([name, size]) => {
-      return [
-        `${preset} ${name}`,
-        () => workload(setup, preset, { ...baseSize, ...size }),
-      ] as const;
-    }),
+    Object.entries({ base: {}, ...larger }).flatMap(([name, size]) =>
+      ofEachBuild(setup, `${preset} ${name}`, (build) =>
+        workload(build, setup, preset, { ...baseSize, ...size }),
+      ),
+    ),
   );
-  return { figures: await medianOf(setup.rounds, Object.fromEntries(trials)), software: [] };
+  return { figures: await inTurns(setup.rounds, trials), software: [] };
 }
 
 /** Times are kept for one image, so learning ten times the images costs ten times that. */
@@ -32,9 +39,9 @@ function growthOf(figure: Lookup, preset: Preset, size: string, cost: string): n
 
 export const growth: Part = {
   name: "growth",
-  needs: () => ["native"],
+  needs: ["native"],
   measure,
-  table: (figure) => [
+  table: (show) => [
     [
       "Ten times the",
       ...presets.flatMap((preset) => Object.values(costs).map((cost) => `${preset}, ${cost}`)),
@@ -42,9 +49,10 @@ export const growth: Part = {
     ...Object.keys(larger).map((size) => [
       size,
       ...presets.flatMap((preset) =>
-        Object.keys(costs).map((cost) => times(growthOf(figure, preset, size, cost))),
+        Object.keys(costs).map((cost) =>
+          show((figure) => growthOf(figure, preset, size, cost), times),
+        ),
       ),
     ]),
   ],
-  targets: [],
 };

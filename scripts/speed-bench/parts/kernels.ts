@@ -1,46 +1,55 @@
 // Our product kernels against the best that others reach on the same platform.
-import { join } from "node:path";
 import { inChromium, peerVersions } from "../chromium.ts";
-import { type Figures, medianOf, type Part, runNative, type Setup } from "../part.ts";
-import { numpyVersion, pythonNeeds, runPython } from "../python.ts";
+import {
+  type Build,
+  type Figures,
+  inTurns,
+  ofEachBuild,
+  type Part,
+  runNative,
+  type Setup,
+  thisBuild,
+} from "../part.ts";
+import { numpyVersion, runPython } from "../python.ts";
 import { percent, plain } from "../units.ts";
 
 const platforms = ["native", "wasm"];
 
 const measure = (setup: Setup) =>
   inChromium(async (inPage) => {
-    const sgemm = () => Number(runPython(setup, 1, join(import.meta.dirname, "../sgemm.py")));
-    const ours = () =>
-      runNative<{ instructionSet: string; gigaflops: Figures }>("benchmarks/kernel_speed");
-    const figures = await medianOf(setup.rounds, {
-      "peak of": async () => ({ native: sgemm(), ...(await inPage("peak")) }),
-      native: () => ours().gigaflops,
-      wasm: () => inPage("kernels"),
-    });
+    const ours = (build: Build) =>
+      runNative<{ instructionSet: string; gigaflops: Figures }>(build, "benchmarks/kernel_speed");
+    const figures = await inTurns(setup.rounds, [
+      [
+        "peak of",
+        async () => ({ native: runPython<number>("sgemm.py", 1), ...(await inPage("peak")) }),
+      ],
+      ...ofEachBuild(setup, "native", (build) => ours(build).gigaflops),
+      ...ofEachBuild(setup, "wasm", ({ path }) => inPage("kernels", path)),
+    ]);
     const software = [
-      numpyVersion(setup),
+      numpyVersion,
       ...peerVersions,
-      `native kernels in ${ours().instructionSet}`,
+      `native kernels in ${ours(thisBuild).instructionSet}`,
     ];
     return { figures, software };
   });
 
 export const kernels: Part = {
   name: "kernels",
-  needs: (setup) => ["native", "browser", ...pythonNeeds(setup)],
+  needs: ["native", "browser", "python"],
   measure,
-  table: (figure, names) => [
+  table: (show, names) => [
     ["GFLOPS", "Native", "Of its peak", "WebAssembly", "Of its peak"],
-    ["The platform's peak", ...platforms.flatMap((on) => [plain(figure(`peak of ${on}`)), ""])],
+    ["The platform's peak", ...platforms.flatMap((on) => [show(`peak of ${on}`, plain), ""])],
     ...names
       .flatMap((name) => name.match(/^native (.*)/)?.[1] ?? [])
       .map((shape) => [
         shape,
-        ...platforms.flatMap((on) => {
-          const speed = figure(`${on} ${shape}`);
-          return [plain(speed), percent(speed / figure(`peak of ${on}`))];
-        }),
+        ...platforms.flatMap((on) => [
+          show(`${on} ${shape}`, plain),
+          show((figure) => figure(`${on} ${shape}`) / figure(`peak of ${on}`), percent),
+        ]),
       ]),
   ],
-  targets: [],
 };

@@ -1,7 +1,7 @@
 // From nothing to 96% on MNIST in Chromium, against TensorFlow.js training the small network.
 import { inChromium, peerVersions } from "../chromium.ts";
 import type { Training } from "../page/contenders.ts";
-import { medianOf, type Part, type Preset, presets, type Setup } from "../part.ts";
+import { inTurns, ofEachBuild, type Part, presets, type Setup, type Trial } from "../part.ts";
 import { plain, seconds } from "../units.ts";
 
 // The DER paper's setting, and others, since the peer is judged by its best.
@@ -15,33 +15,31 @@ const networks = Object.keys(trainings);
 
 const measure = (setup: Setup) =>
   inChromium(async (inPage) => {
-    const pupils: [title: string, Preset | Training][] = [
-      ...presets.map((preset): [string, Preset] => [preset, preset]),
-      ...Object.entries(trainings),
-    ];
-    const trials = pupils.map(([title, who]) => [title, () => inPage("training", who)] as const);
-    const figures = await medianOf(setup.rounds, Object.fromEntries(trials));
+    const figures = await inTurns(setup.rounds, [
+      ...presets.flatMap((preset) =>
+        ofEachBuild(setup, preset, ({ path }) => inPage("training", preset, path)),
+      ),
+      ...Object.entries(trainings).map(
+        ([title, how]): Trial => [title, () => inPage("training", how, "")],
+      ),
+    ]);
     return { figures, software: peerVersions.slice(0, 1) };
   });
 
 export const training: Part = {
   name: "training",
-  needs: () => ["browser"],
+  needs: ["browser"],
   measure,
-  table: (figure) => [
+  table: (show) => [
     ["", "Time to 96%", "Images learned"],
     ...[...presets, ...networks].map((who) => [
       who,
-      seconds(figure(`${who} seconds`)),
-      plain(figure(`${who} images`)),
+      show(`${who} seconds`, seconds),
+      show(`${who} images`, plain),
     ]),
   ],
-  targets: [
-    {
-      title: "Browser, from nothing to 96%, against TensorFlow.js",
-      bound: ["at least", 20],
-      ratio: (figure, preset) =>
-        Math.min(...networks.map((who) => figure(`${who} seconds`))) / figure(`${preset} seconds`),
-    },
-  ],
+  presetRatios: {
+    "Browser speed from nothing to 96%, over TensorFlow.js's": (figure, preset) =>
+      Math.min(...networks.map((who) => figure(`${who} seconds`))) / figure(`${preset} seconds`),
+  },
 };

@@ -17,7 +17,7 @@ setWasmPaths({
   "tfjs-backend-wasm-simd.wasm": simdUrl,
   "tfjs-backend-wasm-threaded-simd.wasm": threadedUrl,
 });
-const ready = tf.setBackend("wasm").then((started) => {
+export const ready = tf.setBackend("wasm").then((started) => {
   if (!started || !tf.env().getBool("WASM_HAS_SIMD_SUPPORT"))
     throw new Error("TensorFlow.js has no SIMD");
 });
