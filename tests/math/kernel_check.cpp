@@ -10,6 +10,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "atlas/math/cholesky.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/random.hpp"
 #include "atlas/math/rounded_matrix.hpp"
@@ -32,7 +33,8 @@ class Check {
         for (const size_t cols : kSizes) products(rows, inner, cols);
       }
     }
-    products(301, 40, 19);   // Several blocks of rows.
+    products(301, 40, 19);  // Several blocks of rows.
+    triangle();
     products(8, 1000, 403);  // Several stripes of columns.
     for (const size_t size : kSizes) {
       rows(size);
@@ -129,6 +131,23 @@ class Check {
       right &= std::ranges::equal(together[i], b.product(a.rowRange(i, 1))[0]);
     }
     expect(right, "RoundedMatrix", bT.rows());
+  }
+
+  /// A Cholesky factor of several blocks, and then as a rounded matrix that ends in zeros.
+  void triangle() {
+    constexpr size_t kSize = 301;
+    const Matrix rows = noise(kSize, 40);
+    Matrix lower(kSize, kSize);
+    gram(rows, lower);
+    factorCholesky(lower, 2);
+    bool right = true;
+    for (size_t i = 0; i < kSize; ++i) {
+      std::ranges::fill(lower[i].subspan(i + 1), 0.0F);
+      for (size_t j = 0; j <= i; ++j)
+        right &= near(plainDot(lower[i], lower[j]), plainDot(rows[i], rows[j]) + (i == j ? 2 : 0));
+    }
+    expect(right, "factorCholesky", kSize);
+    rounded(noise(4, kSize), lower);
   }
 
   void summaries(size_t size) {

@@ -133,6 +133,28 @@ TEST_P(SlowShortcuts, GiveARowTheSameAnswerAloneAsInABatch) {
   }
 }
 
+TEST_P(SlowShortcuts, ExplainTheAnswerAsItWasGivenAndNeverAGuess) {
+  const Case& own = GetParam();
+  Clumps source(own.classes, own.width, own.noise);
+  const Neuron quick = taught(settingsOf(own), source.draw(own.classes * own.examples), 128);
+  Neuron exhaustive = quick;
+  exhaustive.setExhaustive(true);
+  const Matrix rows = source.draw(20).images;
+  for (size_t row = 0; const Answer& answer : quick.predict(rows)) {
+    const auto distances = [&](const Neuron& neuron, const RankedClass& each) {
+      return neuron.explain(rows[row], neuron.labels()[each.label]).evidence.distances;
+    };
+    const RankedClass& best = answer.ranking.front();
+    EXPECT_EQ(distances(quick, best).chart, best.evidence.distances.chart);
+    const EvidenceTerms last = distances(quick, answer.ranking.back());
+    const EvidenceTerms truth = distances(exhaustive, answer.ranking.back());
+    EXPECT_NEAR(last.chart, truth.chart, 1e-3 * truth.chart);
+    EXPECT_NEAR(last.landmark, truth.landmark, 1e-3);
+    EXPECT_NEAR(last.hull, truth.hull, 1e-3);
+    ++row;
+  }
+}
+
 struct Turns : testing::TestWithParam<Case> {};
 INSTANTIATE_TEST_SUITE_P(, Turns,
                          testing::Values(Case{"plus", "embeddings", 12, 83, 32, 0.3F},

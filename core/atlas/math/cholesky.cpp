@@ -8,11 +8,24 @@
 namespace atlas {
 
 void factorCholesky(View gram, float ridge) {
-  for (size_t i = 0; i < gram.rows(); ++i) {
-    for (size_t j = 0; j <= i; ++j) {
-      const float rest = gram[i][j] - dot(gram[i].first(j), gram[j].first(j));
-      // Only rounding can make a diagonal's rest negative.
-      gram[i][j] = j < i ? rest / gram[j][j] : std::sqrt(std::max(rest, 0.0F) + ridge);
+  // In a large matrix, the columns left of a block are taken off it in one product.
+  const size_t size = gram.rows();
+  const size_t block = size > 256 ? 32 : size;
+  for (size_t left = 0; left < size; left += block) {
+    const size_t end = std::min(left + block, size);
+    if (left > 0) {
+      const ConstView done = gram.rowRange(left, size - left).colRange(0, left);
+      const Matrix known = product(done, transposed(done.rowRange(0, end - left)));
+      for (size_t i = left; i < size; ++i)
+        addScaled(gram[i].subspan(left, std::min(i + 1, end) - left), -1, known[i - left]);
+    }
+    for (size_t i = left; i < size; ++i) {
+      for (size_t j = left; j < std::min(i + 1, end); ++j) {
+        const float rest =
+            gram[i][j] - dot(gram[i].subspan(left, j - left), gram[j].subspan(left, j - left));
+        // Only rounding can make a diagonal's rest negative.
+        gram[i][j] = j < i ? rest / gram[j][j] : std::sqrt(std::max(rest, 0.0F) + ridge);
+      }
     }
   }
 }

@@ -18,11 +18,13 @@ class RoundedMatrix {
   RoundedMatrix() = default;
   explicit RoundedMatrix(ConstView values);
 
+  size_t cols() const { return units_.size(); }
+
   /// out = a · this, or as many of its first columns as `out` has. Pairs of zeros in `a` cost
-  /// nothing.
+  /// nothing, and nor do the zeros under an upper triangle.
   void multiply(ConstView a, View out) const;
   Matrix product(ConstView a) const {
-    Matrix out = Matrix::uninitialized(a.rows(), units_.size());
+    Matrix out = Matrix::uninitialized(a.rows(), cols());
     multiply(a, out);
     return out;
   }
@@ -32,11 +34,15 @@ class RoundedMatrix {
   struct alignas(64) Line {
     static constexpr size_t kColumns = 16;
     std::array<int32_t, kColumns> pairs;
+
+    bool operator==(const Line&) const = default;
   };
 
  private:
   size_t linesPerPair_ = 0;
   std::vector<Line> lines_;
+  /// For each line of columns, the pairs of rows down to the last that is not 0 in it.
+  std::vector<uint32_t> depths_;
   std::vector<float> units_;  ///< What 1 stands for in each column.
 };
 

@@ -5,7 +5,6 @@
 
 #include "atlas/math/cholesky.hpp"
 #include "atlas/math/kernels.hpp"
-#include "atlas/math/packed_symmetric.hpp"
 #include "atlas/math/threads.hpp"
 
 namespace atlas {
@@ -13,21 +12,35 @@ namespace {
 
 constexpr size_t kWhiteningStripe = 64;
 
+size_t stripesOf(size_t size) { return (size + kWhiteningStripe - 1) / kWhiteningStripe; }
+
+/// Adds axesᵀ · axes, at least to the lower half. Its rounding is far under any ridge.
+void addScatter(ConstView axes, View scatter) {
+  const Matrix columns = transposed(axes);
+  const RoundedMatrix rounded(axes);
+  const size_t stripes = stripesOf(scatter.rows());
+  parallelFor(stripes, [&](size_t fromLast) {
+    const size_t top = (stripes - 1 - fromLast) * kWhiteningStripe;
+    const size_t count = std::min(kWhiteningStripe, scatter.rows() - top);
+    Matrix sums = Matrix::uninitialized(count, top + count);
+    rounded.multiply(columns.view().rowRange(top, count), sums);
+    for (size_t i = 0; i < count; ++i) addScaled(scatter[top + i].first(top + count), 1, sums[i]);
+  });
+}
+
 Matrix lowerHalfOfScatter(std::span<const Matrix> parts) {
   // Few enough that a pass stays in the cache.
-  constexpr size_t kAxesAtOnce = 192;
+  constexpr size_t kAxesAtOnce = 128;
   const size_t width = parts.front().cols();
-  PackedSymmetric scatter(width);
+  Matrix scatter(width, width);
   Matrix some;
   for (const Matrix& part : parts) {
     some.append(part);
     if (some.rows() < kAxesAtOnce && &part != &parts.back()) continue;
-    scatter.addProducts(some);
+    addScatter(some, scatter);
     some.truncate(0);
   }
-  Matrix lower(width, width);
-  for (size_t i = 0; i < width; ++i) std::ranges::copy(scatter.row(i), lower[i].begin());
-  return lower;
+  return scatter;
 }
 
 }  // namespace
@@ -51,19 +64,15 @@ void Whitening::fitMany(std::span<const Matrix> parts, float ridge) {
   const size_t size = lower.rows();
   Matrix inverse(size, size);
   for (size_t i = 0; i < size; ++i) inverse[i][i] = std::sqrt(ridge);
-  stripes_.resize((size + kWhiteningStripe - 1) / kWhiteningStripe);
   // The inverse is a lower triangle too, so each stripe of its columns starts at the diagonal.
-  parallelFor(stripes_.size(), [&](size_t stripe) {
+  parallelFor(stripesOf(size), [&](size_t stripe) {
     const size_t top = stripe * kWhiteningStripe;
     const size_t rest = size - top;
     solveLower(lower.view().rowRange(top, rest).colRange(top, rest),
                inverse.view().rowRange(top, rest).colRange(top, std::min(kWhiteningStripe, rest)));
   });
-  for (size_t top = 0; Matrix& stripe : stripes_) {
-    const size_t count = std::min(kWhiteningStripe, size - top);
-    stripe = transposed(inverse.view().rowRange(top, count).colRange(0, top + count));
-    top += count;
-  }
+  transpose(inverse, lower);
+  triangle_ = RoundedMatrix(lower);
 }
 
 /// Andrews's square root (1968). With L · Lᵀ = axes · axesᵀ + ridge · I, it is
@@ -81,15 +90,13 @@ void Whitening::fitFew(ConstView axes, float ridge) {
 }
 
 Matrix Whitening::operator()(ConstView rows) const {
-  Matrix out = stripes_.empty() ? Matrix(rows) : Matrix::uninitialized(rows.rows(), rows.cols());
+  Matrix out =
+      triangle_.cols() == 0 ? Matrix(rows) : Matrix::uninitialized(rows.rows(), rows.cols());
   parallelRuns(rows.rows(), kRowsPerTask, [&](size_t first, size_t count) {
     const ConstView some = rows.rowRange(first, count);
     const View to = out.view().rowRange(first, count);
     if (first_.rows() > 0) multiplyAdd(product(some, first_), second_, to);
-    for (const Matrix& stripe : stripes_) {
-      multiplyDense(some.colRange(0, stripe.rows()), stripe,
-                    to.colRange(stripe.rows() - stripe.cols(), stripe.cols()));
-    }
+    if (triangle_.cols() > 0) triangle_.multiply(some, to);
   });
   return out;
 }

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "atlas/math/matrix.hpp"
+#include "atlas/math/rounded_matrix.hpp"
 
 namespace atlas {
 
@@ -23,9 +23,9 @@ class Whitening {
   void fitMany(std::span<const Matrix> parts, float ridge);
   void fitFew(ConstView axes, float ridge);
 
-  /// With many axes, whitened(x) is x times an upper triangle. These are its columns, in stripes
-  /// that end at the diagonal.
-  std::vector<Matrix> stripes_;
+  /// With many axes, whitened(x) is x times this upper triangle. Its rounding is as if x were
+  /// given to five digits.
+  RoundedMatrix triangle_;
   /// With few, it is x + (x · first) · second, which needs no matrix as large as the row is long,
   /// squared.
   Matrix first_;

@@ -65,12 +65,7 @@ void doubt(Answer& answer, size_t classes) {
   answer.probability = std::lerp(equal, answer.probability, trust);
 }
 
-/// Probabilities jump at the limit of familiarity, so no guess may decide which side a row is on.
-bool nearLimit(const Answer& answer, float familiarShare) {
-  constexpr float kMargin = 0.05F;
-  const float limit = 1 - familiarShare;
-  return std::abs(answer.familiarity - limit) < kMargin * limit;
-}
+Query secondLookAt(ConstView row) { return {.rows = row, .precise = true, .occasional = true}; }
 
 void addReconstructions(const Chart& chart, Explanation& why) {
   std::vector<float> rebuilt(chart.mean().begin(), chart.mean().end());
@@ -190,6 +185,14 @@ Answer Neuron::State::answerFrom(const Scorers& scorers, const RowEvidence& evid
   return answer;
 }
 
+/// Probabilities jump at the limit of familiarity, so no guess may decide which side a row is on.
+/// Embeddings and tables measure all that their familiarity depends on.
+bool Neuron::State::tooCloseToGuess(const Answer& answer) const {
+  constexpr float kMargin = 0.05F;
+  const float limit = 1 - settings->familiarShare;
+  return std::abs(answer.familiarity - limit) < kMargin * limit && !fitsOwnWeights(*vote);
+}
+
 void Neuron::State::answerEach(ConstView inputs, size_t top, bool exhaustive,
                                const std::function<void(size_t, Answer)>& take) const {
   checkRows(inputs);
@@ -203,16 +206,13 @@ void Neuron::State::answerEach(ConstView inputs, size_t top, bool exhaustive,
     return;
   }
   const Scorers& all = scorers();
-  // Embeddings and tables measure all that their familiarity depends on.
-  const bool guessesBearOnFamiliarity = !exhaustive && !fitsOwnWeights(all.vote());
   parallelRuns(inputs.rows(), rowsPerPass(atlas), [&](size_t first, size_t count) {
     const Matrix rows = encoder->encode(inputs.rowRange(first, count));
     const EvidenceTable evidence = all.score({.rows = rows, .exhaustive = exhaustive});
     for (size_t i = 0; i < count; ++i) {
       Answer answer = answerFrom(all, evidence[i], rows[i], top);
-      if (guessesBearOnFamiliarity && nearLimit(answer, settings->familiarShare)) {
-        const EvidenceTable again =
-            all.score({.rows = asConstView(rows[i]), .precise = true, .occasional = true});
+      if (!exhaustive && tooCloseToGuess(answer)) {
+        const EvidenceTable again = all.score(secondLookAt(asConstView(rows[i])));
         answer = answerFrom(all, again[0], rows[i], top);
       }
       take(first + i, std::move(answer));
@@ -260,8 +260,13 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
   const Scorers& scorers = state_->scorers();
   const Label wanted = state_->atlas.labels->at(label);
   const Matrix row = state_->encoder->encode(asConstView(input));
-  const EvidenceTable table =
-      scorers.score({.rows = row, .exhaustive = exhaustive_, .precise = true, .occasional = true});
+  // The evidence that `predict` gives, unless that is a guess.
+  EvidenceTable table =
+      scorers.score({.rows = row, .exhaustive = exhaustive_, .precise = state_->speaksForFollower});
+  if (table[0].matches[wanted].guessed ||
+      (!exhaustive_ && state_->tooCloseToGuess(state_->answerFrom(scorers, table[0], row[0], 0)))) {
+    table = scorers.score(secondLookAt(row));
+  }
   const std::span<const Term> terms = state_->vote->terms();
   const std::vector<float> weights = scorers.vote().weightsFor(table[0]);
 

@@ -41,6 +41,7 @@ struct Neuron::State {
   /// `top` is as for `ballot`.
   Answer answerFrom(const Scorers& scorers, const RowEvidence& evidence, ConstRow row,
                     size_t top) const;
+  bool tooCloseToGuess(const Answer& answer) const;
   /// Calls take(row, answer) for each row, from any of the threads.
   void answerEach(ConstView inputs, size_t top, bool exhaustive,
                   const std::function<void(size_t, Answer)>& take) const;
@@ -92,6 +93,8 @@ struct Neuron::State {
   Contradictions contradictions;
   /// Examples or pages were thrown away in this call, and may have been a label's last.
   bool labelsMayBeUnused = false;
+  /// It is the state of a `Voice`, whose evidence the experts learn from, so none may be guessed.
+  bool speaksForFollower = false;
   /// Most lessons leave it as it is, so a draft shares it. Reset it when pages or labels change.
   Lazy<Voice> cachedVoice;
   Lazy<Page> cachedDraftPage;

@@ -31,6 +31,7 @@ std::vector<RankedClass> rankedBy(const Opinion& opinion, std::span<const Ranked
 Neuron::State::Voice::Voice(const State& whole, size_t meaning)
     : excerpt(whole.atlas, whole.following().meanings.pages(meaning)), state(whole) {
   state.follower.reset();
+  state.speaksForFollower = true;
   state.atlas = excerpt.atlas;
   state.table = whole.following().meanings.table(meaning);
 }

@@ -125,13 +125,14 @@ void ChartScorer::search(ChartReadings& readings, const Query& query, const Want
         const Chart::Placed placed = entry.chart()->place(query.rows.rowRange(row, 1));
         found[i] = entry.landmarks().nearest(placed.coordinates(), {.hull = hull_}).front();
       }
-      if (found[i].hull == kFar) found[i].hull = kGuessedHullShare * found[i].distance;
+      const bool guessed = found[i].hull == kFar;
+      if (guessed) found[i].hull = kGuessedHullShare * found[i].distance;
       const float distance = found[i].distance + group.unexplained[i];
       const std::array<float, kChartTerms> here{found[i].distance, group.unexplained[i],
                                                 std::min(found[i].hull, kMostHullRatio * distance)};
       if (!(costOf(here, weights) < costSoFar(out, row, label, weights))) continue;
       std::ranges::copy(here, out.distances(row, label).begin());
-      out.match(row, label) = {distance, group.page, found[i].index, group.page};
+      out.match(row, label) = {distance, group.page, found[i].index, group.page, guessed};
     }
   });
 }
@@ -169,7 +170,7 @@ void ChartScorer::searchLikely(ChartReadings& readings, const Query& query,
       const std::array<float, kChartTerms> terms = guessedTerms(unexplained, leader);
       std::ranges::copy(terms, out.distances(row, label).begin());
       const uint32_t page = readings.bestChartPage(row, label);
-      out.match(row, label) = {unexplained + terms[kAlongChart], page, 0, page};
+      out.match(row, label) = {unexplained + terms[kAlongChart], page, 0, page, true};
     }
   }
 }

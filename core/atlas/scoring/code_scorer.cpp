@@ -67,7 +67,7 @@ void searchLikelyInCode(ChartReadings& readings, const Query& query, const TermC
       const float unexplained = readings.leastUnexplained(row)[label];
       if (out.match(row, label).found() || unexplained == kFar) continue;
       const uint32_t page = readings.bestChartPage(row, label);
-      out.match(row, label) = {guesses[row], page, 0, page};
+      out.match(row, label) = {guesses[row], page, 0, page, true};
       out.distances(row, label)[kCodeLandmark] = guesses[row];
       out.distances(row, label)[kCodeChart] = unexplained;
     }

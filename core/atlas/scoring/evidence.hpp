@@ -32,6 +32,7 @@ struct Match {
   uint32_t landmarkPage = 0;
   uint32_t landmarkIndex = 0;
   uint32_t chartPage = 0;
+  bool guessed = false;  ///< A shortcut has left some of the class's terms unmeasured.
 
   bool found() const { return distance != kFar; }
 };

@@ -66,7 +66,7 @@ void PooledScorer::holdRunoff(ConstRow whitenedRow, size_t row, const TermColumn
   Place leader{kFar, 0};
   Place second{kFar, 0};
   for (Label label = 0; label < out.classes; ++label) {
-    if (out.match(row, label).distance == kGuessedStrangeness) continue;
+    if (out.match(row, label).guessed) continue;
     const Place own{costOf(out.distances(row, label), kPooledWeights), label};
     second = std::min(second, std::max(leader, own));
     leader = std::min(leader, own);

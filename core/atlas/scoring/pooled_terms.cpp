@@ -11,6 +11,8 @@ namespace atlas {
 namespace {
 
 constexpr float kLeastDistance = 1e-4F;
+// In place of the strangeness of a class that is only guessed. It is above any true one.
+constexpr float kGuessedStrangeness = 100;
 
 // These two were picked on validation data. A class is measured if at best it could have this
 // probability. So are more, until the probability of all that are guessed, times the leader's, is
@@ -137,7 +139,8 @@ void PooledTerms::guess(size_t row, ClassGuesses::Guesses& guesses, float sharpn
     terms[kPooledChart] = chart[label];
     terms[kPooledCosine] = costs[label];
     terms[kPooledSize] = columns_.sizes[label];
-    out_.match(row, label) = {kGuessedStrangeness, columns_.pages[label], 0, columns_.pages[label]};
+    out_.match(row, label) = {kGuessedStrangeness, columns_.pages[label], 0, columns_.pages[label],
+                              true};
   }
   addScaled(costs, 1, chart);
   addScaled(leastCosts, 1, leastChart);

@@ -15,9 +15,6 @@ constexpr std::array<float, kPooledTerms> kPooledWeights{1, 1, 0.7F, 1};
 /// A class that leads by this much needs no runoff.
 constexpr float kClearLead = 0.3F;
 
-/// In place of the strangeness of a class that was only guessed. It is above any true one.
-constexpr float kGuessedStrangeness = 100;
-
 float logDistance(float squared);
 
 /// What scoring needs of every class, side by side, so that loops over them run in vectors.

@@ -73,12 +73,13 @@ PairedRow pairUp(ConstRow row, int32_t* HWY_RESTRICT pairs, uint32_t* HWY_RESTRI
   return {pairs, {used, count}, unit};
 }
 
-/// The columns of b from `first` on.
+/// The columns of b that one tile covers.
 struct Columns {
   const int32_t* pairs;
   size_t stride;
   const float* units;
   size_t count;
+  size_t depth;  ///< The pairs of rows from here on are 0.
 };
 
 template <size_t Vectors>
@@ -86,7 +87,9 @@ HWY_NOINLINE void sumTile(const PairedRow& row, const Columns& b, float* out) {
   std::array<Ints, Vectors> sums;
   sums.fill(hn::Zero(kInts));
   const size_t stride = b.stride;
+  const size_t depth = b.depth;
   for (const size_t k : row.used) {
+    if (k >= depth) break;
     const Ints factors = hn::Set(kInts, row.pairs[k]);
     const int32_t* const from = b.pairs + k * stride;
 #pragma GCC unroll 8
@@ -130,7 +133,8 @@ void roundColumnsKernel(ConstView values, Row units, int32_t* pairs, size_t stri
   }
 }
 
-void multiplyRoundedKernel(ConstView a, const int32_t* b, size_t stride, ConstRow units, View out) {
+void multiplyRoundedKernel(ConstView a, const int32_t* b, size_t stride, ConstRow units,
+                           const uint32_t* depths, View out) {
   // Few enough that their pairs stay in the cache beside a tile of b.
   constexpr size_t kRowsAtOnce = 24;
   constexpr size_t kTileCols = kSumVectors * kLanes;
@@ -145,7 +149,11 @@ void multiplyRoundedKernel(ConstView a, const int32_t* b, size_t stride, ConstRo
     for (size_t i = 0; i < count; ++i)
       rows[i] = pairUp(a[top + i], &pairs[i * room], &used[i * room]);
     for (size_t left = 0; left < out.cols(); left += kTileCols) {
-      const Columns some{b + left, stride, &units[left], std::min(kTileCols, out.cols() - left)};
+      constexpr size_t kLine = RoundedMatrix::Line::kColumns;
+      const size_t cols = std::min(kTileCols, out.cols() - left);
+      const Columns some{
+          b + left, stride, &units[left], cols,
+          *std::max_element(depths + left / kLine, depths + hwy::DivCeil(left + cols, kLine))};
       for (size_t i = 0; i < count; ++i)
         sumColumns<kSumVectors>(rows[i], some, &out[top + i][left]);
     }
@@ -165,15 +173,21 @@ HWY_EXPORT(multiplyRoundedKernel);
 RoundedMatrix::RoundedMatrix(ConstView values)
     : linesPerPair_(hwy::DivCeil(values.cols(), Line::kColumns) | 1U),
       lines_(std::max<size_t>((values.rows() + 1) / 2, 1) * linesPerPair_),
+      depths_(linesPerPair_),
       units_(values.cols()) {
   HWY_DYNAMIC_DISPATCH(roundColumnsKernel)
   (values, units_, lines_.front().pairs.data(), linesPerPair_ * Line::kColumns);
+  for (size_t line = 0; line < linesPerPair_; ++line) {
+    size_t depth = lines_.size() / linesPerPair_;
+    while (depth > 0 && lines_[(depth - 1) * linesPerPair_ + line] == Line()) --depth;
+    depths_[line] = static_cast<uint32_t>(depth);
+  }
 }
 
 void RoundedMatrix::multiply(ConstView a, View out) const {
   if (out.cols() == 0) return;
   HWY_DYNAMIC_DISPATCH(multiplyRoundedKernel)
-  (a, lines_.front().pairs.data(), linesPerPair_ * Line::kColumns, units_, out);
+  (a, lines_.front().pairs.data(), linesPerPair_ * Line::kColumns, units_, depths_.data(), out);
 }
 
 }  // namespace atlas
