@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "atlas/following/column_metric.hpp"
@@ -14,7 +15,8 @@ constexpr uint64_t kLeastExamplesToContradict = 8;
 // A contradiction adds 1 to a label's suspicion, and an example that fits takes off this much.
 constexpr int kSuspicionRelief = 2;
 // Below this suspicion it is enough to be unusual, which spares looking at the other classes.
-constexpr int kSuspicionForRivals = 4;
+constexpr int kLeastSuspicionForRivals = 4;
+constexpr int kMostSuspicionForRivals = 10;
 constexpr int kCertainSuspicion = 16;
 // A label that is above suspicion rests for one example more after each probe, up to this many.
 constexpr uint32_t kLongestRest = 32;
@@ -28,6 +30,25 @@ ConstView storedRowsOf(const Entry& entry) {
   const ConstView all =
       entry.sampled() != nullptr ? entry.sampled()->samples.rows() : entry.rowSample().rows();
   return all.rowRange(0, std::min(all.rows(), kStoredRowsCompared));
+}
+
+/// The places on the page of the classes that might claim the row. Of many, only those with the
+/// nearest means are asked, so that learning hardly slows as classes are added.
+Rows rivalsFor(const Page& page, ConstRow row) {
+  constexpr size_t kMostRivals = 16;
+  const std::span<const Entry> entries = page.entries();
+  Rows places = rowsBetween(0, entries.size());
+  const bool haveMeans = entries.front().sampled() != nullptr || entries.front().chart() != nullptr;
+  if (entries.size() <= kMostRivals || !haveMeans) return places;
+  std::vector<float> closeness;
+  for (const Entry& entry : entries) {
+    closeness.push_back(entry.sampled() != nullptr
+                            ? -entry.sampled()->chart.squaredDistanceToMean(row)
+                            : -squaredDistance(row, entry.chart()->mean()));
+  }
+  places.resize(kMostRivals);
+  findLargest(closeness, places);
+  return places;
 }
 
 /// One example against the classes of a page. A class that keeps rows knows no usual distance, so
@@ -50,7 +71,7 @@ class Probe {
 
   /// The examples of another world are far from every class, and none claims them.
   bool claimedByRival() const {
-    return anyRival([this](const Entry& rival) {
+    return anyRival(batch_.rows[row_[0]], [this](const Entry& rival) {
       const float distance = distanceTo(rival);
       return distance < distance_ && surprise(rival, distance) < kForeignSurprise;
     });
@@ -59,16 +80,18 @@ class Probe {
   /// Whether the class's own examples are often claimed in the same way.
   bool excused() const {
     if (control_.empty()) return surprise(own_, distance_) < 0;
-    return anyRival([this](const Entry& rival) {
+    return anyRival(control_, [this](const Entry& rival) {
       return nearest(control_, storedRowsOf(rival), SIZE_MAX) <= controlDistance_;
     });
   }
 
  private:
   template <typename Claims>
-  bool anyRival(const Claims& claims) const {
-    return std::ranges::any_of(
-        page_.entries(), [&](const Entry& entry) { return &entry != &own_ && claims(entry); });
+  bool anyRival(ConstRow row, const Claims& claims) const {
+    return std::ranges::any_of(rivalsFor(page_, row), [&](size_t place) {
+      const Entry& entry = page_.entries()[place];
+      return &entry != &own_ && claims(entry);
+    });
   }
 
   static float surprise(const Entry& entry, float distance) {
@@ -94,14 +117,9 @@ class Probe {
   }
 
   float nearest(ConstRow row, ConstView stored, size_t skipped) const {
-    std::vector<float> offsets(scales_.empty() ? row.size() : 0);
     float least = kFar;
     for (size_t other = 0; other < stored.rows(); ++other) {
-      float sum = 0;
-      if (scales_.empty()) {
-        subtract(offsets, row, stored[other]);
-        sum = squaredNorm(offsets);
-      }
+      float sum = scales_.empty() ? squaredDistance(row, stored[other]) : 0;
       for (size_t col = 0; col < scales_.size() && sum < least; ++col) {
         sum += cappedSquare((row[col] - stored[other][col]) * scales_[col], ColumnMetric::kCap);
       }
@@ -123,6 +141,11 @@ class Probe {
 }  // namespace
 
 std::vector<Label> Contradictions::observe(const Page& page, const Batch& batch) {
+  // Each step halves how often chance reaches it, so the looks cost a row no more among more
+  // classes.
+  const int suspicionForRivals = std::min(
+      kLeastSuspicionForRivals + static_cast<int>(std::bit_width(page.entries().size() / 128)),
+      kMostSuspicionForRivals);
   std::vector<Label> contradicted;
   for (size_t row = 0; row < batch.size(); ++row) {
     const Label label = batch.labels[row];
@@ -135,11 +158,11 @@ std::vector<Label> Contradictions::observe(const Page& page, const Batch& batch)
     const Entry* own = page.find(label);
     if (own == nullptr || own->examples() < kLeastExamplesToContradict) continue;
     const Probe probe(page, *own, batch, row, probes++);
-    if (suspicion < kSuspicionForRivals) {
+    if (suspicion < suspicionForRivals) {
       suspicion = probe.unusual() ? suspicion + 1 : 0;
     } else if (!probe.claimedByRival()) {
       suspicion =
-          suspicion < kSuspicionForRivals + kSuspicionRelief ? 0 : suspicion - kSuspicionRelief;
+          suspicion < suspicionForRivals + kSuspicionRelief ? 0 : suspicion - kSuspicionRelief;
     } else if (!probe.excused()) {
       ++suspicion;
     }

@@ -38,7 +38,15 @@ struct Neuron::State {
   const Scorers& scorers() const;
   /// A page made of the examples that wait in the window.
   const Page& draftPage() const;
-  Answer answerFrom(const Scorers& scorers, const RowEvidence& evidence, ConstRow row) const;
+  /// `top` is as for `ballot`.
+  Answer answerFrom(const Scorers& scorers, const RowEvidence& evidence, ConstRow row,
+                    size_t top) const;
+  bool tooCloseToGuess(const Answer& answer) const;
+  /// Calls take(row, answer) for each row, from any of the threads.
+  void answerEach(ConstView inputs, size_t top, bool exhaustive,
+                  const std::function<void(size_t, Answer)>& take) const;
+  /// Sets `earlierScorers`, for a state that a call has made from `old`.
+  void inheritScorers(const State& old);
 
   // In voice.cpp.
   /// With any weights that the scorers have fitted themselves.
@@ -85,12 +93,20 @@ struct Neuron::State {
   Contradictions contradictions;
   /// Examples or pages were thrown away in this call, and may have been a label's last.
   bool labelsMayBeUnused = false;
+  /// It is the state of a `Voice`, whose evidence the experts learn from, so none may be guessed.
+  bool speaksForFollower = false;
   /// Most lessons leave it as it is, so a draft shares it. Reset it when pages or labels change.
   Lazy<Voice> cachedVoice;
   Lazy<Page> cachedDraftPage;
   Lazy<Scorers> cachedScorers;
+  /// The last that were made, while only more waiting examples have come since. Most of what they
+  /// derived then still holds.
+  std::shared_ptr<const Scorers> earlierScorers;
 
  private:
+  /// `earlierScorers` if they can be built on, and else null.
+  const Scorers* scorersToContinue() const;
+
   Step observe(std::vector<Batch> batches);
   Step followForkRule(bool last);
   Step learnAllInWindow();
@@ -129,8 +145,11 @@ struct Neuron::State {
   void removeMeaning(size_t meaning);
 };
 
-/// The vote alone: the ranking, before familiarity has had its say.
-Answer ballot(const Scorers& scorers, const RowEvidence& evidence);
+/// In place of the length of a ranking: every class, unsorted.
+constexpr size_t kInLabelOrder = SIZE_MAX;
+
+/// The vote alone, before familiarity has had its say. The ranking has the `top` best classes.
+Answer ballot(const Scorers& scorers, const RowEvidence& evidence, size_t top);
 
 /// Throws unless there are as many labels as rows.
 void checkOneLabelEach(ConstView inputs, size_t labels);

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "atlas/scoring/page_cache.hpp"
 #include "atlas/scoring/scorer.hpp"
 
 namespace atlas {
@@ -26,9 +27,11 @@ class ChartReadings {
     const std::vector<float>& unexplained;  ///< For each of `rows`.
     ConstView pageCoordinates;              ///< On the chart, of all the rows that the page scores.
     const Rows& places;                     ///< Where `rows` are among those.
+    bool rounded;  ///< Whether the coordinates come from charts in 16 bits.
+    bool mayRoundLandmarks;
 
     /// The nearest landmarks on the chart, for each of `rows`.
-    std::vector<Nearest> nearestOnChart(size_t hull) const;
+    std::vector<Nearest> nearestOnChart(LandmarkSearch search) const;
   };
 
   /// A lookup table needs `query.codes`. Without charts, nothing is unexplained.
@@ -44,10 +47,18 @@ class ChartReadings {
   /// True if some entry has not filled its landmarks yet, so that rules of thumb may not hold.
   bool hasYoungEntry() const { return young_; }
 
+  /// The row's squared length.
+  float energy(size_t row) const { return energies_[row]; }
+
   /// Names each row's leader by its chart alone, and returns what the leaders leave unexplained.
   std::vector<float> findLeaders(std::span<size_t> labels) const;
   /// The rows on which a second class is within the limit. The others get a limit of −1.
   Rows contestedRows(Row limits) const;
+
+  /// The classes of a row that leave more than this unexplained have, all together, at most
+  /// `odds` against the leader. At best a class ties with the leader by leaving `even`, and each
+  /// further unit costs it `slope` in log-odds.
+  float limitOfLikely(size_t row, float even, float slope, float odds) const;
 
   /// Calls act(group), entry by entry, with the candidates that are `wanted`. With `once`, those
   /// are left out of later visits.
@@ -60,13 +71,18 @@ class ChartReadings {
     Rows rows;
     Matrix products;
     Matrix unexplained;  ///< A column for each entry. `kFar` once it has been visited.
+    bool rounded = false;
   };
 
-  void read(size_t page, Rows rows, ConstView all, ConstRow energies);
+  /// A copy of the landmarks on many pages would take more memory than the time saved is worth.
+  bool fewPages() const { return knowledge_.pages() <= 16; }
+  void read(size_t page, Rows rows, ConstView all);
 
   const Knowledge& knowledge_;
   size_t classes_;
+  Frames frames_;
   bool young_ = false;
+  std::vector<float> energies_;
   std::vector<PageReading> readings_;
   std::vector<float> leastUnexplained_;  ///< By row, then class.
   std::vector<uint32_t> bestPages_;
@@ -94,13 +110,16 @@ void ChartReadings::visit(bool once, const Wanted& wanted, const Act& act) {
       }
       if (rows.empty()) continue;
       act(Group{entries[e], static_cast<uint32_t>(reading.page), rows, unexplained, coordinates,
-                places});
+                places, reading.rounded, reading.rounded && fewPages()});
       places.clear();
       rows.clear();
       unexplained.clear();
     }
   }
 }
+
+/// Whether classes have so many landmarks that it pays to guess those of the unlikely ones.
+bool hasManyLandmarks(const Knowledge& knowledge);
 
 /// Among the classes that were found, makes the one of least cost each row's label.
 void pickCheapest(const EvidenceTable& evidence, const Rows& rows, ConstRow weights,

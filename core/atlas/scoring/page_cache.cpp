@@ -5,11 +5,14 @@
 #include <numeric>
 
 #include "atlas/math/kernels.hpp"
+#include "atlas/math/rounded_matrix.hpp"
 
 namespace atlas {
 
 struct PageCache {
   Lazy<Matrix> transposedFrames;
+  Lazy<RoundedMatrix> roundedFrames;
+  Lazy<bool> coarse;
   Lazy<Chart> sketch;
   Lazy<std::vector<float>> meanDirection;
 };
@@ -37,6 +40,15 @@ Matrix sideBySide(const Page& page, size_t rows, const Write& write) {
     first += frame.rows();
   }
   return all;
+}
+
+/// Rounding errs in proportion to a row's squared length. That must be small beside what the chart
+/// leaves unexplained, which it is not for short rows, young classes or a large common offset.
+bool isCoarse(const Entry& entry) {
+  constexpr double kLeastUnexplainedShare = 0.01;
+  const Chart& chart = *entry.chart();
+  const double unexplained = (chart.scatter() - squaredNorm(chart.spreads())) / chart.weight();
+  return unexplained > kLeastUnexplainedShare * (squaredNorm(chart.mean()) + chart.variance());
 }
 
 /// Adds points with the class's mean and, along its strongest directions, its variance.
@@ -73,8 +85,16 @@ float likeness(const Page& one, const Page& other) {
 
 }  // namespace
 
-Matrix frameProducts(const Page& page, ConstView rows, bool cached) {
-  if (!cached) {
+bool bearsRounding(const Page& page) {
+  return cacheOf(page).coarse.get([&] { return std::ranges::all_of(page.entries(), isCoarse); });
+}
+
+Matrix frameProducts(const Page& page, ConstView rows, Frames frames) {
+  if (frames == Frames::rounded && bearsRounding(page)) {
+    const auto round = [&] { return RoundedMatrix(sideBySide(page, rows.cols(), transpose)); };
+    return cacheOf(page).roundedFrames.get(round).product(rows);
+  }
+  if (frames == Frames::own || (frames == Frames::unrounded && bearsRounding(page))) {
     return sideBySide(page, rows.rows(),
                       [&](ConstView frame, View out) { multiplyTransposed(rows, frame, out); });
   }
