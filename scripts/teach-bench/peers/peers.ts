@@ -1,10 +1,12 @@
 // TensorFlow.js's two ways to teach on top of a model, each under several settings.
 
 import tf from "@tensorflow/tfjs";
+import "@tensorflow/tfjs-backend-wasm";
 import knn from "@tensorflow-models/knn-classifier";
 import type { Contender, Guess, Peers } from "../contender.ts";
 
 tf.enableProdMode();
+await tf.setBackend("wasm");
 
 const nearestNeighbours =
   (k: number): Contender =>
