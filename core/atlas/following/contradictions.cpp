@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 
 #include "atlas/following/column_metric.hpp"
@@ -17,6 +16,7 @@ constexpr int kSuspicionRelief = 2;
 // Below this suspicion it is enough to be unusual, which spares looking at the other classes.
 constexpr int kLeastSuspicionForRivals = 4;
 constexpr int kMostSuspicionForRivals = 10;
+constexpr size_t kManyRivals = 128;
 constexpr int kCertainSuspicion = 16;
 // A label that is above suspicion rests for one example more after each probe, up to this many.
 constexpr uint32_t kLongestRest = 32;
@@ -143,9 +143,9 @@ class Probe {
 std::vector<Label> Contradictions::observe(const Page& page, const Batch& batch) {
   // Each step halves how often chance reaches it, so the looks cost a row no more among more
   // classes.
-  const int suspicionForRivals = std::min(
-      kLeastSuspicionForRivals + static_cast<int>(std::bit_width(page.entries().size() / 128)),
-      kMostSuspicionForRivals);
+  int suspicionForRivals = kLeastSuspicionForRivals;
+  for (size_t classes = kManyRivals; classes <= page.entries().size(); classes *= 2)
+    suspicionForRivals = std::min(suspicionForRivals + 1, kMostSuspicionForRivals);
   std::vector<Label> contradicted;
   for (size_t row = 0; row < batch.size(); ++row) {
     const Label label = batch.labels[row];

@@ -14,6 +14,7 @@ import { weightsOf } from "./weights.ts";
 
 const learningBatch = 128;
 const goal = 0.96;
+const askedRows = 500;
 
 /** From the page's own folder, past the bundler. */
 const load = <Module>(path: string): Promise<Module> => import(/* @vite-ignore */ path);
@@ -103,7 +104,7 @@ export function trialsWith(peers: Peers) {
     async embeddings(classes: number): Promise<Record<string, number>> {
       const mostTaughtInTurns = 20;
       const neuron = await neurons(classes);
-      const asked = (await tests(classes)).slice(0, 1000);
+      const asked = (await tests(classes)).slice(0, askedRows);
       const ask: Ask = (row) => neuron.predict(row)[0]?.label;
       neuron.exhaustive = true;
       await timeAsking(ask, asked.slice(0, 1));
@@ -120,7 +121,7 @@ export function trialsWith(peers: Peers) {
     },
 
     async neighbours(classes: number) {
-      return timeAsking(await neighbours(classes), (await tests(classes)).slice(0, 1000));
+      return timeAsking(await neighbours(classes), (await tests(classes)).slice(0, askedRows));
     },
 
     /** The clock runs for making the learner, for learning, and for its first answer after that. */
