@@ -12,6 +12,9 @@
 namespace atlas {
 namespace {
 
+// Under this familiarity, an answer loses trust quickly.
+constexpr float kFarOut = 0.01F;
+
 /// Few enough to stay in the cache, and enough that each page and class gets several.
 size_t rowsPerPass(const Atlas& atlas) {
   const size_t classes = atlas.labels->size();
@@ -55,7 +58,6 @@ std::vector<RankedClass> classesOf(const Rows& labels, const RowEvidence& eviden
 /// move towards equal shares: a little at the limit of familiarity, and more the stranger it is.
 void doubt(Answer& answer, size_t classes) {
   constexpr float kMostTrust = 0.96F;
-  constexpr float kFarOut = 0.01F;
   const float trust =
       kMostTrust * std::pow(std::min(answer.familiarity / kFarOut, 1.0F) + 1e-6F, 0.125F);
   // A single class has no other to share with, so the rest goes to none.
@@ -185,12 +187,14 @@ Answer Neuron::State::answerFrom(const Scorers& scorers, const RowEvidence& evid
   return answer;
 }
 
-/// Probabilities jump at the limit of familiarity, so no guess may decide which side a row is on.
-/// Embeddings and tables measure all that their familiarity depends on.
-bool Neuron::State::tooCloseToGuess(const Answer& answer) const {
+/// Probabilities jump at the limit of familiarity, and fall steeply with it far out, so no guess
+/// may have a say there. Embeddings and tables measure all that their familiarity depends on.
+bool Neuron::State::tooCloseToGuess(const Answer& answer, const RowEvidence& evidence) const {
   constexpr float kMargin = 0.05F;
+  if (fitsOwnWeights(*vote)) return false;
   const float limit = 1 - settings->familiarShare;
-  return std::abs(answer.familiarity - limit) < kMargin * limit && !fitsOwnWeights(*vote);
+  return std::abs(answer.familiarity - limit) < kMargin * limit ||
+         (answer.familiarity < kFarOut && std::ranges::any_of(evidence.matches, &Match::guessed));
 }
 
 void Neuron::State::answerEach(ConstView inputs, size_t top, bool exhaustive,
@@ -211,7 +215,7 @@ void Neuron::State::answerEach(ConstView inputs, size_t top, bool exhaustive,
     const EvidenceTable evidence = all.score({.rows = rows, .exhaustive = exhaustive});
     for (size_t i = 0; i < count; ++i) {
       Answer answer = answerFrom(all, evidence[i], rows[i], top);
-      if (!exhaustive && tooCloseToGuess(answer)) {
+      if (!exhaustive && tooCloseToGuess(answer, evidence[i])) {
         const EvidenceTable again = all.score(secondLookAt(asConstView(rows[i])));
         answer = answerFrom(all, again[0], rows[i], top);
       }
@@ -264,7 +268,8 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
   EvidenceTable table =
       scorers.score({.rows = row, .exhaustive = exhaustive_, .precise = state_->speaksForFollower});
   if (table[0].matches[wanted].guessed ||
-      (!exhaustive_ && state_->tooCloseToGuess(state_->answerFrom(scorers, table[0], row[0], 0)))) {
+      (!exhaustive_ &&
+       state_->tooCloseToGuess(state_->answerFrom(scorers, table[0], row[0], 0), table[0]))) {
     table = scorers.score(secondLookAt(row));
   }
   const std::span<const Term> terms = state_->vote->terms();

@@ -41,7 +41,7 @@ struct Neuron::State {
   /// `top` is as for `ballot`.
   Answer answerFrom(const Scorers& scorers, const RowEvidence& evidence, ConstRow row,
                     size_t top) const;
-  bool tooCloseToGuess(const Answer& answer) const;
+  bool tooCloseToGuess(const Answer& answer, const RowEvidence& evidence) const;
   /// Calls take(row, answer) for each row, from any of the threads.
   void answerEach(ConstView inputs, size_t top, bool exhaustive,
                   const std::function<void(size_t, Answer)>& take) const;

@@ -13,7 +13,7 @@ enum CodeTerm : uint8_t { kCodeLandmark, kCodeChart, kCodeTerms };
 constexpr float kMostCosineGain = 0.1F;
 // These two were fitted on validation data, for a class that its chart puts far behind: the most
 // cosine that it makes up, and how much further away than the leader's its landmark usually lies.
-constexpr float kMostCosineGainIfUnlikely = 0.01F;
+constexpr float kMostCosineGainIfUnlikely = 0.055F;
 constexpr float kGuessedCosineLoss = 0.12F;
 // Of all that are guessed against the leader, if they made up that much.
 constexpr float kMostOddsLeftInCode = 0.012F;
