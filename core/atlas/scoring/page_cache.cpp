@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <string_view>
 
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/rounded_matrix.hpp"
@@ -86,6 +87,10 @@ float likeness(const Page& one, const Page& other) {
 }  // namespace
 
 bool bearsRounding(const Page& page) {
+  // Without vector instructions, floats are the faster.
+  static const bool kHasVectors = std::string_view(instructionSet()) != "EMU128" &&
+                                  std::string_view(instructionSet()) != "SCALAR";
+  if (!kHasVectors) return false;
   return cacheOf(page).coarse.get([&] { return std::ranges::all_of(page.entries(), isCoarse); });
 }
 
