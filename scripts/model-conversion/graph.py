@@ -42,7 +42,7 @@ class Graph:
     def as_float(self, value: str) -> str:
         return self.node("Cast", value, to=TensorProto.FLOAT)
 
-    def halved(self, weights: Floats) -> str:
+    def halved(self, weights: ArrayLike) -> str:
         """Stored in 16 bits. The runtime widens them once, when it opens the model."""
         return self.as_float(self.constant(weights, np.float16))
 
