@@ -49,8 +49,9 @@ test("Firefox reads, rebuilds, forks and keeps a lesson @mouse", async ({ firefo
 
   await shown("contender").toMatch(/^3chart/);
   const [atMean] = await texts("unexplained");
-  await press("Next direction");
-  await shown("standing").toContain("With 1 direction");
+  // One direction alone may explain less than the last digit shown.
+  for (let step = 0; step < 4; step++) await press("Next direction");
+  await shown("standing").toContain("With 4 directions");
   expect(Number((await texts("unexplained"))[0])).toBeLessThan(Number(atMean));
 
   await press("Play");

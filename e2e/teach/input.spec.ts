@@ -152,7 +152,7 @@ test("the keyboard alone draws, teaches, deletes and undoes @mouse", async ({ pa
   await expectClasses(page, ["-: 1", "I: 0"]);
 });
 
-test("it points to a stray example, and axe finds no violation in either theme", async ({
+test("it points to a stray example, and axe finds no violation in either theme @touch", async ({
   page,
   hand,
   viewport,

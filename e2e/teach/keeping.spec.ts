@@ -39,7 +39,10 @@ async function fillStorage(page: Page) {
   });
 }
 
-test("every edit counts at once, and can be undone after a reload", async ({ page, hand }) => {
+test("every edit counts at once, and can be undone after a reload @touch", async ({
+  page,
+  hand,
+}) => {
   await heartAndTwo(page, hand);
   await teach(hand, "heart", DIGITS[7]);
   await expect(answer(page)).toHaveText("heart");

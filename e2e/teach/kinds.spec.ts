@@ -2,6 +2,7 @@
 import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
+import sharp from "sharp";
 import { DIGITS, SYMBOLS } from "../drawings.ts";
 import { settled } from "../fixtures.ts";
 import { button, Hand } from "../hand.ts";
@@ -14,7 +15,6 @@ import {
   expectClasses,
   give,
   inventory,
-  photo,
   reading,
   SENTENCES,
   type Shape,
@@ -39,6 +39,13 @@ async function film(shape: Shape | "black", firstPose: number) {
     Buffer.from(`YUV4MPEG2 W${SIDE} H${SIDE} F10:1 Ip A1:1 C420jpeg\n`),
     ...frames.flat(),
   ]);
+}
+
+/** Unlike any of the shapes. */
+function confetti() {
+  const colours = Uint8Array.from({ length: 16 * 16 * 3 }, (_, i) => (i * i * 7919) % 251);
+  const small = sharp(colours, { raw: { width: 16, height: 16, channels: 3 } });
+  return small.resize(SIDE).png().toBuffer();
 }
 
 async function reloadOffline(page: Page, host: { stop(): void }) {
@@ -119,7 +126,7 @@ test("photos, through a camera, on a phone @mouse", async ({ playwright, launchO
   const tried = {
     "a.png": await grey("ring", 3),
     "b.png": await grey("fence", 5),
-    "c.jpg": await photo("star", 0),
+    "c.png": await confetti(),
   };
   const expected = new Map<string, [string, number]>();
   for (const [name, picture] of Object.entries(tried)) {

@@ -1,9 +1,11 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { button } from "../../e2e/hand.ts";
-import { card, give, openFiles } from "../../e2e/teach/steps.ts";
+import { card, give } from "../../e2e/teach/steps.ts";
 import type { Table } from "./accuracy.ts";
 import { itemsOf, objects, signs } from "./data.ts";
-import { idle, type Visitor } from "./visitor.ts";
+import { idle, ROOT, type Visitor } from "./visitor.ts";
 
 const EDITS = 12;
 const FRAMES = 40;
@@ -111,9 +113,13 @@ async function measure(page: Page, photos: Buffer[]): Promise<Table> {
 export async function ofSpeed(visitor: Visitor, data: string, cifar: string): Promise<Table> {
   const pictures = await objects(cifar);
   const project = await (await visitor.embed("objects", pictures)).only(itemsOf(pictures));
+  // By its path: Playwright would decode a buffer in the page, which is a long task of its own.
+  const path = join(ROOT, "build/teach-bench/speed.zip");
+  writeFileSync(path, project["part.zip"] as Buffer);
   return visitor.visit(async (page) => {
     await page.addInitScript(collect);
-    await openFiles(page, project);
+    await page.goto("teach/");
+    await page.locator("input[accept^='.zip']").setInputFiles(path);
     await idle(page);
     const tasks = {
       "opening the zip": await page.evaluate(take, "longtask"),

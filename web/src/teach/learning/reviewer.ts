@@ -9,8 +9,8 @@ import type { Pupil } from "./pupil";
 import type { Review } from "./review";
 import type { ReviewApi } from "./review.worker";
 
-/** A review starts once the lessons have paused for this long. */
-const PAUSE_MS = 500;
+/** A review starts once the lessons have paused for this long, which is more than a slow frame. */
+const PAUSE_MS = 1000;
 
 /** Keeps a review of the classes that the pupil has learned. */
 export class Reviewer {
