@@ -23,7 +23,6 @@ export interface Verdict {
 let embeddings: Embeddings;
 let learner: Learner;
 let learned: Id[] = [];
-let lastShare: number | undefined;
 /** Examples that have no row yet. */
 const queue = new Map<Id, Example>();
 
@@ -55,9 +54,7 @@ const api = {
       if (!embeddings.taught.has(example.id)) queue.set(example.id, example);
     const wanted = classes.flatMap(({ examples }) => examples);
     const failures = await embedForAWhile(wanted);
-    // Setting it drops what the neuron has derived for its answers, so only a change is passed on.
-    if (familiarShare !== lastShare) learner.neuron.familiarShare = familiarShare;
-    lastShare = familiarShare;
+    learner.neuron.familiarShare = familiarShare;
     await learner.follow(new Map(classes.map(({ id, examples }) => [id, rowsOf(examples)])));
     learned = wanted.filter((id) => embeddings.taught.has(id));
     return { failures, waiting: wanted.filter((id) => queue.has(id)).length };
