@@ -32,7 +32,9 @@ function layoutOf(rows: string[][]): { text: number; label: number; header: bool
 }
 
 export function sentencesInTable(csv: string): Sentence[] {
-  const { data, errors } = Papa.parse<string[]>(csv.replace(EXCEL_HINT, ""), {
+  // The parser expects one kind of line end, and files that were joined may have two.
+  const plain = csv.replace(EXCEL_HINT, "").replace(/\r\n?/g, "\n");
+  const { data, errors } = Papa.parse<string[]>(plain, {
     delimitersToGuess: [",", ";", "\t"],
     skipEmptyLines: "greedy",
     preview: MOST_EXAMPLES + 2,
