@@ -1,13 +1,16 @@
 import { useRef } from "preact/hooks";
 import { Button, type ButtonProps } from "./Button";
 
-type Props = Omit<ButtonProps, "onClick"> & {
-  accept?: string;
+type Props = Omit<ButtonProps, "onClick"> & { accept?: string };
+
+export type FilesButtonProps = Props & {
   multiple?: boolean;
-  onFile: (file: File) => void;
+  folder?: boolean;
+  onFiles: (files: [File, ...File[]]) => void;
 };
 
-export function FileButton({ accept, multiple, onFile, ...button }: Props) {
+/** A button that asks for some files, or for a folder. */
+export function FilesButton({ accept, multiple, folder, onFiles, ...button }: FilesButtonProps) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -18,12 +21,18 @@ export function FileButton({ accept, multiple, onFile, ...button }: Props) {
         accept={accept}
         multiple={multiple}
         hidden
+        {...(folder && { webkitdirectory: true })}
         onChange={({ currentTarget }) => {
-          for (const file of Array.from(currentTarget.files ?? [])) onFile(file);
+          const [first, ...rest] = currentTarget.files ?? [];
+          if (first) onFiles([first, ...rest]);
           // Or choosing the same file again would not count as a change.
           currentTarget.value = "";
         }}
       />
     </>
   );
+}
+
+export function FileButton({ onFile, ...props }: Props & { onFile: (file: File) => void }) {
+  return <FilesButton {...props} onFiles={([file]) => onFile(file)} />;
 }

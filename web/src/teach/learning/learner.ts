@@ -22,13 +22,11 @@ export class Learner {
   }
 
   /** A class that has only grown learns the rest. Any other is forgotten and learned again. */
-  async follow(syllabus: Syllabus): Promise<boolean> {
-    let changed = false;
+  async follow(syllabus: Syllabus) {
     for (const [id, known] of this.#learned) {
       if (known.every((row, i) => row === syllabus.get(id)?.[i])) continue;
       this.neuron.forgetLabel(id);
       this.#learned.delete(id);
-      changed = true;
     }
     for (const [id, rows] of syllabus) {
       const start = this.#learned.get(id)?.length ?? 0;
@@ -36,9 +34,7 @@ export class Learner {
       const lesson = await this.#withVariations(rows.slice(start), start);
       this.neuron.learn(lesson, Array(lesson.length).fill(id), { page: 0 });
       this.#learned.set(id, rows);
-      changed = true;
     }
-    return changed;
   }
 
   async #withVariations(rows: Float32Array[], firstSeed: number) {

@@ -12,7 +12,7 @@ const EXAMPLES_A_MESSAGE = 100;
 
 export type Loading =
   | { state: "loading"; loaded: number; total: number }
-  | { state: "ready"; embedder: string }
+  | { state: "ready" }
   | { state: "failed"; cause: string }
   | { state: "closed" };
 
@@ -58,10 +58,8 @@ export class Pupil {
     };
     try {
       await requireSimd();
-      const embedder = await this.call((api) =>
-        api.open(this.#project.value.kind, proxy(onProgress)),
-      );
-      this.loading.value = { state: "ready", embedder };
+      await this.call((api) => api.open(this.#project.value.kind, proxy(onProgress)));
+      this.loading.value = { state: "ready" };
     } catch (error) {
       if (bridge === this.#bridge) this.#fail(error);
     }

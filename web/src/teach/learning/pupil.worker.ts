@@ -44,7 +44,6 @@ const api = {
     const embedder = await openEmbedder(kind, onProgress);
     embeddings = new Embeddings(embedder);
     learner = await Learner.create(kind, embedder.size, embedder.name);
-    return embedder.name;
   },
 
   /** Moves the neuron towards these classes. `fresh` are examples that it has not been sent before. */
