@@ -209,6 +209,23 @@ TEST(Embeddings, NoiseIsUnfamiliarAndNeverCertainFromOneExampleOn) {
   }
 }
 
+TEST(Embeddings, RowsThatAllLieCloseTogetherAreToldFromNoiseToo) {
+  // As those of a picture model do, whose numbers are all positive.
+  const auto lifted = [](Examples examples) {
+    for (size_t row = 0; row < examples.size(); ++row) {
+      for (float& x : examples.images[row]) x += 8;
+    }
+    return examples;
+  };
+  Space space(128, 1.5F);
+  for (const auto& [count, classes] : {std::pair(1, 2), {1, 3}, {4, 2}}) {
+    const Neuron neuron = knowing(lifted(space.draw(count, 0, classes)));
+    EXPECT_GT(familiarShare(neuron, lifted(space.draw(40, 0, classes))), 0.9) << classes;
+    const Examples wide = space.shaken(space.noise(30), 1, 2.5F);
+    EXPECT_EQ(familiarShare(neuron, lifted(wide)), 0) << classes;
+  }
+}
+
 TEST(Embeddings, RepeatsAndFramesOfOneVideoMakeItNeitherStricterNorSurer) {
   Space space(64, 0.4F);
   const Examples test = space.draw(50);

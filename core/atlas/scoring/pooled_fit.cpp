@@ -15,8 +15,9 @@ constexpr double kPriorStrength = 30;
 // Samples that are held out do a little worse than new rows.
 constexpr float kSharpnessLift = 1.05F;
 constexpr size_t kMostProbes = 512;
-// The squared distance between two unit rows of one class, where no class has two.
+// The most that the squared distance between two unit rows of one class is guessed to be.
 constexpr float kUsualDistance = 0.9F;
+constexpr float kGapExcess = 0.4F;
 // How far one probe's strangeness is smeared. More probes are smeared less.
 constexpr float kSmoothing = 0.08F;
 
@@ -82,14 +83,16 @@ float fitSharpness(ConstView costs, std::span<const WhitenedCharts::Probe> probe
 }
 
 /// A known input's strangeness as the gaps between classes suggest it. One example a class is
-/// enough.
+/// enough. It goes by their ratio, since one model's rows lie far closer together than another's.
 float strangenessFromGaps(std::span<const PooledClass> classes) {
-  float sum = 0;
-  for (const PooledClass& each : classes) {
-    sum += logDistance(std::clamp(each.gap, Samples::kAlwaysDuplicate, kUsualDistance));
-  }
+  if (classes.size() == 1) return logDistance(kUsualDistance);
   const auto count = static_cast<float>(classes.size());
-  return std::lerp(sum / count, logDistance(kUsualDistance), 1 / count);
+  // The nearest of many classes is about as near as a class's own examples. That of few is further.
+  const float share = 1 - kGapExcess / count;
+  float sum = 0;
+  for (const PooledClass& each : classes)
+    sum += logDistance(std::clamp(share * each.gap, Samples::kAlwaysDuplicate, kUsualDistance));
+  return sum / count;
 }
 
 }  // namespace
