@@ -208,3 +208,47 @@ test("a project that was saved in version 1 opens @mouse", async ({ page, hand }
   await hand.draw(DIGITS[2]);
   await expect(answer(page)).toHaveText("two");
 });
+
+/** Runs in the page: the database as version 1 wrote it, with one step to undo. Never change it. */
+function writeVersion1(drawings: unknown[]) {
+  const [heart, two] = [
+    { id: 2, name: "heart", examples: [4] },
+    { id: 3, name: "two", examples: [5] },
+  ];
+  const project = {
+    id: 1,
+    kind: "drawings",
+    name: "Old drawings",
+    created: 1,
+    deleted: false,
+    familiarShare: 0.999,
+    revision: 2,
+    history: {
+      present: { classes: [heart, two], batch: 9 },
+      past: [{ what: "Added a drawing to “two”.", state: { classes: [heart], batch: 8 } }],
+      future: [],
+    },
+  };
+  const request = indexedDB.open("atlas-neuron-teach", 1);
+  request.onupgradeneeded = () => {
+    request.result.createObjectStore("projects").put(project, 1);
+    const examples = request.result.createObjectStore("examples");
+    for (const [i, content] of drawings.entries())
+      examples.put({ id: 4 + i, burst: 6 + i, content }, 4 + i);
+    request.result.createObjectStore("embeddings");
+  };
+  return new Promise((done) => {
+    request.onsuccess = () => done(request.result.close());
+  });
+}
+
+test("a project that was stored by version 1 opens whole @mouse", async ({ page, hand }) => {
+  await page.goto("icon.svg");
+  await page.evaluate(writeVersion1, [SYMBOLS.heart, DIGITS[2]]);
+  await page.goto("teach/#project=1");
+  await expectClasses(page, ["heart: 1", "two: 1"]);
+  await hand.draw(DIGITS[2]);
+  await expect(answer(page)).toHaveText("two");
+  await hand.press("Undo a change");
+  await expectClasses(page, ["heart: 1"]);
+});

@@ -120,8 +120,6 @@ test("photos, through a camera, on a phone @mouse", async ({ playwright, launchO
     .evaluate((video: HTMLVideoElement) => (video.srcObject as MediaStream).getTracks()[0]?.stop());
   await expect(page.getByRole("alert")).toHaveText("The camera was disconnected.");
 
-  // Two steady recordings show little of how a class varies, so the neuron is lenient unless told.
-  await page.getByRole("slider").press("End");
   const grey = (shape: Shape, pose: number) => scene(shape, pose).greyscale().png().toBuffer();
   const tried = {
     "a.png": await grey("ring", 3),
@@ -190,6 +188,12 @@ test("sentences @mouse", async ({ page, host }) => {
   );
   for (const program of programs)
     await expect(program(["Hello"])).rejects.toThrow(/MiniLM.*not "timm/);
+
+  const farFetched = "Are the roads icy in the mountains?";
+  await page.getByRole("slider").press("Home");
+  expect((await ask(farFetched))[0]).toBe("weather");
+  await page.getByRole("slider").press("End");
+  await expect(answer(page)).toHaveText("None of these");
 });
 
 test("drawings @mouse", async ({ page, host }) => {

@@ -91,13 +91,18 @@ const SHAPES = {
 };
 export type Shape = keyof typeof SHAPES;
 
+/** What a camera sees behind every thing: a door, a window and a shelf of books. */
+const ROOM = `<path d="M-64 44h128v20h-128zM-62-40h20v84h-20z" fill="#975"/>
+  <path d="M22-60h38v34h-38zM41-60v34M22-43h38" fill="#bdf" stroke="#444" stroke-width="2"/>
+  <path d="M34 30h30M38 29v-18M44 29v-14M50 29v-20M56 29v-16" stroke="#335" stroke-width="4"/>`;
+
 /** A thing held up in the `pose`-th way. */
 export function scene(shape: Shape, pose: number, side = 128) {
   const [x, y, turn] = [9 * Math.sin(pose * 2.1), 9 * Math.cos(pose * 1.3), 14 * Math.sin(pose)];
   const place = `translate(${x} ${y}) rotate(${turn}) scale(${1 + 0.15 * Math.cos(pose * 3.7)})`;
   return sharp(
     Buffer.from(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="-64 -64 128 128" width="${side}" height="${side}">
-      <rect x="-64" y="-64" width="128" height="128" fill="#ddd"/><g transform="${place}">${SHAPES[shape]}</g></svg>`),
+      <rect x="-64" y="-64" width="128" height="128" fill="#ddd"/>${ROOM}<g transform="${place}">${SHAPES[shape]}</g></svg>`),
   );
 }
 

@@ -114,6 +114,8 @@ test("a table gives the same sentences however it was saved", async () => {
     `id\ttext\tlabel\n${lines((text, label) => `7\t ${text} \t${label.normalize("NFD")}`)}`,
     `Frage,Thema\n${lines((text, label) => `"${text.replace(" ", "\n")}",${label}`)}`,
     `text;label\r\n${lines((text, label) => `${text};${label}`)}\r\n`,
+    `My requests\n\ntext,label\n${lines((text, label) => `"${text}",${label}`)}`,
+    `Requests;\nMay 2026;\ntext;label\n${lines((text, label) => `${text};${label}`)}`,
     `sep=;\ntext;label\n${lines((text, label) => `${text};${label}`)}`,
     lines((text, label) => `${label},"${text}"`),
   ]) {

@@ -3,6 +3,7 @@
 
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/rows.hpp"
+#include "atlas/math/threads.hpp"
 #include "atlas/neuron/state.hpp"
 
 namespace atlas {
@@ -13,9 +14,11 @@ std::vector<size_t> Neuron::nearest(ConstRow input, ConstView examples, size_t c
   state_->checkRows(examples);
   state_->encoder->checkReady();
   const Matrix query = state_->encoder->encode(asConstView(input));
-  Matrix rows = state_->encoder->encode(examples);
-  std::vector<float> distances(rows.rows());
-  for (size_t i = 0; i < rows.rows(); ++i) distances[i] = subtractAndSquare(rows[i], query[0]);
+  std::vector<float> distances(examples.rows());
+  parallelRuns(examples.rows(), kRowsPerTask, [&](size_t first, size_t size) {
+    const Matrix rows = state_->encoder->encode(examples.rowRange(first, size));
+    for (size_t i = 0; i < size; ++i) distances[first + i] = squaredDistance(rows[i], query[0]);
+  });
 
   Rows order = rowsBetween(0, distances.size());
   const auto last = order.begin() + static_cast<std::ptrdiff_t>(std::min(count, order.size()));

@@ -45,10 +45,14 @@ export function withTimeout(plainFetch: typeof fetch, silenceMs = MOST_SILENCE_M
 export const fetchInTime = withTimeout(fetch);
 
 /** Browsers' own `arrayBuffer` would put "Failed to fetch" in place of the body's error. */
-async function whole(response: Response) {
-  const chunks: BlobPart[] = [];
-  await response.body?.pipeTo(new WritableStream({ write: (chunk) => void chunks.push(chunk) }));
-  return new Response(new Blob(chunks));
+export async function bodyOf(response: Response, onBytes?: (count: number) => void) {
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  const write = (chunk: Uint8Array<ArrayBuffer>) => {
+    chunks.push(chunk);
+    onBytes?.(chunk.length);
+  };
+  await response.body?.pipeTo(new WritableStream({ write }));
+  return new Blob(chunks);
 }
 
 /** Fetches a file and reads it with `parse`. Any failure names the file, in plain words. */
@@ -62,5 +66,5 @@ export async function download<Contents>(
   };
   const response = await fetchInTime(url, options);
   if (!response.ok) fail(`could not be downloaded (HTTP ${response.status})`);
-  return parse(await whole(response)).catch(() => fail("arrived damaged"));
+  return parse(new Response(await bodyOf(response))).catch(() => fail("arrived damaged"));
 }

@@ -1,9 +1,7 @@
-import { Neuron, variations } from "atlas-neuron";
+import { Neuron } from "atlas-neuron";
 import { PIXELS } from "../data/shard-layout";
 import type { Amendment, Lesson } from "./notebook";
-
-/** Bent copies that are learned with each drawing. */
-const VARIATIONS = 15;
+import { withVariations } from "./variations";
 
 /** A neuron from a file, if it can stand behind the pad. */
 export async function loadBase(bytes: Uint8Array): Promise<Neuron> {
@@ -58,14 +56,8 @@ export function pagesInUse(neuron: Neuron): number {
  */
 export async function learnLessons(neuron: Neuron, lessons: Lesson[]) {
   if (lessons.length === 0) return;
-  const images = new Float32Array(lessons.length * (1 + VARIATIONS) * PIXELS);
-  const labels: string[] = [];
-  for (const [seed, { image, label }] of lessons.entries()) {
-    for (const example of [image, ...(await variations(image, VARIATIONS, seed))]) {
-      images.set(example, labels.length * PIXELS);
-      labels.push(label);
-    }
-  }
+  const varied = await withVariations(lessons.map(({ image }) => image));
+  const labels = lessons.flatMap(({ label }, i) => varied[i]?.map(() => label) ?? []);
   const page = pagesInUse(neuron);
-  neuron.learn(images, labels, { page: page < neuron.pages ? page : "new" });
+  neuron.learn(varied.flat(), labels, { page: page < neuron.pages ? page : "new" });
 }

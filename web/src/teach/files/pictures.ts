@@ -1,5 +1,6 @@
 import type { Stroke } from "atlas-neuron";
 import { decode } from "../../ui/decode";
+import { pathOf } from "../../ui/strokes";
 
 /** Of the copy that a project keeps of a large picture. The model needs less than half of it. */
 export const LONGEST_SIDE = 640;
@@ -61,6 +62,6 @@ export function pictureOf(strokes: Stroke[]) {
   pen.scale(DRAWING_SIDE / 100, DRAWING_SIDE / 100);
   Object.assign(pen, { fillStyle: "white", lineWidth: 5, lineCap: "round", lineJoin: "round" });
   pen.fillRect(0, 0, 100, 100);
-  pen.stroke(new Path2D(strokes.map((stroke) => `M${stroke[0]}L${stroke.join(" ")}`).join("")));
+  pen.stroke(new Path2D(pathOf(strokes)));
   return canvas.convertToBlob();
 }

@@ -9,6 +9,11 @@ const EXCEL_HINT = /^sep=.\r?\n/;
 const SENTENCE_COLUMN = /^(text|sentence|utterance|phrase|query|question|message|example)s?$/i;
 const CLASS_COLUMN = /^(label|class|intent|category|topic|tag|target)s?$/i;
 
+const MOST_TITLES = 5;
+
+const namesBothColumns = (row: string[]) =>
+  [SENTENCE_COLUMN, CLASS_COLUMN].every((name) => row.some((cell) => name.test(cell)));
+
 /** Where the sentences and their classes are, and whether the first row is a header. */
 function layoutOf(rows: string[][]): { text: number; label: number; header: boolean } {
   const first = rows[0] ?? [];
@@ -42,12 +47,15 @@ export function sentencesInTable(csv: string): Sentence[] {
   const broken = errors.find(({ type }) => type === "Quotes");
   if (broken) throw new Error(`row ${(broken.row ?? 0) + 1} has a quotation mark out of place`);
   if (data.length > MOST_EXAMPLES + 1) throw new Error(`it has over ${count(MOST_EXAMPLES)} rows`);
-  const rows = data.map((row) => row.map(tidy));
+  const all = data.map((row) => row.map(tidy));
+  // A spreadsheet may have a title above its header.
+  const titles = Math.max(all.slice(0, MOST_TITLES + 1).findIndex(namesBothColumns), 0);
+  const rows = all.slice(titles);
   const width = rows[0]?.length ?? 0;
   const wide = rows.findIndex((row) => row.slice(width).some((cell) => cell !== ""));
   if (wide >= 0) {
     throw new Error(
-      `row ${wide + 1} has more cells than the first: a sentence with a comma needs quotes`,
+      `row ${titles + wide + 1} has more cells than those above it: a sentence with a comma needs quotes`,
     );
   }
   const { text, label, header } = layoutOf(rows);

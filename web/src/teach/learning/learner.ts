@@ -1,8 +1,6 @@
-import { Neuron, variations } from "atlas-neuron";
+import { Neuron } from "atlas-neuron";
+import { withVariations } from "../../teaching/variations";
 import type { Id, Kind } from "../project/project";
-
-/** Bent copies that are learned with each drawing. */
-const VARIATIONS = 15;
 
 /** The rows of each class, by its id. A row is known by its identity. */
 export type Syllabus = Map<Id, Float32Array[]>;
@@ -31,18 +29,14 @@ export class Learner {
     for (const [id, rows] of syllabus) {
       const start = this.#learned.get(id)?.length ?? 0;
       if (start === rows.length) continue;
-      const lesson = await this.#withVariations(rows.slice(start), start);
-      this.neuron.learn(lesson, Array(lesson.length).fill(id), { page: 0 });
+      const drawn = this.neuron.input === "drawings";
+      const fresh = rows.slice(start);
+      const lesson = drawn ? (await withVariations(fresh, start)).flat() : fresh;
+      // Naming the page keeps drawings from forking. Embeddings never fork, and those that are left
+      // to wait count at once without a new fit of all classes.
+      const waits = !drawn && start > 0;
+      this.neuron.learn(lesson, Array(lesson.length).fill(id), waits ? {} : { page: 0 });
       this.#learned.set(id, rows);
     }
-  }
-
-  async #withVariations(rows: Float32Array[], firstSeed: number) {
-    if (this.neuron.input !== "drawings") return rows;
-    const vary = async (row: Float32Array, i: number) => [
-      row,
-      ...(await variations(row, VARIATIONS, firstSeed + i)),
-    ];
-    return (await Promise.all(rows.map(vary))).flat();
   }
 }

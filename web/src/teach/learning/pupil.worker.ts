@@ -23,10 +23,20 @@ export interface Verdict {
 let embeddings: Embeddings;
 let learner: Learner;
 let learned: Id[] = [];
+/** Their rows in one piece, made when first needed after a lesson. */
+let joined: Float32Array | undefined;
 /** Examples that have no row yet. */
 const queue = new Map<Id, Example>();
 
 const rowsOf = (ids: Id[]) => ids.flatMap((id) => embeddings.taught.get(id) ?? []);
+
+function learnedRows() {
+  if (joined) return joined;
+  const { inputSize } = learner.neuron;
+  joined = new Float32Array(learned.length * inputSize);
+  for (const [i, row] of rowsOf(learned).entries()) joined.set(row, i * inputSize);
+  return joined;
+}
 
 async function embedForAWhile(wanted: Id[]) {
   const failures: [Id, string][] = [];
@@ -56,6 +66,7 @@ const api = {
     learner.neuron.familiarShare = familiarShare;
     await learner.follow(new Map(classes.map(({ id, examples }) => [id, rowsOf(examples)])));
     learned = wanted.filter((id) => embeddings.taught.has(id));
+    joined = undefined;
     return { failures, waiting: wanted.filter((id) => queue.has(id)).length };
   },
 
@@ -65,7 +76,7 @@ const api = {
     if (learned.length === 0) return undefined;
     const row = await embeddings.rowOf(example);
     const [answer] = neuron.predict(row);
-    const nearest = withNearest ? neuron.nearest(row, rowsOf(learned), NEAREST) : [];
+    const nearest = withNearest ? neuron.nearest(row, learnedRows(), NEAREST) : [];
     return (
       answer && {
         best: Number(answer.label),
@@ -79,8 +90,7 @@ const api = {
   /** The rows that it has learned, in one piece, which passes through the page without a copy. */
   rows() {
     const { inputSize } = learner.neuron;
-    const numbers = new Float32Array(learned.length * inputSize);
-    for (const [i, row] of rowsOf(learned).entries()) numbers.set(row, i * inputSize);
+    const numbers = learnedRows().slice();
     return transfer({ ids: learned, numbers, inputSize }, [numbers.buffer]);
   },
 

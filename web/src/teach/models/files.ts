@@ -1,6 +1,6 @@
 // The large files of the models. Each is downloaded when it is first needed, and then kept.
 import runtimeUrl from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url";
-import { DownloadError, fetchInTime } from "../../data/download";
+import { bodyOf, DownloadError, fetchInTime } from "../../data/download";
 
 export interface ModelFile {
   url: string;
@@ -30,13 +30,7 @@ async function download({ url }: ModelFile, onBytes: (count: number) => void) {
   const response = await fetchInTime(url, { cache: "no-store" });
   if (response.status === 404) throw new DownloadError(MISSING);
   if (!response.ok) throw new DownloadError(`the server answered HTTP ${response.status}`);
-  const chunks: Bytes[] = [];
-  const write = (chunk: Bytes) => {
-    chunks.push(chunk);
-    onBytes(chunk.length);
-  };
-  await response.body?.pipeTo(new WritableStream({ write }));
-  return new Blob(chunks);
+  return bodyOf(response, onBytes);
 }
 
 async function dropOutdated(cache: Cache) {
