@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "atlas/math/threads.hpp"
+
 namespace atlas {
 
 std::vector<Label> ExampleQueue::labels() const {
@@ -19,14 +21,29 @@ void ExampleQueue::insert(std::vector<Run>::iterator place, Batch batch) {
 }
 
 Batch ExampleQueue::range(size_t first, size_t count) const {
-  Batch joined;
-  if (count > 0) joined.rows.reserve(count, runs_.front().batch->rows.cols());
-  for (auto run = runs_.begin(); joined.size() < count; ++run) {
+  std::vector<std::pair<const Batch*, size_t>> sources;
+  for (auto run = runs_.begin(); sources.size() < count; ++run) {
     const size_t skipped = std::min(first, run->size());
     first -= skipped;
-    const size_t taken = std::min(run->size() - skipped, count - joined.size());
-    if (taken > 0) joined.append(*run->batch, run->first + skipped, taken);
+    for (size_t i = skipped; i < run->size() && sources.size() < count; ++i)
+      sources.emplace_back(run->batch.get(), run->first + i);
   }
+  if (count == 0) return {};
+  const Batch& model = *sources.front().first;
+  const bool coded = model.codes.rows() > 0;
+  Batch joined{Matrix::uninitialized(count, model.rows.cols()), std::vector<Label>(count),
+               std::vector<float>(count),
+               coded ? Matrix::uninitialized(count, model.codes.cols()) : Matrix()};
+  // One thread would wait for the rows that another has encoded to cross between their caches.
+  parallelRuns(count, kRowsPerTask, [&](size_t top, size_t size) {
+    for (size_t i = top; i < top + size; ++i) {
+      const auto [batch, row] = sources[i];
+      std::ranges::copy(batch->rows[row], joined.rows[i].begin());
+      if (coded) std::ranges::copy(batch->codes[row], joined.codes[i].begin());
+      joined.labels[i] = batch->labels[row];
+      joined.weights[i] = batch->weights[row];
+    }
+  });
   return joined;
 }
 

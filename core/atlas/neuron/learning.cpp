@@ -39,20 +39,27 @@ Rows calibrationSample(const Page& page, const Batch& batch, size_t directions) 
   return pick(rows, evenlySpread(rows.size(), kCalibrationSample));
 }
 
-/// Repeats are easier than new inputs will be. Not every one can be told, so a few spoil them all.
-void noteStrangeness(const Scorers& scorers, const EvidenceTable& evidence,
-                     NoveltyThreshold& novelty) {
-  constexpr size_t kRowsPerRepeat = 4;
+/// How a row of a lesson fared before it was learned.
+struct Rehearsal {
+  float surprise = 0;
+  float probability = 0;
+  bool repeat = false;
+};
+
+Rehearsal rehearsalOf(const Scorers& scorers, const RowEvidence& evidence) {
   const Expectations& expected = scorers.expectations();
-  NoveltyThreshold next = novelty;
-  size_t repeats = 0;
-  for (size_t i = 0; i < evidence.rows(); ++i) {
-    const Answer answer = ballot(scorers, evidence[i], 0);
-    repeats += expected.isRepeat(answer.label, evidence[i]) ? 1 : 0;
-    next.observe(expected.surprise(answer.label, evidence[i].matches[answer.label]),
-                 answer.probability);
-  }
-  if (repeats * kRowsPerRepeat <= evidence.rows()) novelty = next;
+  const Answer answer = ballot(scorers, evidence, 0);
+  return {expected.surprise(answer.label, evidence.matches[answer.label]), answer.probability,
+          expected.isRepeat(answer.label, evidence)};
+}
+
+/// Repeats are easier than new inputs will be. Not every one can be told, so a few spoil them all.
+void noteStrangeness(std::span<const Rehearsal> rehearsals, NoveltyThreshold& novelty) {
+  constexpr ptrdiff_t kRowsPerRepeat = 4;
+  if (std::ranges::count_if(rehearsals, &Rehearsal::repeat) * kRowsPerRepeat >
+      std::ssize(rehearsals))
+    return;
+  for (const Rehearsal& each : rehearsals) novelty.observe(each.surprise, each.probability);
 }
 
 /// Calls `learn` on parts of at most `most` rows, so that a large call is never encoded whole.
@@ -171,11 +178,13 @@ void Neuron::State::calibrate(const Lesson& lesson) {
                         .code = code,
                         .calibrationPages = pagesBearingOn(*atlas.pages, lesson.page)});
   EvidenceTable evidence = nearby.tableFor(rows.size());
+  std::vector<Rehearsal> rehearsals(rows.size());
   parallelRuns(rows.size(), rows.size(), [&](size_t first, size_t count) {
     const Batch part = lesson.batch.select(std::span(rows).subspan(first, count));
     nearby.score({part.rows, part.codes}, evidence, first);
+    for (size_t i = first; i < first + count; ++i) rehearsals[i] = rehearsalOf(nearby, evidence[i]);
   });
-  noteStrangeness(nearby, evidence, novelty);
+  noteStrangeness(rehearsals, novelty);
   vote.edit().calibrate(evidence, pick(lesson.batch.labels, rows));
 }
 

@@ -93,9 +93,10 @@ float Expectations::gapAround(const Entry& entry) const {
 const Spacing* Expectations::spacingOf(const Entry& entry) const {
   const uint64_t many = std::max(kManyExamples, kManyPerLandmark * entry.landmarks().size());
   if (entry.usual().count() >= many) return nullptr;
-  const std::scoped_lock lock(spacing_);
-  if (!spacings_.contains(&entry)) spacings_.try_emplace(&entry, entry, gapAround(entry));
-  return &spacings_.at(&entry);
+  std::unique_lock lock(spacing_);
+  const Lazy<Spacing>& spacing = spacings_[&entry];
+  lock.unlock();  // Other threads may work out other classes meanwhile.
+  return &spacing.get([&] { return Spacing(entry, gapAround(entry)); });
 }
 
 float Expectations::surprise(size_t label, const Match& match) const {

@@ -43,7 +43,7 @@ class Expectations {
   std::vector<float> ones_;  ///< For summing a picture quickly. Empty for other rows.
   Lazy<Centres> centres_;
   mutable std::mutex spacing_;
-  mutable std::map<const Entry*, Spacing> spacings_;
+  mutable std::map<const Entry*, Lazy<Spacing>> spacings_;
 };
 
 }  // namespace atlas
