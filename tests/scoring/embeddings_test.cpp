@@ -221,7 +221,8 @@ TEST(Embeddings, RowsThatAllLieCloseTogetherAreToldFromNoiseToo) {
   for (const auto& [count, classes] : {std::pair(1, 2), {1, 3}, {4, 2}}) {
     const Neuron neuron = knowing(lifted(space.draw(count, 0, classes)));
     EXPECT_GT(familiarShare(neuron, lifted(space.draw(40, 0, classes))), 0.9) << classes;
-    const Examples wide = space.shaken(space.noise(30), 1, 2.5F);
+    // Half again as far as the classes are from each other. One example cannot rule out much less.
+    const Examples wide = space.shaken(space.noise(30), 1, 3.5F);
     EXPECT_EQ(familiarShare(neuron, lifted(wide)), 0) << classes;
   }
 }
