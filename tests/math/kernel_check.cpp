@@ -35,7 +35,8 @@ class Check {
     }
     products(301, 40, 19);  // Several blocks of rows.
     triangle();
-    products(8, 1000, 403);  // Several stripes of columns.
+    products(8, 1000, 403);                    // Several stripes of columns.
+    rounded(noise(26, 1700), noise(9, 1700));  // Several slabs, even without vectors.
     for (const size_t size : kSizes) {
       rows(size);
       columns(size);

@@ -20,6 +20,9 @@ namespace {
 constexpr hn::RebindToSigned<Floats> kInts;
 using Ints = hn::Vec<decltype(kInts)>;
 constexpr size_t kSumVectors = 8;
+constexpr size_t kTileCols = kSumVectors * kLanes;
+// A deep tile of b is cut into slabs, which stay in the first-level cache while all rows pass.
+constexpr size_t kSlabPairs = std::max<size_t>(6144 / kTileCols, 64);
 
 // Rows and columns are scaled to this length. No sum of their products can then overflow 32 bits.
 constexpr float kLength = 32'760;
@@ -80,21 +83,38 @@ struct Columns {
   const float* units;
   size_t count;
   size_t depth;  ///< The pairs of rows from here on are 0.
+  size_t top;    ///< The slab of pairs to add now, up to `bottom`.
+  size_t bottom;
+};
+
+/// What a row carries from one slab to the next.
+struct Carry {
+  std::array<Ints, kSumVectors> sums;
+  std::span<const uint32_t> used;
 };
 
 template <size_t Vectors>
-HWY_NOINLINE void sumTile(const PairedRow& row, const Columns& b, float* out) {
+HWY_NOINLINE void sumTile(const PairedRow& row, const Columns& b, Carry& carry, float* out) {
   std::array<Ints, Vectors> sums;
-  sums.fill(hn::Zero(kInts));
+#pragma GCC unroll 8
+  for (size_t v = 0; v < Vectors; ++v) sums[v] = b.top == 0 ? hn::Zero(kInts) : carry.sums[v];
+  const std::span<const uint32_t> used = b.top == 0 ? row.used : carry.used;
   const size_t stride = b.stride;
-  const size_t depth = b.depth;
-  for (const size_t k : row.used) {
-    if (k >= depth) break;
+  const size_t bottom = b.bottom;
+  auto next = used.begin();
+  for (; next != used.end() && *next < bottom; ++next) {
+    const size_t k = *next;
     const Ints factors = hn::Set(kInts, row.pairs[k]);
     const int32_t* const from = b.pairs + k * stride;
 #pragma GCC unroll 8
     for (size_t v = 0; v < Vectors; ++v)
       sums[v] = hn::Add(sums[v], pairProducts(hn::Load(kInts, from + v * kLanes), factors));
+  }
+  if (bottom < b.depth) {
+#pragma GCC unroll 8
+    for (size_t v = 0; v < Vectors; ++v) carry.sums[v] = sums[v];
+    carry.used = {next, used.end()};
+    return;
   }
   const Vector unit = splat(row.unit);
   const size_t whole = (Vectors - 1) * kLanes;
@@ -110,11 +130,11 @@ HWY_NOINLINE void sumTile(const PairedRow& row, const Columns& b, float* out) {
 }
 
 template <size_t Vectors>
-HWY_INLINE void sumColumns(const PairedRow& row, const Columns& b, float* out) {
+HWY_INLINE void sumColumns(const PairedRow& row, const Columns& b, Carry& carry, float* out) {
   if constexpr (Vectors > 1) {
-    if (b.count <= (Vectors - 1) * kLanes) return sumColumns<Vectors - 1>(row, b, out);
+    if (b.count <= (Vectors - 1) * kLanes) return sumColumns<Vectors - 1>(row, b, carry, out);
   }
-  sumTile<Vectors>(row, b, out);
+  sumTile<Vectors>(row, b, carry, out);
 }
 
 }  // namespace
@@ -137,13 +157,13 @@ void multiplyRoundedKernel(ConstView a, const int32_t* b, size_t stride, ConstRo
                            const uint32_t* depths, View out) {
   // Few enough that their pairs stay in the cache beside a tile of b.
   constexpr size_t kRowsAtOnce = 24;
-  constexpr size_t kTileCols = kSumVectors * kLanes;
   const size_t room = a.cols() / 2 + 2 * kLanes;
   thread_local std::vector<int32_t> pairs;
   thread_local std::vector<uint32_t> used;
   used.resize(std::max(used.size(), std::min(kRowsAtOnce, a.rows()) * room));
   pairs.resize(used.size());
   std::array<PairedRow, kRowsAtOnce> rows;
+  std::array<Carry, kRowsAtOnce> carries;
   for (size_t top = 0; top < a.rows(); top += kRowsAtOnce) {
     const size_t count = std::min(kRowsAtOnce, a.rows() - top);
     for (size_t i = 0; i < count; ++i)
@@ -151,11 +171,16 @@ void multiplyRoundedKernel(ConstView a, const int32_t* b, size_t stride, ConstRo
     for (size_t left = 0; left < out.cols(); left += kTileCols) {
       constexpr size_t kLine = RoundedMatrix::Line::kColumns;
       const size_t cols = std::min(kTileCols, out.cols() - left);
-      const Columns some{
-          b + left, stride, &units[left], cols,
-          *std::max_element(depths + left / kLine, depths + hwy::DivCeil(left + cols, kLine))};
-      for (size_t i = 0; i < count; ++i)
-        sumColumns<kSumVectors>(rows[i], some, &out[top + i][left]);
+      // At least 1, so that columns of zeros are written too.
+      const size_t depth = std::max<size_t>(
+          *std::max_element(depths + left / kLine, depths + hwy::DivCeil(left + cols, kLine)), 1);
+      const size_t slab = count > 1 ? kSlabPairs : depth;
+      for (size_t from = 0; from < depth; from += slab) {
+        const Columns some{
+            b + left, stride, &units[left], cols, depth, from, std::min(from + slab, depth)};
+        for (size_t i = 0; i < count; ++i)
+          sumColumns<kSumVectors>(rows[i], some, carries[i], &out[top + i][left]);
+      }
     }
   }
 }
