@@ -1,4 +1,5 @@
 import "./classes.css";
+import { useEffect, useState } from "preact/hooks";
 import { plural } from "../../ui/format";
 import { NOUNS } from "../project/project";
 import type { Workshop } from "../workshop";
@@ -14,6 +15,18 @@ const IDEAS = {
     "Name two shapes, such as a star and a house. Draw one, and tap “It’s this” beside its name.",
 };
 
+const CARDS_A_FRAME = 3;
+
+/** Drawing many cards at once would hold up the page, so a few are added with each frame. */
+function useCardLimit(classes: number) {
+  const [limit, setLimit] = useState(CARDS_A_FRAME);
+  useEffect(() => {
+    // One to spare, so that a new class shows at once.
+    if (limit <= classes) setLimit(limit + CARDS_A_FRAME);
+  }, [limit, classes]);
+  return limit;
+}
+
 function Backlog({ workshop: { pupil, kind } }: { workshop: Workshop }) {
   const waiting = pupil.lesson.value?.waiting ?? 0;
   return (
@@ -26,8 +39,9 @@ function Backlog({ workshop: { pupil, kind } }: { workshop: Workshop }) {
 export function Classes({ workshop }: { workshop: Workshop }) {
   const { kind } = workshop;
   const classes = workshop.classes.value;
+  const limit = useCardLimit(classes.length);
   return (
-    <section aria-labelledby="classes">
+    <section aria-labelledby="classes" aria-busy={limit < classes.length}>
       <div class="title">
         <h2 id="classes">Classes</h2>
         <Backlog workshop={workshop} />
@@ -45,7 +59,7 @@ export function Classes({ workshop }: { workshop: Workshop }) {
         />
       </div>
       {classes.length === 0 && <p class="waiting">{IDEAS[kind]}</p>}
-      {classes.map((each) => (
+      {classes.slice(0, limit).map((each) => (
         <ClassCard key={each.id} workshop={workshop} of={each} />
       ))}
     </section>
