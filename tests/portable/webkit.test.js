@@ -88,8 +88,9 @@ test(`WebKitGTK ${capabilities.browserVersion} reads, rebuilds, forks and keeps 
 
   await shown("contender").toMatch(/^3chart/);
   const [atMean] = await texts("unexplained");
-  await press("Next direction");
-  await shown("standing").toContain("With 1 direction");
+  // One direction alone may explain less than the last digit shown.
+  for (let step = 0; step < 4; step++) await press("Next direction");
+  await shown("standing").toContain("With 4 directions");
   assert.ok(Number((await texts("unexplained"))[0]) < Number(atMean));
 
   await press("Play");
