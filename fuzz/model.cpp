@@ -1,7 +1,7 @@
 // The .atlas loader. Whatever loads must also answer, learn, merge, forget and load again.
 #include <cstring>
 
-#include "atlas/forking/window_rule.hpp"
+#include "atlas/model/model.hpp"
 #include "atlas/neuron/neuron.hpp"
 #include "read.hpp"
 #include "sealed.hpp"

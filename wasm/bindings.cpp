@@ -1,6 +1,6 @@
 #include "atlas/input/prototype_map.hpp"
 #include "atlas/math/kernels.hpp"
-#include "atlas/memory/morph.hpp"
+#include "atlas/memory/reconstruction.hpp"
 #include "atlas/neuron/neuron.hpp"
 #include "atlas/neuron/options.hpp"
 #include "atlas/pictures/digit.hpp"

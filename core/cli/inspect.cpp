@@ -146,7 +146,8 @@ void drawCharts(const Neuron& neuron, const InspectOptions& options) {
     const Summary summary = neuron.summary();
     std::vector<std::vector<const Chart*>> pages;
     for (const size_t page : options.page ? Rows{*options.page} : rowsBetween(0, neuron.pages())) {
-      neuron.page(page);  // Throws if there is none.
+      if (page >= neuron.pages())
+        fail("there is no page ", page, ": the neuron has ", neuron.pages());
       auto& charts = pages.emplace_back();
       for (const std::string& label : labelsOn(summary.pages[page])) {
         if (const Chart* chart = neuron.entry(page, label).chart()) charts.push_back(chart);

@@ -7,6 +7,7 @@ import { test } from "node:test";
 const root = resolve(import.meta.dirname, "../..");
 const core = join(root, "core/atlas");
 
+const files = readdirSync(core, { recursive: true }).filter((file) => /\.[ch]pp$/.test(file));
 const includesOf = (file) =>
   Array.from(
     readFileSync(join(core, file), "utf8").matchAll(/^#include ["<](?:atlas|\.\.)\/(.+?)[">]/gm),
@@ -36,7 +37,6 @@ test("the table has every folder, and each uses only those above it", () => {
 });
 
 test("each file includes only what its folder may use", () => {
-  const files = readdirSync(core, { recursive: true }).filter((file) => /\.[ch]pp$/.test(file));
   for (const file of files.filter((each) => each !== "atlas.hpp")) {
     const allowed = folderOf(file) ? reach(folderOf(file)) : [];
     for (const path of includesOf(file).filter(folderOf)) {
@@ -45,10 +45,21 @@ test("each file includes only what its folder may use", () => {
   }
 });
 
-test("atlas.hpp, which is what gets installed, shows no fork rule, scorer or other library", () => {
+test("no model includes another, and only the factory and the reader of old files know any", () => {
+  const partOf = (file) => file.match(/^(models\/\w+|drift)\//)?.[1];
+  const choosers = ["factory", "input_kinds", "old_files"].map((name) => `neuron/${name}.cpp`);
+  assert.ok(files.some((file) => partOf(file) === "models/charts"));
+  for (const file of files.filter((each) => !choosers.includes(each))) {
+    for (const path of includesOf(file).filter(partOf)) {
+      assert.equal(partOf(path), partOf(file), `${file} includes ${path}`);
+    }
+  }
+});
+
+test("atlas.hpp, which is what gets installed, shows no fork rule, model or other library", () => {
   const shown = new Set(["atlas.hpp"]);
   for (const header of shown) for (const path of includesOf(header)) shown.add(path);
-  const hidden = ["forking", "scoring", "locks", "readers", "streams", "baselines"];
+  const hidden = ["forking", "models", "drift", "locks", "readers", "streams", "baselines"];
   assert.ok(shown.has("neuron/neuron.hpp"));
   assert.deepEqual(
     [...shown].filter((header) => hidden.includes(folderOf(header))),

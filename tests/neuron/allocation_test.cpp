@@ -163,8 +163,7 @@ TEST_P(AnyCalls, LeaveANeuronThatLoadsAndFailedOnesChangeNothing) {
     Random random(seed, std::string_view(GetParam().name).size());
     setThreads(1 + seed / 3);
     Settings settings = settingsFrom(GetParam().options);
-    if (seed % 2 == 1)
-      settings.budget = settings.fixedFloats() + (4 + seed) * settings.floatsPerClass();
+    if (seed % 2 == 1) settings.budget = budgetFor(settings, 4 + seed);
     Neuron neuron(settings);
     const Matrix probe = examplesFor(settings, random).part(0, 1).images;
     for (int step = 0; step < (settings.layer.none() ? 40 : 10); ++step) {

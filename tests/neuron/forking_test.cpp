@@ -15,22 +15,22 @@ TEST_P(Forking, ASteadyStreamKeepsOnePage) {
 TEST_P(Forking, OtherPagesStayByteIdentical) {
   Neuron neuron = taught(settings(), World(1).draw(1024) + World(2).draw(512));
   ASSERT_EQ(neuron.pages(), 2);
-  const Bytes first = bytesOf(neuron.page(0));
-  const Bytes second = bytesOf(neuron.page(1));
+  const Bytes first = bytesOfPage(neuron, 0);
+  const Bytes second = bytesOfPage(neuron, 1);
   teach(neuron, World(2).draw(1024));
-  EXPECT_NE(bytesOf(neuron.page(1)), second);
+  EXPECT_NE(bytesOfPage(neuron, 1), second);
   teach(neuron, World(3).draw(1024));
-  EXPECT_EQ(bytesOf(neuron.page(0)), first);
+  EXPECT_EQ(bytesOfPage(neuron, 0), first);
   for (const int world : {1, 2, 3}) EXPECT_EQ(accuracy(neuron, World(world).draw(100)), 1);
 }
 
 TEST_P(Forking, AWorldThatComesBackReturnsToItsPage) {
   World home(1);
   Neuron neuron = taught(settings(), home.draw(1024) + World(2).draw(1024));
-  const uint64_t before = neuron.page(0).examples();
+  const uint64_t before = examplesOn(neuron, 0);
   EXPECT_THAT(teach(neuron, home.draw(1024)), Contains(Event::returned).Times(1));
   EXPECT_EQ(neuron.pages(), 2);
-  EXPECT_GT(neuron.page(0).examples(), before + 700);
+  EXPECT_GT(examplesOn(neuron, 0), before + 700);
 }
 
 TEST_P(Forking, OtherLabelsOpenAPage) {
@@ -45,17 +45,17 @@ TEST_P(Forking, TheCallerMayNameThePage) {
   const Examples other = World(2).draw(10);
   EXPECT_EQ(neuron.learn(same.images, same.labels, 1).event, Event::forked);
   EXPECT_EQ(neuron.learn(other.images, other.labels, 0).event, Event::returned);
-  EXPECT_EQ(neuron.page(0).examples(), 266);
-  EXPECT_EQ(neuron.page(1).examples(), 10);
+  EXPECT_EQ(examplesOn(neuron, 0), 266);
+  EXPECT_EQ(examplesOn(neuron, 1), 10);
 }
 
 TEST(BatchRule, ForksAfterExactlyThreeBatches) {
   Neuron neuron(small("paper"));
   EXPECT_THAT(teach(neuron, World(1).draw(1024)), Each(Event::learned));
-  const Bytes first = bytesOf(neuron.page(0));
+  const Bytes first = bytesOfPage(neuron, 0);
   EXPECT_THAT(teach(neuron, World(2).draw(256)),
               ElementsAre(Event::unfamiliar, Event::unfamiliar, Event::forked, Event::learned));
-  EXPECT_EQ(bytesOf(neuron.page(0)), first);
+  EXPECT_EQ(bytesOfPage(neuron, 0), first);
 }
 
 TEST(BatchRule, AFamiliarBatchEndsTheStreak) {
@@ -90,8 +90,8 @@ TEST(WindowRule, EveryExampleIsLearnedOnItsOwnWorldsPage) {
     EXPECT_EQ(examplesIn(neuron), length + 700);
     neuron.flush();
     ASSERT_EQ(neuron.pages(), 2);
-    EXPECT_NEAR(neuron.page(0).examples(), length, 1);
-    EXPECT_EQ(neuron.page(0).examples() + neuron.page(1).examples(), length + 700);
+    EXPECT_NEAR(examplesOn(neuron, 0), length, 1);
+    EXPECT_EQ(examplesOn(neuron, 0) + examplesOn(neuron, 1), length + 700);
   }
 }
 

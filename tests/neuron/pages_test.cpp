@@ -11,7 +11,7 @@ bool holds(const Bytes& file, ConstRow numbers) {
          std::string_view::npos;
 }
 
-size_t rowsHeld(const Bytes& file, const Entry& entry) {
+size_t rowsHeld(const Bytes& file, const ChartEntry& entry) {
   size_t held = 0;
   for (const ConstView rows : {entry.chart()->frame(), entry.landmarks().points()}) {
     for (size_t row = 0; row < rows.rows(); ++row) held += holds(file, rows[row]) ? 1 : 0;
@@ -39,20 +39,21 @@ TEST_P(Pages, NeuronsOfOtherPartsDoNotMerge) {
 
 TEST_P(Pages, NothingOfAForgottenPageIsInTheFile) {
   Neuron neuron = taught(settings(), World(1).draw(1024) + World(1, 4).draw(1024));
-  const Page gone = neuron.page(0);
-  ASSERT_GT(rowsHeld(neuron.save(), gone.entries()[0]), 0);
+  std::vector<ChartEntry> gone;
+  for (const char* label : {"0", "1", "2", "3"}) gone.push_back(chartEntry(neuron, 0, label));
+  ASSERT_GT(rowsHeld(neuron.save(), gone[0]), 0);
   neuron.forgetPage(0);
-  for (const Entry& entry : gone.entries()) EXPECT_EQ(rowsHeld(neuron.save(), entry), 0);
+  for (const ChartEntry& entry : gone) EXPECT_EQ(rowsHeld(neuron.save(), entry), 0);
   EXPECT_THAT(neuron.labels(), testing::UnorderedElementsAre("4", "5", "6", "7"));
   EXPECT_EQ(accuracy(neuron, World(1, 4).draw(50)), 1);
 }
 
 TEST_P(Pages, NothingOfAForgottenLabelIsInTheFile) {
   Neuron neuron = taught(settings(), World(1).draw(1024) + World(2).draw(1100));
-  const std::vector<Entry> gone{neuron.entry(0, "1"), neuron.entry(1, "1")};
+  const std::vector gone{chartEntry(neuron, 0, "1"), chartEntry(neuron, 1, "1")};
   const Bytes kept = bytesOf(neuron.entry(0, "2"));
   neuron.forgetLabel("1");
-  for (const Entry& entry : gone) EXPECT_EQ(rowsHeld(neuron.save(), entry), 0);
+  for (const ChartEntry& entry : gone) EXPECT_EQ(rowsHeld(neuron.save(), entry), 0);
   EXPECT_EQ(bytesOf(neuron.entry(0, "2")), kept);
   neuron.flush();
   EXPECT_THAT(neuron.labels(), testing::UnorderedElementsAre("0", "2", "3"));
@@ -60,7 +61,7 @@ TEST_P(Pages, NothingOfAForgottenLabelIsInTheFile) {
 
 TEST_P(Pages, TheBudgetIsNeverExceeded) {
   Settings tight = settings();
-  tight.budget = tight.windowFloats() + 2 * kClasses * tight.floatsPerClass();
+  tight.budget = budgetFor(tight, 2 * kClasses);
   Neuron neuron(tight);
   bool full = false;
   for (uint64_t number = 0; number < 4; ++number) {
@@ -93,7 +94,7 @@ Neuron withForeignExamplesWaiting(const Settings& settings) {
 
 TEST(Budget, RoomIsCountedAfterTheWaitingExamplesHaveTakenTheirs) {
   Settings five = small("plus");
-  five.budget = five.fixedFloats() + 5 * five.floatsPerClass();
+  five.budget = budgetFor(five, 5);
   Neuron neuron = withForeignExamplesWaiting(five);
   const Bytes before = neuron.save();
   const Examples more = World(1).draw(100).only({"3"});
@@ -106,8 +107,8 @@ TEST(NamedPages, ANewPageKeepsItsNumberWhenWaitingExamplesOpenAnother) {
   Neuron unnumbered = neuron;
   const Examples more = World(3).draw(50);
   for (int call = 0; call < 3; ++call) EXPECT_EQ(neuron.learn(more.images, more.labels, 2).page, 2);
-  EXPECT_EQ(neuron.page(2).examples(), 150);
-  EXPECT_EQ(neuron.page(3).examples(), 100);
+  EXPECT_EQ(examplesOn(neuron, 2), 150);
+  EXPECT_EQ(examplesOn(neuron, 3), 100);
   EXPECT_EQ(unnumbered.learn(more.images, more.labels, Neuron::kNewPage).page, 3);
 }
 
@@ -178,7 +179,7 @@ TEST_P(Pages, ForgettingWhatWasMergedLeavesThePagesAsTheyWere) {
     while (both.pages() > ours.pages()) both.forgetPage(ours.pages());
     EXPECT_EQ(both.labels(), ours.labels());
     for (size_t page = 0; page < ours.pages(); ++page) {
-      EXPECT_EQ(bytesOf(both.page(page)), bytesOf(ours.page(page))) << "seed " << seed;
+      EXPECT_EQ(bytesOfPage(both, page), bytesOfPage(ours, page)) << "seed " << seed;
     }
   }
 }

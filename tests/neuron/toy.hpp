@@ -11,6 +11,8 @@
 #include "atlas/format/writer.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/random.hpp"
+#include "atlas/memory/chart_entry.hpp"
+#include "atlas/neuron/factory.hpp"
 #include "atlas/neuron/neuron.hpp"
 
 #define EXPECT_REFUSED(call, cause) \
@@ -118,14 +120,41 @@ inline double accuracy(const Neuron& neuron, const Examples& examples) {
          static_cast<double>(examples.size());
 }
 
+inline uint64_t examplesOn(const Neuron& neuron, size_t page) {
+  return neuron.summary().pages.at(page).learned;
+}
+
 inline uint64_t examplesIn(const Neuron& neuron) {
   uint64_t sum = neuron.waiting();
-  for (size_t page = 0; page < neuron.pages(); ++page) sum += neuron.page(page).examples();
+  for (size_t page = 0; page < neuron.pages(); ++page) sum += examplesOn(neuron, page);
   return sum;
 }
 
 inline Bytes bytesOf(const auto& part) {
   return Writer::file("PART", Encoding::exact, [&](Writer& out) { part.write(out); });
+}
+
+/// All that the page has learned.
+inline Bytes bytesOfPage(const Neuron& neuron, size_t page) {
+  const PageSummary summary = neuron.summary().pages.at(page);
+  return Writer::file("PART", Encoding::exact, [&](Writer& out) {
+    for (const ClassSummary& each : summary.classes) {
+      if (each.learned == 0) continue;
+      out.text(each.label);
+      out.u64(each.learned);
+      neuron.entry(page, each.label).write(out);
+    }
+  });
+}
+
+inline const ChartEntry& chartEntry(const Neuron& neuron, size_t page, const std::string& label) {
+  return dynamic_cast<const ChartEntry&>(neuron.entry(page, label));
+}
+
+/// The least budget that holds that many full entries.
+inline uint64_t budgetFor(const Settings& settings, size_t entries) {
+  const auto [fixed, perEntry] = floatsNeeded(settings, *modelFor(settings));
+  return fixed + entries * perEntry;
 }
 
 /// A suite that runs for both presets.

@@ -6,7 +6,7 @@
 #include "atlas/math/decompositions.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/random.hpp"
-#include "atlas/memory/page.hpp"
+#include "atlas/model/page.hpp"
 
 namespace atlas {
 namespace {

@@ -4,8 +4,6 @@
 #include <tuple>
 #include <utility>
 
-#include "atlas/format/reader.hpp"
-#include "atlas/format/writer.hpp"
 #include "atlas/math/threads.hpp"
 
 namespace atlas {
@@ -20,10 +18,10 @@ float meanCosine(const std::vector<Nearest>& nearest) {
   return std::max(static_cast<float>(sum / static_cast<double>(nearest.size())), 0.0F);
 }
 
-float familiarity(const Page& page, const Batch& batch) {
+float familiarity(const ChartPage& page, const Batch& batch) {
   std::vector<Nearest> nearest(batch.size(), {.distance = kFar});
   parallelRuns(batch.size(), kRowsPerTask, [&](size_t first, size_t count) {
-    for (const Entry& entry : page.entries()) {
+    for (const ChartEntry& entry : page.entries()) {
       const auto found = entry.landmarks().nearest(batch.codes.view().rowRange(first, count));
       for (size_t i = 0; i < count; ++i) {
         if (found[i].distance < nearest[first + i].distance) nearest[first + i] = found[i];
@@ -34,21 +32,21 @@ float familiarity(const Page& page, const Batch& batch) {
 }
 
 bool bringsOtherLabels(const Atlas& atlas, const Batch& batch) {
-  const Page& page = atlas.openPage();
+  const ChartPage& page = atlas.currentPage();
   return !page.entries().empty() &&
          std::ranges::none_of(batch.labels, [&](Label l) { return page.find(l) != nullptr; }) &&
          std::ranges::any_of(batch.labels, [&](Label l) { return !atlas.pageWith(l); });
 }
 
 Lesson lessonOn(const Atlas& atlas, size_t page, Batch batch) {
-  std::vector<Nearest> nearest = atlas.page(page).nearestOwn(batch);
+  std::vector<Nearest> nearest = nearestOwn(atlas.page(page), batch);
   return {page, std::move(batch), std::move(nearest)};
 }
 
 /// The rows' own classes give a close lower bound on familiarity for a tenth of the work. When it
 /// clears the threshold, the other classes could change no decision.
 Step stepFor(const Atlas& atlas, const Lesson& lesson) {
-  const Page& page = atlas.page(lesson.page);
+  const ChartPage& page = atlas.page(lesson.page);
   Step step{lesson.page, meanCosine(lesson.nearest), kShareOfUsual * page.usualFamiliarity()};
   if (!page.usualIsSettled() || step.familiarity <= step.threshold) {
     step.familiarity = familiarity(page, lesson.batch);
@@ -57,23 +55,23 @@ Step stepFor(const Atlas& atlas, const Lesson& lesson) {
 }
 
 Decision toLearn(const Atlas& atlas, Lesson lesson, const Step& step) {
-  if (!atlas.openPage().entries().empty()) lesson.familiarity = step.familiarity;
+  if (!atlas.currentPage().entries().empty()) lesson.familiarity = step.familiarity;
   return Decision{step}.with(std::move(lesson));
 }
 
 /// Goes back to the page that fits best if it fits well enough, and forks otherwise.
 Decision changeWorld(const Atlas& atlas, Batch batch, Step step) {
-  size_t best = atlas.current;
+  size_t best = atlas.openPage();
   float bestFit = 0;
-  for (size_t page = 0; page < atlas.pages->size(); ++page) {
+  for (size_t page = 0; page < atlas.pages(); ++page) {
     const float usual = atlas.page(page).usualFamiliarity();
     const float fit = usual > 0 ? familiarity(atlas.page(page), batch) / usual : 0;
     if (fit > bestFit) std::tie(best, bestFit) = std::pair(page, fit);
   }
   step.full = bestFit < kShareOfUsual && !atlas.hasRoomForPage(batch.labels);
   const bool forks = bestFit < kShareOfUsual && !step.full;
-  step.page = forks ? atlas.pages->size() : best;
-  step.event = forks ? Event::forked : best == atlas.current ? Event::learned : Event::returned;
+  step.page = forks ? atlas.pages() : best;
+  step.event = forks ? Event::forked : best == atlas.openPage() ? Event::learned : Event::returned;
   if (!step.full) {
     step.discarded = batch.size();
     return {step};
@@ -86,18 +84,19 @@ Decision changeWorld(const Atlas& atlas, Batch batch, Step step) {
 
 }  // namespace
 
-std::optional<Decision> BatchRule::decide(const Atlas& atlas, bool /*last*/) {
+std::optional<Decision> BatchRule::decide(const Atlas& atlas, ExampleQueue& /*waiting*/,
+                                          bool /*last*/) {
   if (undecided_.size() == 0) return std::nullopt;
-  Lesson lesson = lessonOn(atlas, atlas.current, std::exchange(undecided_, {}));
+  Lesson lesson = lessonOn(atlas, atlas.openPage(), std::exchange(undecided_, {}));
   Step step = stepFor(atlas, lesson);
   const uint8_t streak = std::exchange(streak_, 0) + 1;
 
   if (bringsOtherLabels(atlas, lesson.batch) && atlas.hasRoomForPage(lesson.batch.labels)) {
-    step.page = lesson.page = atlas.pages->size();
+    step.page = lesson.page = atlas.pages();
     step.event = Event::forked;
     return Decision{step}.with(std::move(lesson));
   }
-  if (atlas.openPage().entries().empty() || step.familiarity >= step.threshold) {
+  if (atlas.currentPage().entries().empty() || step.familiarity >= step.threshold) {
     return toLearn(atlas, std::move(lesson), step);
   }
   if (streak == kBatchesInStreak) return changeWorld(atlas, std::move(lesson.batch), step);
@@ -109,7 +108,7 @@ std::optional<Decision> BatchRule::decide(const Atlas& atlas, bool /*last*/) {
 
 Decision BatchRule::assign(const Atlas& atlas, Batch batch) {
   streak_ = 0;
-  Lesson lesson = lessonOn(atlas, atlas.current, std::move(batch));
+  Lesson lesson = lessonOn(atlas, atlas.openPage(), std::move(batch));
   const Step step = stepFor(atlas, lesson);
   return toLearn(atlas, std::move(lesson), step);
 }

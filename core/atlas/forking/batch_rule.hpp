@@ -9,10 +9,11 @@ namespace atlas {
 /// three in a row mean another world. So does a batch of other labels, one of them new to all.
 class BatchRule : public ForkPolicy {
  public:
-  size_t mostRowsAtOnce() const override { return SIZE_MAX; }
-  void add(Batch batch) override { undecided_ = std::move(batch); }
-  std::optional<Decision> decide(const Atlas& atlas, bool last) override;
+  size_t window() const override { return 0; }
+  void add(Batch batch, ExampleQueue& /*waiting*/) override { undecided_ = std::move(batch); }
+  std::optional<Decision> decide(const Atlas& atlas, ExampleQueue& waiting, bool last) override;
   Decision assign(const Atlas& atlas, Batch batch) override;
+  Step status(const Atlas& atlas) const override { return {.page = atlas.openPage()}; }
   void reset() override { streak_ = 0; }
 
   void write(Writer& out) const override;

@@ -9,20 +9,20 @@ namespace {
 constexpr uint64_t kLeastJudged = 8;
 
 /// True if most of the page's classes have enough examples. Until then a new label is no surprise.
-bool settled(const Page& page) {
+bool settled(const ChartPage& page) {
   const auto grown = static_cast<size_t>(std::ranges::count_if(
-      page.entries(), [](const Entry& entry) { return entry.examples() > kLeastJudged; }));
+      page.entries(), [](const ChartEntry& entry) { return entry.examples() > kLeastJudged; }));
   return 2 * grown > page.entries().size();
 }
 
 }  // namespace
 
-Fit::Fit(const Page& page, const Batch& batch)
+Fit::Fit(const ChartPage& page, const Batch& batch)
     : standing_(batch.size(), Standing::absent),
-      nearest_(page.nearestOwn(batch)),
+      nearest_(nearestOwn(page, batch)),
       surprise_(batch.size(), settled(page) ? kMostSurprise : 0) {
   for (size_t row = 0; row < batch.size(); ++row) {
-    const Entry* entry = page.find(batch.labels[row]);
+    const ChartEntry* entry = page.find(batch.labels[row]);
     if (entry == nullptr) continue;
     const bool grown = entry->usual().count() >= kLeastJudged;
     const float surprise = grown ? entry->usual().surprise(nearest_[row].distance) : 0;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "atlas/memory/page.hpp"
+#include "atlas/memory/atlas.hpp"
 
 namespace atlas {
 
@@ -14,7 +14,7 @@ class Fit {
   /// What the most foreign example counts for, so that a few cannot outweigh the rest.
   static constexpr float kMostSurprise = 4;
 
-  Fit(const Page& page, const Batch& batch);
+  Fit(const ChartPage& page, const Batch& batch);
 
   size_t size() const { return standing_.size(); }
   const std::vector<Nearest>& nearest() const { return nearest_; }

@@ -1,11 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "atlas/input/example_queue.hpp"
 #include "atlas/memory/atlas.hpp"
-#include "atlas/step.hpp"
 
 namespace atlas {
 
@@ -17,10 +12,6 @@ struct Lesson {
   std::vector<Nearest> nearest{};
   /// Set if it is to count towards the page's usual familiarity.
   std::optional<float> familiarity{};
-
-  Lesson select(std::span<const size_t> rows) const {
-    return {page, batch.select(rows), pick(nearest, rows), familiarity};
-  }
 };
 
 struct Decision {
@@ -34,36 +25,36 @@ struct Decision {
   }
 };
 
-/// A rule that turns a stream into lessons. It only reads the atlas: the neuron carries out each
-/// decision, and then asks for the next.
+/// A rule that turns a stream into lessons. It only reads the atlas: the model carries out each
+/// decision, and then asks for the next. This one never forks.
 class ForkPolicy {
  public:
   virtual ~ForkPolicy() = default;
 
-  /// The most rows that it wants in one `add`.
-  virtual size_t mostRowsAtOnce() const = 0;
-  virtual void add(Batch batch) = 0;
+  /// The most examples that it lets wait, and so the most that it wants in one `add`. At 0 it
+  /// decides on each batch as it comes.
+  virtual size_t window() const { return kWindowSize; }
+  virtual void add(Batch batch, ExampleQueue& waiting) { waiting.pushBack(std::move(batch)); }
   /// Nothing if it needs more examples first. With `last`, no more will come.
-  virtual std::optional<Decision> decide(const Atlas& atlas, bool last) = 0;
+  virtual std::optional<Decision> decide(const Atlas& atlas, ExampleQueue& waiting, bool last) {
+    if (waiting.size() < (last ? 1 : kWindowSize)) return std::nullopt;
+    return assign(atlas, waiting.popFront(std::min(waiting.size(), kWindowSize)));
+  }
   /// Takes out the last waiting examples, if they may begin another world but are too few to tell.
-  virtual Batch takeShortStreak(const Atlas& /*atlas*/) { return {}; }
+  virtual Batch takeShortStreak(const Atlas& /*atlas*/, ExampleQueue& /*waiting*/) { return {}; }
   /// Puts the batch on the open page, whatever it looks like.
-  virtual Decision assign(const Atlas& atlas, Batch batch) = 0;
+  virtual Decision assign(const Atlas& atlas, Batch batch) {
+    return Decision{status(atlas)}.with({atlas.openPage(), std::move(batch)});
+  }
   /// What to report while there is nothing to decide.
-  virtual Step status(const Atlas& atlas) const { return {.page = atlas.current}; }
+  virtual Step status(const Atlas& atlas) const {
+    return {.page = atlas.openPage(), .familiarity = 1};
+  }
   /// Forgets what it suspects about the stream. Call when pages were moved or chosen without it.
-  virtual void reset() = 0;
+  virtual void reset() {}
 
-  /// The examples that it holds back between calls.
-  const ExampleQueue& waiting() const { return waiting_; }
-  ExampleQueue& waiting() { return waiting_; }
-
-  virtual void write(Writer& out) const = 0;
-  /// The codes of the waiting examples are left for the caller to fill in.
-  virtual void read(Reader& in, const Atlas& atlas) = 0;
-
- private:
-  ExampleQueue waiting_;
+  virtual void write(Writer& /*out*/) const {}
+  virtual void read(Reader& /*in*/, const Atlas& /*atlas*/) {}
 };
 
 }  // namespace atlas

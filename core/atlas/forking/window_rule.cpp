@@ -4,8 +4,6 @@
 #include <utility>
 
 #include "atlas/forking/fit.hpp"
-#include "atlas/format/reader.hpp"
-#include "atlas/format/writer.hpp"
 
 namespace atlas {
 namespace {
@@ -56,8 +54,8 @@ struct PageFit {
 
 PageFit bestPageFor(const Atlas& atlas, const Batch& batch) {
   const Rows rows = rowsBetween(0, batch.size());
-  PageFit best{atlas.current, Fit::kMostSurprise};
-  for (size_t page = 0; page < atlas.pages->size(); ++page) {
+  PageFit best{atlas.openPage(), Fit::kMostSurprise};
+  for (size_t page = 0; page < atlas.pages(); ++page) {
     const std::optional<float> surprise = Fit(atlas.page(page), batch).judgedSurprise(rows, 0.5F);
     if (surprise && *surprise < best.surprise) best = {page, *surprise};
   }
@@ -68,7 +66,7 @@ PageFit bestPageFor(const Atlas& atlas, const Batch& batch) {
 /// are taken out of `window`.
 Lesson takeFading(const Atlas& atlas, size_t fading, Batch& window) {
   const Fit there(atlas.page(fading), window);
-  const Fit here(atlas.openPage(), window);
+  const Fit here(atlas.currentPage(), window);
   const Rows rows = rowsWhere(window.size(), [&](size_t row) {
     return there.judged(row) && there.surprise(row) <= kStray &&
            (!here.known(row) || there.nearest()[row].distance < here.nearest()[row].distance);
@@ -80,42 +78,43 @@ Lesson takeFading(const Atlas& atlas, size_t fading, Batch& window) {
 
 }  // namespace
 
-std::optional<Decision> WindowRule::decide(const Atlas& atlas, bool last) {
+std::optional<Decision> WindowRule::decide(const Atlas& atlas, ExampleQueue& waiting, bool last) {
   if (newcomers_.batch.size() > 0) return placeNewcomers(atlas);
-  if (waiting().size() < (last ? 1 : kWindowSize)) return std::nullopt;
-  Batch window = waiting().popFront(std::min(waiting().size(), kWindowSize));
-  if (!fading_) return decideWindow(atlas, std::move(window), last);
+  if (waiting.size() < (last ? 1 : kWindowSize)) return std::nullopt;
+  Batch window = waiting.popFront(std::min(waiting.size(), kWindowSize));
+  if (!fading_) return decideWindow(atlas, std::move(window), waiting, last);
 
   Lesson faded = takeFading(atlas, *fading_, window);
   if (faded.batch.size() == 0) fading_.reset();
-  Decision decision = decideWindow(atlas, std::move(window), last);
+  Decision decision = decideWindow(atlas, std::move(window), waiting, last);
   decision.lessons.insert(decision.lessons.begin(), std::move(faded));
   return decision;
 }
 
-Batch WindowRule::takeShortStreak(const Atlas& atlas) {
-  if (waiting().size() == 0) return {};
-  Batch window = waiting().all();
+Batch WindowRule::takeShortStreak(const Atlas& atlas, ExampleQueue& waiting) {
+  if (waiting.size() == 0) return {};
+  Batch window = waiting.all();
   const Rows streak =
-      rowsBetween(Fit(atlas.openPage(), window).tailAbove(kUnfamiliar), window.size());
+      rowsBetween(Fit(atlas.currentPage(), window).tailAbove(kUnfamiliar), window.size());
   // The last few examples of any stream may be surprising by chance.
   const bool noticeable = streak.size() >= kLeastStrays || 2 * streak.size() > window.size();
   if (!noticeable || streak.size() >= kLastStreak) return {};
   Batch taken = window.select(streak);
   window.truncate(streak.front());
-  waiting() = ExampleQueue(std::move(window));
+  waiting = ExampleQueue(std::move(window));
   return taken;
 }
 
 Decision WindowRule::assign(const Atlas& atlas, Batch batch) {
-  const Fit fit(atlas.openPage(), batch);
+  const Fit fit(atlas.currentPage(), batch);
   return Decision{report(atlas, fit, rowsBetween(0, fit.size()), Event::learned)}.with(
-      {atlas.current, std::move(batch), fit.nearest()});
+      {atlas.openPage(), std::move(batch), fit.nearest()});
 }
 
-Decision WindowRule::decideWindow(const Atlas& atlas, Batch window, bool last) {
-  const Fit fit(atlas.openPage(), window);
-  Lesson lesson{atlas.current, std::move(window), fit.nearest()};
+Decision WindowRule::decideWindow(const Atlas& atlas, Batch window, ExampleQueue& waiting,
+                                  bool last) {
+  const Fit fit(atlas.currentPage(), window);
+  Lesson lesson{atlas.openPage(), std::move(window), fit.nearest()};
   const Rows streak = rowsBetween(fit.tailAbove(kUnfamiliar), fit.size());
   if (streak.size() >= (last ? kLastStreak : kStreak)) {
     return splitOffNewcomers(atlas, lesson, fit, streak);
@@ -124,7 +123,7 @@ Decision WindowRule::decideWindow(const Atlas& atlas, Batch window, bool last) {
   const Step step = noticeable ? report(atlas, fit, streak, Event::unfamiliar)
                                : report(atlas, fit, rowsBetween(0, fit.size()), Event::learned);
   if (!last && !streak.empty()) {
-    waiting().pushFront(lesson.batch.select(streak));
+    waiting.pushFront(lesson.batch.select(streak));
     lesson.batch.truncate(streak.front());
   }
   return Decision{step}.with(std::move(lesson));
@@ -147,8 +146,9 @@ Decision WindowRule::splitOffNewcomers(const Atlas& atlas, const Lesson& window,
     moving.clear();
   }
   newcomers_ = {window.batch.select(moving), twoWorlds};
+  const Rows staying = allBut(fit.size(), moving);
   return Decision{report(atlas, fit, moving.empty() ? streak : moving, Event::learned)}.with(
-      window.select(allBut(fit.size(), moving)));
+      {window.page, window.batch.select(staying), pick(window.nearest, staying)});
 }
 
 Decision WindowRule::placeNewcomers(const Atlas& atlas) {
@@ -158,44 +158,37 @@ Decision WindowRule::placeNewcomers(const Atlas& atlas) {
   Step step = status(atlas);
   step.full = !recognised && !atlas.hasRoomForPage(newcomers.batch.labels);
   if (!recognised && !step.full) {
-    step.page = atlas.pages->size();
+    step.page = atlas.pages();
     step.event = Event::forked;
-  } else if (best.page != atlas.current) {
+  } else if (best.page != atlas.openPage()) {
     step.page = best.page;
     step.event = Event::returned;
   }
   fading_.reset();
-  if (newcomers.mixedWithOldWorld && step.page != atlas.current) fading_ = atlas.current;
+  if (newcomers.mixedWithOldWorld && step.page != atlas.openPage()) fading_ = atlas.openPage();
   return Decision{step}.with({step.page, std::move(newcomers.batch)});
 }
 
 Step WindowRule::status(const Atlas& atlas) const {
-  return {atlas.current, familiarity_, threshold_};
+  return {atlas.openPage(), familiarity_, threshold_};
 }
 
 Step WindowRule::report(const Atlas& atlas, const Fit& fit, const Rows& rows, Event event) {
   familiarity_ = familiarityOf(fit.meanSurprise(rows));
-  threshold_ = atlas.openPage().entries().empty() ? 0 : familiarityOf(kUnfamiliar);
-  return {atlas.current, familiarity_, threshold_, event};
+  threshold_ = atlas.currentPage().entries().empty() ? 0 : familiarityOf(kUnfamiliar);
+  return {atlas.openPage(), familiarity_, threshold_, event};
 }
 
 void WindowRule::write(Writer& out) const {
   out.f32(familiarity_);
   out.f32(threshold_);
   out.u32(fading_ ? *fading_ + 1 : 0);
-  waiting().all().write(out);
 }
 
 void WindowRule::read(Reader& in, const Atlas& atlas) {
   familiarity_ = in.f32();
   threshold_ = in.f32();
-  if (const size_t fading = in.u32(atlas.pages->size()); fading > 0) fading_ = fading - 1;
-  readWindow(in, atlas, waiting());
-}
-
-void readWindow(Reader& in, const Atlas& atlas, ExampleQueue& waiting) {
-  const size_t most = atlas.pages->empty() ? 0 : kWindowSize - 1;
-  waiting.pushBack(Batch::read(in, most, atlas.shape.width, atlas.labels->size()));
+  if (const size_t fading = in.u32(atlas.pages()); fading > 0) fading_ = fading - 1;
 }
 
 }  // namespace atlas

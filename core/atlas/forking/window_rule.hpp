@@ -8,21 +8,14 @@ namespace atlas {
 
 class Fit;
 
-constexpr size_t kWindowSize = 256;
-
-/// Reads the examples that wait in a window.
-void readWindow(Reader& in, const Atlas& atlas, ExampleQueue& waiting);
-
 /// The fork rule of `plus`. Examples gather in a window of fixed size, so the caller's batches do
 /// not matter. When it is full, the surprising tail of it is the streak, and what came before is
 /// learned. A short streak is held for the next window. A long one is another world, and is
 /// learned on the old page that fits it or on a new one.
 class WindowRule : public ForkPolicy {
  public:
-  size_t mostRowsAtOnce() const override { return kWindowSize; }
-  void add(Batch batch) override { waiting().pushBack(std::move(batch)); }
-  std::optional<Decision> decide(const Atlas& atlas, bool last) override;
-  Batch takeShortStreak(const Atlas& atlas) override;
+  std::optional<Decision> decide(const Atlas& atlas, ExampleQueue& waiting, bool last) override;
+  Batch takeShortStreak(const Atlas& atlas, ExampleQueue& waiting) override;
   Decision assign(const Atlas& atlas, Batch batch) override;
   Step status(const Atlas& atlas) const override;
   void reset() override { fading_.reset(); }
@@ -37,7 +30,7 @@ class WindowRule : public ForkPolicy {
     bool mixedWithOldWorld = false;
   };
 
-  Decision decideWindow(const Atlas& atlas, Batch window, bool last);
+  Decision decideWindow(const Atlas& atlas, Batch window, ExampleQueue& waiting, bool last);
   Decision splitOffNewcomers(const Atlas& atlas, const Lesson& window, const Fit& fit,
                              const Rows& streak);
   Decision placeNewcomers(const Atlas& atlas);

@@ -12,7 +12,7 @@ namespace atlas {
 
 static_assert(std::endian::native == std::endian::little, "numbers are copied as they lie");
 
-constexpr uint32_t kFormatVersion = 2;
+constexpr uint32_t kFormatVersion = 3;
 
 /// The kinds of model.
 constexpr std::string_view kNeuronFile = "NEUR";

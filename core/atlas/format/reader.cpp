@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <tuple>
 
 #include "atlas/error.hpp"
 #include "atlas/math/kernels.hpp"
@@ -43,8 +42,7 @@ bool holds(std::span<const uint8_t> start, std::string_view kind) {
          startsWith(start.subspan(envelope::kKindAt), kind);
 }
 
-Reader::Reader(ByteSource file, std::string_view kind, std::span<const std::string_view> known)
-    : file_(std::move(file)), end_(file_.size) {
+Reader::Reader(ByteSource file, std::string_view kind) : file_(std::move(file)), end_(file_.size) {
   checkHeader(piece(), file_.size);
   const bool rightKind = holds(piece(), kind);
   verifyChecksum();
@@ -55,7 +53,7 @@ Reader::Reader(ByteSource file, std::string_view kind, std::span<const std::stri
   if (!rightKind) fail("the file holds another kind of model");
   at_ = envelope::kKindAt + kind.size();
   encoding_ = encodingOf(u8());
-  if (version_ > 1) findSections(known);
+  if (version_ > 1) findSections();
 }
 
 void Reader::verifyChecksum() {
@@ -70,27 +68,44 @@ void Reader::verifyChecksum() {
   if (u32() != sum) fail("the file is damaged: its checksum does not match");
 }
 
-void Reader::findSections(std::span<const std::string_view> known) {
+void Reader::findSections() {
   while (at_ < end_) {
     const std::string name = text();
     const bool required = u8(1) == 1;
     const uint64_t length = u64();
     expect(length);
-    if (std::ranges::count(known, name) > 0) {
-      require(sections_.try_emplace(name, at_, at_ + length).second);
-    } else if (required) {
-      fail("the file has a part that this release does not know: update Atlas Neuron");
-    }
+    require(sections_.try_emplace(name, Section{at_, at_ + length, required}).second);
     at_ += length;
   }
 }
 
 Reader& Reader::section(const std::string& name) {
   if (version_ == 1) return *this;
-  finish();
-  require(has(name));
-  std::tie(at_, end_) = sections_[name];
+  require(at_ == end_ && has(name));
+  Section& found = sections_[folder_ + name];
+  found.mustBeRead = false;
+  at_ = found.start;
+  end_ = found.end;
   return *this;
+}
+
+void Reader::within(const std::string& folder, const std::function<void()>& read) {
+  folder_ += folder;
+  read();
+  folder_.resize(folder_.size() - folder.size());
+}
+
+void Reader::skip(const std::string& name, uint64_t bytes) {
+  require(has(name));
+  Section& found = sections_[folder_ + name];
+  found = {found.start + std::min(bytes, found.end - found.start), found.end, false};
+}
+
+void Reader::finish() const {
+  require(at_ == end_);
+  if (std::ranges::any_of(sections_, [](const auto& each) { return each.second.mustBeRead; })) {
+    fail("the file has a part that this release does not know: update Atlas Neuron");
+  }
 }
 
 void Reader::require(bool sound) {

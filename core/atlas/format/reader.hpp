@@ -19,18 +19,22 @@ bool holds(std::span<const uint8_t> start, std::string_view kind);
 /// allocates more than the file could fill.
 class Reader {
  public:
-  /// Checks the header and the checksum. `known` names the sections that the caller can read.
-  Reader(ByteSource file, std::string_view kind, std::span<const std::string_view> known);
+  /// Checks the header and the checksum.
+  Reader(ByteSource file, std::string_view kind);
 
   uint32_t version() const { return version_; }
   Encoding encoding() const { return encoding_; }
 
-  bool has(const std::string& section) const { return sections_.contains(section); }
+  bool has(const std::string& section) const { return sections_.contains(folder_ + section); }
   /// Goes to a section, which must then be read to its end. Version 1 has the same parts without
   /// names, one after the other, so there this reads on and the order of the calls matters.
   Reader& section(const std::string& name);
-  /// Call after the last section.
-  void finish() const { require(at_ == end_); }
+  /// While `read` runs, the names of sections begin with `folder`.
+  void within(const std::string& folder, const std::function<void()>& read);
+  /// For an earlier version's section: drops its first bytes, or all of it.
+  void skip(const std::string& name, uint64_t bytes = UINT64_MAX);
+  /// Call after the last section. Throws if one that a reader must know was not read.
+  void finish() const;
 
   uint8_t u8(uint8_t most = UINT8_MAX) { return static_cast<uint8_t>(integer(1, most)); }
   uint32_t u32(size_t most = UINT32_MAX) { return static_cast<uint32_t>(integer(4, most)); }
@@ -57,8 +61,14 @@ class Reader {
   static void require(bool sound);
 
  private:
+  struct Section {
+    uint64_t start;
+    uint64_t end;
+    bool mustBeRead;
+  };
+
   void verifyChecksum();
-  void findSections(std::span<const std::string_view> known);
+  void findSections();
   /// The file from `at_` on, as far as one piece reaches.
   std::span<const uint8_t> piece();
   void bytes(void* first, size_t count);
@@ -68,8 +78,8 @@ class Reader {
   ByteSource file_;
   uint32_t version_ = 0;
   Encoding encoding_ = Encoding::exact;
-  /// Where each starts and ends.
-  std::map<std::string, std::pair<uint64_t, uint64_t>> sections_;
+  std::map<std::string, Section> sections_;
+  std::string folder_;
   uint64_t at_ = 0;
   uint64_t end_;
   Bytes piece_;

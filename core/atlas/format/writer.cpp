@@ -46,10 +46,16 @@ uint64_t Writer::sizeOf(Encoding encoding, const Contents& contents) {
 }
 
 void Writer::section(std::string_view name, bool required, const Contents& contents) {
-  text(name);
+  text(folder_ + std::string(name));
   u8(required ? 1 : 0);
   u64(sink_ != nullptr ? sizeOf(encoding_, contents) : 0);
   contents(*this);
+}
+
+void Writer::within(const std::string& folder, const Contents& sections) {
+  folder_ += folder;
+  sections(*this);
+  folder_.resize(folder_.size() - folder.size());
 }
 
 void Writer::f32(float value) {

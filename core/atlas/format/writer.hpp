@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "atlas/format/envelope.hpp"
@@ -25,6 +26,9 @@ class Writer {
   void optionalSection(std::string_view name, const Contents& contents) {
     section(name, false, contents);
   }
+
+  /// The names of the sections in it begin with `folder`.
+  void within(const std::string& folder, const Contents& sections);
 
   void u8(uint64_t value) { integer(value, 1); }
   void u32(uint64_t value) { integer(value, 4); }
@@ -53,6 +57,7 @@ class Writer {
 
   Encoding encoding_;
   const ByteSink* sink_;
+  std::string folder_;
   Bytes piece_;
   uint64_t size_ = 0;
   uint32_t checksum_ = 0;

@@ -1,10 +1,12 @@
 #include "atlas/input/batch.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "atlas/format/reader.hpp"
 #include "atlas/format/writer.hpp"
 #include "atlas/limits.hpp"
+#include "atlas/math/threads.hpp"
 
 namespace atlas {
 
@@ -62,6 +64,19 @@ std::vector<std::pair<Label, Rows>> rowsByLabel(std::span<const Label> labels) {
   std::map<Label, Rows> groups;
   for (size_t row = 0; row < labels.size(); ++row) groups[labels[row]].push_back(row);
   return {std::make_move_iterator(groups.begin()), std::make_move_iterator(groups.end())};
+}
+
+std::vector<std::pair<Label, Rows>> tasksByLabel(std::span<const Label> labels) {
+  std::vector<std::pair<Label, Rows>> classes = rowsByLabel(labels);
+  if (threads() > 1)
+    std::ranges::sort(classes, std::greater(), [](const auto& each) { return each.second.size(); });
+  return classes;
+}
+
+std::vector<std::optional<Label>> replacing(Label label, std::optional<Label> with, size_t labels) {
+  std::vector<std::optional<Label>> all(labels);
+  for (Label each = 0; each < labels; ++each) all[each] = each == label ? with : each;
+  return all;
 }
 
 }  // namespace atlas

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,11 @@ class Writer;
 
 /// An index into the neuron's label texts.
 using Label = uint32_t;
+/// Label i becomes the i-th of these, or is forgotten if that is empty.
+using Relabeling = std::span<const std::optional<Label>>;
+
+/// The relabeling that changes only one of that many labels.
+std::vector<std::optional<Label>> replacing(Label label, std::optional<Label> with, size_t labels);
 
 /// Labelled rows that someone else owns.
 struct BatchView {
@@ -52,5 +58,7 @@ struct Batch {
 
 /// For each label that occurs, its rows. In rising order of label.
 std::vector<std::pair<Label, Rows>> rowsByLabel(std::span<const Label> labels);
+/// The same as tasks: the largest first, so that no thread is left with a long one at the end.
+std::vector<std::pair<Label, Rows>> tasksByLabel(std::span<const Label> labels);
 
 }  // namespace atlas

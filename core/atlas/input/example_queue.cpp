@@ -71,15 +71,10 @@ Batch ExampleQueue::popFront(size_t count) {
   return oldest;
 }
 
-void ExampleQueue::forget(Label label) {
-  const Batch batch = all();
-  *this = ExampleQueue(
-      batch.select(rowsWhere(size_, [&](size_t row) { return batch.labels[row] != label; })));
-}
-
-void ExampleQueue::relabel(std::span<const Label> labels) {
+void ExampleQueue::relabel(Relabeling labels) {
   Batch batch = all();
-  for (Label& label : batch.labels) label = labels[label];
+  batch = batch.select(rowsWhere(size_, [&](size_t row) { return labels[batch.labels[row]]; }));
+  for (Label& label : batch.labels) label = labels[label].value_or(0);
   *this = ExampleQueue(std::move(batch));
 }
 

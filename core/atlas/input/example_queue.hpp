@@ -30,9 +30,7 @@ class ExampleQueue {
   /// Takes out the oldest `count`.
   Batch popFront(size_t count);
 
-  void forget(Label label);
-  /// Label i becomes `labels[i]`.
-  void relabel(std::span<const Label> labels);
+  void relabel(Relabeling labels);
 
  private:
   /// A batch from its row `first` on.

@@ -221,7 +221,7 @@ Bytes Machine::save() {
 
 Machine Machine::load(std::span<const uint8_t> file) {
   if (holds(file, kNeuronFile)) fail("the file holds a neuron, not a locks model");
-  Reader in(ByteSource::of(file), kLocksFile, std::to_array<std::string_view>({"machine"}));
+  Reader in(ByteSource::of(file), kLocksFile);
   in.section("machine");
   const Settings settings{in.u32(), in.u32(), in.u32(), in.u8(1) == 1, in.u8(1) == 1, in.u64()};
   Machine machine(Hierarchy::read(in), settings, {});

@@ -9,11 +9,11 @@ namespace atlas {
 enum class LandmarkSpace : uint8_t {
   code,   ///< In the random code, as means of k-means.
   chart,  ///< In the coordinates of their class's chart, as means of k-means.
-  input,  ///< Among the encoded rows, as `Samples`.
-  table,  ///< Among a table's own rows, as a `RowSample`.
+  input,  ///< Among the encoded rows: the model for embeddings.
+  table,  ///< Among a table's own rows: the model for tables.
 };
 
-/// What a page keeps of each class.
+/// The sizes of a `ChartEntry`.
 struct EntryShape {
   size_t width = 0;  ///< The numbers in an encoded row.
   bool charts = true;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <vector>
 
@@ -10,13 +9,12 @@
 #include "atlas/math/rows.hpp"
 #include "atlas/memory/chart.hpp"
 #include "atlas/memory/entry_shape.hpp"
+#include "atlas/model/evidence.hpp"
 
 namespace atlas {
 
 class Reader;
 class Writer;
-
-constexpr float kFar = std::numeric_limits<float>::infinity();
 
 struct Nearest {
   uint32_t index = 0;

@@ -5,14 +5,11 @@
 #include "atlas/format/reader.hpp"
 #include "atlas/format/writer.hpp"
 #include "atlas/neuron/input_kinds.hpp"
+#include "atlas/neuron/old_files.hpp"
 #include "atlas/neuron/state.hpp"
 
 namespace atlas {
 namespace {
-
-constexpr auto kNeuronSections = std::to_array<std::string_view>(
-    {"kind", "familiar share", "settings", "labels", "pages", "covariance", "vote", "novelty",
-     "forking", "encoder", "columns", "tuning", "follow", "label type", "embedder"});
 
 void writeSettings(const Settings& s, Writer& out) {
   for (const size_t size : {s.inputSize, s.landmarks, s.directions, s.hull}) out.u32(size);
@@ -59,108 +56,69 @@ void readKind(Reader& in, Settings& s) {
   }
 }
 
-/// Version 1 names neither the preset nor the kind of input, but its parts show them.
-void inferKind(Settings& s) {
-  const bool paper = s.charts && s.forks == ForkRule::batches && !s.root;
-  s.madeFrom = s.space == LandmarkSpace::chart ? "plus" : paper ? "paper" : "custom";
-  const bool features = s.origin.kind == Origin::Kind::features;
-  s.input = !s.layer.none() ? "photographs" : features ? "features" : "pixels";
-}
-
 }  // namespace
 
-void Neuron::State::write(Writer& out) const {
+void Neuron::write(Writer& out) const {
   out.section("kind", [this](Writer& part) {
-    part.text(settings->presetName());
-    part.text(settings->input);
+    part.text(settings_.presetName());
+    part.text(settings_.input);
   });
-  out.section("settings", [this](Writer& part) { writeSettings(*settings, part); });
+  out.section("settings", [this](Writer& part) { writeSettings(settings_, part); });
   out.optionalSection("familiar share",
-                      [this](Writer& part) { part.f32(settings->familiarShare); });
-  if (!settings->labelType.empty()) {
-    out.optionalSection("label type", [this](Writer& part) { part.text(settings->labelType); });
+                      [this](Writer& part) { part.f32(settings_.familiarShare); });
+  if (!settings_.labelType.empty()) {
+    out.optionalSection("label type", [this](Writer& part) { part.text(settings_.labelType); });
   }
-  if (!settings->embedder.empty()) {
-    out.optionalSection("embedder", [this](Writer& part) { part.text(settings->embedder); });
+  if (!settings_.embedder.empty()) {
+    out.optionalSection("embedder", [this](Writer& part) { part.text(settings_.embedder); });
   }
-  out.section("labels", [this](Writer& part) { atlas.labels->write(part); });
-  out.section("pages", [this](Writer& part) { atlas.writePages(part); });
-  if (settings->shared) {
-    out.section("covariance", [this](Writer& part) { atlas.covariance->write(part); });
-  }
-  out.section("vote", [this](Writer& part) { vote->write(part); });
-  out.section("novelty", [this](Writer& part) { novelty.write(part); });
-  out.section("forking", [this](Writer& part) { forkRule->write(part); });
-  out.section("encoder", [this](Writer& part) { encoder->write(part); });
-  if (!encoder->columns()->all.empty()) {
-    out.section("columns", [this](Writer& part) { encoder->columns()->write(part); });
-  }
-  if (follower) out.section("follow", [this](Writer& part) { follower->write(part, atlas); });
-  if (table.lags()) out.section("tuning", [this](Writer& part) { table.write(part); });
-}
-
-Neuron::State Neuron::State::read(Reader& in) {
-  Settings settings;
-  if (in.version() > 1) readKind(in.section("kind"), settings);
-  readSettings(in.section("settings"), settings);
-  if (in.version() == 1) inferKind(settings);
-  if (in.has("familiar share")) settings.familiarShare = in.section("familiar share").f32();
-  if (in.has("label type")) settings.labelType = in.section("label type").text();
-  if (in.has("embedder")) settings.embedder = in.section("embedder").text();
-  settings.follow = in.has("follow");
-
-  State state(settings);
-  Atlas& atlas = state.atlas;
-  atlas.labels = CopyOnWrite(Labels::read(in.section("labels")));
-  atlas.readPages(in.section("pages"));
-  if (settings.shared) {
-    atlas.covariance.edit().read(in.section("covariance"), atlas.shape.width);
-    const auto blank = [](const Page& each) { return each.entries().empty(); };
-    Reader::require((atlas.covariance->floats() == 0) == std::ranges::all_of(*atlas.pages, blank));
-  }
-  state.vote.edit().read(in.section("vote"));
-  state.novelty.read(in.section("novelty"));
-  state.forkRule->read(in.section("forking"), atlas);
-  state.encoder->read(in.section("encoder"), atlas.labels->size());
-  if (in.has("columns")) {
-    state.encoder->columns().edit() = TableColumns::read(in.section("columns"));
-    Reader::require(state.encoder->columns()->inputs().size() == settings.inputSize);
-  }
-  if (settings.isTable()) state.table.reset(atlas);
-  if (state.follower) {
-    state.follower->read(in.section("follow"), atlas);
-    Reader::require(state.forkRule->waiting().size() == 0);
-  }
-  if (settings.isTable() && in.has("tuning")) state.table.read(in.section("tuning"));
-  in.finish();
-
-  Batch waiting = state.forkRule->waiting().all();
-  waiting.codes = state.code.of(waiting.rows);
-  state.forkRule->waiting() = ExampleQueue(std::move(waiting));
-  const size_t labels = atlas.labels->size();
-  state.dropUnusedLabels();
-  Reader::require(atlas.labels->size() == labels && atlas.hasRoomFor(0));
-  Reader::require(state.encoder->ready() || atlas.pages->empty());
-  return state;
+  out.section("labels", [this](Writer& part) { state_->labels->write(part); });
+  state_->model->write(out);
+  out.section("encoder", [this](Writer& part) { state_->encoder->write(part); });
+  if (!columns().all.empty())
+    out.section("columns", [this](Writer& part) { columns().write(part); });
 }
 
 Bytes Neuron::save(Encoding encoding) const {
-  return Writer::file(kNeuronFile, encoding, [this](Writer& out) { state_->write(out); });
+  return Writer::file(kNeuronFile, encoding, [this](Writer& out) { write(out); });
 }
 
 void Neuron::saveTo(const ByteSink& sink, Encoding encoding) const {
-  Writer::file(kNeuronFile, encoding, [this](Writer& out) { state_->write(out); }, sink);
+  Writer::file(kNeuronFile, encoding, [this](Writer& out) { write(out); }, sink);
 }
 
 uint64_t Neuron::savedSize(Encoding encoding) const {
-  return Writer::fileSize(encoding, [this](Writer& out) { state_->write(out); });
+  return Writer::fileSize(encoding, [this](Writer& out) { write(out); });
 }
 
 Neuron Neuron::load(std::span<const uint8_t> file) { return loadFrom(ByteSource::of(file)); }
 
 Neuron Neuron::loadFrom(const ByteSource& file) {
-  Reader in(file, kNeuronFile, kNeuronSections);
-  return Neuron(State::read(in));
+  Reader in(file, kNeuronFile);
+  Settings settings;
+  if (in.version() > 1) readKind(in.section("kind"), settings);
+  readSettings(in.section("settings"), settings);
+  if (in.has("familiar share")) settings.familiarShare = in.section("familiar share").f32();
+  if (in.has("label type")) settings.labelType = in.section("label type").text();
+  if (in.has("embedder")) settings.embedder = in.section("embedder").text();
+  settings.follow = in.has("follow");
+  upgradeSettings(in, settings);
+
+  Draft draft(settings);
+  draft.labels = CopyOnWrite(Labels::read(in.section("labels")));
+  const size_t labels = draft.labels->size();
+  draft.model->setClasses(labels);
+  readModel(in, settings, *draft.model);
+  draft.encoder->read(in.section("encoder"), labels);
+  if (in.has("columns")) {
+    draft.encoder->columns().edit() = TableColumns::read(in.section("columns"));
+    Reader::require(draft.encoder->columns()->inputs().size() == settings.inputSize);
+  }
+  in.finish();
+  draft.dropLabels();
+  Reader::require(draft.labels->size() == labels && draft.model->hasRoomFor(0));
+  Reader::require(draft.encoder->ready() || draft.model->pages() == 0);
+  return {std::move(settings), std::move(draft)};
 }
 
 }  // namespace atlas

@@ -4,8 +4,7 @@
 #include <string_view>
 
 #include "atlas/input/encoder.hpp"
-#include "atlas/neuron/settings.hpp"
-#include "atlas/values/polymorphic.hpp"
+#include "atlas/neuron/factory.hpp"
 
 namespace atlas {
 
@@ -15,6 +14,7 @@ struct InputKind {
   Polymorphic<Encoder> (*encoder)(const Settings&);
   /// Changes a preset's parts and sizes to suit such rows.
   void (*adapt)(Settings&) = [](Settings&) {};
+  Polymorphic<Model> (*model)(const Settings&, size_t width) = builtInModel;
 };
 
 std::span<const InputKind> inputKinds();

@@ -11,8 +11,9 @@
 #include "atlas/format/bytes.hpp"
 #include "atlas/input/table.hpp"
 #include "atlas/input/table_columns.hpp"
-#include "atlas/memory/page.hpp"
-#include "atlas/neuron/answer.hpp"
+#include "atlas/memory/chart.hpp"
+#include "atlas/model/answer.hpp"
+#include "atlas/model/entry.hpp"
 #include "atlas/neuron/settings.hpp"
 #include "atlas/neuron/summary.hpp"
 #include "atlas/step.hpp"
@@ -116,10 +117,8 @@ class Neuron {
   /// Valid until the neuron next changes. Empty unless it has learned a table.
   const TableColumns& columns() const;
   size_t pages() const;
-  /// Valid until the neuron next changes. A copy of it is cheap, and stays valid.
-  const Page& page(size_t index) const;
-  /// The same for one class. The open page also has the classes whose examples all still wait.
-  /// Throws if the page does not have the label.
+  /// Valid until the neuron next changes. The open page also has the classes whose examples all
+  /// still wait. Throws if the page does not have the label.
   const Entry& entry(size_t page, const std::string& label) const;
   /// Null if there is none, or while it waits for its first images.
   const PatchLayer* layer() const;
@@ -134,18 +133,27 @@ class Neuron {
 
  private:
   struct State;
+  struct Draft;
 
-  explicit Neuron(State state);
-  /// With the columns that `longer` has after its own, and gaps there in all stored rows.
-  Neuron widened(const TableColumns& longer) const;
-  /// A copy of the state, for a call to change.
-  std::shared_ptr<State> draft() const;
+  Neuron(Settings settings, Draft draft);
   /// Makes it the neuron's state, or throws and leaves the old one.
-  void commit(std::shared_ptr<State> next);
+  void commit(Draft next);
+  /// Takes the columns that `longer` has after its own, with gaps there in all stored rows. It
+  /// may throw half-way, so it is for a copy.
+  void widen(const TableColumns& longer);
+  void checkPage(size_t index) const;
+  void checkRows(ConstView inputs) const;
+  /// Calls ask(predictor, first row, query) for each run of the rows, encoded, from any of the
+  /// threads.
+  template <typename Ask>
+  void inPasses(ConstView inputs, const Ask& ask) const;
+  void answerEach(ConstView inputs, size_t top,
+                  const std::function<void(size_t, Answer)>& take) const;
+  void write(Writer& out) const;
 
   std::shared_ptr<const State> state_;
-  // Copies from the state, so that references to them outlast a lesson.
   Settings settings_;
+  /// A copy from the state, so that references to it outlast a lesson.
   std::vector<std::string> labels_;
   bool exhaustive_ = false;
 };

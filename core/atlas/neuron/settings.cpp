@@ -5,8 +5,6 @@
 #include <limits>
 
 #include "atlas/error.hpp"
-#include "atlas/following/experts.hpp"
-#include "atlas/forking/window_rule.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/neuron/input_kinds.hpp"
 #include "atlas/pictures/picture.hpp"
@@ -142,21 +140,6 @@ void Settings::replaceDefaults(const Settings& other) {
 
 size_t Settings::features() const { return encoderFor(*this)->width(); }
 
-uint64_t Settings::floatsPerClass() const {
-  return entryShape().floats() + (follow ? Experts::floatsPerClass(features()) : 0);
-}
-
-uint64_t Settings::windowFloats() const {
-  if (follow) return Experts::mostFloats(features());
-  return forks != ForkRule::batches ? uint64_t{kWindowSize} * features() : 0;
-}
-
-uint64_t Settings::fixedFloats() const {
-  const uint64_t covariance = shared ? uint64_t{features()} * (features() + 1) / 2 : 0;
-  const Polymorphic<Encoder> encoder = encoderFor(*this);
-  return std::max(windowFloats() + encoder->mostFloats() + covariance, encoder->mostHeldFloats());
-}
-
 void Settings::checkEmbedder(std::string_view given) const {
   if (given == embedder) return;
   if (embedder.empty()) fail("the neuron names no embedder, so it may not suit \"", given, "\"");
@@ -200,9 +183,6 @@ void Settings::check() const {
         fail("a column scale needs a finite centre and factor for each of ", inputSize, " columns");
       }
     }
-  }
-  if (const uint64_t least = fixedFloats() + floatsPerClass(); budget != 0 && budget < least) {
-    fail("a budget of ", budget, " floats is too small: one class needs ", least);
   }
 }
 

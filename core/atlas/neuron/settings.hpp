@@ -76,16 +76,6 @@ struct Settings {
   bool isTable() const { return space == LandmarkSpace::table; }
   /// The numbers in a row as the pages see it.
   size_t features() const;
-  EntryShape entryShape() const { return {features(), charts, directions, landmarks, space}; }
-  /// Whether the shared covariance answers alone: it sees all that a bare mean could.
-  bool sharedAlone() const { return shared && directions == 0; }
-  /// What one class takes on one page when it is full.
-  uint64_t floatsPerClass() const;
-  /// What the examples that wait in the window take at most, or with `follow` the recent ones.
-  uint64_t windowFloats() const;
-  /// The most that is stored outside the pages: the window, the layer and the shared covariance.
-  uint64_t fixedFloats() const;
-
   /// Throws if a size is out of range or two parts do not go together.
   void check() const;
   /// Throws unless the neuron was made for this embedder.

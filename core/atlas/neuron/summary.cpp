@@ -7,13 +7,11 @@ namespace atlas {
 
 std::vector<TermWeight> Neuron::termWeights() const {
   std::vector<TermWeight> all{{"landmark"}, {"chart"}, {"hull"}, {"shared"}};
-  const Vote& vote = state_->voteInUse();
-  for (size_t i = 0; i < vote.terms().size(); ++i) {
-    const Term& term = vote.terms()[i];
+  for (const Term& term : state_->model.terms()) {
     if (!term.votes) continue;
     auto place = std::ranges::find(all, term.name, &TermWeight::name);
     if (place == all.end()) place = all.insert(place, {term.name});
-    place->weight = vote.weights()[i];
+    place->weight = term.weight;
   }
   return all;
 }
@@ -24,28 +22,33 @@ EvidenceTerms Neuron::weights() const {
 }
 
 Summary Neuron::summary() const {
-  const Atlas& atlas = state_->atlas;
+  const Model& model = *state_->model;
   std::map<Label, size_t> waitingOf;
-  for (const Label label : state_->waitingLabels()) ++waitingOf[label];
-
+  for (const Label label : model.waitingLabels()) ++waitingOf[label];
+  for (const Label label : state_->encoder->held().labels()) ++waitingOf[label];
   Summary summary{std::vector<PageSummary>(std::max<size_t>(pages(), waitingOf.empty() ? 0 : 1)),
                   termWeights()};
   for (size_t index = 0; index < summary.pages.size(); ++index) {
-    const Page page = index < pages() ? atlas.page(index) : Page();
-    std::map<Label, ClassSummary> classes;
-    for (const Entry& entry : page.entries()) classes[entry.label()].learned = entry.examples();
-    if (index == atlas.current) {
-      for (const auto& [label, count] : waitingOf) classes[label].waiting = count;
+    PageSummary& page = summary.pages[index];
+    std::map<Label, const Entry*> entries;
+    if (index < pages()) {
+      for (const Label label : model.labelsOn(index)) entries[label] = model.entry(index, label);
+      page.silent = model.silent(index);
     }
-    summary.pages[index] = {{}, page.examples(), page.floats(), state_->silent(index)};
-    for (auto& [label, own] : classes) {
-      own.label = labels()[label];
-      if (const Entry* entry =
-              own.learned > 0 ? page.find(label) : state_->draftPage().find(label)) {
+    const bool open = index == model.openPage();
+    for (const auto& [label, count] : open ? waitingOf : decltype(waitingOf)())
+      entries.try_emplace(label);
+    for (auto [label, entry] : entries) {
+      ClassSummary own{labels()[label], entry != nullptr ? entry->examples() : 0,
+                       open ? waitingOf[label] : 0};
+      page.learned += own.learned;
+      page.floats += entry != nullptr ? entry->floats() : 0;
+      if (entry == nullptr && index < pages()) entry = model.waitingEntry(label);
+      if (entry != nullptr) {
         own.landmarks = entry->landmarkCount();
         own.directions = entry->chart() != nullptr ? entry->chart()->rank() : 0;
       }
-      summary.pages[index].classes.push_back(std::move(own));
+      page.classes.push_back(std::move(own));
     }
   }
   return summary;

@@ -20,7 +20,7 @@ struct PageSummary {
   std::vector<ClassSummary> classes;
   uint64_t learned = 0;
   size_t floats = 0;
-  bool silent = false;  ///< With `follow`: it holds an old meaning, and has no say in answers.
+  bool silent = false;  ///< With `follow`: it holds a stored concept, and has no part in answers.
 };
 
 struct TermWeight {

@@ -1,9 +1,9 @@
-// Rows with named columns, and what each column says about an answer.
+// Rows with named columns.
 #include <algorithm>
 
 #include "atlas/input/table_parser.hpp"
+#include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/state.hpp"
-#include "atlas/scoring/table_evidence.hpp"
 
 namespace atlas {
 namespace {
@@ -21,29 +21,25 @@ void Neuron::addColumns(const TableColumns& columns) {
   if (columns.inputs().size() != settings().inputSize) {
     fail("the neuron takes ", settings().inputSize, " columns, not ", columns.inputs().size());
   }
-  const std::shared_ptr<State> next = draft();
+  const auto next = std::make_shared<State>(*state_);
   next->encoder->columns().edit().merge(columns);
-  commit(next);
+  state_ = next;
 }
 
-Neuron Neuron::widened(const TableColumns& longer) const {
-  State old(*state_);
-  old.flush();
-  Settings sized = settings();
-  sized.inputSize = longer.inputs().size();
-  State wide(sized);
-  wide.encoder->columns() = old.encoder->columns();
+void Neuron::widen(const TableColumns& longer) {
+  Draft wide(*state_);
+  wide.flush();
+  settings_.inputSize = longer.inputs().size();
+  settings_.check();
+  wide.encoder = encoderFor(settings_);
+  wide.encoder->columns() = state_->encoder->columns();
   std::vector<TableColumn>& all = wide.encoder->columns().edit().all;
   all.insert(all.end(), longer.all.begin() + std::ssize(all), longer.all.end());
-  wide.atlas.labels = old.atlas.labels;
-  wide.atlas.pages = old.atlas.pages;
-  wide.atlas.current = old.atlas.current;
-  for (Page& each : wide.atlas.pages.edit()) each.reorderColumns(rowsBetween(0, sized.inputSize));
-  wide.table.reset(wide.atlas);
-  wide.widenFollower(old);
-  Neuron next(std::move(wide));
-  next.exhaustive_ = exhaustive_;
-  return next;
+  wide.model->reorderColumns(rowsBetween(0, settings_.inputSize));
+  applyBudget(settings_, *wide.model);
+  wide.model->makeRoomFor(0);
+  wide.dropLabels();
+  commit(std::move(wide));
 }
 
 Step Neuron::learn(const Table& table, std::span<const std::string> labels,
@@ -62,7 +58,7 @@ Step Neuron::learn(const Table& table, std::span<const std::string> labels,
     next.exhaustive_ = exhaustive_;
   }
   if (columns().named() && parsed.columns.all.size() > columns().all.size())
-    next = widened(parsed.columns);
+    next.widen(parsed.columns);
   next.addColumns(parsed.columns);
   const Step step = next.learnWith(parsed.rows, labels, options);
   *this = std::move(next);
@@ -73,39 +69,6 @@ Matrix Neuron::rowsOf(const Table& table) const {
   checkTakesTables(settings());
   if (labels().empty()) fail("the neuron has learned nothing yet: teach it before predicting");
   return parseTable(table, columns(), false).rows;
-}
-
-void Neuron::State::mergeColumns(State& other) {
-  const Rows order = encoder->columns().edit().merge(*other.encoder->columns());
-  if (std::ranges::is_sorted(order)) return;
-  if (!settings->isTable()) fail("cannot merge neurons whose columns are in different orders");
-  for (Page& each : other.atlas.pages.edit()) each.reorderColumns(order);
-}
-
-void Neuron::State::explainColumns(const RowEvidence& evidence, Label label,
-                                   Explanation& why) const {
-  const ConstRow weights = scorers().vote().weights();
-  size_t rival = label;
-  for (const RankedClass& each : ballot(scorers(), evidence, 2).ranking) {
-    if (rival == label) rival = each.label;
-  }
-  why.rival = rival;
-  // Without the term `seen`, which belongs to no column.
-  const auto odds = [&](const RowEvidence& of) {
-    return costOf(of.distances[rival].first(kFittedTableTerms), weights) -
-           costOf(of.distances[label].first(kFittedTableTerms), weights);
-  };
-  const TableColumns& known = *encoder->columns();
-  std::vector<float> row = why.input;
-  for (size_t col = 0; const size_t place : known.inputs()) {
-    row[col] = kGap;
-    const float without = odds(scorers().score({asConstView(row)})[0]);
-    row[col] = why.input[col];
-    const std::string& name = known.all[place].name;
-    why.columns.push_back({name.empty() ? std::to_string(place) : name, odds(evidence) - without});
-    ++col;
-  }
-  std::ranges::stable_sort(why.columns, std::greater(), &ColumnScore::score);
 }
 
 }  // namespace atlas

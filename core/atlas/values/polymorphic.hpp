@@ -27,6 +27,7 @@ class Polymorphic {
   ~Polymorphic() = default;
 
   const Interface& operator*() const { return *value_; }
+  Interface& operator*() { return *value_; }
   const Interface* operator->() const { return value_.get(); }
   Interface* operator->() { return value_.get(); }
 

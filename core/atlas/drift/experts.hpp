@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "atlas/drift/linear_expert.hpp"
+#include "atlas/drift/neighbours.hpp"
+
+namespace atlas {
+
+/// A probability for each label.
+using Opinion = std::vector<float>;
+/// In the pages' opinion, for a label that they do not have.
+constexpr float kLacking = -1;
+
+/// Answers by what labels mean now. It mixes the opinions of
+///
+/// - the active concept,
+/// - that again, with each label replaced by the ones that it has lately turned out to be,
+/// - the nearest recent rows, at each horizon, voting gently and sharply,
+/// - and two linear models, one slow and one quick,
+///
+/// each by exp(−its discounted Brier loss). So the stream itself says how much of the past counts.
+class Experts {
+ public:
+  struct Verdict {
+    Opinion opinion;
+    float gap;  ///< To the nearest recent row.
+  };
+
+  Experts(size_t width, ColumnUnits units) : recent_(width), metric_(width, units) {}
+
+  /// What they store at most, apart from the classes, and then for each class.
+  static uint64_t mostFloats(size_t width) {
+    return (RecentRows::capacityFor(width) + ColumnMetric::kFloatsPerColumn) * uint64_t{width};
+  }
+  static uint64_t floatsPerClass(size_t width) { return kLinear * (uint64_t{width} + 1); }
+  size_t floats() const;
+  /// The labels in the opinions that they have learned from.
+  size_t classes() const { return linear_.front()->classes(); }
+  const RecentRows& recent() const { return recent_; }
+  /// From 0 to 1: how much a row of this weight may change who is trusted.
+  float influenceOf(float weight) const {
+    return weight < usualWeight_ ? weight / usualWeight_ : 1;
+  }
+  /// The share of recent rows that came at least this far from any before them.
+  float familiarity(float gap) const;
+
+  Verdict answer(ConstRow row, const Opinion& pages) const;
+  void learn(ConstRow row, RecentRows::Note note, const Opinion& pages);
+  /// Another concept is active now, and is not to blame for the last one's losses.
+  void conceptChanged();
+  /// Experts that have learned only the `rows` newest rows, filled up to `width` with gaps. Label i
+  /// becomes `labels[i]`, or its rows go too.
+  Experts relearned(size_t rows, Relabeling labels, size_t width) const;
+
+  void write(Writer& out) const;
+  void read(Reader& in, size_t labels);
+
+ private:
+  static constexpr size_t kPages = 0;
+  static constexpr size_t kCorrectedPages = 1;
+  static constexpr size_t kFirstNeighbours = 2;
+  static constexpr size_t kFirstLinear = kFirstNeighbours + 2 * Neighbours::kHorizons;
+  static constexpr size_t kLinear = 2;
+  static constexpr size_t kCount = kFirstLinear + kLinear;
+
+  /// Over about 50 rows and about 500.
+  struct Loss {
+    float brief = 0;
+    float lasting = 0;
+
+    float cost() const;
+  };
+
+  /// A row for each expert.
+  Matrix opinions(const Neighbours& near, ConstRow features, const Opinion& pages) const;
+  std::vector<bool> untriedLabels(size_t classes) const;
+  void correct(ConstRow pages, const std::vector<bool>& untried, Row corrected) const;
+
+  RecentRows recent_;
+  ColumnMetric metric_;
+  std::array<CopyOnWrite<LinearExpert>, kLinear> linear_{CopyOnWrite(LinearExpert(0.02F)),
+                                                         CopyOnWrite(LinearExpert(0.125F))};
+  std::array<Loss, kCount> losses_{};
+  float usualWeight_ = 0;
+};
+
+}  // namespace atlas

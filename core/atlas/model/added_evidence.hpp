@@ -1,0 +1,17 @@
+#pragma once
+
+#include "atlas/model/evidence.hpp"
+
+namespace atlas {
+
+/// Measures terms that one model adds to the vote of another, which it is stacked on.
+class AddedEvidence {
+ public:
+  virtual ~AddedEvidence() = default;
+
+  virtual void score(ConstView rows, const TermColumns& out) const = 0;
+  /// The probabilities for these costs, if it has its own way to them. Else empty.
+  virtual std::vector<double> shares(ConstRow costs) const = 0;
+};
+
+}  // namespace atlas

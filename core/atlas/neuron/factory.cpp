@@ -1,0 +1,67 @@
+#include "atlas/neuron/factory.hpp"
+
+#include "atlas/drift/drift.hpp"
+#include "atlas/forking/batch_rule.hpp"
+#include "atlas/forking/window_rule.hpp"
+#include "atlas/models/charts/charts_model.hpp"
+#include "atlas/models/discriminant/discriminant_model.hpp"
+#include "atlas/models/embeddings/embeddings_model.hpp"
+#include "atlas/models/table/table_model.hpp"
+#include "atlas/neuron/input_kinds.hpp"
+
+namespace atlas {
+namespace {
+
+Polymorphic<ForkPolicy> forkRuleFor(const Settings& s) {
+  // With `follow`, the drift chooses the pages.
+  if (s.follow || s.forks == ForkRule::never) return ForkPolicy();
+  if (s.forks == ForkRule::windows) return WindowRule();
+  return BatchRule();
+}
+
+}  // namespace
+
+Polymorphic<Model> builtInModel(const Settings& s, size_t width) {
+  using Schedule = TableFit::Schedule;
+  if (s.space == LandmarkSpace::table) {
+    return TableModel({width, s.landmarks}, s.follow ? Schedule::doubling : Schedule::quarterMore);
+  }
+  if (s.space == LandmarkSpace::input) return EmbeddingsModel({width, s.directions, s.landmarks});
+  ChartsModel::Design design{.shape = {width, s.charts, s.directions, s.landmarks, s.space},
+                             .hull = s.hull,
+                             .seed = s.seed,
+                             .calibrates = s.vote == VoteRule::calibrated,
+                             .pictures = s.input == "pixels" || s.input == "drawings"};
+  if (!s.shared) return ChartsModel(design, forkRuleFor(s));
+  design.addedTerms = SharedScorer::terms();
+  // The shared covariance sees all that a bare mean could.
+  design.addedTermsAlone = s.directions == 0;
+  return DiscriminantModel(ChartsModel(design, forkRuleFor(s)),
+                           design.addedTermsAlone && !s.layer.none());
+}
+
+Polymorphic<Model> modelFor(const Settings& settings) {
+  const size_t width = settings.features();
+  Polymorphic<Model> model = inputKind(settings.input).model(settings, width);
+  if (!settings.follow) return model;
+  const bool cells = settings.space == LandmarkSpace::table;
+  return Drift(std::move(model), width, cells ? ColumnUnits::perColumn : ColumnUnits::shared);
+}
+
+FloatsNeeded floatsNeeded(const Settings& settings, const Model& model) {
+  const auto [perEntry, waiting, shared] = model.footprint();
+  const Polymorphic<Encoder> encoder = encoderFor(settings);
+  return {std::max(waiting + shared + encoder->mostFloats(), encoder->mostHeldFloats()), perEntry};
+}
+
+void applyBudget(const Settings& settings, Model& model) {
+  if (settings.budget == 0) return;
+  const auto [fixed, perEntry] = floatsNeeded(settings, model);
+  if (settings.budget < fixed + perEntry) {
+    fail("a budget of ", settings.budget, " floats is too small: one class needs ",
+         fixed + perEntry);
+  }
+  model.setBudget({settings.budget, (settings.budget - fixed) / perEntry});
+}
+
+}  // namespace atlas

@@ -1,0 +1,39 @@
+#include "atlas/neuron/old_files.hpp"
+
+#include "atlas/drift/drift.hpp"
+#include "atlas/models/table/table_model.hpp"
+
+namespace atlas {
+
+void upgradeSettings(Reader& in, Settings& s) {
+  if (in.version() == 1) {
+    // It names neither the preset nor the kind of input, but its parts show them.
+    Reader::require(s.space == LandmarkSpace::code || s.space == LandmarkSpace::chart);
+    const bool paper = s.charts && s.forks == ForkRule::batches && !s.root;
+    s.madeFrom = s.space == LandmarkSpace::chart ? "plus" : paper ? "paper" : "custom";
+    const bool features = s.origin.kind == Origin::Kind::features;
+    s.input = !s.layer.none() ? "photographs" : features ? "features" : "pixels";
+  }
+  if (in.version() == 2 && s.space == LandmarkSpace::input && s.forks == ForkRule::windows) {
+    // Embeddings could be given this fork rule, though they pool their pages to answer.
+    constexpr uint64_t kBytesOfWindowRule = 12;
+    if (!s.follow) in.skip("forking", kBytesOfWindowRule);
+    s.forks = ForkRule::never;
+  }
+}
+
+void readModel(Reader& in, const Settings& s, Model& model) {
+  if (in.version() != 2) return model.read(in);
+  const bool table = s.space == LandmarkSpace::table;
+  if (table || s.space == LandmarkSpace::input) {
+    // These two were written for every model, and used by charts alone.
+    in.skip("vote");
+    in.skip("novelty");
+  }
+  if (!s.follow) return model.read(in);
+  static_cast<Drift&>(model).readVersion2(in, [&](Model& wrapped) {
+    if (table) static_cast<TableModel&>(wrapped).readTuning(in);
+  });
+}
+
+}  // namespace atlas
