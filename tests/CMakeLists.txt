@@ -34,4 +34,7 @@ target_link_libraries(atlas_tests PRIVATE atlas_readers atlas_lab atlas_locks at
 atlas_add_tests(allocation_tests unit neuron/allocation_test.cpp)
 add_dependencies(atlas_tests kernel_check allocation_tests)
 
+# The laws that every model keeps. They learn too many rows to run under the sanitizers.
+atlas_add_tests(contract_tests contract contract/contract.cpp contract/laws.cpp)
+
 atlas_add_tests(thread_tests threads math/threads_test.cpp)
