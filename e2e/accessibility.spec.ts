@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 import { SYMBOLS } from "./drawings.ts";
 import { figure, open, settled, test } from "./fixtures.ts";
 import { boxOf } from "./hand.ts";
-import { desk, teach } from "./lessons.ts";
+import { lessonsFigure, teach } from "./lessons.ts";
 import { playToEnd } from "./racing.ts";
 
 test("with every figure alive, axe finds no violation and nothing is too wide", async ({
@@ -15,7 +15,7 @@ test("with every figure alive, axe finds no violation and nothing is too wide", 
   await playToEnd(page, hand);
   await teach(page, hand, "Donaudampfschifffahrtsgesellschaftslogo", SYMBOLS.heart);
   await hand.draw(SYMBOLS.heart);
-  await hand.tap(desk(page).getByText("and other classes"));
+  await hand.tap(lessonsFigure(page).getByText("and other classes"));
   await boxOf(figure(page, "Charts as flowers"));
   await expect(page.getByTestId("flower")).toBeVisible();
   await boxOf(figure(page, "Lead over a rival"));

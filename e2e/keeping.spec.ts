@@ -9,11 +9,11 @@ import { exhaustMemory, open, test, workerOf } from "./fixtures.ts";
 import { button, Hand } from "./hand.ts";
 import {
   classes,
-  desk,
   download,
   expectRead,
   lastStep,
   lessons,
+  lessonsFigure,
   openFile,
   teach,
 } from "./lessons.ts";
@@ -48,7 +48,7 @@ test("opens a downloaded neuron, and one that the command trained", async ({
   hasTouch,
 }, info) => {
   const file = await download(page, hand);
-  await hand.pressCalmly("Reset", desk(page));
+  await hand.pressCalmly("Reset", lessonsFigure(page));
   await expect(classes(page)).toHaveCount(10);
   await openFile(page, hand, "mine.atlas", file);
   await expect(page.getByTestId("keeping")).toContainText("Built on mine.atlas.");

@@ -5,7 +5,7 @@ import type { Stroke } from "atlas-neuron";
 import { figure } from "./fixtures.ts";
 import { button, type Hand } from "./hand.ts";
 
-export const desk = (page: Page) => figure(page, "Teach it");
+export const lessonsFigure = (page: Page) => figure(page, "Teach it");
 
 export const lessons = (page: Page) => page.getByTestId("lesson");
 
@@ -13,7 +13,7 @@ export const classes = (page: Page) => page.getByTestId("scores").getByRole("row
 
 export const UNDO = "Undo a change to the neuron";
 
-export const lastStep = (page: Page) => desk(page).getByTestId("last-step");
+export const lastStep = (page: Page) => lessonsFigure(page).getByTestId("last-step");
 
 export async function teach(page: Page, hand: Hand, name: string, strokes: Stroke[]) {
   const before = await lessons(page).count();
@@ -27,7 +27,7 @@ export async function teach(page: Page, hand: Hand, name: string, strokes: Strok
 export async function expectRead(page: Page, hand: Hand, strokes: Stroke[], label: string) {
   await hand.draw(strokes, "lesson-pad");
   await expect(page.getByTestId("guess")).toHaveText(label);
-  await hand.press("Clear", desk(page));
+  await hand.press("Clear", lessonsFigure(page));
 }
 
 export async function download(page: Page, hand: Hand) {

@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 import { Neuron } from "atlas-neuron";
 import { DIGITS, SYMBOLS } from "./drawings.ts";
 import { open, test } from "./fixtures.ts";
-import { classes, desk, expectRead, lessons, openFile, teach, UNDO } from "./lessons.ts";
+import { classes, expectRead, lessons, lessonsFigure, openFile, teach, UNDO } from "./lessons.ts";
 
 /** Runs in the page. Its one lesson calls an upright stroke "bar". A file comes as Base64. */
 function writeVersion1(file?: string) {
@@ -44,7 +44,7 @@ for (const [base, file] of [
     await expectRead(page, hand, DIGITS[3], "3");
 
     await teach(page, hand, "heart", SYMBOLS.heart);
-    await hand.pressCalmly("Reset", desk(page));
+    await hand.pressCalmly("Reset", lessonsFigure(page));
     await expect(lessons(page)).toHaveCount(0);
     await page.reload();
     await hand.press(UNDO);

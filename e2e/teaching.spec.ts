@@ -4,7 +4,16 @@ import { digitFromStrokes, Neuron } from "atlas-neuron";
 import { DIGITS, SYMBOLS, unsteadyHand } from "./drawings.ts";
 import { numberIn, open, settled, test } from "./fixtures.ts";
 import { boxOf, button } from "./hand.ts";
-import { classes, desk, download, expectRead, lastStep, lessons, teach, UNDO } from "./lessons.ts";
+import {
+  classes,
+  download,
+  expectRead,
+  lastStep,
+  lessons,
+  lessonsFigure,
+  teach,
+  UNDO,
+} from "./lessons.ts";
 
 const TEN = [..."0123456789"];
 
@@ -100,7 +109,7 @@ test("a double tap deletes once, and Undo brings it back, after a reload too", a
     ["Forget your lessons of A", 1, "Forgot 2 lessons of “A”."],
     ["Reset", 0, "Reset to the pretrained neuron."],
   ] as const) {
-    await hand.doubleTap(button(desk(page), name));
+    await hand.doubleTap(button(lessonsFigure(page), name));
     await expect(lastStep(page)).toHaveText(said);
     await expect(lastStep(page)).toBeInViewport();
     await expect(lessons(page)).toHaveCount(left);
@@ -114,7 +123,7 @@ test("a renamed digit costs no accuracy, and the keyboard keeps its place @mouse
   page,
   hand,
 }) => {
-  await hand.tap(desk(page).getByText("and other classes"));
+  await hand.tap(lessonsFigure(page).getByText("and other classes"));
   await hand.press("Rename class 7");
   await page.getByLabel("New name").press("Escape");
   await expect(button(page, "Rename class 7")).toBeFocused();
@@ -168,14 +177,14 @@ test("a correction holds against a look-alike, and a lesson that is outvoted say
     }).then(() => undefined),
   );
   await page.reload();
-  await expect(desk(page)).toContainText(/still read as “.+”: they look alike/);
+  await expect(lessonsFigure(page)).toContainText(/still read as “.+”: they look alike/);
 });
 
 test("forgets a pretrained class and a page, and resets", async ({ page, hand }) => {
   const pages = page.getByTestId("own-page");
   const pretrained = await pages.count();
   await teach(page, hand, "heart", SYMBOLS.heart);
-  await hand.tap(desk(page).getByText("and other classes"));
+  await hand.tap(lessonsFigure(page).getByText("and other classes"));
   await hand.pressCalmly("Forget class 7");
   await expect(classes(page)).toHaveText([..."012345689", "heart"]);
   await hand.pressCalmly("Forget page 1");
@@ -185,7 +194,7 @@ test("forgets a pretrained class and a page, and resets", async ({ page, hand })
   await expect(pages).toHaveCount(pretrained);
   await expect(page.getByTestId("keeping")).toContainText("the pretrained neuron, edited.");
   await expectRead(page, hand, SYMBOLS.heart, "heart");
-  await hand.pressCalmly("Reset", desk(page));
+  await hand.pressCalmly("Reset", lessonsFigure(page));
   await expect(classes(page)).toHaveText(TEN);
   await expectRead(page, hand, DIGITS[7], "7");
 });

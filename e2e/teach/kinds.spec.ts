@@ -11,10 +11,10 @@ import { expectSameAnswers, exportPrograms } from "./programs.ts";
 import {
   answer,
   card,
+  classSizes,
   download,
   expectClasses,
   give,
-  inventory,
   reading,
   SENTENCES,
   type Shape,
@@ -53,7 +53,7 @@ async function reloadOffline(page: Page, host: { stop(): void }) {
   await page.waitForFunction(() =>
     navigator.serviceWorker.controller?.scriptURL.endsWith("teach/sw.js"),
   );
-  const before = await inventory(page);
+  const before = await classSizes(page);
   host.stop();
   await page.reload();
   await expectClasses(page, before);

@@ -13,7 +13,7 @@ export const answer = (page: Page) => page.getByTestId("answer");
 export const stored = (page: Page) => expect(page.getByTestId("stored")).toHaveText("Saved");
 
 /** The classes and their sizes, such as "cat: 3". */
-export const inventory = (page: Page) =>
+export const classSizes = (page: Page) =>
   page
     .getByRole("article")
     .evaluateAll((cards) =>
@@ -23,7 +23,7 @@ export const inventory = (page: Page) =>
     );
 
 export const expectClasses = (page: Page, expected: string[]) =>
-  expect.poll(() => inventory(page)).toEqual(expected);
+  expect.poll(() => classSizes(page)).toEqual(expected);
 
 export async function startProject(page: Page, kind: string, classes: string[] = []) {
   await page.goto("teach/");

@@ -50,7 +50,7 @@ const quantile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))] as number;
 
 async function measure(page: Page, photos: Buffer[]): Promise<Table> {
-  const worker = page.workers().find((it) => it.url().includes("pupil"));
+  const worker = page.workers().find((it) => it.url().includes("classifier"));
   if (!worker) throw new Error("the model's worker is not running");
   await worker.evaluate(collect);
   const [spans, models]: [Record<string, number[]>, number[]] = [{}, []];

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { signal } from "@preact/signals";
-import { follow } from "../../web/src/bridge/follow.ts";
+import { asyncComputed } from "../../web/src/bridge/async-computed.ts";
 import {
   MOST_STEPS,
   movesOf,
@@ -71,10 +71,10 @@ test("the pad undoes a stroke, Clear, a sample and a picture alike", () => {
   assert.equal(drawing.canUndo.value, false);
 });
 
-test("a followed figure is stale until it answers the latest question", async () => {
+test("a computed figure is stale until it answers the latest question", async () => {
   const question = signal(1);
   const jobs = [];
-  const figure = follow(() => {
+  const figure = asyncComputed(() => {
     const asked = question.value;
     return () => new Promise((done) => jobs.push(() => done(10 * asked)));
   });

@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { generateFace, PerceptionMachine, runLock } from "atlas-neuron/locks";
 import { conditions, hiddenShare, lockOutcome, verdict } from "../../web/src/locks/sentences.ts";
+import { noteOn, scoreDigits } from "../../web/src/pad-lessons/digit-score.ts";
+import { afterCorrection, lookAlikes } from "../../web/src/pad-lessons/look-alikes.ts";
 import { whyNotTheClosest } from "../../web/src/reconstruction/standing.ts";
 import { curveOf } from "../../web/src/reconstruction/steps.ts";
-import { noteOn, scoreDigits } from "../../web/src/teaching/digit-score.ts";
-import { afterCorrection, lookAlikes } from "../../web/src/teaching/look-alikes.ts";
 import { inWords, percentTick, withMinus } from "../../web/src/ui/format.ts";
 import { spread } from "../../web/src/ui/spread.ts";
 

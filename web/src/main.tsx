@@ -3,17 +3,17 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { Article } from "./article/Article";
 import { keepForOffline } from "./offline/register";
+import { acceptFiles } from "./pad-lessons/files";
 import { Race } from "./race/race";
 import { Drawing } from "./reading/drawing";
 import { Reader } from "./reading/reader";
-import { acceptFiles } from "./teaching/files";
 import { warnBeforeLeaving } from "./ui/leaving";
 
 const reader = new Reader(new Drawing());
 acceptFiles(reader);
 warnBeforeLeaving(() => !!reader.contents.value?.unsaved);
 
-// Not before, or it would compete with the first download.
+// Registered late, so that it does not compete with the first download.
 effect(() => {
   if (reader.ready.value) keepForOffline();
 });

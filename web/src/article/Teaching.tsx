@@ -1,6 +1,6 @@
 import { SHARDS } from "../data/shard-layout";
+import { LessonsFigure } from "../pad-lessons/LessonsFigure";
 import type { Reader } from "../reading/reader";
-import { TeachingFigure } from "../teaching/TeachingFigure";
 import { Figure } from "../ui/Figure";
 import { count } from "../ui/format";
 
@@ -18,7 +18,7 @@ export function Teaching({ reader }: { reader: Reader }) {
         name="Teach it"
         caption={`Each drawing is learned with a few slightly bent copies of it. Tap one to delete it. Accuracy is measured on ${count(SHARDS.testImages)} test digits. The pretrained neuron reads their edges, while the race stays on pixels because shuffled pixels have no edges. Download saves the neuron as an .atlas file; Open takes any that reads 28 by 28 pixels, and keeps your lessons on top.`}
       >
-        <TeachingFigure reader={reader} />
+        <LessonsFigure reader={reader} />
       </Figure>
     </section>
   );

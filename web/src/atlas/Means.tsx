@@ -1,9 +1,9 @@
 import "./atlas.css";
-import type { PagePortrait } from "../bridge/portrait";
+import type { PageSummary } from "../bridge/page-summary";
 import { Pixels } from "../ui/Pixels";
 
-/** A page at a glance. */
-export function Means({ page }: { page: PagePortrait }) {
+/** A summary of one page. */
+export function Means({ page }: { page: PageSummary }) {
   return (
     <div class="means" role="img" aria-label="The mean image of each class">
       {page.classes.map(({ label, mean }) => (

@@ -6,7 +6,7 @@ import { Means } from "./Means";
 
 function Tally({ run }: { run: Run }) {
   const { batches } = run.history.value;
-  // An unfamiliar batch is only looked at, which would flatter the speed.
+  // An unfamiliar batch is scored but not learned, so its time would overstate the speed.
   const learned = batches.filter(({ event }) => event === "learned");
   const seconds = learned.reduce((sum, batch) => sum + batch.seconds, 0);
   const { batchSize } = run.limits;

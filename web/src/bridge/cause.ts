@@ -7,7 +7,7 @@ const BROKEN_OFF = /^(failed to fetch|networkerror|error in (input|body) stream|
 /** An error as a sentence for the visitor. */
 export function causeOf(error: unknown): string {
   const text = error instanceof Error ? error.message || error.name : String(error);
-  // Further lines are advice for programmers.
+  // Only the first line is shown: any others are meant for programmers.
   const [message = ""] = text.split("\n");
   if (NO_MEMORY.test(message)) return "This device has run out of memory.";
   if (NO_MODULE.test(message)) return "Its code could not be downloaded, or arrived damaged.";

@@ -61,7 +61,7 @@ export class DataSet {
     if (held) return held;
     const shard = download(new URL(name, this.#folder), (response) => readShard(response, count));
     this.#shards.set(name, shard);
-    // Forgetting a failure lets the next call try again.
+    // A failed download is not cached, so that the next call tries again.
     shard.catch(() => this.#shards.delete(name));
     return shard;
   }

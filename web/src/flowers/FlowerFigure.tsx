@@ -1,6 +1,6 @@
 import "./flowers.css";
 import { useMemo } from "preact/hooks";
-import type { ClassPortrait } from "../bridge/portrait";
+import type { ClassSummary } from "../bridge/page-summary";
 import type { Race } from "../race/race";
 import type { Reader } from "../reading/reader";
 import { Button } from "../ui/Button";
@@ -9,13 +9,13 @@ import { useOnScreen } from "../ui/on-screen";
 import { brightest, Pixels } from "../ui/Pixels";
 import { Select } from "../ui/Select";
 import { inColourOf } from "../ui/world-colours";
-import { type Bed, Garden } from "./garden";
+import { ChartSelection, type ShownPage } from "./chart-selection";
 import { Petal } from "./Petal";
 import { Petals } from "./Petals";
 import { petalSizes } from "./shape";
 
-function Bloom({ garden }: { garden: Garden }) {
-  const flower = garden.flower.value;
+function Bloom({ selection }: { selection: ChartSelection }) {
+  const flower = selection.flower.value;
   if (!flower) return <div class="flower" />;
   const sizes = petalSizes(flower);
   return (
@@ -32,52 +32,60 @@ function Bloom({ garden }: { garden: Garden }) {
           petal={petal}
           size={sizes[petal] ?? 0}
           direction={direction}
-          amount={garden.amounts.value[petal] ?? 0}
-          onPull={(amount) => garden.pull(petal, amount)}
+          amount={selection.amounts.value[petal] ?? 0}
+          onPull={(amount) => selection.pull(petal, amount)}
         />
       ))}
     </div>
   );
 }
 
-function Bud({ garden, bed, chart }: { garden: Garden; bed: Bed; chart: ClassPortrait }) {
+function ClassButton({
+  selection,
+  page,
+  chart,
+}: {
+  selection: ChartSelection;
+  page: ShownPage;
+  chart: ClassSummary;
+}) {
   const { label, mean } = chart;
   return (
     <button
       type="button"
       class="flower"
       aria-label={`Chart of ${label}`}
-      aria-pressed={label === garden.label.value}
-      onClick={() => garden.choose({ label })}
+      aria-pressed={label === selection.label.value}
+      onClick={() => selection.choose({ label })}
     >
       <Petals sizes={petalSizes(chart)} />
-      <Pixels image={bed.show(mean)} />
+      <Pixels image={page.show(mean)} />
     </button>
   );
 }
 
-function Chooser({ garden, bed }: { garden: Garden; bed: Bed }) {
-  const flower = garden.flower.value;
+function Chooser({ selection, page }: { selection: ChartSelection; page: ShownPage }) {
+  const flower = selection.flower.value;
   return (
     <div class="chooser">
       <Select
         label="Page"
-        value={bed.name}
-        choices={garden.beds.value.map(({ name }) => name)}
+        value={page.name}
+        choices={selection.pages.value.map(({ name }) => name)}
         nameOf={String}
-        onChange={(name) => garden.choose({ bed: name })}
+        onChange={(name) => selection.choose({ page: name })}
       />
       <div class="buds">
-        {bed.classes.map((chart) => (
-          <Bud key={chart.label} garden={garden} bed={bed} chart={chart} />
+        {page.classes.map((chart) => (
+          <ClassButton key={chart.label} selection={selection} page={page} chart={chart} />
         ))}
       </div>
       <div class="controls">
         <Button
           label="Back to the mean"
           icon="undo"
-          disabled={garden.amounts.value.every((amount) => amount === 0)}
-          onClick={() => garden.rest()}
+          disabled={selection.amounts.value.every((amount) => amount === 0)}
+          onClick={() => selection.rest()}
         />
         <p class="quiet" data-testid="grown-from">
           {flower &&
@@ -89,17 +97,17 @@ function Chooser({ garden, bed }: { garden: Garden; bed: Bed }) {
 }
 
 export function FlowerFigure({ race, reader }: { race: Race; reader: Reader }) {
-  const garden = useMemo(() => new Garden(race, reader), [race, reader]);
-  const { box } = useOnScreen(garden.visible);
-  const bed = garden.bed.value;
+  const selection = useMemo(() => new ChartSelection(race, reader), [race, reader]);
+  const { box } = useOnScreen(selection.visible);
+  const page = selection.page.value;
   return (
     <div
       ref={box}
-      class="halves garden"
-      style={bed?.world === undefined ? {} : inColourOf(bed.world)}
+      class="halves flower-figure"
+      style={page?.world === undefined ? {} : inColourOf(page.world)}
     >
-      <Bloom garden={garden} />
-      {bed ? <Chooser garden={garden} bed={bed} /> : <p class="waiting">No page yet.</p>}
+      <Bloom selection={selection} />
+      {page ? <Chooser selection={selection} page={page} /> : <p class="waiting">No page yet.</p>}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 // A flower's geometry, in a box of 100 by 100 about the origin.
-import { type ClassPortrait, PETALS } from "../bridge/portrait";
+import { type ClassSummary, PETALS } from "../bridge/page-summary";
 
 const HEART = 15;
 const LONGEST = 35;
@@ -10,7 +10,7 @@ const GROWN_AT = 600;
  * Each petal's size, up to 1. Its square is the variation that the direction has explained:
  * the variance along it times the examples so far.
  */
-export function petalSizes({ deviations, examples }: Omit<ClassPortrait, "mean">): number[] {
+export function petalSizes({ deviations, examples }: Omit<ClassSummary, "mean">): number[] {
   const growth = Math.sqrt(Math.min(examples / GROWN_AT, 1));
   const strongest = deviations[0] || 1;
   return deviations.slice(0, PETALS).map((deviation) => (growth * deviation) / strongest);

@@ -5,13 +5,13 @@ import type { Moves } from "./history";
 
 interface Props {
   moves: Moves;
-  /** What it takes back, for those who cannot see where it stands. */
+  /** What Undo applies to, for screen readers. */
   about: string;
   onUndo: () => void;
   onRedo: () => void;
 }
 
-/** A button that deletes its own row would leave the keyboard nowhere. Undo takes the focus then. */
+/** When a button deletes its own row, the keyboard's focus is lost. It moves to Undo. */
 function useLostFocus() {
   const bar = useRef<HTMLDivElement>(null);
   const focused = useRef<Element | null>(null);

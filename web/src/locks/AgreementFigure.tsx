@@ -1,14 +1,14 @@
 import { Live } from "../ui/Live";
 import { LEVELS } from "./levels";
 import { Slider } from "./Slider";
-import type { Studio } from "./studio";
 import { Tile } from "./Tile";
+import type { Trainer } from "./trainer";
 
-export function AgreementFigure({ studio }: { studio: Studio }) {
-  const parse = studio.agreement.value;
+export function AgreementFigure({ trainer }: { trainer: Trainer }) {
+  const parse = trainer.agreement.value;
   return (
     <div class="stack">
-      <Live stale={studio.lags(studio.agreement)} class="levels">
+      <Live stale={trainer.lags(trainer.agreement)} class="levels">
         <div>
           <Tile shown={parse?.seen} label="The picture" />
           It sees
@@ -23,12 +23,12 @@ export function AgreementFigure({ studio }: { studio: Studio }) {
       <div class="halves">
         <Slider
           label="Rounds"
-          value={studio.rounds.value}
+          value={trainer.rounds.value}
           max={8}
           step={1}
           format={String}
           onInput={(value) => {
-            studio.rounds.value = value;
+            trainer.rounds.value = value;
           }}
         />
       </div>

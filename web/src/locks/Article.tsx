@@ -7,20 +7,20 @@ import { RingFigure } from "./RingFigure";
 import type { Ring } from "./ring";
 import { ScoresFigure } from "./ScoresFigure";
 import { LOCKED_WITHIN_DEGREES } from "./sentences";
-import type { Studio } from "./studio";
 import { TrainingFigure } from "./TrainingFigure";
+import type { Trainer } from "./trainer";
 
-function Trouble({ studio }: { studio: Studio }) {
-  const cause = studio.failure.value;
+function Trouble({ trainer }: { trainer: Trainer }) {
+  const cause = trainer.failure.value;
   if (!cause) return null;
   return (
     <div class="problem">
-      <Failure what="The machine has stopped." cause={cause} onRetry={() => studio.load()} />
+      <Failure what="The machine has stopped." cause={cause} onRetry={() => trainer.load()} />
     </div>
   );
 }
 
-export function Article({ studio, ring }: { studio: Studio; ring: Ring }) {
+export function Article({ trainer, ring }: { trainer: Trainer; ring: Ring }) {
   return (
     <>
       <main>
@@ -54,7 +54,7 @@ export function Article({ studio, ring }: { studio: Studio; ring: Ring }) {
             name="Training on one face"
             caption="All faces come from a seeded generator, so their labels are exact. Pick an unseen face to examine it below."
           >
-            <TrainingFigure studio={studio} />
+            <TrainingFigure trainer={trainer} />
           </Figure>
           <h2>Every pixel has a path</h2>
           <p>
@@ -65,7 +65,7 @@ export function Article({ studio, ring }: { studio: Studio; ring: Ring }) {
             name="Parsing a face"
             caption="Point at a pixel for its path. The machine looks at all four quarter-turns of a picture, so without noise those change nothing. Angles in between are harder. Cover is the share of the picture that is hidden."
           >
-            <ParseFigure studio={studio} />
+            <ParseFigure trainer={trainer} />
           </Figure>
           <h2>Agreement</h2>
           <p>
@@ -77,7 +77,7 @@ export function Article({ studio, ring }: { studio: Studio; ring: Ring }) {
             name="Islands of agreement"
             caption="Like vectors have like colours. Once the machine is trained, the islands are already there at round 0: the encoder draws them, and agreement only smooths them."
           >
-            <AgreementFigure studio={studio} />
+            <AgreementFigure trainer={trainer} />
           </Figure>
           <p>
             For a whole to expect the right parts, the top-down net must undo the bottom-up one. As
@@ -87,7 +87,7 @@ export function Article({ studio, ring }: { studio: Studio; ring: Ring }) {
             name="Weights as they align"
             caption="Hinton diagrams of one layer. A square’s area is a weight’s size: white above zero, black below."
           >
-            <HintonFigure studio={studio} />
+            <HintonFigure trainer={trainer} />
           </Figure>
           <h2>Is it more than a good guess?</h2>
           <p>
@@ -99,14 +99,14 @@ export function Article({ studio, ring }: { studio: Studio; ring: Ring }) {
             name="Scores and controls"
             caption="The face that you picked above, with its finest labels, and the scores over all unseen faces. Turn, Cover and Noise apply to both. “No agreement” is the same machine at round 0, and “Majority” calls every pixel the commonest class."
           >
-            <ScoresFigure studio={studio} />
+            <ScoresFigure trainer={trainer} />
           </Figure>
           <p>
             Copying never looks at the face, so covering it or adding noise costs only the machine.
             And these faces are easy: on realistic ones, the machine gains far less over copying.
           </p>
         </section>
-        <Trouble studio={studio} />
+        <Trouble trainer={trainer} />
       </main>
       <footer>
         <h2>Credits</h2>

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Select } from "../ui/Select";
-import type { Studio } from "./studio";
 import { Transport } from "./TrainingFigure";
+import type { Trainer } from "./trainer";
 
 /** A square for each weight, with an area that is its size. */
 function Hinton({
@@ -33,9 +33,9 @@ function Hinton({
   );
 }
 
-export function HintonFigure({ studio }: { studio: Studio }) {
+export function HintonFigure({ trainer }: { trainer: Trainer }) {
   const pair = useSignal(0);
-  const alignment = studio.alignment.value?.[pair.value];
+  const alignment = trainer.alignment.value?.[pair.value];
   return (
     <div class="stack hintons">
       <div class="levels">
@@ -58,7 +58,7 @@ export function HintonFigure({ studio }: { studio: Studio }) {
           <b data-testid="misalignment">{alignment?.misalignment.toFixed(2)}</b>
         </p>
       </div>
-      <Transport studio={studio} />
+      <Transport trainer={trainer} />
     </div>
   );
 }

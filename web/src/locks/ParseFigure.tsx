@@ -6,19 +6,19 @@ import { Live } from "../ui/Live";
 import { LEVELS, swatchOf } from "./levels";
 import { Slider } from "./Slider";
 import { hiddenShare } from "./sentences";
-import type { Studio } from "./studio";
 import { Tile } from "./Tile";
+import type { Trainer } from "./trainer";
 
-/** Until the first parse says so itself. */
+/** A default, used until the first parse has arrived. */
 const USUAL_SIDE = 32;
 
-export function ParseFigure({ studio }: { studio: Studio }) {
-  const [parse, viewing] = [studio.parse.value, studio.viewing.value];
+export function ParseFigure({ trainer }: { trainer: Trainer }) {
+  const [parse, viewing] = [trainer.parse.value, trainer.viewing.value];
   const side = parse?.side ?? USUAL_SIDE;
   const pointed = useSignal({ x: 15, y: 16 });
   const { x, y } = pointed.value;
   const change = (name: keyof Viewing) => (value: number) => {
-    studio.viewing.value = { ...viewing, [name]: value };
+    trainer.viewing.value = { ...viewing, [name]: value };
   };
 
   function point({ clientX, clientY, currentTarget }: TargetedPointerEvent<HTMLElement>) {
@@ -42,7 +42,7 @@ export function ParseFigure({ studio }: { studio: Studio }) {
   ];
   return (
     <div class="stack">
-      <Live stale={studio.lags(studio.parse)} class="levels">
+      <Live stale={trainer.lags(trainer.parse)} class="levels">
         {tiles.map(({ title, ...tile }) => (
           <div key={title}>
             <div class="pointable" onPointerMove={point} onPointerDown={point}>
@@ -57,7 +57,7 @@ export function ParseFigure({ studio }: { studio: Studio }) {
         class="path"
         data-testid="path"
         aria-label="The pixel’s path from part to whole"
-        aria-live={studio.playing.value ? "off" : "polite"}
+        aria-live={trainer.playing.value ? "off" : "polite"}
       >
         {LEVELS.map((number) => {
           const level = parse?.levels[number - 1];

@@ -72,7 +72,7 @@ function Part({ ring, part, angle }: { ring: Ring; part: number; angle: number }
 
 function outcome(ring: Ring, past: Angles[]) {
   if (ring.held.value) return "Let go, and the net starts.";
-  // A run that is on its way out was for another start or angle.
+  // A stale run belongs to an earlier start or angle.
   if (ring.run.stale.value) return "Starting…";
   return lockOutcome(past, ring.target.value, ring.iteration.value === ITERATIONS);
 }

@@ -2,8 +2,8 @@ import type { Report } from "atlas-neuron/locks";
 import { Live } from "../ui/Live";
 import { LEVELS, swatchOf } from "./levels";
 import { conditions, verdict } from "./sentences";
-import type { Studio } from "./studio";
 import { Tile } from "./Tile";
+import type { Trainer } from "./trainer";
 
 const MEASURES = [
   ["accuracy", "Accuracy"],
@@ -11,12 +11,12 @@ const MEASURES = [
 ] as const;
 
 /** One face, with the answers that the table's rows stand for. */
-function Specimen({ studio }: { studio: Studio }) {
-  const parse = studio.parse.value;
-  const background = studio.truth.value?.classes[0];
-  const turn = { rotate: `${-(studio.viewing.value.rotate ?? 0)}deg` };
+function Specimen({ trainer }: { trainer: Trainer }) {
+  const parse = trainer.parse.value;
+  const background = trainer.truth.value?.classes[0];
+  const turn = { rotate: `${-(trainer.viewing.value.rotate ?? 0)}deg` };
   return (
-    <Live stale={studio.lags(studio.parse) || studio.truth.stale.value} class="levels specimen">
+    <Live stale={trainer.lags(trainer.parse) || trainer.truth.stale.value} class="levels specimen">
       <div>
         <Tile shown={parse?.seen} label="The unseen face" />
         Unseen face
@@ -24,7 +24,7 @@ function Specimen({ studio }: { studio: Studio }) {
       <div>
         <div class="turnable" style={background && swatchOf(background)}>
           <div style={turn}>
-            <Tile shown={studio.truth.value} label="Its true labels on level 1" />
+            <Tile shown={trainer.truth.value} label="Its true labels on level 1" />
           </div>
         </div>
         True labels
@@ -34,7 +34,7 @@ function Specimen({ studio }: { studio: Studio }) {
         The machine
       </div>
       <div>
-        <Tile shown={studio.lesson.value?.levels[0]} label="The example’s labels on level 1" />
+        <Tile shown={trainer.lesson.value?.levels[0]} label="The example’s labels on level 1" />
         Copying
       </div>
     </Live>
@@ -79,8 +79,8 @@ function Tables({ report }: { report: Report }) {
   );
 }
 
-function Scores({ studio }: { studio: Studio }) {
-  const [scored, stale] = [studio.scored.value, studio.scored.stale.value];
+function Scores({ trainer }: { trainer: Trainer }) {
+  const [scored, stale] = [trainer.scored.value, trainer.scored.stale.value];
   if (!scored) {
     return (
       <p class="waiting scores-waiting">
@@ -104,11 +104,11 @@ function Scores({ studio }: { studio: Studio }) {
   );
 }
 
-export function ScoresFigure({ studio }: { studio: Studio }) {
+export function ScoresFigure({ trainer }: { trainer: Trainer }) {
   return (
     <div class="stack">
-      <Specimen studio={studio} />
-      <Scores studio={studio} />
+      <Specimen trainer={trainer} />
+      <Scores trainer={trainer} />
     </div>
   );
 }

@@ -5,14 +5,14 @@ import { prefersStillness } from "../ui/motion";
 import { offerDownload } from "../ui/offer-download";
 import { useOnScreen } from "../ui/on-screen";
 import { LEVELS, swatchOf } from "./levels";
-import { GALLERY, type Studio } from "./studio";
 import { Tile } from "./Tile";
+import { GALLERY, type Trainer } from "./trainer";
 
-export function Transport({ studio }: { studio: Studio }) {
-  const { step, steps } = studio.progress.value;
-  const playing = studio.playing.value;
+export function Transport({ trainer }: { trainer: Trainer }) {
+  const { step, steps } = trainer.progress.value;
+  const playing = trainer.playing.value;
   const pause = () => {
-    studio.playing.value = false;
+    trainer.playing.value = false;
   };
   return (
     <div class="controls">
@@ -20,16 +20,16 @@ export function Transport({ studio }: { studio: Studio }) {
         primary
         label={playing ? "Pause" : "Train"}
         icon={playing ? "pause" : "play"}
-        disabled={!studio.lesson.value || studio.done.value}
-        onClick={playing ? pause : () => studio.play()}
+        disabled={!trainer.lesson.value || trainer.done.value}
+        onClick={playing ? pause : () => trainer.play()}
       />
-      {studio.canUndo.value ? (
+      {trainer.canUndo.value ? (
         <Button
           deletes
           label="Undo"
           about="starting again"
           icon="undo"
-          onClick={() => studio.undo()}
+          onClick={() => trainer.undo()}
         />
       ) : (
         <Button
@@ -37,18 +37,18 @@ export function Transport({ studio }: { studio: Studio }) {
           label="Start again"
           icon="restart"
           disabled={step === 0}
-          onClick={() => studio.reset()}
+          onClick={() => trainer.reset()}
         />
       )}
       <span class="quiet" data-testid="steps">
-        {studio.lesson.value ? `Step ${count(step)} of ${count(steps)}` : "Loading the machine…"}
+        {trainer.lesson.value ? `Step ${count(step)} of ${count(steps)}` : "Loading the machine…"}
       </span>
     </div>
   );
 }
 
-function Gallery({ studio }: { studio: Studio }) {
-  const faces = studio.lesson.value?.faces;
+function Gallery({ trainer }: { trainer: Trainer }) {
+  const faces = trainer.lesson.value?.faces;
   return (
     <div class="gallery">
       {Array.from({ length: GALLERY }, (_, face) => (
@@ -56,32 +56,32 @@ function Gallery({ studio }: { studio: Studio }) {
           key={face}
           type="button"
           aria-label={`Face ${face + 1}`}
-          aria-pressed={studio.face.value === face}
+          aria-pressed={trainer.face.value === face}
           onClick={() => {
-            studio.face.value = face;
+            trainer.face.value = face;
           }}
         >
           <Tile shown={faces?.[face]} label="An unseen face" />
-          <Tile shown={studio.gallery.value?.[face]} label="Its finest parts" />
+          <Tile shown={trainer.gallery.value?.[face]} label="Its finest parts" />
         </button>
       ))}
     </div>
   );
 }
 
-export function TrainingFigure({ studio }: { studio: Studio }) {
-  const lesson = studio.lesson.value;
+export function TrainingFigure({ trainer }: { trainer: Trainer }) {
+  const lesson = trainer.lesson.value;
   const { box, near } = useOnScreen();
   const started = useRef(false);
   const wanted = near.value && lesson !== undefined;
   useEffect(() => {
     if (!wanted || started.current || prefersStillness()) return;
     started.current = true;
-    void studio.play();
-  }, [wanted, studio]);
+    void trainer.play();
+  }, [wanted, trainer]);
 
   async function download() {
-    const bytes = await studio.ask((api) => api.save());
+    const bytes = await trainer.ask((api) => api.save());
     if (bytes) offerDownload(bytes, "face.atlas");
   }
   return (
@@ -110,18 +110,18 @@ export function TrainingFigure({ studio }: { studio: Studio }) {
         </div>
       </div>
       <div class="controls spread">
-        <Transport studio={studio} />
+        <Transport trainer={trainer} />
         <Button
           label="Download"
           about="the machine"
           icon="download"
-          disabled={studio.progress.value.step === 0}
+          disabled={trainer.progress.value.step === 0}
           onClick={download}
         />
       </div>
       <div>
         <span class="heading">Faces that it never learns from</span>
-        <Gallery studio={studio} />
+        <Gallery trainer={trainer} />
       </div>
     </div>
   );

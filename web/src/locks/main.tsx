@@ -4,9 +4,9 @@ import "./locks.css";
 import { render } from "preact";
 import { Article } from "./Article";
 import { Ring } from "./ring";
-import { Studio } from "./studio";
+import { Trainer } from "./trainer";
 
-const studio = new Studio();
-void studio.load();
+const trainer = new Trainer();
+void trainer.load();
 
-render(<Article studio={studio} ring={new Ring(studio)} />, document.body);
+render(<Article trainer={trainer} ring={new Ring(trainer)} />, document.body);

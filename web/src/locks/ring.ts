@@ -1,8 +1,8 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Angles } from "atlas-neuron/locks";
-import { follow } from "../bridge/follow";
+import { asyncComputed } from "../bridge/async-computed";
 import { prefersStillness } from "../ui/motion";
-import type { Studio } from "./studio";
+import type { Trainer } from "./trainer";
 
 export const ITERATIONS = 150;
 const FRAME_MS = 25;
@@ -23,15 +23,15 @@ export class Ring {
   /** Where to draw the parts. A part leaves the plane, so it keeps the side that it began on. */
   readonly shown;
 
-  constructor(studio: Studio) {
-    this.run = follow(() => {
-      if (this.held.value || !studio.lesson.value) return;
+  constructor(trainer: Trainer) {
+    this.run = asyncComputed(() => {
+      if (this.held.value || !trainer.lesson.value) return;
       const options = {
         start: this.start.value,
         target: this.target.value,
         iterations: ITERATIONS + 1,
       };
-      return () => studio.ask((api) => api.runLock(options));
+      return () => trainer.ask((api) => api.runLock(options));
     });
     this.shown = computed(() => {
       const angles = this.held.value ? undefined : this.run.value?.angles[this.iteration.value];

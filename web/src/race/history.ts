@@ -1,5 +1,5 @@
 import type { Step } from "atlas-neuron";
-import type { PagePortrait } from "../bridge/portrait";
+import type { PageSummary } from "../bridge/page-summary";
 import type { Look, Report } from "./race.worker";
 import type { ByRacer } from "./racers";
 
@@ -14,7 +14,7 @@ export interface World extends Look {
   tests: { after: number; accuracy: ByRacer }[];
 }
 
-export interface Page extends PagePortrait {
+export interface Page extends PageSummary {
   /** The world that was showing when the page opened. It gives the page its colour. */
   world: number;
 }
@@ -36,7 +36,7 @@ export function withWorld(history: History, look: Look): History {
 export function withBatch(history: History, world: number, report: Report): History {
   const { step, seconds, ratio, floats } = report;
   const pages = [...history.pages];
-  for (const [page, portrait] of report.pages) pages[page] = { world, ...pages[page], ...portrait };
+  for (const [page, summary] of report.pages) pages[page] = { world, ...pages[page], ...summary };
   const batch = { ...step, number: history.batches.length + 1, world, seconds, ratio };
   return { ...history, batches: [...history.batches, batch], pages, floats };
 }

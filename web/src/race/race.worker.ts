@@ -1,6 +1,6 @@
 import { Neuron, type Step, type Weights } from "atlas-neuron";
 import { Learner, pixelOrigins, rotateImages, shufflePixels } from "atlas-neuron/lab";
-import { flowerOf, type PagePortrait, portray } from "../bridge/portrait";
+import { flowerOf, type PageSummary, summarisePage } from "../bridge/page-summary";
 import { serve } from "../bridge/serve";
 import { DataSet, type Examples } from "../data/data-set";
 import { PIXELS, SIDE } from "../data/shard-layout";
@@ -25,7 +25,7 @@ export interface Report {
   ratio: number;
   floats: ByRacer;
   /** The pages that have changed, by their number. */
-  pages: Map<number, PagePortrait>;
+  pages: Map<number, PageSummary>;
 }
 
 export interface Look {
@@ -76,7 +76,7 @@ function changedPages(): Report["pages"] {
   const changed: Report["pages"] = new Map();
   for (const [page, { classes }] of neuron.describe().entries()) {
     const examples = classes.reduce((sum, each) => sum + each.learned, 0);
-    if (examples !== portrayedExamples[page]) changed.set(page, portray(neuron, page));
+    if (examples !== portrayedExamples[page]) changed.set(page, summarisePage(neuron, page));
     portrayedExamples[page] = examples;
   }
   return changed;

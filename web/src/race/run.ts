@@ -13,7 +13,7 @@ const sleep = (seconds: number) => new Promise((wake) => setTimeout(wake, 1000 *
 
 /**
  * Three fresh learners on one stream, in a worker of their own so that the pad never waits.
- * The controls only record wishes; a single loop carries them out, one call at a time.
+ * The controls only record requests. A single loop carries them out, one call at a time.
  */
 export class Run {
   readonly setup: Setup;
@@ -25,7 +25,7 @@ export class Run {
   readonly busy = signal(false);
   /** A batch is taking so long that its images must still be on their way. */
   readonly stalled = signal(false);
-  /** Only a failed download leaves the learners sure to be in step. */
+  /** Only a failed download can be retried: other errors may leave the learners out of step. */
   readonly failure = signal<{ cause: string; resumable: boolean }>();
 
   /** Batches that have been handed to the worker. The plan may only change after these. */
@@ -98,7 +98,7 @@ export class Run {
   }
 
   async flower(page: number, label: string, amounts: number[]) {
-    // Whatever went wrong, the loop meets it too and reports it.
+    // The error is ignored here, because the main loop gets the same one and reports it.
     return this.#bridge?.call((api) => api.flower(page, label, amounts)).catch(() => undefined);
   }
 
@@ -159,7 +159,7 @@ export class Run {
       this.playing.value = false;
       this.#wantedSteps = 0;
     }
-    // At rest, and where worlds change, every curve gets a point.
+    // Every world is tested when the run pauses and when the world changes.
     const resting = !this.playing.value && this.#wantedSteps === 0;
     const stalest = stalestWorld(history);
     if (stalest !== undefined && (resting || world !== history.batches.at(-1)?.world)) {
@@ -179,7 +179,7 @@ export class Run {
     return sleep(this.limits.batchSize / this.limits.imagesPerSecond);
   }
 
-  /** Testing costs more than learning, so the showing world and the stalest take turns. */
+  /** Testing is slow, so it alternates between the current world and the one tested longest ago. */
   async #playBatch(worker: Bridge<RaceApi>, world: number) {
     await this.#learn(worker, world);
     if (swapsLabels(this.setup)) return this.#test(worker, world);

@@ -28,7 +28,7 @@ export function tellBatch(batch: Batch, pages: Pages): string {
   }[batch.event];
 }
 
-/** A turn of the page takes one short batch, so it is told until the labels change again. */
+/** A change of page lasts one short batch, so its sentence stays until the labels change again. */
 export function tellSwap(batch: Batch, batches: Batch[], pages: Pages): string {
   const visit = batches.slice(batches.findLastIndex((each) => each.world !== batch.world) + 1);
   const turn = visit.findLast(({ event }) => event === "forked" || event === "returned");

@@ -44,7 +44,7 @@ export function limitsOf({ stream, preset }: Setup) {
   const split = stream === "split";
   return {
     batchSize,
-    // The learners are faster than the eye, so playing holds them back to this pace.
+    // Playback is slowed to this pace, or it would be too fast to watch.
     imagesPerSecond: 2500,
     worlds: split ? 5 : WORLD_COLOURS,
     // A network forgets by the number of shuffles and not by their length, so those are short.

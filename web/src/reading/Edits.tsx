@@ -1,4 +1,4 @@
-import { readPicture } from "../teaching/files";
+import { readPicture } from "../pad-lessons/files";
 import { Button } from "../ui/Button";
 import { FileButton } from "../ui/FileButton";
 import type { Reader } from "./reader";

@@ -1,5 +1,5 @@
 import "./reading.css";
-import { Correction } from "../teaching/Correction";
+import { Correction } from "../pad-lessons/Correction";
 import { Failure } from "../ui/Failure";
 import { Edits } from "./Edits";
 import { Loading } from "./Loading";

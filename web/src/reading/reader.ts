@@ -1,10 +1,10 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
+import { asyncComputed } from "../bridge/async-computed";
 import { Bridge, requireSimd } from "../bridge/bridge";
 import { causeOf } from "../bridge/cause";
-import { follow } from "../bridge/follow";
 import { askToPersist } from "../offline/persist";
-import type { Contents } from "../teaching/classroom";
+import type { Contents } from "../pad-lessons/pad-neuron";
 import type { Drawing } from "./drawing";
 import type { ReaderApi, Reading } from "./reader.worker";
 
@@ -30,7 +30,7 @@ export class Reader {
 
   constructor(drawing: Drawing) {
     this.drawing = drawing;
-    this.reading = follow(() => {
+    this.reading = asyncComputed(() => {
       const sketch = drawing.sketch.value;
       if (!this.contents.value || !sketch) return undefined;
       return () => this.ask((neuron) => neuron.read(sketch));

@@ -5,14 +5,14 @@ import {
   Neuron,
   type RankedClass,
 } from "atlas-neuron";
-import { flowerOf } from "../bridge/portrait";
+import { flowerOf } from "../bridge/page-summary";
 import { serve } from "../bridge/serve";
 import { DataSet } from "../data/data-set";
 import { PIXELS } from "../data/shard-layout";
-import { Classroom } from "../teaching/classroom";
-import { type DigitScore, scoreDigits } from "../teaching/digit-score";
-import * as edits from "../teaching/edits";
-import { browserStore } from "../teaching/storage";
+import { type DigitScore, scoreDigits } from "../pad-lessons/digit-score";
+import * as edits from "../pad-lessons/edits";
+import { PadNeuron } from "../pad-lessons/pad-neuron";
+import { browserStore } from "../pad-lessons/storage";
 import type { Sketch } from "./drawing";
 import { checkSize } from "./file-size";
 import { digitFromPicture } from "./picture";
@@ -31,11 +31,11 @@ export interface Reasons {
 }
 
 const CONTENDERS = 4;
-/** A test stops after this many images to let the pad's questions in. */
+/** A test yields after this many images, so that the pad still gets its answers. */
 const IMAGES_PER_TURN = 50;
 
 let pretrained: Neuron;
-let classroom: Classroom;
+let padNeuron: PadNeuron;
 let digits: DataSet;
 let pretrainedScore: DigitScore | undefined;
 
@@ -44,7 +44,7 @@ const imageOf = async (sketch: Sketch) =>
 
 async function read(sketch: Sketch): Promise<Reading> {
   const image = await imageOf(sketch);
-  const [answer] = classroom.neuron.predict(image);
+  const [answer] = padNeuron.neuron.predict(image);
   if (!answer) throw new Error("the neuron gave no answer");
   return { image, answer };
 }
@@ -65,9 +65,9 @@ const api = {
   /** Resolves to what the pretrained neuron holds. Nothing else may be called before. */
   async load(site: string, onProgress: (loaded: number) => void) {
     pretrained = await Neuron.forDigits({ onProgress });
-    classroom = new Classroom(pretrained, browserStore);
+    padNeuron = new PadNeuron(pretrained, browserStore);
     digits = new DataSet("mnist", site);
-    return classroom.contents;
+    return padNeuron.contents;
   },
 
   read,
@@ -76,7 +76,7 @@ const api = {
   /** Explains the classes in `labels`, or without two that the neuron knows, the best two. */
   async reasons(sketch: Sketch, labels: string[] = []): Promise<Reasons> {
     const { image, answer } = await read(sketch);
-    const { neuron } = classroom;
+    const { neuron } = padNeuron;
     const best = answer.ranking.slice(0, CONTENDERS);
     const known = labels.filter((label) => neuron.labels.includes(label));
     const pair = known.length === 2 ? known : best.slice(0, 2).map(({ label }) => label);
@@ -91,33 +91,33 @@ const api = {
   },
 
   flower: (page: number, label: string, amounts: number[]) =>
-    flowerOf(classroom.neuron, page, label, amounts),
+    flowerOf(padNeuron.neuron, page, label, amounts),
 
   /** On MNIST's test images, as the neuron came and as it is. */
   async digitAccuracy() {
     pretrainedScore ??= await scoreOf(() => pretrained);
-    const { untouched } = classroom.contents;
-    const now = untouched ? pretrainedScore : await scoreOf(() => classroom.neuron);
+    const { untouched } = padNeuron.contents;
+    const now = untouched ? pretrainedScore : await scoreOf(() => padNeuron.neuron);
     return { before: pretrainedScore, now };
   },
 
-  save: () => classroom.neuron.save(),
+  save: () => padNeuron.neuron.save(),
 
-  catchUp: () => classroom.change(),
+  catchUp: () => padNeuron.change(),
   teach: async (label: string, sketch: Sketch) =>
-    classroom.change(edits.teach(label, await imageOf(sketch))),
-  deleteLesson: (id: string) => classroom.change(edits.deleteLesson(id)),
-  forgetLessons: (label: string) => classroom.change(edits.forgetLessons(label)),
-  renameClass: (from: string, to: string) => classroom.change(edits.renameClass(from, to)),
-  forgetClass: (label: string) => classroom.change(edits.forgetClass(label)),
-  forgetPage: (page: number) => classroom.change(edits.forgetPage(page)),
+    padNeuron.change(edits.teach(label, await imageOf(sketch))),
+  deleteLesson: (id: string) => padNeuron.change(edits.deleteLesson(id)),
+  forgetLessons: (label: string) => padNeuron.change(edits.forgetLessons(label)),
+  renameClass: (from: string, to: string) => padNeuron.change(edits.renameClass(from, to)),
+  forgetClass: (label: string) => padNeuron.change(edits.forgetClass(label)),
+  forgetPage: (page: number) => padNeuron.change(edits.forgetPage(page)),
   async open(file: File) {
     checkSize(file);
-    return classroom.change(edits.openFile(file.name, new Uint8Array(await file.arrayBuffer())));
+    return padNeuron.change(edits.openFile(file.name, new Uint8Array(await file.arrayBuffer())));
   },
-  reset: () => classroom.change(edits.reset),
-  undo: () => classroom.change(edits.undo),
-  redo: () => classroom.change(edits.redo),
+  reset: () => padNeuron.change(edits.reset),
+  undo: () => padNeuron.change(edits.undo),
+  redo: () => padNeuron.change(edits.redo),
 };
 
 export type ReaderApi = typeof api;

@@ -1,6 +1,6 @@
 import type { Evidence } from "atlas-neuron";
+import type { Contents } from "../pad-lessons/pad-neuron";
 import type { Reasons } from "../reading/reader.worker";
-import type { Contents } from "../teaching/classroom";
 import { withMinus } from "../ui/format";
 import { Pixels } from "../ui/Pixels";
 

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { Explanation } from "atlas-neuron";
-import { type Followed, follow } from "../bridge/follow";
+import { type AsyncComputed, asyncComputed } from "../bridge/async-computed";
 import type { Reader } from "../reading/reader";
 import type { Reasons } from "../reading/reader.worker";
 import { SAMPLES } from "../reading/samples";
@@ -12,7 +12,7 @@ const STAND_IN = SAMPLES[4] ?? [];
 
 /** The reasons for the answer to the latest finished drawing. */
 export class Comparison {
-  readonly reasons: Followed<Reasons>;
+  readonly reasons: AsyncComputed<Reasons>;
   readonly pair = computed((): Pair | undefined => {
     const [first, second] = this.reasons.value?.explanations ?? [];
     return first && second && [first, second];
@@ -25,7 +25,7 @@ export class Comparison {
     finished.subscribe(() => {
       this.#labels.value = undefined;
     });
-    this.reasons = follow(() => {
+    this.reasons = asyncComputed(() => {
       if (!reader.contents.value) return undefined;
       const [sketch, labels] = [finished.value ?? STAND_IN, this.#labels.value];
       return () => reader.ask((neuron) => neuron.reasons(sketch, labels));

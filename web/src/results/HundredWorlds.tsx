@@ -9,7 +9,7 @@ import type { Results } from "./summary";
 
 const WORLDS = 100;
 
-/** The colour says already that it is the neuron. */
+/** The name leaves out the neuron, which its colour already shows. */
 const shortName = (name: string) => name.replace(/^Neuron, | vote/g, "");
 
 const finalOf = ({ ours, published }: Row) => (ours ?? published)?.accuracy ?? 0;

@@ -49,7 +49,7 @@ function Points({ rows, chosen, frame, onChoose }: PointsProps) {
     if (nearest) onChoose(nearest.row.row);
   }
 
-  // Unnamed, joint training would pass for the best continual learner.
+  // Joint training is labelled, or it would look like the best continual learner.
   const named = [...new Set([chosen?.row, "joint"])].flatMap(
     (wanted) => marks.findLast(({ row }) => row.row === wanted) ?? [],
   );

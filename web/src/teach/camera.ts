@@ -1,11 +1,11 @@
 import { computed, signal } from "@preact/signals";
 import { transfer } from "comlink";
-import { upToDate } from "../bridge/follow";
+import { upToDate } from "../bridge/async-computed";
+import type { Editor } from "./editor";
 import { exampleOf, type Id, newId } from "./project/project";
 import { timed } from "./timed";
-import type { Workshop } from "./workshop";
 
-/** Frames that follow any faster are all but the same. */
+/** Frames closer in time than this are nearly identical. */
 const FRAME_MS = 150;
 
 const CAUSES: Partial<Record<string, string>> = {
@@ -17,7 +17,7 @@ const CAUSES: Partial<Record<string, string>> = {
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** While it is on, its frames are the workshop's trial. While it records, they are taught too. */
+/** While it is on, its frames are the editor's trial. While it records, they are taught too. */
 export class Camera {
   readonly stream = signal<MediaStream>();
   readonly on = computed(() => this.stream.value !== undefined);
@@ -26,12 +26,12 @@ export class Camera {
   readonly hasOthers = signal(false);
   readonly recording = signal<{ into: Id; burst: Id }>();
   video: HTMLVideoElement | null = null;
-  readonly #workshop: Workshop;
+  readonly #editor: Editor;
   /** Counts starts and stops, since the browser may hand over a camera that is no longer wanted. */
   #attempt = 0;
 
-  constructor(workshop: Workshop) {
-    this.#workshop = workshop;
+  constructor(editor: Editor) {
+    this.#editor = editor;
   }
 
   async start(wanted: MediaTrackConstraints = { facingMode: "user" }) {
@@ -72,7 +72,7 @@ export class Camera {
   stop(notice?: string) {
     this.#attempt++;
     for (const track of this.stream.value?.getTracks() ?? []) track.stop();
-    if (this.on.value && this.#showsFrame()) this.#workshop.trial.value = undefined;
+    if (this.on.value && this.#showsFrame()) this.#editor.trial.value = undefined;
     this.stream.value = undefined;
     this.recording.value = undefined;
     this.notice.value = notice;
@@ -90,21 +90,21 @@ export class Camera {
 
   /** Only a picture from a file has a name. */
   #showsFrame() {
-    return this.#workshop.trial.value?.name === undefined;
+    return this.#editor.trial.value?.name === undefined;
   }
 
   #teachFrame() {
-    const [frame, recording] = [this.#workshop.trial.value, this.recording.value];
-    const into = recording && this.#workshop.classOf(recording.into);
+    const [frame, recording] = [this.#editor.trial.value, this.recording.value];
+    const into = recording && this.#editor.classOf(recording.into);
     if (!frame || !into) return;
     const { burst } = recording;
-    // A second press within one frame must not take it away from the first.
-    if (this.#workshop.desk.notebook.examples.has(frame.id)) return;
-    if (!this.#workshop.teach(into.name, [{ ...frame, burst }], burst)) this.stopRecording();
+    // Two presses within one frame must not teach that frame to two classes.
+    if (this.#editor.app.projectStore.examples.has(frame.id)) return;
+    if (!this.#editor.teach(into.name, [{ ...frame, burst }], burst)) this.stopRecording();
   }
 
   async #watch(stream: MediaStream, track: MediaStreamTrack) {
-    this.#workshop.trial.value = undefined;
+    this.#editor.trial.value = undefined;
     while (this.stream.value === stream) {
       if (track.readyState === "ended") return this.stop("The camera was disconnected.");
       if (!this.#showsFrame()) return this.stop();
@@ -116,10 +116,10 @@ export class Camera {
   }
 
   async #look(stream: MediaStream, track: MediaStreamTrack) {
-    const { desk, trial, verdict } = this.#workshop;
+    const { app, trial, verdict } = this.#editor;
     const frame = this.video && (await createImageBitmap(this.video).catch(() => undefined));
     if (!frame) return;
-    const picture = await desk
+    const picture = await app
       .files((api) => api.snapshot(transfer(frame, [frame])))
       .catch(() => undefined);
     if (this.stream.value !== stream || !this.#showsFrame()) return;

@@ -4,11 +4,11 @@ import { signal } from "@preact/signals";
 import { render } from "preact";
 import { keepForOffline } from "../offline/register";
 import { warnBeforeLeaving } from "../ui/leaving";
-import { Desk } from "./desk";
+import { App } from "./app";
 import { Page } from "./views/Page";
 
-const desk = new Desk();
-warnBeforeLeaving(() => desk.notebook.unsaved.value || desk.jobs.value.length > 0);
+const app = new App();
+warnBeforeLeaving(() => app.projectStore.unsaved.value || app.jobs.value.length > 0);
 keepForOffline();
 
 const address = signal(location.hash);
@@ -17,4 +17,4 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
 });
 
-render(<Page desk={desk} address={address} />, document.body);
+render(<Page app={app} address={address} />, document.body);

@@ -3,7 +3,7 @@ export async function timed<Result>(name: string, work: () => Promise<Result>): 
   const start = performance.now();
   const result = await work();
   performance.measure(name, { start });
-  // Observers have it by now. A camera would otherwise fill the buffer without end.
+  // Observers already have the entry. Without clearing, a camera would fill the buffer.
   performance.clearMeasures(name);
   return result;
 }

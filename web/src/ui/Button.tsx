@@ -22,7 +22,7 @@ const ICONS = {
 
 export interface ButtonProps {
   label: string;
-  /** What it acts on, for those who cannot see what it stands beside. */
+  /** What the button acts on, for screen readers. */
   about?: string;
   /** A small one without a frame, for the rows of a list. */
   slight?: boolean;

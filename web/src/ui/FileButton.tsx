@@ -25,7 +25,7 @@ export function FilesButton({ accept, multiple, folder, onFiles, ...button }: Fi
         onChange={({ currentTarget }) => {
           const [first, ...rest] = currentTarget.files ?? [];
           if (first) onFiles([first, ...rest]);
-          // Or choosing the same file again would not count as a change.
+          // Cleared, so that choosing the same file again fires another change event.
           currentTarget.value = "";
         }}
       />

@@ -28,7 +28,7 @@ export interface Frame {
 }
 
 interface Props {
-  /** What the plot shows, for those who cannot see it. */
+  /** What the plot shows, for screen readers. */
   label: string;
   /** In pixels, unless a style sheet sets `--plot-height`. */
   height: number;

@@ -1,10 +1,10 @@
 import { tidy } from "../project/project";
 
 const LONGEST_FOLDER = 60;
-/** Windows has devices of the first few names, and the rest mean something to this page. */
+/** Reserved names: the first few are devices on Windows, and this page uses the rest. */
 const RESERVED = /^(con|prn|aux|nul|com\d|lpt\d|__macosx|project\.json|embeddings\.bin)(\.|$)/i;
 
-/** What a system leaves in folders unasked. */
+/** Files that operating systems add to folders. */
 export const isClutter = (path: string) =>
   /(^|\/)(\.[^./]|__MACOSX\/|Thumbs\.db$|desktop\.ini$)/i.test(path);
 

@@ -7,7 +7,7 @@ export const LONGEST_SIDE = 640;
 const FRAME_SIDE = 320;
 /** A larger file holds more than one small picture needs. */
 const MOST_BYTES_AS_IT_IS = 500e3;
-/** No sensor is this quiet, even behind a cap. */
+/** A working camera has more noise than this, even with its lens covered. */
 const BLACK = 3;
 
 /** Every browser opens these. */

@@ -22,7 +22,7 @@ function layoutOf(rows: string[][]): { text: number; label: number; header: bool
   if (text >= 0) return { text, label, header: true };
   if (first.length <= 1) return { text: 0, label: -1, header: false };
   if (first.length === 2) {
-    // Classes repeat, and a column's name does not.
+    // A label occurs in several rows, and a header only once.
     const column = (i: number) => rows.map((row) => row[i]);
     const [left = 0, right = 0] = [0, 1].map((i) => new Set(column(i)).size);
     const at = label >= 0 ? label : Number(right < left);

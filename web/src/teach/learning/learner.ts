@@ -1,14 +1,14 @@
 import { Neuron } from "atlas-neuron";
-import { withVariations } from "../../teaching/variations";
+import { withVariations } from "../../pad-lessons/variations";
 import type { Id, Kind } from "../project/project";
 
 /** The rows of each class, by its id. A row is known by its identity. */
-export type Syllabus = Map<Id, Float32Array[]>;
+export type TrainingSet = Map<Id, Float32Array[]>;
 
-/** A neuron that knows exactly its syllabus. Its labels are the ids, so a new name costs nothing. */
+/** A neuron that knows exactly its training set. Its labels are the ids, so a new name costs nothing. */
 export class Learner {
   readonly neuron: Neuron;
-  readonly #learned: Syllabus = new Map();
+  readonly #learned: TrainingSet = new Map();
 
   private constructor(neuron: Neuron) {
     this.neuron = neuron;
@@ -20,13 +20,13 @@ export class Learner {
   }
 
   /** A class that has only grown learns the rest. Any other is forgotten and learned again. */
-  async follow(syllabus: Syllabus) {
+  async syncWith(trainingSet: TrainingSet) {
     for (const [id, known] of this.#learned) {
-      if (known.every((row, i) => row === syllabus.get(id)?.[i])) continue;
+      if (known.every((row, i) => row === trainingSet.get(id)?.[i])) continue;
       this.neuron.forgetLabel(id);
       this.#learned.delete(id);
     }
-    for (const [id, rows] of syllabus) {
+    for (const [id, rows] of trainingSet) {
       const start = this.#learned.get(id)?.length ?? 0;
       if (start === rows.length) continue;
       const drawn = this.neuron.input === "drawings";

@@ -51,7 +51,7 @@ async function readLeftOut(kind: Kind, samples: Sample[], leftOut: Sample[]): Pr
     ({ owner }) => owner,
   );
   const learner = await Learner.create(kind, samples[0]?.row.length ?? 0);
-  await learner.follow(new Map([...classes].map(([id, own]) => [id, own.map(({ row }) => row)])));
+  await learner.syncWith(new Map([...classes].map(([id, own]) => [id, own.map(({ row }) => row)])));
   const answers = learner.neuron.predict(leftOut.map(({ row }) => row));
   learner.neuron.dispose();
   return answers.map(({ label, probability }, i) => {

@@ -1,18 +1,18 @@
 import { computed, signal } from "@preact/signals";
 import { transfer } from "comlink";
+import { asyncComputed } from "../../bridge/async-computed";
 import { Bridge } from "../../bridge/bridge";
 import { causeOf } from "../../bridge/cause";
-import { follow } from "../../bridge/follow";
-import type { Notebook } from "../project/notebook";
 import type { Class, Kind } from "../project/project";
-import type { Pupil } from "./pupil";
+import type { ProjectStore } from "../project/project-store";
+import type { Classifier } from "./classifier";
 import type { Review } from "./review";
 import type { ReviewApi } from "./review.worker";
 
 /** A review starts once the lessons have paused for this long, which is more than a slow frame. */
 const PAUSE_MS = 1000;
 
-/** Keeps a review of the classes that the pupil has learned. */
+/** Keeps a review of the classes that the classifier has learned. */
 export class Reviewer {
   readonly review;
   readonly failure = signal<string>();
@@ -20,19 +20,19 @@ export class Reviewer {
     new Worker(new URL("./review.worker.ts", import.meta.url), { type: "module" }),
   );
 
-  constructor(kind: Kind, pupil: Pupil, notebook: Notebook) {
+  constructor(kind: Kind, classifier: Classifier, projectStore: ProjectStore) {
     const learned = computed(() =>
-      pupil.lesson.value?.waiting ? undefined : pupil.lesson.value?.classes,
+      classifier.lesson.value?.waiting ? undefined : classifier.lesson.value?.classes,
     );
     const run = async (classes: Class[]): Promise<Review | undefined> => {
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
       if (learned.value !== classes) return this.review.value;
       const examples = classes.flatMap(({ id: owner, examples }) =>
-        examples.map((id) => ({ id, owner, burst: notebook.examples.get(id)?.burst ?? id })),
+        examples.map((id) => ({ id, owner, burst: projectStore.examples.get(id)?.burst ?? id })),
       );
       this.failure.value = undefined;
       try {
-        const rows = await pupil.call((api) => api.rows());
+        const rows = await classifier.call((api) => api.rows());
         return await this.#bridge.call((api) =>
           api.review(kind, examples, transfer(rows, [rows.numbers.buffer])),
         );
@@ -41,7 +41,7 @@ export class Reviewer {
         return undefined;
       }
     };
-    this.review = follow(() => {
+    this.review = asyncComputed(() => {
       const classes = learned.value;
       return classes && (() => run(classes));
     });

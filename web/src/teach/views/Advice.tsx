@@ -1,26 +1,26 @@
 import { useId } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import { count, inWords, percent, quoted } from "../../ui/format";
+import type { Editor } from "../editor";
 import type { Review } from "../learning/review";
 import { deleteExamples, joinClasses, moveExamples, set } from "../project/edits";
 import { NOUNS } from "../project/project";
-import type { Workshop } from "../workshop";
 import { Thumbnail } from "./Thumbnail";
 
 const MOST_POINTERS = 5;
 
 interface Props {
-  workshop: Workshop;
+  editor: Editor;
   review: Review;
 }
 
-function Estimate({ workshop, review: { scores } }: Props) {
-  const noun = NOUNS[workshop.kind];
+function Estimate({ editor, review: { scores } }: Props) {
+  const noun = NOUNS[editor.kind];
   const sum = (key: "right" | "tested") =>
     [...scores.values()].reduce((all, it) => all + it[key], 0);
-  const filled = workshop.classes.value.filter(({ examples }) => examples.length > 0);
+  const filled = editor.classes.value.filter(({ examples }) => examples.length > 0);
   const untested = filled.filter(({ id }) => !scores.has(id)).map(({ name }) => quoted(name));
-  const another = workshop.kind === "photos" ? "another recording or photo" : `another ${noun}`;
+  const another = editor.kind === "photos" ? "another recording or photo" : `another ${noun}`;
   if (filled.length < 2) return <p class="quiet">It tests itself once two classes have {noun}s.</p>;
   return (
     <p data-testid="estimate">
@@ -39,10 +39,10 @@ function Estimate({ workshop, review: { scores } }: Props) {
   );
 }
 
-function Pointers({ workshop, review: { alike, suspects } }: Props) {
-  const noun = NOUNS[workshop.kind];
+function Pointers({ editor, review: { alike, suspects } }: Props) {
+  const noun = NOUNS[editor.kind];
   const pairs = alike.slice(0, MOST_POINTERS).map(({ pair, confused, tested }) => {
-    const [one, other] = pair.map((id) => workshop.classOf(id));
+    const [one, other] = pair.map((id) => editor.classOf(id));
     return (
       one &&
       other && (
@@ -59,7 +59,7 @@ function Pointers({ workshop, review: { alike, suspects } }: Props) {
             deletes
             label="Join them"
             about={`${one.name} and ${other.name}`}
-            onClick={() => workshop.edit(joinClasses(other.id, one.id))}
+            onClick={() => editor.edit(joinClasses(other.id, one.id))}
           />
         </li>
       )
@@ -67,9 +67,9 @@ function Pointers({ workshop, review: { alike, suspects } }: Props) {
   });
   const strays = suspects.slice(0, MOST_POINTERS).map(({ id, owner, answer }) => {
     const [example, from, to] = [
-      workshop.desk.notebook.examples.get(id),
-      workshop.classOf(owner),
-      workshop.classOf(answer),
+      editor.app.projectStore.examples.get(id),
+      editor.classOf(owner),
+      editor.classOf(answer),
     ];
     return (
       example &&
@@ -85,14 +85,14 @@ function Pointers({ workshop, review: { alike, suspects } }: Props) {
             deletes
             label="Move"
             about={`it to ${to.name}`}
-            onClick={() => workshop.edit(moveExamples([id], to.id))}
+            onClick={() => editor.edit(moveExamples([id], to.id))}
           />
           <Button
             slight
             deletes
             label="Delete"
             about={`it from ${from.name}`}
-            onClick={() => workshop.edit(deleteExamples([id]))}
+            onClick={() => editor.edit(deleteExamples([id]))}
           />
         </li>
       )
@@ -109,9 +109,9 @@ function Pointers({ workshop, review: { alike, suspects } }: Props) {
 /** The values of `familiarShare`, from lenient to strict. */
 const SHARES = [0.9999, 0.999, 0.995, 0.99, 0.97, 0.95, 0.9, 0.8, 0.65, 0.5];
 
-function Strictness({ workshop }: { workshop: Workshop }) {
+function Strictness({ editor }: { editor: Editor }) {
   const id = useId();
-  const { familiarShare } = workshop.project.value;
+  const { familiarShare } = editor.project.value;
   return (
     <div class="strictness">
       <label for={id}>How readily it says “none of these”</label>
@@ -123,7 +123,7 @@ function Strictness({ workshop }: { workshop: Workshop }) {
           max={SHARES.length - 1}
           value={SHARES.findIndex((share) => share <= familiarShare)}
           onInput={({ currentTarget }) =>
-            workshop.edit(set({ familiarShare: SHARES[currentTarget.valueAsNumber] }))
+            editor.edit(set({ familiarShare: SHARES[currentTarget.valueAsNumber] }))
           }
         />
         Often
@@ -136,16 +136,16 @@ function Strictness({ workshop }: { workshop: Workshop }) {
   );
 }
 
-export function Advice({ workshop }: { workshop: Workshop }) {
-  const { review, failure } = workshop.reviewer;
+export function Advice({ editor }: { editor: Editor }) {
+  const { review, failure } = editor.reviewer;
   return (
     <section aria-labelledby="advice">
       <h2 id="advice">How well it knows them</h2>
       <div class="live" aria-busy={review.stale.value}>
         {review.value ? (
           <>
-            <Estimate workshop={workshop} review={review.value} />
-            <Pointers workshop={workshop} review={review.value} />
+            <Estimate editor={editor} review={review.value} />
+            <Pointers editor={editor} review={review.value} />
           </>
         ) : (
           <p class="quiet">
@@ -155,7 +155,7 @@ export function Advice({ workshop }: { workshop: Workshop }) {
           </p>
         )}
       </div>
-      <Strictness workshop={workshop} />
+      <Strictness editor={editor} />
     </section>
   );
 }

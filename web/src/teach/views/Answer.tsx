@@ -2,16 +2,16 @@ import { useComputed } from "@preact/signals";
 import { Button } from "../../ui/Button";
 import { percent, quoted } from "../../ui/format";
 import type { Camera } from "../camera";
+import type { Editor } from "../editor";
 import { type Class, NOUNS, sizeOf } from "../project/project";
-import type { Workshop } from "../workshop";
 import { RecordButton } from "./RecordButton";
 import { Thumbnail } from "./Thumbnail";
 
 interface Props {
-  workshop: Workshop;
+  editor: Editor;
 }
 
-function verdictOf({ verdict: { value } }: Workshop) {
+function verdictOf({ verdict: { value } }: Editor) {
   return value && "best" in value ? value : undefined;
 }
 
@@ -21,23 +21,19 @@ function share(probability: number) {
   return probability > 0.99 ? ">99%" : percent(probability);
 }
 
-function hintFor(workshop: Workshop) {
-  const [classes, noun, verdict] = [
-    workshop.classes.value,
-    NOUNS[workshop.kind],
-    workshop.verdict.value,
-  ];
+function hintFor(editor: Editor) {
+  const [classes, noun, verdict] = [editor.classes.value, NOUNS[editor.kind], editor.verdict.value];
   if (verdict && "cause" in verdict) return `This ${noun} could not be read. ${verdict.cause}`;
   if (classes.length === 0) return "Start by naming a class.";
   if (sizeOf(classes) === 0) return `Now give each class a ${noun} or a few.`;
-  return workshop.trial.value ? "…" : `Try a ${noun}.`;
+  return editor.trial.value ? "…" : `Try a ${noun}.`;
 }
 
 /** Its words change only when the answer does, so a screen reader can follow a camera. */
-export function Answer({ workshop, live }: Props & { live: boolean }) {
-  const verdict = verdictOf(workshop);
-  const best = verdict && workshop.classOf(verdict.best);
-  const busy = !live && (workshop.verdict.stale.value || workshop.pupil.lesson.stale.value);
+export function Answer({ editor, live }: Props & { live: boolean }) {
+  const verdict = verdictOf(editor);
+  const best = verdict && editor.classOf(verdict.best);
+  const busy = !live && (editor.verdict.stale.value || editor.classifier.lesson.stale.value);
   return (
     <p class="answer live" role="status" aria-busy={busy} data-testid="answer">
       {verdict && best ? (
@@ -45,16 +41,16 @@ export function Answer({ workshop, live }: Props & { live: boolean }) {
           {verdict.familiar ? best.name : "None of these"}
         </strong>
       ) : (
-        <span class="quiet">{hintFor(workshop)}</span>
+        <span class="quiet">{hintFor(editor)}</span>
       )}
     </p>
   );
 }
 
-function Share({ workshop, camera, of }: Props & { camera: Camera; of: Class }) {
-  const verdict = verdictOf(workshop);
+function Share({ editor, camera, of }: Props & { camera: Camera; of: Class }) {
+  const verdict = verdictOf(editor);
   const probability = verdict?.probabilities.get(of.id);
-  const hasTrial = useComputed(() => workshop.trial.value !== undefined).value;
+  const hasTrial = useComputed(() => editor.trial.value !== undefined).value;
   return (
     <li class={verdict?.familiar && verdict.best === of.id ? "best" : ""} data-testid="share">
       <span class="name">{of.name}</span>
@@ -70,7 +66,7 @@ function Share({ workshop, camera, of }: Props & { camera: Camera; of: Class }) 
           about={of.name}
           icon="plus"
           disabled={!hasTrial}
-          onClick={() => workshop.teachTrial(of.name)}
+          onClick={() => editor.teachTrial(of.name)}
         />
       )}
     </li>
@@ -78,32 +74,32 @@ function Share({ workshop, camera, of }: Props & { camera: Camera; of: Class }) 
 }
 
 /** In the classes' own order, so that a button never moves from under a finger. */
-export function Shares({ workshop, camera }: Props & { camera: Camera }) {
+export function Shares({ editor, camera }: Props & { camera: Camera }) {
   return (
     <ul class="list shares" aria-label="The probability of each class">
-      {workshop.classes.value.map((each) => (
-        <Share key={each.id} workshop={workshop} camera={camera} of={each} />
+      {editor.classes.value.map((each) => (
+        <Share key={each.id} editor={editor} camera={camera} of={each} />
       ))}
     </ul>
   );
 }
 
-export function Nearest({ workshop }: Props) {
-  const found = (verdictOf(workshop)?.nearest ?? []).flatMap((id) => {
-    const example = workshop.desk.notebook.examples.get(id);
-    const owner = workshop.classes.value.find(({ examples }) => examples.includes(id));
+export function Nearest({ editor }: Props) {
+  const found = (verdictOf(editor)?.nearest ?? []).flatMap((id) => {
+    const example = editor.app.projectStore.examples.get(id);
+    const owner = editor.classes.value.find(({ examples }) => examples.includes(id));
     return example && owner ? { example, owner } : [];
   });
   if (found.length === 0) return null;
   return (
     <div>
       <h2 class="minor">It is most like</h2>
-      <ul class={`nearest ${workshop.kind}`} data-testid="nearest">
+      <ul class={`nearest ${editor.kind}`} data-testid="nearest">
         {found.map(({ example, owner }) => (
           <li key={example.id}>
             <Thumbnail
               example={example}
-              label={`A ${NOUNS[workshop.kind]} of ${quoted(owner.name)}`}
+              label={`A ${NOUNS[editor.kind]} of ${quoted(owner.name)}`}
             />
             <span class="quiet">{owner.name}</span>
           </li>

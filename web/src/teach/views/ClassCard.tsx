@@ -1,24 +1,24 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { causeOf } from "../../bridge/cause";
-import { NameForm } from "../../teaching/NameForm";
+import { NameForm } from "../../pad-lessons/NameForm";
 import { Button } from "../../ui/Button";
 import { percent, plural } from "../../ui/format";
+import type { Editor } from "../editor";
 import { sentencesInLines } from "../files/lines";
 import { joinClasses, removeClass, renameClass } from "../project/edits";
 import { type Class, exampleOf, NOUNS, tidy } from "../project/project";
-import type { Workshop } from "../workshop";
 import { acceptedFor, Choose } from "./Choose";
 import { ClassPicker } from "./ClassPicker";
 import { Examples } from "./Examples";
 
 interface Props {
-  workshop: Workshop;
+  editor: Editor;
   of: Class;
 }
 
-function Score({ workshop, of }: Props) {
-  const { review } = workshop.reviewer;
+function Score({ editor, of }: Props) {
+  const { review } = editor.reviewer;
   const score = review.value?.scores.get(of.id);
   if (!score) return null;
   return (
@@ -34,15 +34,15 @@ function Score({ workshop, of }: Props) {
   );
 }
 
-function AddSentences({ workshop, of }: Props) {
+function AddSentences({ editor, of }: Props) {
   const field = useRef<HTMLTextAreaElement>(null);
   function add() {
     if (!field.current) return;
     try {
       const examples = sentencesInLines(field.current.value).map(({ text }) => exampleOf(text));
-      if (workshop.teach(of.name, examples)) field.current.value = "";
+      if (editor.teach(of.name, examples)) field.current.value = "";
     } catch (error) {
-      workshop.desk.report({ what: `Those lines were not added. ${causeOf(error)}` });
+      editor.app.report({ what: `Those lines were not added. ${causeOf(error)}` });
     }
   }
   function press(event: KeyboardEvent) {
@@ -64,8 +64,8 @@ function AddSentences({ workshop, of }: Props) {
   );
 }
 
-export function ClassCard({ workshop, of }: Props) {
-  const { kind } = workshop;
+export function ClassCard({ editor, of }: Props) {
+  const { kind } = editor;
   const card = useRef<HTMLElement>(null);
   const editing = useSignal<"name" | "join" | undefined>(undefined);
   const edit = (what?: "name" | "join") => () => {
@@ -73,8 +73,8 @@ export function ClassCard({ workshop, of }: Props) {
     if (!what) card.current?.focus();
   };
   function rename(name: string) {
-    if (name !== of.name && !workshop.isFree(name)) return;
-    workshop.edit(renameClass(of.id, name));
+    if (name !== of.name && !editor.isFree(name)) return;
+    editor.edit(renameClass(of.id, name));
     edit()();
   }
   return (
@@ -83,7 +83,7 @@ export function ClassCard({ workshop, of }: Props) {
         <h3>{of.name}</h3>
         <span class="quiet">
           {plural(of.examples.length, NOUNS[kind])}
-          <Score workshop={workshop} of={of} />
+          <Score editor={editor} of={of} />
         </span>
         <div class="actions">
           <Choose
@@ -91,7 +91,7 @@ export function ClassCard({ workshop, of }: Props) {
             label="Add files"
             about={`to ${of.name}`}
             accept={acceptedFor(kind)}
-            onFiles={(files) => workshop.addFiles(files, of.id)}
+            onFiles={(files) => editor.addFiles(files, of.id)}
           />
           <Button slight label="Rename" about={of.name} onClick={edit("name")} />
           <Button
@@ -105,7 +105,7 @@ export function ClassCard({ workshop, of }: Props) {
             deletes
             label="Remove"
             about={of.name}
-            onClick={() => workshop.edit(removeClass(of.id))}
+            onClick={() => editor.edit(removeClass(of.id))}
           />
         </div>
       </div>
@@ -121,17 +121,17 @@ export function ClassCard({ workshop, of }: Props) {
       {editing.value === "join" && (
         <div class="controls">
           <ClassPicker
-            workshop={workshop}
+            editor={editor}
             except={of.id}
             action="Join into"
             takesFocus
-            onPick={(into) => workshop.edit(joinClasses(of.id, into))}
+            onPick={(into) => editor.edit(joinClasses(of.id, into))}
           />
           <Button compact label="Cancel" icon="clear" onClick={edit()} />
         </div>
       )}
-      <Examples workshop={workshop} of={of} onDone={edit()} />
-      {kind === "sentences" && <AddSentences workshop={workshop} of={of} />}
+      <Examples editor={editor} of={of} onDone={edit()} />
+      {kind === "sentences" && <AddSentences editor={editor} of={of} />}
     </article>
   );
 }

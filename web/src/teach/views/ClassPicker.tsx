@@ -1,10 +1,10 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Button } from "../../ui/Button";
+import type { Editor } from "../editor";
 import type { Id } from "../project/project";
-import type { Workshop } from "../workshop";
 
 interface Props {
-  workshop: Workshop;
+  editor: Editor;
   except: Id;
   action: string;
   takesFocus?: boolean;
@@ -12,12 +12,12 @@ interface Props {
 }
 
 /** It has a button, since the arrow keys change a list's choice on the way to the one that is meant. */
-export function ClassPicker({ workshop, except, action, takesFocus, onPick }: Props) {
+export function ClassPicker({ editor, except, action, takesFocus, onPick }: Props) {
   const list = useRef<HTMLSelectElement>(null);
   useEffect(() => {
     if (takesFocus) list.current?.focus();
   }, [takesFocus]);
-  const others = workshop.classes.value.filter(({ id }) => id !== except);
+  const others = editor.classes.value.filter(({ id }) => id !== except);
   if (others.length === 0) return <span class="quiet">There is no other class.</span>;
   return (
     <span class="picker">

@@ -1,8 +1,8 @@
 import "./classes.css";
 import { useEffect, useState } from "preact/hooks";
 import { plural } from "../../ui/format";
+import type { Editor } from "../editor";
 import { NOUNS } from "../project/project";
-import type { Workshop } from "../workshop";
 import { acceptedFor, Choose } from "./Choose";
 import { ClassCard } from "./ClassCard";
 
@@ -27,40 +27,35 @@ function useCardLimit(classes: number) {
   return limit;
 }
 
-function Backlog({ workshop: { pupil, kind } }: { workshop: Workshop }) {
-  const waiting = pupil.lesson.value?.waiting ?? 0;
+function Backlog({ editor: { classifier, kind } }: { editor: Editor }) {
+  const waiting = classifier.lesson.value?.waiting ?? 0;
   return (
-    <span class="quiet" aria-busy={pupil.lesson.stale.value}>
+    <span class="quiet" aria-busy={classifier.lesson.stale.value}>
       {waiting > 1 && `Learning: ${plural(waiting, NOUNS[kind])} to go`}
     </span>
   );
 }
 
-export function Classes({ workshop }: { workshop: Workshop }) {
-  const { kind } = workshop;
-  const classes = workshop.classes.value;
+export function Classes({ editor }: { editor: Editor }) {
+  const { kind } = editor;
+  const classes = editor.classes.value;
   const limit = useCardLimit(classes.length);
   return (
     <section aria-labelledby="classes" aria-busy={limit < classes.length}>
       <div class="title">
         <h2 id="classes">Classes</h2>
-        <Backlog workshop={workshop} />
+        <Backlog editor={editor} />
         <Choose
           slight
           label={kind === "sentences" ? "Import a CSV" : "Import a zip"}
           accept={kind === "sentences" ? acceptedFor(kind) : ".zip"}
-          onFiles={(files) => workshop.addFiles(files)}
+          onFiles={(files) => editor.addFiles(files)}
         />
-        <Choose
-          slight
-          folder
-          label="Import folders"
-          onFiles={(files) => workshop.addFiles(files)}
-        />
+        <Choose slight folder label="Import folders" onFiles={(files) => editor.addFiles(files)} />
       </div>
       {classes.length === 0 && <p class="waiting">{IDEAS[kind]}</p>}
       {classes.slice(0, limit).map((each) => (
-        <ClassCard key={each.id} workshop={workshop} of={each} />
+        <ClassCard key={each.id} editor={editor} of={each} />
       ))}
     </section>
   );

@@ -4,8 +4,8 @@ import { useMemo } from "preact/hooks";
 import { Drawing } from "../../reading/drawing";
 import { Pad } from "../../reading/Pad";
 import { Button } from "../../ui/Button";
+import type { Editor } from "../editor";
 import { exampleOf } from "../project/project";
-import type { Workshop } from "../workshop";
 
 type Point = Stroke[number];
 
@@ -25,32 +25,32 @@ const KEYS =
 
 /** A drawing that has been taught stays until the next stroke, which starts a new one. */
 class Sheet extends Drawing {
-  readonly #workshop: Workshop;
+  readonly #editor: Editor;
 
-  constructor(workshop: Workshop) {
+  constructor(editor: Editor) {
     super();
-    this.#workshop = workshop;
+    this.#editor = editor;
   }
 
   override begin(point: Point) {
-    const { taught, trial } = this.#workshop;
+    const { taught, trial } = this.#editor;
     if (taught.value && taught.value === trial.value) this.clear();
     super.begin(point);
   }
 }
 
-export function DrawingInput({ workshop }: { workshop: Workshop }) {
-  const sheet = useMemo(() => new Sheet(workshop), [workshop]);
+export function DrawingInput({ editor }: { editor: Editor }) {
+  const sheet = useMemo(() => new Sheet(editor), [editor]);
   const pen = useSignal({ at: [50, 50] as Point, down: false });
   useSignalEffect(() => {
     const [strokes, picture] = [sheet.strokes.value, sheet.picture.value];
-    if (picture?.file === workshop.trial.peek()?.content && picture) return;
+    if (picture?.file === editor.trial.peek()?.content && picture) return;
     const content = picture?.file ?? (strokes[0] && strokes);
-    workshop.trial.value = content && exampleOf(content);
+    editor.trial.value = content && exampleOf(content);
   });
   // A picture that was dropped or pasted.
   useSignalEffect(() => {
-    const file = workshop.trial.value?.content;
+    const file = editor.trial.value?.content;
     if (file instanceof Blob && file !== sheet.picture.peek()?.file)
       sheet.replace([], { file, digit: new Float32Array() });
   });

@@ -2,9 +2,9 @@ import { useSignal } from "@preact/signals";
 import { Button } from "../../ui/Button";
 import { count } from "../../ui/format";
 import { useOnScreen } from "../../ui/on-screen";
+import type { Editor } from "../editor";
 import { type Change, deleteExamples, moveExamples } from "../project/edits";
 import { type Class, type Id, NOUNS } from "../project/project";
-import type { Workshop } from "../workshop";
 import { ClassPicker } from "./ClassPicker";
 import { Thumbnail } from "./Thumbnail";
 
@@ -12,15 +12,15 @@ const SHOWN_AT_FIRST = 12;
 const SHOWN_A_PRESS = 60;
 
 interface Props {
-  workshop: Workshop;
+  editor: Editor;
   of: Class;
   /** Called when the buttons that had the focus have gone. */
   onDone: () => void;
 }
 
 /** The newest first. Those that are selected can be moved or deleted. */
-export function Examples({ workshop, of, onDone }: Props) {
-  const { kind, desk, pupil } = workshop;
+export function Examples({ editor, of, onDone }: Props) {
+  const { kind, app, classifier } = editor;
   const most = useSignal(SHOWN_AT_FIRST);
   const picked = useSignal(new Set<Id>());
   const { box, near } = useOnScreen();
@@ -31,7 +31,7 @@ export function Examples({ workshop, of, onDone }: Props) {
   const shown = of.examples.slice(-most.value).reverse();
   const hidden = of.examples.length - shown.length;
   // They may still be on their way from storage.
-  if (shown.some((id) => !desk.notebook.examples.has(id))) void desk.notebook.arrivals.value;
+  if (shown.some((id) => !app.projectStore.examples.has(id))) void app.projectStore.arrivals.value;
 
   const select = (ids: Id[]) => {
     picked.value = new Set(ids);
@@ -39,7 +39,7 @@ export function Examples({ workshop, of, onDone }: Props) {
   const toggle = (id: Id) =>
     select(picked.value.has(id) ? selected.filter((it) => it !== id) : [...selected, id]);
   function finish(change?: Change) {
-    if (change) workshop.edit(change);
+    if (change) editor.edit(change);
     select([]);
     onDone();
   }
@@ -52,8 +52,8 @@ export function Examples({ workshop, of, onDone }: Props) {
       <ul hidden={shown.length === 0}>
         {shown.map((id, i) => {
           const [example, cause] = [
-            seen.value && desk.notebook.examples.get(id),
-            pupil.unreadable.value.get(id),
+            seen.value && app.projectStore.examples.get(id),
+            classifier.unreadable.value.get(id),
           ];
           return (
             <li key={id}>
@@ -94,7 +94,7 @@ export function Examples({ workshop, of, onDone }: Props) {
             onClick={() => finish(deleteExamples(selected))}
           />
           <ClassPicker
-            workshop={workshop}
+            editor={editor}
             except={of.id}
             action="Move to"
             onPick={(into) => finish(moveExamples(selected, into))}

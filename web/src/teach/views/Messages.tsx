@@ -1,9 +1,9 @@
 import { Button } from "../../ui/Button";
-import type { Desk } from "../desk";
+import type { App } from "../app";
 import { EmptyBin } from "./EmptyBin";
 
-export function StorageTrouble({ desk, onSave }: { desk: Desk; onSave?: () => void }) {
-  const cause = desk.notebook.trouble.value;
+export function StorageTrouble({ app, onSave }: { app: App; onSave?: () => void }) {
+  const cause = app.projectStore.saveError.value;
   if (!cause) return null;
   return (
     <div class="notice failure" role="alert">
@@ -12,22 +12,22 @@ export function StorageTrouble({ desk, onSave }: { desk: Desk; onSave?: () => vo
       </p>
       <div class="controls">
         {onSave && <Button label="Save as a zip" icon="download" onClick={onSave} />}
-        <EmptyBin desk={desk} />
-        <Button label="Try again" onClick={() => desk.notebook.save()} />
+        <EmptyBin app={app} />
+        <Button label="Try again" onClick={() => app.projectStore.save()} />
       </div>
     </div>
   );
 }
 
 /** Work under way, and what went wrong. They float, since their cause may be anywhere on the page. */
-export function Messages({ desk }: { desk: Desk }) {
-  const problems = desk.problems.value;
+export function Messages({ app }: { app: App }) {
+  const problems = app.problems.value;
   const dismiss = () => {
-    desk.problems.value = [];
+    app.problems.value = [];
   };
   return (
     <div class="messages">
-      {desk.jobs.value.map(({ what, done, stop }) => (
+      {app.jobs.value.map(({ what, done, stop }) => (
         <div key={what} class="notice job" aria-busy="true">
           <label>
             {what}… <progress value={done} />

@@ -1,25 +1,25 @@
 import type { ReadonlySignal } from "@preact/signals";
-import { addressOf, type Desk } from "../desk";
+import { type App, addressOf } from "../app";
 import { Messages } from "./Messages";
 import { ProjectScreen } from "./ProjectScreen";
 import { StartScreen } from "./StartScreen";
 
-export function Page({ desk, address }: { desk: Desk; address: ReadonlySignal<string> }) {
-  const projects = desk.notebook.projects.value;
+export function Page({ app, address }: { app: App; address: ReadonlySignal<string> }) {
+  const projects = app.projectStore.projects.value;
   if (!projects) return null;
   const open = projects.find((it) => !it.deleted && addressOf(it) === address.value);
   return (
     <main>
       {open ? (
-        <ProjectScreen key={open.id} desk={desk} project={open} />
+        <ProjectScreen key={open.id} app={app} project={open} />
       ) : (
         <StartScreen
-          desk={desk}
+          app={app}
           projects={projects}
           missing={address.value.startsWith("#project=")}
         />
       )}
-      <Messages desk={desk} />
+      <Messages app={app} />
     </main>
   );
 }

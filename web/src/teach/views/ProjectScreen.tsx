@@ -2,32 +2,32 @@ import "./project.css";
 import { useCallback, useEffect, useMemo, useRef } from "preact/hooks";
 import { HistoryBar } from "../../history/HistoryBar";
 import { movesOf } from "../../history/history";
+import type { App } from "../app";
 import { Camera } from "../camera";
-import type { Desk } from "../desk";
+import { Editor } from "../editor";
 import { labelInBulk, saveProject } from "../exports";
 import type { Offered } from "../files/gather";
 import { redoStep, set, undoStep } from "../project/edits";
 import { LONGEST_NAME, type Project, tidy } from "../project/project";
-import { Workshop } from "../workshop";
 import { Advice } from "./Advice";
 import { Classes } from "./Classes";
 import { useDrops } from "./drops";
+import { ExportPanel } from "./ExportPanel";
 import { StorageTrouble } from "./Messages";
-import { TakeAway } from "./TakeAway";
 import { TryPanel } from "./TryPanel";
 
-function Header({ workshop }: { workshop: Workshop }) {
-  const { name } = workshop.project.value;
-  const { unsaved, trouble } = workshop.desk.notebook;
+function Header({ editor }: { editor: Editor }) {
+  const { name } = editor.project.value;
+  const { unsaved, saveError } = editor.app.projectStore;
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     document.title = `${name} · Teach the Atlas neuron`;
   }, [name]);
-  // The button that led here is gone, and the keyboard would start from nowhere.
+  // The button that opened this screen is gone, so the keyboard's focus needs a new place.
   useEffect(() => heading.current?.focus(), []);
   function rename(field: HTMLInputElement) {
     field.value = tidy(field.value) || name;
-    workshop.edit(set({ name: field.value }));
+    editor.edit(set({ name: field.value }));
   }
   return (
     <header>
@@ -42,60 +42,60 @@ function Header({ workshop }: { workshop: Workshop }) {
         />
       </h1>
       <span class="quiet" data-testid="stored">
-        {trouble.value ? "Not saved" : unsaved.value ? "Saving…" : "Saved"}
+        {saveError.value ? "Not saved" : unsaved.value ? "Saving…" : "Saved"}
       </span>
     </header>
   );
 }
 
 /** In a field, these keys belong to its text. */
-function useUndoKeys(workshop: Workshop) {
+function useUndoKeys(editor: Editor) {
   useEffect(() => {
     function press(event: KeyboardEvent) {
       const typing = document.activeElement?.matches("input, textarea");
       if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
       event.preventDefault();
-      workshop.edit(event.shiftKey ? redoStep : undoStep);
+      editor.edit(event.shiftKey ? redoStep : undoStep);
     }
     addEventListener("keydown", press);
     return () => removeEventListener("keydown", press);
-  }, [workshop]);
+  }, [editor]);
 }
 
-export function ProjectScreen({ desk, project }: { desk: Desk; project: Project }) {
+export function ProjectScreen({ app, project }: { app: App; project: Project }) {
   // The page makes this component anew for each project.
-  const workshop = useMemo(() => new Workshop(desk, project), [desk]);
-  const camera = useMemo(() => new Camera(workshop), [workshop]);
+  const editor = useMemo(() => new Editor(app, project), [app]);
+  const camera = useMemo(() => new Camera(editor), [editor]);
   useEffect(
     () => () => {
       camera.stop();
-      workshop.close();
+      editor.close();
     },
-    [workshop, camera],
+    [editor, camera],
   );
   const take = useCallback(
     (offered: Promise<Offered[]>, zone?: string) => {
-      if (zone === "bulk") void labelInBulk(workshop, offered);
-      else void workshop.addFiles(offered, zone ? Number(zone) : undefined);
+      if (zone === "bulk") void labelInBulk(editor, offered);
+      else void editor.addFiles(offered, zone ? Number(zone) : undefined);
     },
-    [workshop],
+    [editor],
   );
   useDrops(take);
-  useUndoKeys(workshop);
+  useUndoKeys(editor);
   return (
     <div class="project">
-      <Header workshop={workshop} />
-      <StorageTrouble desk={desk} onSave={() => saveProject(workshop)} />
-      <TryPanel workshop={workshop} camera={camera} />
+      <Header editor={editor} />
+      <StorageTrouble app={app} onSave={() => saveProject(editor)} />
+      <TryPanel editor={editor} camera={camera} />
       <div class="lessons">
-        <Classes workshop={workshop} />
-        <Advice workshop={workshop} />
-        <TakeAway workshop={workshop} />
+        <Classes editor={editor} />
+        <Advice editor={editor} />
+        <ExportPanel editor={editor} />
         <HistoryBar
           moves={movesOf(project.history)}
           about="a change"
-          onUndo={() => workshop.edit(undoStep)}
-          onRedo={() => workshop.edit(redoStep)}
+          onUndo={() => editor.edit(undoStep)}
+          onRedo={() => editor.edit(redoStep)}
         />
       </div>
     </div>

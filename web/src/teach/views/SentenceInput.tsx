@@ -1,22 +1,22 @@
 import { useSignalEffect } from "@preact/signals";
 import { useRef } from "preact/hooks";
+import type { Editor } from "../editor";
 import { exampleOf, LONGEST_SENTENCE, tidy } from "../project/project";
-import type { Workshop } from "../workshop";
 
-export function SentenceInput({ workshop }: { workshop: Workshop }) {
+export function SentenceInput({ editor }: { editor: Editor }) {
   const field = useRef<HTMLTextAreaElement>(null);
   // A dropped file may bring the sentence.
   useSignalEffect(() => {
-    const text = workshop.trial.value?.content;
+    const text = editor.trial.value?.content;
     if (field.current && typeof text === "string" && text !== tidy(field.current.value))
       field.current.value = text;
   });
   // Once it is taught, typing starts the next one.
   useSignalEffect(() => {
-    if (workshop.taught.value) field.current?.select();
+    if (editor.taught.value) field.current?.select();
   });
   function type(text: string) {
-    workshop.trial.value = text ? exampleOf(text) : undefined;
+    editor.trial.value = text ? exampleOf(text) : undefined;
   }
   return (
     <label class="field">

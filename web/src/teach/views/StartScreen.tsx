@@ -2,7 +2,7 @@ import "./start.css";
 import { useCallback, useEffect } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import { plural } from "../../ui/format";
-import { addressOf, type Desk } from "../desk";
+import { type App, addressOf } from "../app";
 import type { Offered } from "../files/gather";
 import { set } from "../project/edits";
 import { KINDS, type Kind, NOUNS, type Project, sizeOf } from "../project/project";
@@ -29,10 +29,10 @@ const OFFERS: Record<Kind, { title: string; text: string; icon: string }> = {
   },
 };
 
-function Row({ desk, project }: { desk: Desk; project: Project }) {
+function Row({ app, project }: { app: App; project: Project }) {
   const { name, deleted, kind, history } = project;
   const { classes } = history.present;
-  const toggle = () => desk.notebook.edit(project, set({ deleted: !deleted }));
+  const toggle = () => app.projectStore.edit(project, set({ deleted: !deleted }));
   return (
     <li>
       <p>
@@ -48,17 +48,17 @@ function Row({ desk, project }: { desk: Desk; project: Project }) {
 }
 
 export function StartScreen({
-  desk,
+  app,
   projects,
   missing,
 }: {
-  desk: Desk;
+  app: App;
   projects: Project[];
   missing: boolean;
 }) {
   const open = useCallback(
-    (offered: Offered[] | Promise<Offered[]>) => void desk.open(offered),
-    [desk],
+    (offered: Offered[] | Promise<Offered[]>) => void app.open(offered),
+    [app],
   );
   useDrops(open);
   useEffect(() => {
@@ -72,11 +72,11 @@ export function StartScreen({
         Show it a few examples, and try it at once. There is no training to wait for, it tells you
         when it does not know, and nothing leaves this device.
       </p>
-      <StorageTrouble desk={desk} />
+      <StorageTrouble app={app} />
       {missing && <p class="notice">That project is not in this browser, or has been deleted.</p>}
       <div class="offers">
         {KINDS.map((kind) => (
-          <button key={kind} type="button" onClick={() => desk.create(kind)}>
+          <button key={kind} type="button" onClick={() => app.create(kind)}>
             <svg viewBox="0 0 32 32" aria-hidden="true">
               <path d={OFFERS[kind].icon} />
             </svg>
@@ -94,11 +94,11 @@ export function StartScreen({
           <h2>Your projects</h2>
           <ul class="list">
             {projects.map((project) => (
-              <Row key={project.id} desk={desk} project={project} />
+              <Row key={project.id} app={app} project={project} />
             ))}
           </ul>
           <div class="controls">
-            <EmptyBin desk={desk} />
+            <EmptyBin app={app} />
             <span class="quiet">Until then, whatever you delete can be brought back.</span>
           </div>
         </section>

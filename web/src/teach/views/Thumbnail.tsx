@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { Ink } from "../../reading/Ink";
 import type { Example } from "../project/project";
 
-/** Making an address waits for the browser, so hundreds in one task would hold up the page. */
+/** Creating an object URL blocks, so hundreds in one task would freeze the page. */
 let turn = Promise.resolve();
 const nextTask = () => new Promise<void>((resolve) => setTimeout(resolve));
 

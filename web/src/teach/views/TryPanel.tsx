@@ -1,24 +1,24 @@
 import "./try.css";
 import { useState } from "preact/hooks";
-import { NameForm } from "../../teaching/NameForm";
+import { NameForm } from "../../pad-lessons/NameForm";
 import { Failure } from "../../ui/Failure";
 import { megabytes } from "../../ui/format";
 import type { Camera } from "../camera";
+import type { Editor } from "../editor";
 import { tidy } from "../project/project";
-import type { Workshop } from "../workshop";
 import { Answer, Nearest, Shares } from "./Answer";
 import { DrawingInput } from "./DrawingInput";
 import { SentenceInput } from "./SentenceInput";
 import { Viewfinder } from "./Viewfinder";
 
-function ModelState({ workshop: { pupil } }: { workshop: Workshop }) {
-  const loading = pupil.loading.value;
+function ModelState({ editor: { classifier } }: { editor: Editor }) {
+  const loading = classifier.loading.value;
   if (loading.state === "failed") {
     return (
       <Failure
         what="The model is not running."
         cause={loading.cause}
-        onRetry={() => pupil.start()}
+        onRetry={() => classifier.start()}
       />
     );
   }
@@ -35,22 +35,22 @@ function ModelState({ workshop: { pupil } }: { workshop: Workshop }) {
   );
 }
 
-export function TryPanel({ workshop, camera }: { workshop: Workshop; camera: Camera }) {
+export function TryPanel({ editor, camera }: { editor: Editor; camera: Camera }) {
   const [added, setAdded] = useState(0);
   function addClass(name: string) {
-    workshop.addClass(tidy(name));
+    editor.addClass(tidy(name));
     setAdded(added + 1);
   }
   return (
-    <section class={`try ${workshop.kind}`} aria-label="Try it and teach it">
+    <section class={`try ${editor.kind}`} aria-label="Try it and teach it">
       <div class="stage">
-        {workshop.kind === "photos" && <Viewfinder workshop={workshop} camera={camera} />}
-        {workshop.kind === "sentences" && <SentenceInput workshop={workshop} />}
-        {workshop.kind === "drawings" && <DrawingInput workshop={workshop} />}
-        <Answer workshop={workshop} live={camera.on.value} />
+        {editor.kind === "photos" && <Viewfinder editor={editor} camera={camera} />}
+        {editor.kind === "sentences" && <SentenceInput editor={editor} />}
+        {editor.kind === "drawings" && <DrawingInput editor={editor} />}
+        <Answer editor={editor} live={camera.on.value} />
       </div>
-      <ModelState workshop={workshop} />
-      <Shares workshop={workshop} camera={camera} />
+      <ModelState editor={editor} />
+      <Shares editor={editor} camera={camera} />
       {/* Made anew for each name, which empties the field and keeps the focus in it. */}
       <NameForm
         key={added}
@@ -59,7 +59,7 @@ export function TryPanel({ workshop, camera }: { workshop: Workshop; camera: Cam
         initial={added ? "" : undefined}
         onName={addClass}
       />
-      <Nearest workshop={workshop} />
+      <Nearest editor={editor} />
     </section>
   );
 }

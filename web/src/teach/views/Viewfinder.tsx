@@ -2,12 +2,12 @@ import { useCallback } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import { FileButton } from "../../ui/FileButton";
 import type { Camera } from "../camera";
+import type { Editor } from "../editor";
 import { chosen } from "../files/offers";
-import type { Workshop } from "../workshop";
 import { Thumbnail } from "./Thumbnail";
 
-function Still({ workshop }: { workshop: Workshop }) {
-  const trial = workshop.trial.value;
+function Still({ editor }: { editor: Editor }) {
+  const trial = editor.trial.value;
   return trial ? (
     <Thumbnail key={trial.id} example={trial} />
   ) : (
@@ -15,7 +15,7 @@ function Still({ workshop }: { workshop: Workshop }) {
   );
 }
 
-export function Viewfinder({ workshop, camera }: { workshop: Workshop; camera: Camera }) {
+export function Viewfinder({ editor, camera }: { editor: Editor; camera: Camera }) {
   const stream = camera.stream.value;
   const attach = useCallback(
     (video: HTMLVideoElement | null) => {
@@ -35,7 +35,7 @@ export function Viewfinder({ workshop, camera }: { workshop: Workshop; camera: C
         {stream ? (
           <video ref={attach} aria-label="Your camera" autoplay muted playsInline />
         ) : (
-          <Still workshop={workshop} />
+          <Still editor={editor} />
         )}
       </div>
       <div class="controls">
@@ -52,7 +52,7 @@ export function Viewfinder({ workshop, camera }: { workshop: Workshop; camera: C
           label="Try a photo"
           icon="picture"
           accept="image/*"
-          onFile={(file) => workshop.addFiles(chosen([file]))}
+          onFile={(file) => editor.addFiles(chosen([file]))}
         />
       </div>
       {camera.notice.value && (

@@ -1,12 +1,12 @@
-// The pad's neuron and its notebook, on a store in memory.
+// The pad's neuron and its lesson set, on a store in memory.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { digitFromStrokes, Neuron } from "atlas-neuron";
 import { DIGITS, SYMBOLS, unsteadyHand } from "../../e2e/drawings.ts";
 import { startHistory } from "../../web/src/history/history.ts";
-import { Classroom } from "../../web/src/teaching/classroom.ts";
-import * as edits from "../../web/src/teaching/edits.ts";
-import { afterCorrection } from "../../web/src/teaching/look-alikes.ts";
+import * as edits from "../../web/src/pad-lessons/edits.ts";
+import { afterCorrection } from "../../web/src/pad-lessons/look-alikes.ts";
+import { PadNeuron } from "../../web/src/pad-lessons/pad-neuron.ts";
 
 const pretrained = await Neuron.forDigits();
 const LESSONS_PAGE = pretrained.pages - 1;
@@ -32,21 +32,21 @@ class MemoryStore {
 }
 
 async function taught(store = new MemoryStore()) {
-  const room = new Classroom(pretrained, store);
-  await room.change(edits.teach("heart", heart));
-  await room.change(edits.teach("1", seven));
-  return room;
+  const pad = new PadNeuron(pretrained, store);
+  await pad.change(edits.teach("heart", heart));
+  await pad.change(edits.teach("1", seven));
+  return pad;
 }
 
-const fileOf = (room) => Buffer.from(room.neuron.save());
+const fileOf = (pad) => Buffer.from(pad.neuron.save());
 
 test("every edit is undone to the byte, also after a reload, and redone", async () => {
   const store = new MemoryStore();
-  const room = await taught(store);
-  const before = fileOf(room);
+  const pad = await taught(store);
+  const before = fileOf(pad);
   for (const edit of [
     edits.teach("arrow", heart),
-    edits.deleteLesson(room.contents.lessons[0].id),
+    edits.deleteLesson(pad.contents.lessons[0].id),
     edits.forgetLessons("1"),
     edits.forgetClass("1"),
     edits.forgetPage(LESSONS_PAGE),
@@ -55,22 +55,22 @@ test("every edit is undone to the byte, also after a reload, and redone", async 
     edits.openFile("old.atlas", (await Neuron.pretrained()).save({ bits: 8 })),
     edits.reset,
   ]) {
-    const { moves } = await room.change(edit);
-    const after = fileOf(room);
+    const { moves } = await pad.change(edit);
+    const after = fileOf(pad);
     assert.ok(!after.equals(before), moves.undo);
 
-    const reloaded = new Classroom(pretrained, store);
+    const reloaded = new PadNeuron(pretrained, store);
     await reloaded.change(edits.undo);
     assert.ok(fileOf(reloaded).equals(before), moves.undo);
     await reloaded.change(edits.redo);
     assert.ok(fileOf(reloaded).equals(after), moves.undo);
-    await room.change(edits.undo);
+    await pad.change(edits.undo);
   }
 });
 
 test("an edit that comes twice needs one Undo", async () => {
-  const room = await taught();
-  const { lessons } = room.contents;
+  const pad = await taught();
+  const { lessons } = pad.contents;
   for (const edit of [
     edits.reset,
     edits.deleteLesson(lessons[0].id),
@@ -79,51 +79,51 @@ test("an edit that comes twice needs one Undo", async () => {
     edits.forgetPage(LESSONS_PAGE),
     edits.teach("arrow", arrow),
   ]) {
-    await Promise.all([room.change(edit), room.change(edit)]);
-    assert.deepEqual((await room.change(edits.undo)).lessons, lessons);
+    await Promise.all([pad.change(edit), pad.change(edit)]);
+    assert.deepEqual((await pad.change(edits.undo)).lessons, lessons);
   }
 });
 
 test("lessons fill the reader's empty page, which is not listed before", async () => {
-  assert.equal(new Classroom(pretrained, new MemoryStore()).contents.pages.length, LESSONS_PAGE);
+  assert.equal(new PadNeuron(pretrained, new MemoryStore()).contents.pages.length, LESSONS_PAGE);
   const { neuron, contents } = await taught();
   assert.deepEqual([neuron.pages, contents.pages.length], [pretrained.pages, pretrained.pages]);
 });
 
 test("forgetting the corrections to 1 keeps the pretrained 1", async () => {
-  const room = await taught();
-  const { labels, lessons } = await room.change(edits.forgetLessons("1"));
+  const pad = await taught();
+  const { labels, lessons } = await pad.change(edits.forgetLessons("1"));
   assert.deepEqual(labels, [...TEN, "heart"]);
   assert.equal(lessons.length, 1);
-  assert.deepEqual(room.neuron.classify(await digitFromStrokes(DIGITS[1])), ["1"]);
-  assert.deepEqual(room.neuron.classify(seven), ["7"]);
+  assert.deepEqual(pad.neuron.classify(await digitFromStrokes(DIGITS[1])), ["1"]);
+  assert.deepEqual(pad.neuron.classify(seven), ["7"]);
 });
 
 test("a second file says which classes went with the first", async () => {
-  const room = await taught();
-  const mine = room.neuron.save();
-  await room.change(edits.reset);
-  assert.ok((await room.change(edits.openFile("mine.atlas", mine))).baseLabels.includes("heart"));
-  const { moves } = await room.change(edits.openFile("other.atlas", pretrained.save()));
+  const pad = await taught();
+  const mine = pad.neuron.save();
+  await pad.change(edits.reset);
+  assert.ok((await pad.change(edits.openFile("mine.atlas", mine))).baseLabels.includes("heart"));
+  const { moves } = await pad.change(edits.openFile("other.atlas", pretrained.save()));
   assert.equal(moves.undo, "Opened other.atlas in place of mine.atlas. It does not know “heart”.");
-  await room.change(edits.undo);
-  assert.deepEqual(room.neuron.classify(heart), ["heart"]);
+  await pad.change(edits.undo);
+  assert.deepEqual(pad.neuron.classify(heart), ["heart"]);
 });
 
 test("an edit that would leave no class is refused, and is no step", async () => {
-  const room = new Classroom(pretrained, new MemoryStore());
-  for (const digit of TEN.slice(1)) await room.change(edits.forgetClass(digit));
-  await assert.rejects(room.change(edits.forgetClass("0")), /without a class/);
-  assert.deepEqual((await room.change(edits.undo)).labels, ["0", "9"]);
+  const pad = new PadNeuron(pretrained, new MemoryStore());
+  for (const digit of TEN.slice(1)) await pad.change(edits.forgetClass(digit));
+  await assert.rejects(pad.change(edits.forgetClass("0")), /without a class/);
+  assert.deepEqual((await pad.change(edits.undo)).labels, ["0", "9"]);
 });
 
 test("with no room for the history, a deletion is stored and can still be undone", async () => {
   const store = new MemoryStore();
-  const room = await taught(store);
+  const pad = await taught(store);
   store.hasRoomFor = ({ past, future }) => past.length + future.length === 0;
-  assert.equal((await room.change(edits.reset)).unsaved, undefined);
+  assert.equal((await pad.change(edits.reset)).unsaved, undefined);
   assert.deepEqual(store.stored.history.present.lessons, []);
-  assert.equal((await room.change(edits.undo)).lessons.length, 2);
+  assert.equal((await pad.change(edits.undo)).lessons.length, 2);
   assert.equal(store.stored.history.present.lessons.length, 2);
 });
 
@@ -139,16 +139,16 @@ test("the history lets go of large files, but not of the last", async () => {
 });
 
 test("a correction holds, or the page says which classes look alike", async () => {
-  const room = new Classroom(pretrained, new MemoryStore());
+  const pad = new PadNeuron(pretrained, new MemoryStore());
   const vary = unsteadyHand(3);
   const stroke = () => digitFromStrokes(vary(DIGITS[1]));
-  for (let lesson = 0; lesson < 5; lesson++) await room.change(edits.teach("I", await stroke()));
+  for (let lesson = 0; lesson < 5; lesson++) await pad.change(edits.teach("I", await stroke()));
   for (let correction = 0; correction < 5; correction++) {
     const image = await stroke();
-    const { lessons } = await room.change(edits.teach("1", image));
+    const { lessons } = await pad.change(edits.teach("1", image));
     assert.equal(afterCorrection(lessons.at(-1)), "Learned as 1.");
     for (const lesson of lessons) {
-      const [{ label }] = room.neuron.predict(lesson.image);
+      const [{ label }] = pad.neuron.predict(lesson.image);
       const expected = label === lesson.label ? /^Learned as/ : /look alike/;
       assert.match(afterCorrection(lesson), expected);
     }

@@ -56,15 +56,15 @@ const api = {
     learner = await Learner.create(kind, embedder.size, embedder.name);
   },
 
-  /** Moves the neuron towards these classes. `fresh` are examples that it has not been sent before. */
-  async study(classes: Class[], fresh: Example[], familiarShare: number) {
+  /** Updates the neuron to match these classes. `fresh` are examples that it has not been sent before. */
+  async sync(classes: Class[], fresh: Example[], familiarShare: number) {
     await embeddings.recall(fresh.map(({ id }) => id));
     for (const example of fresh)
       if (!embeddings.taught.has(example.id)) queue.set(example.id, example);
     const wanted = classes.flatMap(({ examples }) => examples);
     const failures = await embedForAWhile(wanted);
     learner.neuron.familiarShare = familiarShare;
-    await learner.follow(new Map(classes.map(({ id, examples }) => [id, rowsOf(examples)])));
+    await learner.syncWith(new Map(classes.map(({ id, examples }) => [id, rowsOf(examples)])));
     learned = wanted.filter((id) => embeddings.taught.has(id));
     joined = undefined;
     return { failures, waiting: wanted.filter((id) => queue.has(id)).length };
@@ -108,6 +108,6 @@ const api = {
   },
 };
 
-export type PupilApi = typeof api;
+export type ClassifierApi = typeof api;
 
 serve(api);

@@ -8,7 +8,6 @@ import type { FilesApi } from "./files/files.worker";
 import type { Failure, Found, Offered, Receiver, Survey } from "./files/gather";
 import { baseName, foldersOf } from "./files/paths";
 import { add, set } from "./project/edits";
-import { Notebook } from "./project/notebook";
 import {
   type Class,
   type Id,
@@ -21,6 +20,7 @@ import {
   type Project,
   sizeOf,
 } from "./project/project";
+import { ProjectStore } from "./project/project-store";
 
 export interface Problem {
   what: string;
@@ -42,9 +42,9 @@ const TITLES: Record<Kind, string> = {
 
 export const addressOf = ({ id }: Project) => `#project=${id}`;
 
-/** What all projects share: the notebook, the work on files, and the messages to the visitor. */
-export class Desk {
-  readonly notebook = new Notebook();
+/** What all projects share: the stored projects, the work on files, and the messages to the visitor. */
+export class App {
+  readonly projectStore = new ProjectStore();
   readonly problems = signal<Problem[]>([]);
   readonly jobs = signal<Job[]>([]);
   #files?: Bridge<FilesApi>;
@@ -127,7 +127,7 @@ export class Desk {
     batch: Id,
     emptyClasses: string[] = [],
   ): boolean {
-    const { classes } = (this.notebook.find(project.id) ?? project).history.present;
+    const { classes } = (this.projectStore.find(project.id) ?? project).history.present;
     const names = new Set([...emptyClasses, ...found.map(({ label }) => label)]);
     const groups = Array.from(
       names,
@@ -143,7 +143,7 @@ export class Desk {
       this.report({ what: `A project holds at most ${most}, so the rest was not added.` });
       return false;
     }
-    this.notebook.edit(
+    this.projectStore.edit(
       project,
       add(groups, batch),
       found.map(({ example }) => example),
@@ -161,11 +161,12 @@ export class Desk {
   }
 
   create(kind: Kind, wanted = TITLES[kind], familiarShare?: number): Project {
-    const taken = (name: string) => this.notebook.projects.value?.some((it) => it.name === name);
+    const taken = (name: string) =>
+      this.projectStore.projects.value?.some((it) => it.name === name);
     let name = wanted;
     for (let n = 2; taken(name); n++) name = `${wanted.slice(0, LONGEST_NAME - 10)} ${n}`;
     const project = newProject(kind, name);
-    this.notebook.edit(project, set(familiarShare ? { familiarShare } : {}));
+    this.projectStore.edit(project, set(familiarShare ? { familiarShare } : {}));
     location.hash = addressOf(project);
     return project;
   }

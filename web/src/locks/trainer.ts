@@ -1,14 +1,14 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Progress, Report, Viewing } from "atlas-neuron/locks";
 import type { Remote } from "comlink";
+import { type AsyncComputed, asyncComputed } from "../bridge/async-computed";
 import { Bridge, requireSimd } from "../bridge/bridge";
 import { causeOf } from "../bridge/cause";
-import { type Followed, follow } from "../bridge/follow";
 import { record, startHistory, undo } from "../history/history";
 import type { Lesson, LocksApi } from "./locks.worker";
 
 export const GALLERY = 8;
-/** Short enough for a slider to feel alive between two calls. */
+/** Few enough that sliders still respond during training. */
 const STEPS_A_CALL = 16;
 
 type Job<Result> = (api: Remote<LocksApi>) => Promise<Result>;
@@ -21,7 +21,7 @@ interface Scored {
 }
 
 /** The machine in its worker, and what the figures ask of it. */
-export class Studio {
+export class Trainer {
   readonly lesson = signal<Lesson>();
   readonly failure = signal<string>();
   readonly progress = signal<Progress>({ step: 0, steps: 1 });
@@ -51,7 +51,7 @@ export class Studio {
   readonly gallery = this.#every(320, () => (api) => api.finest(GALLERY));
   readonly alignment = this.#every(STEPS_A_CALL, () => (api) => api.alignment());
   /** It takes as long as a hundred steps, so it waits for a pause. */
-  readonly scored: Followed<Scored> = follow(() => {
+  readonly scored: AsyncComputed<Scored> = asyncComputed(() => {
     const [{ step }, viewing] = [this.progress.value, this.viewing.value];
     if (this.playing.value || step === 0) return;
     return async () => {
@@ -62,13 +62,13 @@ export class Studio {
       return report && { report, step, viewing };
     };
   });
-  readonly truth = follow(() => {
+  readonly truth = asyncComputed(() => {
     const face = this.face.value;
     return this.lesson.value && (() => this.ask((api) => api.truth(face)));
   });
 
   /** Whether a figure is behind its settings. In training it is always a little behind. */
-  lags(figure: Followed<unknown>) {
+  lags(figure: AsyncComputed<unknown>) {
     return figure.stale.value && !this.playing.value;
   }
 
@@ -131,7 +131,7 @@ export class Studio {
       const { step } = this.progress.value;
       return this.lesson.value && (this.playing.value ? step - (step % steps) : step);
     });
-    return follow(() => {
+    return asyncComputed(() => {
       const job = plan();
       return this.lesson.value && stage.value !== undefined ? () => this.ask(job) : undefined;
     });

@@ -4,10 +4,10 @@ import type { Reader } from "../reading/reader";
 import { Button } from "../ui/Button";
 import { plural } from "../ui/format";
 import { ClassRow } from "./ClassRow";
-import type { Contents } from "./classroom";
 import { symbolsOfFile } from "./Lessons";
+import type { Contents } from "./pad-neuron";
 
-/** An open form has the first claim to Escape. */
+/** If a form is open, Escape closes that first. */
 function closeOnEscape({ key, target, currentTarget }: TargetedKeyboardEvent<HTMLDetailsElement>) {
   if (key !== "Escape" || (target as Element).closest("form")) return;
   currentTarget.open = false;
@@ -15,7 +15,7 @@ function closeOnEscape({ key, target, currentTarget }: TargetedKeyboardEvent<HTM
 }
 
 /** The neuron's pages, and the classes that it has without the lessons. */
-export function Inventory({ reader, contents }: { reader: Reader; contents: Contents }) {
+export function PagesAndClasses({ reader, contents }: { reader: Reader; contents: Contents }) {
   const { pages, baseLabels, lessons } = contents;
   const listedAbove = symbolsOfFile(contents);
   const others = baseLabels.filter((label) => !listedAbove.includes(label));

@@ -1,13 +1,13 @@
-// The notebook in IndexedDB. docs/page.md describes the stored form, which later versions must go
+// The lesson set in IndexedDB. docs/page.md describes the stored form, which later versions must go
 // on reading.
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { History, Step } from "../history/history";
-import { BLANK, type Notebook } from "./notebook";
+import { BLANK, type LessonSet } from "./lesson-set";
 
 export interface Revision {
   /** Counts the writes, so that a tab can tell when another has been there. */
   revision: number;
-  history: History<Notebook>;
+  history: History<LessonSet>;
 }
 
 export interface Store {
@@ -17,10 +17,10 @@ export interface Store {
 }
 
 /** The first release wrote no history, and its open tabs can still read and write this form. */
-interface Stored extends Notebook {
+interface Stored extends LessonSet {
   revision: number;
-  past?: Step<Notebook>[];
-  future?: Step<Notebook>[];
+  past?: Step<LessonSet>[];
+  future?: Step<LessonSet>[];
 }
 
 interface Schema extends DBSchema {

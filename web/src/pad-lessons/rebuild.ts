@@ -1,6 +1,6 @@
 import { Neuron } from "atlas-neuron";
 import { PIXELS } from "../data/shard-layout";
-import type { Amendment, Lesson } from "./notebook";
+import type { Amendment, Lesson } from "./lesson-set";
 import { withVariations } from "./variations";
 
 /** A neuron from a file, if it can stand behind the pad. */

@@ -1,4 +1,4 @@
-import "./teaching.css";
+import "./pad-lessons.css";
 import type { Reader } from "../reading/reader";
 import { Button } from "../ui/Button";
 import { afterCorrection, hasTaken } from "./look-alikes";

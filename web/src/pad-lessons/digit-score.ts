@@ -33,7 +33,7 @@ export function scoreDigits(labels: string[], truths: string[], answers: string[
   return { ...score, accuracy: right / truths.length };
 }
 
-/** What the figure rests on, where that is not plain. */
+/** A note on how the accuracy was measured, if digits were renamed or forgotten. */
 export function noteOn({ renamed, missing }: DigitScore): string {
   const names = renamed.map(({ digit, label }) => `${quoted(label)} as ${digit}`);
   return [

@@ -1,6 +1,6 @@
 // What the page says when a lesson has not taken.
 import { inWords, quoted } from "../ui/format";
-import type { TestedLesson } from "./classroom";
+import type { TestedLesson } from "./pad-neuron";
 
 type Tested = Pick<TestedLesson, "label" | "readAs">;
 

@@ -1,8 +1,8 @@
 import type { Neuron } from "atlas-neuron";
-import { byName, type PagePortrait, portray } from "../bridge/portrait";
+import { byName, type PageSummary, summarisePage } from "../bridge/page-summary";
 import { type History, type Moves, movesOf, startHistory } from "../history/history";
 import type { Edit } from "./edits";
-import { BLANK, isBlank, type Lesson, type Notebook } from "./notebook";
+import { BLANK, isBlank, type Lesson, type LessonSet } from "./lesson-set";
 import { amend, learnLessons, loadBase, pagesInUse } from "./rebuild";
 import type { Revision, Store } from "./storage";
 
@@ -17,7 +17,7 @@ export interface Contents {
   /** Those that it would have without the lessons. */
   baseLabels: string[];
   /** If there are lessons, the last is theirs. */
-  pages: PagePortrait[];
+  pages: PageSummary[];
   lessons: TestedLesson[];
   fileName?: string;
   /** True if a class or a page under the lessons has been renamed or forgotten. */
@@ -29,13 +29,13 @@ export interface Contents {
   unsaved?: "full" | "refused";
 }
 
-function describe(neuron: Neuron, baseLabels: string[], history: History<Notebook>): Contents {
+function describe(neuron: Neuron, baseLabels: string[], history: History<LessonSet>): Contents {
   const { lessons, file, amendments } = history.present;
   const readAs = ({ image, label }: Lesson) => neuron.predict(image)[0]?.label ?? label;
   return {
     labels: neuron.labels.sort(byName),
     baseLabels: baseLabels.toSorted(byName),
-    pages: Array.from({ length: pagesInUse(neuron) }, (_, page) => portray(neuron, page)),
+    pages: Array.from({ length: pagesInUse(neuron) }, (_, page) => summarisePage(neuron, page)),
     lessons: lessons.map((it) => ({ ...it, readAs: readAs(it) })),
     fileName: file?.name,
     amended: amendments !== undefined,
@@ -48,10 +48,10 @@ const isFull = (error: unknown) =>
   error instanceof DOMException && error.name === "QuotaExceededError";
 
 /**
- * The pad's neuron, kept in step with the stored notebook. Each change builds a new neuron beside
- * the old one, so a change that fails leaves both the neuron and the notebook as they were.
+ * The pad's neuron, kept in step with the stored lesson set. Each change builds a new neuron beside
+ * the old one, so a change that fails leaves both the neuron and the lesson set as they were.
  */
-export class Classroom {
+export class PadNeuron {
   neuron: Neuron;
   contents: Contents;
   readonly #pretrained: Neuron;
@@ -105,8 +105,8 @@ export class Classroom {
     }
   }
 
-  /** Short of room it leaves the history out, or deleting could never make any. */
-  async #save(history: History<Notebook>) {
+  /** If storage is full it saves without the history, so that deleting lessons frees space. */
+  async #save(history: History<LessonSet>) {
     const revision = this.#stored.revision + 1;
     for (const kept of [history, startHistory(history.present)]) {
       try {
@@ -120,15 +120,15 @@ export class Classroom {
     return "full";
   }
 
-  async #outlineOf(notebook: Notebook) {
-    const base = await this.#baseOf(notebook);
+  async #outlineOf(lessonSet: LessonSet) {
+    const base = await this.#baseOf(lessonSet);
     const outline = { labels: base.labels, pages: pagesInUse(base) };
     base.dispose();
     return outline;
   }
 
   /** A copy of the neuron under the lessons, for the caller to dispose of. */
-  async #baseOf({ file, amendments = [] }: Notebook): Promise<Neuron> {
+  async #baseOf({ file, amendments = [] }: LessonSet): Promise<Neuron> {
     if (file && this.#opened?.id !== file.id) {
       const neuron = await loadBase(file.bytes);
       this.#opened?.neuron.dispose();

@@ -1,10 +1,10 @@
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { asyncComputed } from "../bridge/async-computed";
 import { causeOf } from "../bridge/cause";
-import { follow } from "../bridge/follow";
-import { type Desk, splitLabelled } from "./desk";
+import { type App, splitLabelled } from "./app";
 import type { Found, Offered } from "./files/gather";
-import { Pupil } from "./learning/pupil";
-import type { Verdict } from "./learning/pupil.worker";
+import { Classifier } from "./learning/classifier";
+import type { Verdict } from "./learning/classifier.worker";
 import { Reviewer } from "./learning/reviewer";
 import type { Change } from "./project/edits";
 import {
@@ -17,12 +17,12 @@ import {
 } from "./project/project";
 
 /** The open project: its classes, the input that is being tried, and the neuron's answer to it. */
-export class Workshop {
-  readonly desk: Desk;
+export class Editor {
+  readonly app: App;
   readonly kind: Kind;
   readonly project: ReadonlySignal<Project>;
   readonly classes: ReadonlySignal<Class[]>;
-  readonly pupil: Pupil;
+  readonly classifier: Classifier;
   readonly reviewer: Reviewer;
   readonly trial = signal<Example>();
   readonly verdict;
@@ -30,32 +30,32 @@ export class Workshop {
   readonly taught = signal<Example>();
   readonly #stopLoading: () => void;
 
-  constructor(desk: Desk, opened: Project) {
-    const { notebook } = desk;
-    this.desk = desk;
+  constructor(app: App, opened: Project) {
+    const { projectStore } = app;
+    this.app = app;
     this.kind = opened.kind;
-    this.project = computed(() => notebook.find(opened.id) ?? opened);
+    this.project = computed(() => projectStore.find(opened.id) ?? opened);
     this.classes = computed(() => this.project.value.history.present.classes);
-    this.pupil = new Pupil(notebook, this.project);
-    this.reviewer = new Reviewer(this.kind, this.pupil, notebook);
+    this.classifier = new Classifier(projectStore, this.project);
+    this.reviewer = new Reviewer(this.kind, this.classifier, projectStore);
     this.#stopLoading = effect(() => {
-      void notebook.load(this.classes.value.flatMap(({ examples }) => examples));
+      void projectStore.load(this.classes.value.flatMap(({ examples }) => examples));
     });
-    this.verdict = follow(() => {
-      const trial = this.pupil.lesson.value && this.trial.value;
+    this.verdict = asyncComputed(() => {
+      const trial = this.classifier.lesson.value && this.trial.value;
       return trial && (() => this.#answer(trial));
     });
-    void this.pupil.start();
+    void this.classifier.start();
   }
 
   close() {
     this.#stopLoading();
-    this.pupil.close();
+    this.classifier.close();
     this.reviewer.close();
   }
 
   edit(change: Change) {
-    this.desk.notebook.edit(this.project.value, change);
+    this.app.projectStore.edit(this.project.value, change);
   }
 
   classOf(id: Id) {
@@ -63,18 +63,18 @@ export class Workshop {
   }
 
   addClass(name: string) {
-    if (this.isFree(name)) this.desk.teach(this.project.value, [], newId(), [name]);
+    if (this.isFree(name)) this.app.teach(this.project.value, [], newId(), [name]);
   }
 
-  /** Tells the visitor if it is not. */
+  /** Whether no class has this name. If one has, it tells the visitor. */
   isFree(name: string) {
     const taken = this.classes.value.some((it) => it.name === name);
-    if (taken) this.desk.report({ what: `There is a class “${name}” already.` });
+    if (taken) this.app.report({ what: `There is a class “${name}” already.` });
     return !taken;
   }
 
   teach(label: string, examples: Example[], batch = newId()) {
-    return this.desk.teach(
+    return this.app.teach(
       this.project.value,
       examples.map((example) => ({ example, label })),
       batch,
@@ -86,7 +86,7 @@ export class Workshop {
     const trial = this.trial.value;
     if (!trial) return;
     const twin = this.classes.value
-      .flatMap(({ examples }) => examples.map((id) => this.desk.notebook.examples.get(id)))
+      .flatMap(({ examples }) => examples.map((id) => this.app.projectStore.examples.get(id)))
       .find((example) => example?.content === trial.content);
     if (this.teach(label, [twin ?? trial])) this.taught.value = trial;
   }
@@ -95,23 +95,23 @@ export class Workshop {
   async addFiles(offered: Offered[] | Promise<Offered[]>, into?: Id) {
     const [batch, unlabelled] = [newId(), [] as Found[]];
     const label = into === undefined ? undefined : this.classOf(into)?.name;
-    await this.desk.gather("Reading the files", offered, this.kind, (found) => {
+    await this.app.gather("Reading the files", offered, this.kind, (found) => {
       const name = (into !== undefined && this.classOf(into)?.name) || label;
       const labelled = splitLabelled(
         found.map((it) => ({ ...it, label: name ?? it.label })),
         unlabelled,
       );
-      return labelled.length === 0 || this.desk.teach(this.project.value, labelled, batch);
+      return labelled.length === 0 || this.app.teach(this.project.value, labelled, batch);
     });
     if (unlabelled.length === 1) this.trial.value = unlabelled[0]?.example;
-    else this.desk.reportUnlabelled(unlabelled);
+    else this.app.reportUnlabelled(unlabelled);
   }
 
   async #answer(trial: Example): Promise<Verdict | { cause: string } | undefined> {
     try {
-      return await this.pupil.call((api) => api.answer(trial, true));
+      return await this.classifier.call((api) => api.answer(trial, true));
     } catch (error) {
-      return this.pupil.ready.value ? { cause: causeOf(error) } : undefined;
+      return this.classifier.ready.value ? { cause: causeOf(error) } : undefined;
     }
   }
 }

@@ -1,14 +1,14 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
-import { follow } from "../bridge/follow";
-import { type Flower, type PagePortrait, PETALS } from "../bridge/portrait";
+import { asyncComputed } from "../bridge/async-computed";
+import { type Flower, type PageSummary, PETALS } from "../bridge/page-summary";
 import { putBack } from "../noise/put-back";
 import type { Race } from "../race/race";
 import type { Reader } from "../reading/reader";
 
 /** A page of either neuron. */
-export interface Bed extends PagePortrait {
+export interface ShownPage extends PageSummary {
   name: string;
-  /** Tells it from the page of the same name in another run. */
+  /** Distinguishes it from the page of the same name in another run. */
   neuron: object;
   world?: number;
   /** An image of this page, with its pixels where the eye expects them. */
@@ -18,20 +18,20 @@ export interface Bed extends PagePortrait {
 
 interface Pull {
   neuron?: object;
-  bed?: string;
+  page?: string;
   label?: string;
   amounts: number[];
 }
 
 const AT_REST: number[] = Array(PETALS).fill(0);
 
-function bedsOf(race: Race, reader: Reader): Bed[] {
+function pagesOf(race: Race, reader: Reader): ShownPage[] {
   const run = race.run.value;
   const { pages, worlds } = run.history.value;
-  const racing = pages.map((page, index): Bed => {
-    const origins = worlds[page.world]?.origins;
+  const racing = pages.map((summary, index): ShownPage => {
+    const origins = worlds[summary.world]?.origins;
     return {
-      ...page,
+      ...summary,
       name: `The race, page ${index + 1}`,
       neuron: run,
       show: (image) => (origins ? putBack(image, origins) : image),
@@ -41,8 +41,8 @@ function bedsOf(race: Race, reader: Reader): Bed[] {
   const contents = reader.contents.value;
   if (!contents) return racing;
   const reading = contents.pages.map(
-    (page, index): Bed => ({
-      ...page,
+    (summary, index): ShownPage => ({
+      ...summary,
       name: `The pad, page ${index + 1}`,
       neuron: contents,
       show: (image) => image,
@@ -53,54 +53,54 @@ function bedsOf(race: Race, reader: Reader): Bed[] {
 }
 
 /** The chart that the visitor is looking at, and how far its petals are pulled. */
-export class Garden {
+export class ChartSelection {
   readonly visible = signal(false);
   /** In standard deviations. */
   readonly amounts = computed(() => {
     const pull = this.#pull.value;
-    const { neuron, name } = this.bed.value ?? {};
+    const { neuron, name } = this.page.value ?? {};
     const isHere =
-      pull?.neuron === neuron && pull?.bed === name && pull?.label === this.label.value;
+      pull?.neuron === neuron && pull?.page === name && pull?.label === this.label.value;
     return pull && isHere ? pull.amounts : AT_REST;
   });
-  readonly beds: ReadonlySignal<Bed[]>;
-  readonly bed: ReadonlySignal<Bed | undefined>;
+  readonly pages: ReadonlySignal<ShownPage[]>;
+  readonly page: ReadonlySignal<ShownPage | undefined>;
   readonly label: ReadonlySignal<string | undefined>;
   readonly flower: ReadonlySignal<Flower | undefined>;
-  /** It belongs to one chart, because a page or a class may go without the visitor choosing. */
+  /** Names its chart, because the selection also changes when a page or a class is removed. */
   readonly #pull = signal<Pull>();
-  readonly #chosenBed = signal<string>();
+  readonly #chosenPage = signal<string>();
   readonly #chosenLabel = signal("3");
 
   constructor(race: Race, reader: Reader) {
-    this.beds = computed(() => bedsOf(race, reader));
+    this.pages = computed(() => pagesOf(race, reader));
     // Until the visitor chooses, the page that is learning.
-    this.bed = computed(
+    this.page = computed(
       () =>
-        this.beds.value.find(({ name }) => name === this.#chosenBed.value) ??
-        this.beds.value[race.run.value.history.value.batches.at(-1)?.page ?? 0],
+        this.pages.value.find(({ name }) => name === this.#chosenPage.value) ??
+        this.pages.value[race.run.value.history.value.batches.at(-1)?.page ?? 0],
     );
     this.label = computed(() => {
-      const labels = this.bed.value?.classes.map(({ label }) => label);
+      const labels = this.page.value?.classes.map(({ label }) => label);
       return labels?.find((label) => label === this.#chosenLabel.value) ?? labels?.[0];
     });
-    this.flower = follow(() => {
-      // Out of sight, it keeps what it last showed and leaves the workers alone.
+    this.flower = asyncComputed(() => {
+      // Off screen, it keeps its last value and makes no calls to the workers.
       if (!this.visible.value) return async () => this.flower?.peek();
-      const [bed, label, amounts] = [this.bed.value, this.label.value, this.amounts.value];
-      if (!bed || label === undefined) return undefined;
+      const [page, label, amounts] = [this.page.value, this.label.value, this.amounts.value];
+      if (!page || label === undefined) return undefined;
       return async () => {
-        const flower = await bed.flower(label, amounts);
+        const flower = await page.flower(label, amounts);
         if (!flower) return undefined;
-        const directions = flower.directions.map(bed.show);
-        return { ...flower, directions, image: bed.show(flower.image) };
+        const directions = flower.directions.map(page.show);
+        return { ...flower, directions, image: page.show(flower.image) };
       };
     });
   }
 
-  choose({ bed, label }: { bed?: string; label?: string }) {
+  choose({ page, label }: { page?: string; label?: string }) {
     batch(() => {
-      if (bed !== undefined) this.#chosenBed.value = bed;
+      if (page !== undefined) this.#chosenPage.value = page;
       if (label !== undefined) this.#chosenLabel.value = label;
       this.rest();
     });
@@ -108,11 +108,11 @@ export class Garden {
 
   pull(petal: number, amount: number) {
     batch(() => {
-      // A fork must not swap the flower under the visitor's hand.
-      this.#chosenBed.value = this.bed.value?.name;
-      const { neuron, name } = this.bed.value ?? {};
+      // Pins the page, so that a fork cannot change the chart during a drag.
+      this.#chosenPage.value = this.page.value?.name;
+      const { neuron, name } = this.page.value ?? {};
       const amounts = this.amounts.value.with(petal, amount);
-      this.#pull.value = { neuron, bed: name, label: this.label.value, amounts };
+      this.#pull.value = { neuron, page: name, label: this.label.value, amounts };
     });
   }
 

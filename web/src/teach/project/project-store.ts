@@ -15,10 +15,10 @@ const emptied = (project: Project) => ({ ...project, history: startHistory({ cla
  * All projects, as stored and with the edits that are not stored yet. An edit shows at once, and
  * waits in memory for as long as storage refuses it.
  */
-export class Notebook {
+export class ProjectStore {
   readonly projects = signal<Project[]>();
   /** Why edits are not being stored. */
-  readonly trouble = signal<string>();
+  readonly saveError = signal<string>();
   /** Changes whenever `examples` has gained some. */
   readonly arrivals = signal(0);
   readonly examples = new Map<Id, Example>();
@@ -58,7 +58,7 @@ export class Notebook {
       for (const id of new Set(this.#pending.value.map(({ project }) => project))) {
         await this.#store(this.find(id) as Project);
       }
-      this.trouble.value = undefined;
+      this.saveError.value = undefined;
     });
   }
 
@@ -138,7 +138,7 @@ export class Notebook {
   #inTurn(work: () => Promise<void>) {
     this.#turn = this.#turn.then(work).catch((error: unknown) => {
       const full = error instanceof DOMException && error.name === "QuotaExceededError";
-      this.trouble.value = full ? "The browser’s storage is full." : causeOf(error);
+      this.saveError.value = full ? "The browser’s storage is full." : causeOf(error);
     });
     return this.#turn;
   }

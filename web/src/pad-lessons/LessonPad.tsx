@@ -15,7 +15,7 @@ function Guess({ reader }: { reader: Reader }) {
 }
 
 /** A second view of the pad, with a name to teach its drawing under. */
-export function Desk({ reader }: { reader: Reader }) {
+export function LessonPad({ reader }: { reader: Reader }) {
   const { drawing } = reader;
   async function teach(label: string) {
     const taught = drawing.sketch.value;
@@ -23,7 +23,7 @@ export function Desk({ reader }: { reader: Reader }) {
     if ((await reader.teach(label)) && drawing.sketch.value === taught) drawing.clear();
   }
   return (
-    <div class="desk">
+    <div class="lesson-pad">
       <Pad drawing={drawing} prompt="Draw anything" testId="lesson-pad" />
       <Edits reader={reader} />
       <Guess reader={reader} />

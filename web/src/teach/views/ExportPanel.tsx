@@ -1,15 +1,15 @@
 import { useComputed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { Button } from "../../ui/Button";
+import type { Editor } from "../editor";
 import { exportNeuron, labelInBulk, saveProject } from "../exports";
 import { sizeOf } from "../project/project";
-import type { Workshop } from "../workshop";
 import { acceptedFor, Choose } from "./Choose";
 
-function Bulk({ workshop, disabled }: { workshop: Workshop; disabled: boolean }) {
+function Bulk({ editor, disabled }: { editor: Editor; disabled: boolean }) {
   const lines = useRef<HTMLTextAreaElement>(null);
-  const ofSentences = workshop.kind === "sentences";
-  const label = labelInBulk.bind(undefined, workshop);
+  const ofSentences = editor.kind === "sentences";
+  const label = labelInBulk.bind(undefined, editor);
   const labelLines = () =>
     label([{ path: "The lines.txt", file: new File([lines.current?.value ?? ""], "") }]);
   return (
@@ -31,7 +31,7 @@ function Bulk({ workshop, disabled }: { workshop: Workshop; disabled: boolean })
         <Choose
           label="Label files"
           disabled={disabled}
-          accept={acceptedFor(workshop.kind)}
+          accept={acceptedFor(editor.kind)}
           onFiles={label}
         />
         {!ofSentences && (
@@ -42,10 +42,10 @@ function Bulk({ workshop, disabled }: { workshop: Workshop; disabled: boolean })
   );
 }
 
-export function TakeAway({ workshop }: { workshop: Workshop }) {
+export function ExportPanel({ editor }: { editor: Editor }) {
   // A neuron that is still learning would go out without some of its lessons.
   const disabled = useComputed(() => {
-    const lesson = workshop.pupil.lesson.value;
+    const lesson = editor.classifier.lesson.value;
     return !lesson || lesson.waiting > 0 || sizeOf(lesson.classes) === 0;
   }).value;
   return (
@@ -60,18 +60,14 @@ export function TakeAway({ workshop }: { workshop: Workshop }) {
             </span>
           </p>
           <div class="controls">
-            <Button
-              label="Save the project"
-              icon="download"
-              onClick={() => saveProject(workshop)}
-            />
+            <Button label="Save the project" icon="download" onClick={() => saveProject(editor)} />
           </div>
         </li>
         <li>
           <p>
             <b>The neuron.</b>{" "}
             <span class="quiet">
-              An .atlas file{workshop.kind === "drawings" ? "" : " and its model"}, with short
+              An .atlas file{editor.kind === "drawings" ? "" : " and its model"}, with short
               programs in JavaScript and Python that give this page’s answers.
             </span>
           </p>
@@ -80,16 +76,16 @@ export function TakeAway({ workshop }: { workshop: Workshop }) {
               label="Export with programs"
               icon="download"
               disabled={disabled}
-              onClick={() => exportNeuron(workshop, true)}
+              onClick={() => exportNeuron(editor, true)}
             />
             <Button
               label="Only the .atlas file"
               disabled={disabled}
-              onClick={() => exportNeuron(workshop, false)}
+              onClick={() => exportNeuron(editor, false)}
             />
           </div>
         </li>
-        <Bulk workshop={workshop} disabled={disabled} />
+        <Bulk editor={editor} disabled={disabled} />
       </ul>
     </section>
   );

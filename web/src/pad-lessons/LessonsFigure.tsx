@@ -1,15 +1,15 @@
-import "./teaching.css";
+import "./pad-lessons.css";
 import { HistoryBar } from "../history/HistoryBar";
 import { persistent } from "../offline/persist";
 import type { Reader } from "../reading/reader";
 import { Button } from "../ui/Button";
 import { FileButton } from "../ui/FileButton";
-import type { Contents } from "./classroom";
-import { Desk } from "./Desk";
 import { DigitAccuracy } from "./DigitAccuracy";
 import { downloadNeuron, openNeuron } from "./files";
-import { Inventory } from "./Inventory";
+import { LessonPad } from "./LessonPad";
 import { Lessons } from "./Lessons";
+import { PagesAndClasses } from "./PagesAndClasses";
+import type { Contents } from "./pad-neuron";
 
 function Storage({ contents }: { contents: Contents }) {
   if (contents.unsaved) return <strong>Not stored: download it before you leave.</strong>;
@@ -45,7 +45,7 @@ function Records({ reader }: { reader: Reader }) {
     <div class="records">
       <Lessons reader={reader} contents={contents} />
       <DigitAccuracy reader={reader} />
-      <Inventory reader={reader} contents={contents} />
+      <PagesAndClasses reader={reader} contents={contents} />
       <Keeping reader={reader} contents={contents} />
       <HistoryBar
         moves={contents.moves}
@@ -57,10 +57,10 @@ function Records({ reader }: { reader: Reader }) {
   );
 }
 
-export function TeachingFigure({ reader }: { reader: Reader }) {
+export function LessonsFigure({ reader }: { reader: Reader }) {
   return (
-    <div class="teaching">
-      <Desk reader={reader} />
+    <div class="pad-lessons">
+      <LessonPad reader={reader} />
       <Records reader={reader} />
     </div>
   );

@@ -20,16 +20,16 @@ export type Amendment =
   | { kind: "forget class"; label: string }
   | { kind: "forget page"; page: number };
 
-export interface Notebook {
+export interface LessonSet {
   lessons: Lesson[];
   file?: NeuronFile;
   /** Made in this order to the file's neuron, or to the pretrained one. */
   amendments?: Amendment[];
 }
 
-export const BLANK: Notebook = { lessons: [] };
+export const BLANK: LessonSet = { lessons: [] };
 
-export const isBlank = ({ lessons, file, amendments }: Notebook) =>
+export const isBlank = ({ lessons, file, amendments }: LessonSet) =>
   lessons.length === 0 && !file && !amendments;
 
 /** `crypto.randomUUID` would be missing where the page is served over plain HTTP. */

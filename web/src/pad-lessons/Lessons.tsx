@@ -3,15 +3,15 @@ import { plural } from "../ui/format";
 import { onFirstTap } from "../ui/gestures";
 import { Pixels } from "../ui/Pixels";
 import { ClassRow } from "./ClassRow";
-import type { Contents } from "./classroom";
 import { hasTaken, lookAlikes } from "./look-alikes";
+import type { Contents } from "./pad-neuron";
 
 interface Props {
   reader: Reader;
   contents: Contents;
 }
 
-/** What a file holds beyond the ten digits was once someone's lessons. */
+/** A file's classes other than the ten digits are shown as lessons. */
 export const symbolsOfFile = ({ fileName, baseLabels }: Contents) =>
   fileName === undefined ? [] : baseLabels.filter((label) => !/^\d$/.test(label));
 

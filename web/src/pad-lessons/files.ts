@@ -34,7 +34,7 @@ function showPad() {
   pads.sort((a, b) => distance(a) - distance(b))[0]?.scrollIntoView({ block: "nearest" });
 }
 
-/** There the visitor reads what a file has replaced, and can undo it. */
+/** The list of lessons says what a file has replaced, and has the button to undo it. */
 const showLessons = () => document.querySelector(".records")?.scrollIntoView({ block: "nearest" });
 
 /** Takes a picture or an `.atlas` file that is dropped or pasted anywhere on the page. */

@@ -1,18 +1,18 @@
 import { effect, type ReadonlySignal, signal } from "@preact/signals";
 
-export interface Followed<Value> extends ReadonlySignal<Value | undefined> {
+export interface AsyncComputed<Value> extends ReadonlySignal<Value | undefined> {
   /** True while the value answers an older question than the one now asked. */
   readonly stale: ReadonlySignal<boolean>;
 }
 
 /**
- * A signal that follows other signals through a slow job. `plan` reads them and returns the job,
+ * Like `computed`, for a value that takes a slow job. `plan` reads them and returns the job,
  * or nothing for no value. One job runs at a time and only the newest waits, so a fast hand never
  * builds a queue. A job must not reject.
  */
-export function follow<Value>(
+export function asyncComputed<Value>(
   plan: () => (() => Promise<Value | undefined>) | undefined,
-): Followed<Value> {
+): AsyncComputed<Value> {
   const value = signal<Value>();
   const stale = signal(false);
   let next: (() => Promise<Value | undefined>) | undefined;
@@ -35,7 +35,7 @@ export function follow<Value>(
 }
 
 /** Resolves once the value answers the question that is now asked. */
-export const upToDate = ({ stale }: Followed<unknown>) =>
+export const upToDate = ({ stale }: AsyncComputed<unknown>) =>
   new Promise<void>((resolve) => {
     effect(function (this: { dispose(): void }) {
       if (stale.value) return;

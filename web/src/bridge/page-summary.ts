@@ -4,11 +4,11 @@ import type { Chart, Neuron } from "atlas-neuron";
 /** As many directions as a flower has room for. */
 export const PETALS = 16;
 
-export type ClassPortrait = Pick<Chart, "label" | "examples" | "mean" | "deviations">;
+export type ClassSummary = Pick<Chart, "label" | "examples" | "mean" | "deviations">;
 
-export interface PagePortrait {
+export interface PageSummary {
   examples: number;
-  classes: ClassPortrait[];
+  classes: ClassSummary[];
 }
 
 export interface Flower extends Chart {
@@ -18,7 +18,7 @@ export interface Flower extends Chart {
 
 export const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-export function portray(neuron: Neuron, page: number): PagePortrait {
+export function summarisePage(neuron: Neuron, page: number): PageSummary {
   const classes = (neuron.describe()[page]?.classes ?? [])
     .filter(({ learned }) => learned > 0)
     .map(({ label }) => neuron.chart(page, label))

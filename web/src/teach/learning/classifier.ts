@@ -1,11 +1,11 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
+import { asyncComputed } from "../../bridge/async-computed";
 import { Bridge, requireSimd } from "../../bridge/bridge";
 import { causeOf } from "../../bridge/cause";
-import { follow } from "../../bridge/follow";
-import type { Notebook } from "../project/notebook";
 import type { Class, Id, Project } from "../project/project";
-import type { PupilApi } from "./pupil.worker";
+import type { ProjectStore } from "../project/project-store";
+import type { ClassifierApi } from "./classifier.worker";
 
 /** Few enough that posting them never holds up the page. */
 const EXAMPLES_A_MESSAGE = 100;
@@ -16,31 +16,31 @@ export type Loading =
   | { state: "failed"; cause: string }
   | { state: "closed" };
 
-/** The page's end of the worker that holds the model and the neuron. It follows the project. */
-export class Pupil {
+/** The page's end of the worker that holds the model and the neuron, in sync with the project. */
+export class Classifier {
   readonly loading = signal<Loading>({ state: "closed" });
   readonly ready = computed(() => this.loading.value.state === "ready");
   /** The classes as of the latest lesson, and how many of their examples are still to come. */
   readonly lesson;
   /** Why the model could not read an example, by its id. */
   readonly unreadable = signal(new Map<Id, string>());
-  readonly #notebook: Notebook;
+  readonly #projectStore: ProjectStore;
   readonly #project: ReadonlySignal<Project>;
   readonly #again = signal(0);
-  #bridge?: Bridge<PupilApi>;
+  #bridge?: Bridge<ClassifierApi>;
   #sent = new Set<Id>();
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(notebook: Notebook, project: ReadonlySignal<Project>) {
-    this.#notebook = notebook;
+  constructor(projectStore: ProjectStore, project: ReadonlySignal<Project>) {
+    this.#projectStore = projectStore;
     this.#project = project;
     const classes = computed(() => project.value.history.present.classes);
     const familiarShare = computed(() => project.value.familiarShare);
-    this.lesson = follow(() => {
+    this.lesson = asyncComputed(() => {
       if (!this.ready.value) return undefined;
-      void [notebook.arrivals.value, this.#again.value];
+      void [projectStore.arrivals.value, this.#again.value];
       const [wanted, share] = [classes.value, familiarShare.value];
-      return () => this.#study(wanted, share);
+      return () => this.#sync(wanted, share);
     });
   }
 
@@ -48,8 +48,8 @@ export class Pupil {
     this.close();
     this.loading.value = { state: "loading", loaded: 0, total: 0 };
     this.#sent = new Set();
-    const bridge = new Bridge<PupilApi>(
-      new Worker(new URL("./pupil.worker.ts", import.meta.url), { type: "module" }),
+    const bridge = new Bridge<ClassifierApi>(
+      new Worker(new URL("./classifier.worker.ts", import.meta.url), { type: "module" }),
     );
     this.#bridge = bridge;
     const onProgress = (loaded: number, total: number) => {
@@ -72,7 +72,7 @@ export class Pupil {
   }
 
   /** One call at a time, since the model cannot run twice at once. */
-  call<Result>(use: (api: Remote<PupilApi>) => Promise<Result>): Promise<Result> {
+  call<Result>(use: (api: Remote<ClassifierApi>) => Promise<Result>): Promise<Result> {
     const bridge = this.#bridge;
     if (!bridge) return Promise.reject(new Error("the model is not loaded"));
     const done = this.#turn.then(() => bridge.call(use));
@@ -80,14 +80,14 @@ export class Pupil {
     return done;
   }
 
-  async #study(classes: Class[], familiarShare: number) {
+  async #sync(classes: Class[], familiarShare: number) {
     const unsent = classes.flatMap(({ examples }) => examples.filter((id) => !this.#sent.has(id)));
-    const atHand = unsent.flatMap((id) => this.#notebook.examples.get(id) ?? []);
+    const atHand = unsent.flatMap((id) => this.#projectStore.examples.get(id) ?? []);
     const fresh = atHand.slice(0, EXAMPLES_A_MESSAGE);
     for (const { id } of fresh) this.#sent.add(id);
     try {
       const { failures, waiting } = await this.call((api) =>
-        api.study(classes, fresh, familiarShare),
+        api.sync(classes, fresh, familiarShare),
       );
       if (failures.length > 0)
         this.unreadable.value = new Map([...this.unreadable.value, ...failures]);

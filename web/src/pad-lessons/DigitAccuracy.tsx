@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
+import { asyncComputed } from "../bridge/async-computed";
 import { causeOf } from "../bridge/cause";
-import { follow } from "../bridge/follow";
 import type { Reader } from "../reading/reader";
 import { Failure } from "../ui/Failure";
 import { percent } from "../ui/format";
@@ -13,7 +13,7 @@ import { noteOn } from "./digit-score";
 function watch(reader: Reader) {
   const visible = signal(false);
   const tries = signal(0);
-  const result = follow(() => {
+  const result = asyncComputed(() => {
     const [contents, attempt] = [reader.contents.value, tries.value];
     if (!contents || !visible.value) return undefined;
     return () =>

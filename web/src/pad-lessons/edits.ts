@@ -1,0 +1,136 @@
+// The ways to change a lesson set, each one step of its history. An edit may be applied again, to
+// what another tab has stored.
+import { type History, record, trim } from "../history/history";
+import { inWords, plural, quoted } from "../ui/format";
+import { type Amendment, BLANK, isBlank, type Lesson, type LessonSet, newId } from "./lesson-set";
+import { isSame } from "./same";
+
+export { redo, undo } from "../history/history";
+
+/** The neuron under a lesson set's lessons. */
+export interface Base {
+  labels: string[];
+  pages: number;
+}
+
+type BaseOf = (lessonSet: LessonSet) => Promise<Base>;
+
+export type Edit = (
+  history: History<LessonSet>,
+  baseOf: BaseOf,
+) => History<LessonSet> | Promise<History<LessonSet>>;
+
+/** What was done and the lesson set after it, or nothing if there was nothing to do. */
+type Outcome = [what: string, next: LessonSet] | undefined;
+
+/** The history is stored whole at each step, so it keeps earlier files only up to this size. */
+export const MOST_PAST_BYTES = 50e6;
+
+function filesFit(past: LessonSet[]) {
+  const sizes = new Map(past.map(({ file }) => [file?.id, file?.bytes.length ?? 0]));
+  return (
+    sizes.size <= 1 || [...sizes.values()].reduce((sum, size) => sum + size) <= MOST_PAST_BYTES
+  );
+}
+
+function step(change: (lessonSet: LessonSet, baseOf: BaseOf) => Outcome | Promise<Outcome>): Edit {
+  return async (history, baseOf) => {
+    const outcome = await change(history.present, baseOf);
+    return outcome ? trim(record(history, ...outcome), filesFit) : history;
+  };
+}
+
+const without = (lessonSet: LessonSet, unwanted: (lesson: Lesson) => boolean) => ({
+  ...lessonSet,
+  lessons: lessonSet.lessons.filter((lesson) => !unwanted(lesson)),
+});
+
+const amended = (lessonSet: LessonSet, amendment: Amendment) => ({
+  ...lessonSet,
+  amendments: [...(lessonSet.amendments ?? []), amendment],
+});
+
+/** Teaching the same image again replaces its lesson, so the latest label wins. */
+export function teach(label: string, image: Float32Array): Edit {
+  const lesson = { id: newId(), label, image };
+  return step((lessonSet) => {
+    const old = lessonSet.lessons.find((each) => isSame(each.image, image));
+    if (old?.label === label) return undefined;
+    const lessons = [...lessonSet.lessons.filter((each) => each !== old), lesson];
+    const instead = old ? ` in place of ${quoted(old.label)}` : "";
+    return [`Taught ${quoted(label)}${instead}.`, { ...lessonSet, lessons }];
+  });
+}
+
+export const deleteLesson = (id: string) =>
+  step((lessonSet) => {
+    const lesson = lessonSet.lessons.find((each) => each.id === id);
+    const rest = without(lessonSet, (each) => each === lesson);
+    return lesson && [`Deleted a lesson of ${quoted(lesson.label)}.`, rest];
+  });
+
+/** What the neuron under the lessons knows of that class stays. */
+export const forgetLessons = (label: string) =>
+  step((lessonSet) => {
+    const rest = without(lessonSet, (lesson) => lesson.label === label);
+    const gone = lessonSet.lessons.length - rest.lessons.length;
+    return gone > 0 ? [`Forgot ${plural(gone, "lesson")} of ${quoted(label)}.`, rest] : undefined;
+  });
+
+const isTaught = ({ lessons }: LessonSet, label: string) =>
+  lessons.some((lesson) => lesson.label === label);
+
+export const renameClass = (from: string, to: string) =>
+  step(async (lessonSet, baseOf) => {
+    const { labels } = await baseOf(lessonSet);
+    const exists = (label: string) => labels.includes(label) || isTaught(lessonSet, label);
+    if (from === to || !exists(from)) return undefined;
+    if (exists(to)) throw new Error(`there is a class named ${quoted(to)} already`);
+    const lessons = lessonSet.lessons.map((it) => (it.label === from ? { ...it, label: to } : it));
+    const next = { ...lessonSet, lessons };
+    return [
+      `Renamed ${quoted(from)} to ${quoted(to)}.`,
+      labels.includes(from) ? amended(next, { kind: "rename", from, to }) : next,
+    ];
+  });
+
+/** With its lessons. */
+export const forgetClass = (label: string) =>
+  step(async (lessonSet, baseOf) => {
+    const what = `Forgot the class ${quoted(label)}.`;
+    const rest = without(lessonSet, (lesson) => lesson.label === label);
+    if ((await baseOf(lessonSet)).labels.includes(label))
+      return [what, amended(rest, { kind: "forget class", label })];
+    return isTaught(lessonSet, label) ? [what, rest] : undefined;
+  });
+
+/** The page after the base's own is that of the lessons. */
+export const forgetPage = (page: number) =>
+  step(async (lessonSet, baseOf) => {
+    const { pages } = await baseOf(lessonSet);
+    if (page < pages)
+      return [`Forgot page ${page + 1}.`, amended(lessonSet, { kind: "forget page", page })];
+    const gone = page === pages ? lessonSet.lessons.length : 0;
+    return gone > 0
+      ? [`Forgot ${plural(gone, "lesson")}.`, { ...lessonSet, lessons: [] }]
+      : undefined;
+  });
+
+/** The lessons stay, and are learned again on top of the file's neuron. */
+export function openFile(name: string, bytes: Uint8Array): Edit {
+  const file = { id: newId(), name, bytes };
+  return step(async (lessonSet, baseOf) => {
+    const next = { lessons: lessonSet.lessons, file };
+    // Opening another is also the way out when the stored file no longer loads.
+    const before = (await baseOf(lessonSet).catch(() => undefined))?.labels ?? [];
+    const after = (await baseOf(next)).labels;
+    const lost = before.filter((label) => !after.includes(label) && !isTaught(lessonSet, label));
+    const instead = `in place of ${lessonSet.file?.name ?? "the pretrained neuron"}`;
+    const loss = lost.length > 0 ? ` It does not know ${inWords(lost.map(quoted))}.` : "";
+    return [`Opened ${name} ${instead}.${loss}`, next];
+  });
+}
+
+export const reset = step((lessonSet) =>
+  isBlank(lessonSet) ? undefined : ["Reset to the pretrained neuron.", BLANK],
+);
