@@ -10,9 +10,9 @@ add_library(atlas::atlas ALIAS atlas)
 atlas_target_defaults(atlas)
 target_include_directories(atlas PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(atlas PRIVATE $<BUILD_INTERFACE:atlas_eigen> $<BUILD_INTERFACE:atlas_highway>)
-# Highway includes each kernel file once per instruction set, and Eigen is slow enough alone.
-file(GLOB apart atlas/math/*.cpp atlas/math/simd/*.cpp)
-list(FILTER apart INCLUDE REGEX "/simd/|decompositions")
+# Highway includes each kernel file once per instruction set, and Eigen is slow enough alone. A test
+# links its own table of kinds in place of this one.
+file(GLOB apart atlas/math/simd/*.cpp atlas/math/decompositions.cpp atlas/neuron/input_kinds.cpp)
 set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Experiments: streams, baselines and the runner.

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "atlas/model/column_metric.hpp"
+#include "atlas/drift/recent_rows.hpp"
 
 namespace atlas {
 

@@ -90,7 +90,7 @@ TEST(TableFormulas, TheTermsAgreeWithPlainAlgebra) {
   const std::vector<double> shares{0.25, 0.75};
   EvidenceTable table(1, 2, kFittedTableTerms);
   TableEvidence(stored, 2, 1)
-      .measure(asConstView(question), shares, {}, table.part(0, 1, 0, kFittedTableTerms));
+      .measure(asConstView(question), shares, {}, table.part(0, 1));
 
   Eigen::MatrixXd points(kRows, kCols);
   Eigen::RowVectorXd z(kCols);
@@ -143,7 +143,7 @@ TEST(TableFormulas, TheTermsAgreeWithPlainAlgebra) {
   // With gaps, the linear term is that of the other columns alone.
   TableEvidence(stored, 2, 1)
       .measure(asConstView(std::vector{kGap, kGap, question[2], question[3]}), shares, {},
-               table.part(0, 1, 0, kFittedTableTerms));
+               table.part(0, 1));
   const Eigen::Matrix2d rest = precision.inverse().eval().bottomRightCorner(2, 2).inverse();
   const auto cost = [&](int first) {
     const Eigen::RowVector2d offset = (points.middleRows(first, 30).colwise().mean() - z).tail(2);
