@@ -83,7 +83,7 @@ nlohmann::json measure(const std::vector<std::string>& words) {
   const Examples asked = examplesOf(words[0] + "/" + words[1], classes, kMostAsked);
   atlas::setThreads(std::stoul(words[4]));
   atlas::Options options{.inputSize = kWidth, .input = words[2]};
-  if (words[2] == "features") options.features = atlas::ColumnSurvey(training.rows);
+  if (words[2] == "features") options.sample = atlas::ColumnSurvey(training.rows);
   forgetPeak();
 
   Neuron neuron(settingsFrom(options));

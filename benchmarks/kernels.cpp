@@ -86,6 +86,6 @@ int main() {
                 shape.rows, shape.depth, shape.cols, gigaflops(shape));
   }
   printLayer("The patch layer, paper", atlas::kArticleLayer);
-  printLayer("The patch layer, plus", atlas::Settings::photographs(0).layer);
+  printLayer("The patch layer, plus", atlas::kTwoSidedLayer);
   std::puts("}}");
 }

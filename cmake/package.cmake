@@ -1,5 +1,5 @@
 # What `cmake --install` puts down, and what `find_package(atlas)` reads.
-set(ATLAS_PRETRAINED ${PROJECT_SOURCE_DIR}/models/pretrained.atlas CACHE INTERNAL "")
+set(ATLAS_PRETRAINED ${PROJECT_SOURCE_DIR}/models/digits.atlas CACHE INTERNAL "")
 
 option(ATLAS_INSTALL "Install the library, and the command if it is built" ${PROJECT_IS_TOP_LEVEL})
 if(NOT ATLAS_INSTALL)
@@ -30,7 +30,7 @@ while(headers)
   list(APPEND headers ${includes})
 endwhile()
 
-install(FILES ${ATLAS_PRETRAINED} ${PROJECT_SOURCE_DIR}/models/digits.atlas DESTINATION ${data})
+install(FILES ${ATLAS_PRETRAINED} DESTINATION ${data})
 install(FILES LICENSE TYPE DOC)
 if(ATLAS_COMMAND)
   # The shared libraries it was linked with need not be in the system's folders.

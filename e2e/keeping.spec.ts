@@ -69,7 +69,7 @@ test("opens a downloaded neuron, and one that the command trained", async ({
 });
 
 test("a file that cannot be used is refused, and nothing is lost", async ({ page, hand }) => {
-  const good = readFileSync(join(ROOT, "models/pretrained.atlas"));
+  const good = readFileSync(join(ROOT, "models/digits.atlas"));
   const narrow = await Neuron.create({ inputSize: 3 });
   narrow.learn(Float32Array.of(1, 2, 3), ["a"]);
   const files: [string, Uint8Array, RegExp][] = [
@@ -155,7 +155,7 @@ test("a lack of memory or of SIMD gives a message, and loses nothing", async ({
   context,
   hand,
 }) => {
-  const large = await Neuron.pretrained();
+  const large = await Neuron.forDigits();
   for (let doubling = 0; doubling < 2; doubling++) large.merge(large.clone());
   await exhaustMemory(page, "reader");
   await openFile(page, hand, "large.atlas", large.save({ bits: 8 }));

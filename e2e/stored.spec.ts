@@ -1,7 +1,7 @@
 // Each version of the stored notebook, written here as that version wrote it. Never change one.
-import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { Neuron } from "atlas-neuron";
+import { batch, readMnist } from "../scripts/pretraining/digits.ts";
 import { DIGITS, SYMBOLS } from "./drawings.ts";
 import { open, test } from "./fixtures.ts";
 import { classes, desk, expectRead, lessons, openFile, teach, UNDO } from "./lessons.ts";
@@ -27,13 +27,16 @@ function writeVersion1(file?: string) {
   });
 }
 
+// Version 1 read digits by their pixels.
+const onPixels = await Neuron.create({ inputSize: 784, deskew: true });
+onPixels.learn(...batch(readMnist("t10k")), { page: "new" });
+
 // A file of the site that starts no neuron.
 test.beforeEach(({ page }) => page.goto("icon.svg"));
 
 for (const [base, file] of [
   ["the pretrained neuron", undefined],
-  // The pixel neuron of the first release, in the first file format.
-  ["old.atlas", readFileSync(new URL("../models/pretrained.atlas", import.meta.url), "base64")],
+  ["old.atlas", Buffer.from(onPixels.save({ bits: 8 })).toString("base64")],
 ]) {
   test(`lessons stored by version 1 open whole, on ${base} @mouse`, async ({ page, hand }) => {
     await page.evaluate(writeVersion1, file);
@@ -59,6 +62,6 @@ test("a stored neuron that has been damaged costs no lesson @mouse", async ({ pa
   await open(page);
   await expect(page.getByRole("alert")).toContainText("Your lessons are still stored");
   await hand.press("Dismiss");
-  await openFile(page, hand, "good.atlas", (await Neuron.pretrained()).save({ bits: 8 }));
+  await openFile(page, hand, "good.atlas", (await Neuron.forDigits()).save({ bits: 8 }));
   await expect(lessons(page)).toHaveCount(1);
 });

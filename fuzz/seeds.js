@@ -26,22 +26,39 @@ async function* models() {
   for (const options of [
     "--directions 2",
     "--directions 2 --bits 8 --budget 5000",
-    "--directions 1 --bits 16 --hand-set --deskew",
+    "--directions 1 --bits 16 --vote hand-set --deskew",
     "--directions 1 --bits 8 --preset paper --landmarks 1",
   ]) {
     const sizes = options.includes("landmarks") ? [] : ["--landmarks", "3"];
     const out = saved("model.atlas", "");
-    atlas("train", data, data, "--new-page", "--out", out, ...sizes, ...options.split(" "));
+    atlas(
+      "train",
+      data,
+      data,
+      "--new-page",
+      "--out",
+      out,
+      "--input",
+      "features",
+      ...sizes,
+      ...options.split(" "),
+    );
     yield readFileSync(out);
   }
   // With examples that wait in the window, and scaled columns.
   const features = Float32Array.from(rows.flat(), (x, i) => x * 10 ** (i % 4));
-  const neuron = await Neuron.create({ inputSize: 4, directions: 2, landmarks: 3, features });
+  const neuron = await Neuron.create({
+    inputSize: 4,
+    input: "features",
+    directions: 2,
+    landmarks: 3,
+    sample: features,
+  });
   neuron.learn(features, labels, { page: "new" });
   neuron.learn(features.subarray(0, 12), labels.slice(0, 3));
   yield neuron.save();
   // A patch layer that still waits for its images, and a frozen one with its shared covariance.
-  const photos = await Neuron.create({ inputSize: 147, photographs: true, prototypes: 2 });
+  const photos = await Neuron.create({ inputSize: 147, input: "photographs", prototypes: 2 });
   photos.learn(
     Float32Array.from(blobs(2, 147).rows.flat(), (x) => Math.abs(x) / 6),
     ["a", "b"],

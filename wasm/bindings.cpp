@@ -1,6 +1,7 @@
 #include "atlas/input/prototype_map.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/memory/morph.hpp"
+#include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/neuron.hpp"
 #include "atlas/neuron/options.hpp"
 #include "atlas/pictures/digit.hpp"
@@ -19,15 +20,23 @@ val object(std::initializer_list<std::pair<const char*, val>> fields) {
   return made;
 }
 
-/// src/neuron.ts has checked the type. Whole numbers up to 2⁵³ come as doubles.
-template <typename T>
-void readOption(const val& given, std::optional<T>& option) {
-  if (given.isUndefined()) return;
-  if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, bool>) {
-    option = given.as<T>();
-  } else {
-    option = static_cast<T>(given.as<double>());
+/// The options that JavaScript offers, with their types.
+val optionTypes() {
+  constexpr std::array kTypes{"flag", "count", "number", "text"};
+  val types = val::object();
+  for (const NeuronOption& option : neuronOptions()) {
+    if (option.rules.use == NeuronOption::Use::experiment) continue;
+    types.set(std::string(option.name), std::string(kTypes[static_cast<size_t>(option.type)]));
   }
+  return types;
+}
+
+/// src/options.ts has checked the type. Whole numbers up to 2⁵³ come as doubles.
+OptionValue optionValue(const val& given, NeuronOption::Type type) {
+  if (type == NeuronOption::Type::flag) return given.as<bool>();
+  if (type == NeuronOption::Type::count) return static_cast<uint64_t>(given.as<double>());
+  if (type == NeuronOption::Type::number) return given.as<float>();
+  return given.as<std::string>();
 }
 
 Images imagesFor(const Neuron& neuron, const val& array) {
@@ -48,9 +57,12 @@ val stepOf(const Step& step) {
 
 Neuron create(const val& given) {
   Options options{given["inputSize"].as<size_t>()};
-  options.forEach([&](const char* name, auto& option) { readOption(given[name], option); });
-  if (!given["features"].isUndefined()) {
-    options.features = ColumnSurvey(Images(given["features"], options.inputSize));
+  for (const NeuronOption& option : neuronOptions()) {
+    const val value = given[std::string(option.name)];
+    if (!value.isUndefined()) option.give(options, optionValue(value, option.type));
+  }
+  if (!given["sample"].isUndefined()) {
+    options.sample = ColumnSurvey(Images(given["sample"], options.inputSize));
   }
   return Neuron(settingsFrom(options));
 }
@@ -258,6 +270,7 @@ val labels(const Neuron& neuron) { return val::array(neuron.labels()); }
 size_t inputSize(const Neuron& neuron) { return neuron.settings().inputSize; }
 std::string input(const Neuron& neuron) { return neuron.settings().input; }
 std::string preset(const Neuron& neuron) { return std::string(neuron.settings().presetName()); }
+bool takesCellsOf(const Neuron& neuron) { return takesCells(neuron.settings().input); }
 bool follow(const Neuron& neuron) { return neuron.settings().follow; }
 std::string embedder(const Neuron& neuron) { return neuron.settings().embedder; }
 void checkEmbedder(const Neuron& neuron, const std::string& given) {
@@ -338,6 +351,7 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("labels", &labels)
       .function("inputSize", &inputSize)
       .function("input", &input)
+      .function("takesCells", &takesCellsOf)
       .function("follow", &follow)
       .function("embedder", &embedder)
       .function("checkEmbedder", guarded<checkEmbedder>)
@@ -346,6 +360,7 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("pages", &Neuron::pages)
       .function("floats", &Neuron::floats)
       .function("waiting", &Neuron::waiting);
+  emscripten::function("optionTypes", &optionTypes);
   emscripten::function("create", guarded<create>);
   emscripten::function("vary", guarded<vary>);
   emscripten::function("load", guarded<load>);

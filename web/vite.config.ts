@@ -27,8 +27,6 @@ const neuronPage = (): UserConfig => ({
     serviceWorker({
       // The other shards are kept when they are first used.
       publicFiles: ["icon.svg", RESULTS_FILE, shardFolder("mnist") + TEST_SHARD],
-      // The package names its neuron for pixels, so it is bundled. The page never asks for it.
-      except: /^assets\/pretrained-/,
     }),
   ],
 });

@@ -11,12 +11,34 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Throws an `Error` whose message is the parts, one after the other.
+/// The parts, one after the other.
 template <typename... Parts>
-[[noreturn]] void fail(const Parts&... parts) {
+std::string messageOf(const Parts&... parts) {
   std::ostringstream message;
   (message << ... << parts);
-  throw Error(message.str());
+  return message.str();
+}
+
+template <typename... Parts>
+[[noreturn]] void fail(const Parts&... parts) {
+  throw Error(messageOf(parts...));
+}
+
+/// Its message is `before`, the row's number, and `after`. A caller that passes its rows in pieces
+/// can so give the number among all.
+class RowError : public Error {
+ public:
+  RowError(const char* start, size_t number, std::string end)
+      : Error(messageOf(start, number, end)), before(start), row(number), after(std::move(end)) {}
+
+  const char* before;
+  size_t row;
+  std::string after;
+};
+
+template <typename... Parts>
+[[noreturn]] void failAtRow(size_t row, const Parts&... parts) {
+  throw RowError("row ", row, messageOf(parts...));
 }
 
 }  // namespace atlas

@@ -2,7 +2,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/neuron.hpp"
+#include "atlas/neuron/options.hpp"
 #include "atlas/readers/feed.hpp"
 
 namespace atlas::cli {
@@ -20,7 +22,8 @@ void addLocks(CLI::App& app);
 
 /// `--threads`, which takes effect as it is parsed.
 void addThreadsOption(CLI::App& command);
-void addFamiliarShareOption(CLI::App& command, std::optional<float>& share);
+/// One from the table of options, whose checked value goes to `options`.
+CLI::Option* addNeuronOption(CLI::App& command, const NeuronOption& option, Options& options);
 /// The options that say how to read a file of data.
 void addReadOptions(CLI::App& command, FeedOptions& options);
 /// Those options, for the rows that go to this neuron.

@@ -33,11 +33,6 @@ std::string joined(const std::vector<std::string>& labels) {
   return text;
 }
 
-std::string kindOfInput(const Settings& settings) {
-  constexpr std::array kKinds{"numbers", "pixels", "digit pixels", "features"};
-  return kKinds[static_cast<size_t>(settings.origin.kind)];
-}
-
 Json columnsAsJson(const TableColumns& columns) {
   Json all = Json::array();
   for (const TableColumn& column : columns.all) {
@@ -75,53 +70,49 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
   }
   Json weights;
   for (const auto& [term, weight] : summary.weights) weights[term] = weight;
-  printJson({{"pages", neuron.pages()},
-             {"floats", neuron.floats()},
-             {"bytes", bytes},
-             {"labels", sortedLabels(neuron.labels())},
-             {"preset", settings.presetName()},
-             {"input", settings.input},
-             {"inputSize", settings.inputSize},
-             {"inputKind", kindOfInput(settings)},
-             {"columns", columnsAsJson(neuron.columns())},
-             {"standardised", !settings.columns.empty()},
-             {"landmarks", settings.landmarks},
-             {"directions", settings.directions},
-             {"deskew", settings.deskew},
-             {"prototypes", settings.layer.prototypes},
-             {"shared", settings.shared},
-             {"follow", settings.follow},
-             {"embedder", settings.embedder},
-             {"familiarShare", std::round(settings.familiarShare * 1e6) / 1e6},
-             {"seed", settings.seed},
-             {"budget", settings.budget},
-             {"waiting", neuron.waiting()},
-             {"weights", weights},
-             {"contents", pages}});
+  Json all{{"pages", neuron.pages()},
+           {"floats", neuron.floats()},
+           {"bytes", bytes},
+           {"labels", sortedLabels(neuron.labels())},
+           {"inputSize", settings.inputSize}};
+  for (const NeuronOption& option : neuronOptions()) {
+    if (option.rules.use == NeuronOption::Use::experiment) continue;
+    Json& field = all[std::string(option.name)];
+    std::visit([&](const auto& value) { field = value; }, option.read(settings));
+    if (field.is_number_float()) field = std::round(field.get<double>() * 1e6) / 1e6;
+  }
+  all.update({{"digit", settings.origin.kind == Origin::Kind::digits},
+              {"columns", columnsAsJson(neuron.columns())},
+              {"standardised", !settings.columns.empty()},
+              {"waiting", neuron.waiting()},
+              {"weights", weights},
+              {"contents", pages}});
+  printJson(all);
 }
 
 void printForPeople(const Neuron& neuron, uintmax_t bytes) {
   using std::to_string;
   const Settings& settings = neuron.settings();
-  printTable(
-      {{"Preset", std::string(settings.presetName())},
-       {"Input", to_string(settings.inputSize) + " " +
-                     (settings.isTable() ? "columns of a table" : kindOfInput(settings)) +
-                     (settings.embedder.empty() ? "" : ", from " + settings.embedder) +
-                     (settings.deskew ? ", deskewed" : "") +
-                     (settings.columns.empty() ? "" : ", standardised") +
-                     (settings.layer.none() ? ""
-                                            : ", through " + to_string(settings.layer.prototypes) +
-                                                  " patch prototypes")},
-       {"Per class", to_string(settings.landmarks) + " landmarks, " +
-                         to_string(settings.directions) + " directions" +
-                         (settings.shared ? ", and a covariance shared by all" : "")},
+  Table facts;
+  for (const NeuronOption& option : neuronOptions()) {
+    const std::string value = textOf(option.read(settings));
+    const bool unset = value.empty() || value == "off" || value == "0";
+    if (unset || option.rules.use == NeuronOption::Use::experiment) continue;
+    std::string name = option.spelled(' ');
+    name[0] = static_cast<char>(std::toupper(name[0]));
+    if (applies(option.name, settings)) facts.push_back({name, value});
+  }
+  const char* prepared = settings.origin.kind == Origin::Kind::digits ? ", prepared as digits" : "";
+  facts.insert(
+      facts.end(),
+      {{"A row", counted(settings.inputSize, takesCells(settings.input) ? "column" : "number") +
+                     prepared + (settings.columns.empty() ? "" : ", standardised")},
        {"Labels", joined(sortedLabels(neuron.labels()))},
        {"Pages", to_string(neuron.pages())},
        {"Waiting", to_string(neuron.waiting()) + " examples"},
-       {"Floats", to_string(neuron.floats()) +
-                      (settings.budget > 0 ? " of " + to_string(settings.budget) : "")},
+       {"Floats", to_string(neuron.floats())},
        {"Bytes", to_string(bytes)}});
+  printTable(facts);
   Table pages{{"Page", "Examples", "Floats", "Labels"}};
   for (size_t i = 0; const PageSummary& page : neuron.summary().pages) {
     pages.push_back({to_string(i++) + (page.silent ? " (silent)" : ""), to_string(page.learned),
@@ -129,7 +120,7 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
   }
   std::cout << '\n';
   printTable(pages);
-  if (settings.isTable()) printColumns(neuron.columns());
+  if (takesCells(settings.input)) printColumns(neuron.columns());
 }
 
 void drawCharts(const Neuron& neuron, const InspectOptions& options) {
@@ -140,13 +131,14 @@ void drawCharts(const Neuron& neuron, const InspectOptions& options) {
     return std::string(start.begin(), start.end()).starts_with("\x89PNG");
   });
   const Picture sheet = about(options.model, [&] {
-    if (neuron.settings().isTable()) fail("a table has no charts to draw");
+    if (!neuron.settings().charts) fail("the neuron has no charts to draw");
     // Charts of patch features are no pictures.
     if (neuron.layer() != nullptr) return sheetOf(mapOf(neuron.layer()->prototypes()));
     const Summary summary = neuron.summary();
     std::vector<std::vector<const Chart*>> pages;
     for (const size_t page : options.page ? Rows{*options.page} : rowsBetween(0, neuron.pages())) {
-      neuron.page(page);  // Throws if there is none.
+      if (page >= neuron.pages())
+        fail("there is no page ", page, ": the neuron has ", neuron.pages());
       auto& charts = pages.emplace_back();
       for (const std::string& label : labelsOn(summary.pages[page])) {
         if (const Chart* chart = neuron.entry(page, label).chart()) charts.push_back(chart);

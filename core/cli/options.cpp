@@ -17,14 +17,28 @@ void addThreadsOption(CLI::App& command) {
       ->force_callback();
 }
 
-void addFamiliarShareOption(CLI::App& command, std::optional<float>& share) {
-  command.add_option("--familiar-share", share, "The share of known inputs to count as familiar")
-      ->check(CLI::Range(1e-6, 1.0).description(""));
+CLI::Option* addNeuronOption(CLI::App& command, const NeuronOption& option, Options& options) {
+  const std::string flag = "--" + option.spelled('-');
+  const std::string help(option.help);
+  const auto give = [&](const std::string& text) {
+    try {
+      option.give(options, option.parse(text));
+    } catch (const Error& error) {
+      throw CLI::ValidationError(std::string("--") + error.what());
+    }
+  };
+  if (option.type == NeuronOption::Type::flag) {
+    return command.add_flag_function(flag, [give](int64_t on) { give(textOf(on > 0)); }, help);
+  }
+  const std::string& words = option.rules.words;
+  const std::array<std::string, 4> byType{"", "N", "X", words.empty() ? "TEXT" : words};
+  return command.add_option_function<std::string>(flag, give, help)
+      ->option_text(byType[static_cast<size_t>(option.type)]);
 }
 
 void addReadOptions(CLI::App& command, FeedOptions& options) {
   const auto setUnits = [&options](const std::string& name) {
-    options.units = name == "0-1" ? Units::toOne : name == "0-255" ? Units::to255 : Units::features;
+    options.units = name == "0-1" ? Units::toOne : name == "0-255" ? Units::to255 : Units::asIs;
   };
   for (CLI::Option* option : {
            command.add_flag("--digit", options.digit,
@@ -43,8 +57,10 @@ void addReadOptions(CLI::App& command, FeedOptions& options) {
            command.add_flag_callback(
                "--no-header", [&options] { options.header = false; },
                "The first row is an example"),
-           command.add_option_function<std::string>("--values", setUnits, "What a table holds")
-               ->check(CLI::IsMember({"0-1", "0-255", "features"})),
+           command
+               .add_option_function<std::string>("--values", setUnits,
+                                                 "The scale of pixels, or as-is")
+               ->check(CLI::IsMember({"0-1", "0-255", "as-is"})),
            command.add_flag("--decimal-comma", options.decimalComma, "Read 1,234 as 1.234"),
        }) {
     option->group("Reading data");
@@ -54,10 +70,13 @@ void addReadOptions(CLI::App& command, FeedOptions& options) {
 FeedOptions fitted(FeedOptions options, const Neuron& neuron) {
   const Settings& settings = neuron.settings();
   options.columns = neuron.columns();
-  options.table = settings.isTable();
+  options.table = takesCells(settings.input);
   options.inputSize = settings.inputSize;
   options.origin = settings.origin;
-  if (settings.input == "embeddings" || settings.isTable()) options.expect(settings.input);
+  // JavaScript and C++ see no files, and so note no origin. Their "pixels" may be any numbers.
+  const Origin usual = inputKind(settings.input).origin();
+  if (settings.origin.kind == Origin::Kind::unknown && usual.kind != Origin::Kind::pixels)
+    options.origin = usual;
   options.digit |= settings.origin.kind == Origin::Kind::digits;
   return options;
 }

@@ -17,7 +17,7 @@ struct PredictOptions {
   std::vector<std::string> files;
   FeedOptions read;
   size_t top = 0;
-  std::optional<float> familiarShare;
+  Options neuron;
   bool explain = false;
   bool json = false;
   bool csv = false;
@@ -186,8 +186,8 @@ Prediction predictionOf(const Neuron& neuron, const std::string& file, const Dat
 
 void predict(const PredictOptions& options) {
   Neuron neuron = loadNeuron(options.model);
-  if (options.familiarShare) neuron.setFamiliarShare(*options.familiarShare);
-  if (options.explain && !neuron.settings().isTable()) {
+  if (const auto share = options.neuron.familiarShare) neuron.setFamiliarShare(*share);
+  if (options.explain && !takesCells(neuron.settings().input)) {
     fail(options.model, ": --explain needs a neuron for a table, not for ",
          neuron.settings().input);
   }
@@ -247,7 +247,7 @@ void addPredict(CLI::App& app) {
       ->check(CLI::Range(size_t{1}, SIZE_MAX / 2).description(""))
       ->type_name("K");
   command.add_flag("--explain", options->explain, "Say which columns spoke for and against");
-  addFamiliarShareOption(command, options->familiarShare);
+  addNeuronOption(command, neuronOption("familiarShare"), options->neuron);
   addThreadsOption(command);
   addReadOptions(command, options->read);
   command.callback([options] { predict(*options); });

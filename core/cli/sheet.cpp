@@ -21,7 +21,7 @@ struct Tiling {
 
   static Tiling of(const Settings& settings) {
     const std::optional<Square> square = Square::of(settings.inputSize);
-    if (square && settings.origin.kind != Origin::Kind::features) return {*square, true};
+    if (square && settings.origin.kind != Origin::Kind::numbers) return {*square, true};
     return {{static_cast<size_t>(std::ceil(std::sqrt(settings.inputSize))), 1}, false};
   }
 

@@ -1,5 +1,3 @@
-#include "atlas/names.hpp"
-#include "atlas/neuron/input_kinds.hpp"
 #include "training.hpp"
 
 namespace atlas::cli {
@@ -27,13 +25,10 @@ void addTrain(CLI::App& app) {
       .add_option("--weights", options->weights,
                   "For each DATA, a file of how many examples each row counts as")
       ->allow_extra_args(false);
-  addFamiliarShareOption(command, options->familiarShare);
   CLI::Option* from = command.add_option("--from", options->from, "Go on from this neuron");
   command.add_option("--batch", options->batch, "Rows a step")
       ->check(CLI::Range(1, 1 << 30))
       ->capture_default_str();
-  command.add_option("--seed", options->seed, "Of the shuffle and the random code")
-      ->check(CLI::NonNegativeNumber);
   command.add_flag("--in-order", options->inOrder, "Do not shuffle");
   command.add_option("--buffer", options->buffer, "Megabytes of rows to shuffle at a time")
       ->check(CLI::Range(1, 1'000'000))
@@ -52,41 +47,15 @@ void addTrain(CLI::App& app) {
   addThreadsOption(command);
   addReadOptions(command, options->read);
 
-  CLI::Option* preset = command.add_option("--preset", options->neuron.preset)
-                            ->check(CLI::IsMember({"paper", "plus"}))
-                            ->default_str("plus");
+  for (const NeuronOption& option : neuronOptions()) {
+    if (option.rules.use == NeuronOption::Use::experiment) continue;
+    CLI::Option* added = addNeuronOption(command, option, options->neuron);
+    if (option.rules.use == NeuronOption::Use::fixed) added->group(kNewNeuronGroup);
+  }
   CLI::Option* like =
       command.add_option("--like", options->like, "With this neuron's settings and patch layer");
-  preset->group(kNewNeuronGroup);
-  command.add_flag("--follow", options->neuron.follow, "Answer by what labels mean now")
-      ->group(kNewNeuronGroup)
-      ->excludes(like);
-  command.add_option("--embedder", options->neuron.embedder, "Names the model that made the rows")
-      ->group(kNewNeuronGroup)
-      ->excludes(like);
-  like->group(kNewNeuronGroup)->excludes(from, preset);
+  like->group(kNewNeuronGroup)->excludes(from);
   for (CLI::Option* option : {
-           command.add_option("--input", options->neuron.input,
-                              "What the rows are: " + namesOf(inputKinds())),
-           command.add_option("--landmarks", options->neuron.landmarks, "Per class and page")
-               ->check(CLI::PositiveNumber),
-           command.add_option("--directions", options->neuron.directions, "Per chart")
-               ->check(CLI::NonNegativeNumber),
-           command.add_option("--budget", options->neuron.budget, "The most floats to store")
-               ->check(CLI::PositiveNumber),
-           command.add_flag_callback(
-               "--hand-set", [options] { options->neuron.vote = "hand-set"; },
-               "Do not calibrate the vote"),
-           command.add_flag("--deskew", options->neuron.deskew,
-                            "Straighten the slant of square images"),
-           command
-               .add_option("--features", options->features,
-                           "What it sees (patches of colour pictures)")
-               ->check(CLI::IsMember({"pixels", "patches"})),
-           command.add_option("--prototypes", options->neuron.prototypes, "In the patch layer")
-               ->check(CLI::PositiveNumber),
-           command.add_flag("--shared", options->neuron.shared,
-                            "Add a covariance shared by all classes"),
            command
                .add_option("--side", options->read.side,
                            "Pixels along a picture's side (28; in colour 32)")

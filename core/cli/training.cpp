@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "atlas/files/model_file.hpp"
-#include "atlas/neuron/input_choice.hpp"
+#include "atlas/names.hpp"
 #include "atlas/readers/raw_file.hpp"
 #include "interrupt.hpp"
 #include "model_output.hpp"
@@ -13,40 +13,33 @@
 namespace atlas::cli {
 namespace {
 
-/// The kind of input, where the data make it plain.
-std::optional<std::string> inputOf(const TrainOptions& options, const Feed& feed) {
-  const Options& given = options.neuron;
-  const bool suitsPatches =
-      given.preset != "paper" && feed.colourPictures() && feed.inputSize() > kPatchSize;
-  if (options.features.empty() ? suitsPatches : options.features == "patches") return "photographs";
-  if (feed.features() == nullptr || !options.features.empty()) return std::nullopt;
-  return inputForFeatures(given, feed.survey());
-}
-
 Neuron newNeuron(const TrainOptions& options, const Feed& feed) {
   Options chosen = options.neuron;
   chosen.inputSize = feed.inputSize();
-  chosen.seed = options.seed;
-  if (!chosen.input) chosen.input = inputOf(options, feed);
-  if (feed.features() == nullptr) {
-    chosen.origin.kind = options.read.digit ? Origin::Kind::digits : Origin::Kind::pixels;
-  } else if (chosen.input == "embeddings" || chosen.input == "table") {
-    chosen.origin.kind = Origin::Kind::features;
-  } else {
-    chosen.features = *feed.features();
+  const InputKind& kind = inputKind(chosen.input ? *chosen.input : feed.likelyInput());
+  if (kind.values != InputKind::Values::pixels) {
+    if (options.read.digit) fail("--digit does not apply to ", kind.called);
+    if (feed.holdsPixels() && !chosen.input)
+      fail("--values gives a scale of pixels, but this looks like ", kind.called, ": give --input");
   }
-  Neuron neuron(settingsFrom(chosen));
+  chosen.input = kind.name;
+  if (!feed.holdsPixels() && lists(kind.options, "sample")) chosen.sample = feed.survey().columns;
+  Settings settings = settingsFrom(chosen);
+  settings.origin.kind = options.read.digit   ? Origin::Kind::digits
+                         : feed.holdsPixels() ? Origin::Kind::pixels
+                                              : Origin::Kind::numbers;
+  Neuron neuron(settings);
   // A neuron for pixels or features is tied to a layout only by names, or by the user's word.
   const TableColumns columns = feed.columns();
   const bool told = !options.read.labelColumn.empty() || !options.read.ignoredColumns.empty();
-  if (!neuron.settings().isTable() && !columns.all.empty() && (columns.named() || told))
+  if (!takesCells(neuron.settings().input) && !columns.all.empty() && (columns.named() || told))
     neuron.addColumns(columns);
   return neuron;
 }
 
 /// Tells a table's neuron the names and categories that the reader has met so far.
 void addColumnsOf(const Feed& feed, Neuron& neuron) {
-  if (!neuron.settings().isTable()) return;
+  if (!takesCells(neuron.settings().input)) return;
   if (const TableColumns columns = feed.columns(); !columns.all.empty()) neuron.addColumns(columns);
 }
 
@@ -84,19 +77,11 @@ class Training {
       testFirst_.emplace(options.testFirst,
                          [this] { out_->saveSoFar(*neuron_, encodingOf(options_.bits)); });
     }
-    if (!options.like.empty()) neuron_.emplace(loadNeuron(options.like).blank());
-    if (options.from.empty()) return;
-    const std::string_view preset =
-        neuron_.emplace(loadNeuron(options.from)).settings().presetName();
-    if (options.neuron.preset && preset != *options.neuron.preset) {
-      fail(options.from, ": its preset is ", preset, ", not ", *options.neuron.preset);
-    }
-    if (const std::optional<std::string>& embedder = options.neuron.embedder) {
-      about(options.from, [&] { neuron_->settings().checkEmbedder(*embedder); });
-    }
-    if (options.neuron.follow == true && !neuron_->settings().follow) {
-      fail(options.from, ": it was made without --follow, which only a new neuron can be given");
-    }
+    const std::string& model = options.like.empty() ? options.from : options.like;
+    if (model.empty()) return;
+    const Neuron loaded = loadNeuron(model);
+    about(model, [&] { checkMadeWith(loaded.settings(), options.neuron); });
+    neuron_ = options.like.empty() ? loaded : loaded.blank();
   }
 
   void run(const CLI::App& command) {
@@ -131,13 +116,15 @@ class Training {
 
   Feed openStage() {
     FeedOptions read = neuron_ ? fitted(options_.read, *neuron_) : options_.read;
-    if (!neuron_) read.table = options_.neuron.input.value_or("table") == "table";
+    if (const std::optional<std::string>& input = options_.neuron.input; !neuron_) {
+      read.table = !input || takesCells(*input);
+      if (input) read.origin = inputKind(*input).origin();
+    }
     read.learning = true;
     // The order depends on the seed alone, so two stages give the same neuron in one run or two.
-    if (!options_.inOrder && !testFirst_) read.seed = options_.seed;
+    if (!options_.inOrder && !testFirst_) read.seed = options_.neuron.seed.value_or(0);
     if (!options_.labels.empty()) read.labels = options_.labels[stage_];
     if (!options_.weights.empty()) read.weights = options_.weights[stage_];
-    read.expect(options_.neuron.input.value_or(""));
     read.bufferBytes = options_.buffer * 1'000'000;
     if (testFirst_) TestFirst::adapt(read);
     Progress progress("reading");
@@ -160,8 +147,8 @@ class Training {
     Feed feed = openStage();
     heedInterruption();
     Neuron& neuron = neuron_ ? *neuron_ : neuron_.emplace(newNeuron(options_, feed));
-    if (!neuron.settings().isTable()) feed.expectNumbers();
-    if (options_.familiarShare) neuron.setFamiliarShare(*options_.familiarShare);
+    if (!takesCells(neuron.settings().input)) feed.expectNumbers();
+    if (const auto share = options_.neuron.familiarShare) neuron.setFamiliarShare(*share);
     std::optional<size_t> page = options_.page;
     // A run that goes on from an earlier one has already opened its new page.
     if (options_.newPage)
@@ -198,32 +185,21 @@ class Training {
 
   void noteStage(const Feed& feed, const Neuron& neuron, const Step& step) {
     notes_.push_back(feed.note());
-    const bool guessed = stage_ == 0 && options_.from.empty() && options_.like.empty() &&
-                         options_.features.empty() && !options_.neuron.input;
-    if (guessed) notes_.push_back(noteOnInput(neuron.settings().input, feed));
-    const bool follows = neuron.settings().follow;
-    if (follows && !options_.inOrder && !testFirst_)
+    const bool guessed =
+        stage_ == 0 && options_.from.empty() && options_.like.empty() && !options_.neuron.input;
+    if (guessed) {
+      notes_.push_back(messageOf(name(), ": learned as ", inputKind(neuron.settings().input).called,
+                                 "; --input chooses another kind"));
+    }
+    if (neuron.settings().follow && !options_.inOrder && !testFirst_)
       notes_.push_back(name() + ": shuffled; if its rows are in order of time, give --in-order");
     if (!step.contradicted.empty() && !testFirst_)
       notes_.push_back(name() + ": " + contradictionNote(step));
-    if (step.full) {
-      notes_.push_back(name() + ": no room for a new page, so " +
-                       (follows ? "an old meaning was given up" : "an old one learned this"));
-    }
+    if (step.full) notes_.push_back(name() + ": no room for a new page, so an old one was reused");
     if (step.discarded > 0) {
       notes_.push_back(name() + ": " + counted(step.discarded, "row") +
                        " not learned: the preset paper throws away batches that look unfamiliar");
     }
-  }
-
-  std::string noteOnInput(const std::string& input, const Feed& feed) const {
-    if (feed.survey().columns.rows() == 0 && input == "pixels") return {};  // Its format says so.
-    const char* other = input == "photographs" ? "for drawings, try --features pixels"
-                        : input == "table" ? "for another model's output, give --input embeddings"
-                        : input == "features"
-                            ? "--input embeddings or --input table may suit it better"
-                            : "for a table, give --input table";
-    return name() + ": learned as " + (input == "table" ? "a table" : input) + "; " + other;
   }
 
   [[noreturn]] void stop(const CLI::App& command) const {

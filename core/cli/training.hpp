@@ -17,14 +17,11 @@ struct TrainOptions {
   std::vector<std::string> data;
   std::vector<std::string> labels;
   std::vector<std::string> weights;
-  std::optional<float> familiarShare;
   std::string out;
   std::string from;
   std::string like;
   Options neuron;
-  std::string features;
   size_t batch = 128;
-  uint64_t seed = 0;
   bool inOrder = false;
   bool newPage = false;
   std::optional<size_t> page;

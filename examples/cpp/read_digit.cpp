@@ -3,7 +3,7 @@
 #include <iostream>
 
 int main(int argc, char** argv) try {
-  const atlas::Neuron neuron = atlas::loadNeuron(argc > 1 ? argv[1] : "pretrained.atlas");
+  const atlas::Neuron neuron = atlas::loadNeuron(argc > 1 ? argv[1] : "digits.atlas");
   const std::vector<atlas::Stroke> strokes{{{10, 5}, {60, 5}, {25, 90}}};
   const std::vector<float> digit = atlas::digitFromStrokes(strokes);
   const atlas::Answer answer = neuron.predict(atlas::asConstView(digit)).front();

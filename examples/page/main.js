@@ -1,7 +1,7 @@
 // Reads a photo of a digit, in a worker.
 import { NeuronWorker } from "atlas-neuron/worker";
 
-const loading = NeuronWorker.pretrained();
+const loading = NeuronWorker.forDigits();
 
 async function pixelsOf(file) {
   const bitmap = await createImageBitmap(file); // Upright, by its EXIF orientation.

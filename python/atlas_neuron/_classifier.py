@@ -63,8 +63,9 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
     ----------
     input : str, default="auto"
         What the rows are: "table", "embeddings", "features", or flat pictures from 0 to 1 as
-        "pixels", "drawings" or "photographs". "auto" tells it from the data as the `atlas` command
-        does, and may change its mind during the first 256 rows. `input_` is its choice.
+        "pixels", "drawings" or "photographs". "auto" tells it from the first lesson, as the
+        `atlas` command does. `input_` is its choice. A parameter that does not apply to that kind
+        is refused, unless it has its default value.
     follow : bool, default=False
         Answer by what the labels mean now, for a stream whose meaning drifts.
     budget : int, optional

@@ -1,7 +1,6 @@
 """Matching a caller's columns with a neuron's."""
 
 from dataclasses import dataclass
-from string import digits
 from typing import Self
 
 import numpy as np
@@ -72,7 +71,7 @@ class Layout:
         """Matched by name if both have names, and else by position."""
         if rows.names is None or not any(self.names):
             return self._by_position(neuron, rows, options)
-        if not neuron.is_table:
+        if not neuron.takes_cells:
             return self._floats(neuron, self._inputs_by_name(neuron, rows))
         if rows.open and rows.names != self.names:
             rows = rows.with_gaps(self.names)
@@ -83,8 +82,7 @@ class Layout:
         return rows.take(self.inputs if same else neuron.places_of(rows.names or ()))
 
     def _by_position(self, neuron: _core.Neuron, rows: Rows, options: Options) -> Input:
-        # A dict's own order means nothing, but that of keys such as x0, x1, x2 does.
-        if rows.open and len({name.rstrip(digits) for name in rows.names or ()}) > 1:
+        if rows.has_unordered_names():
             raise ValueError("the model's columns have no names, so number the keys: 0, 1, 2")
         if rows.width != len(self.names):
             raise ValueError(
@@ -92,7 +90,7 @@ class Layout:
                 f"{len(self.names)} features as input"
             )
         # A category's number may have more digits than a float32.
-        if neuron.is_table and (isinstance(rows.data, list) or "category" in self.kinds):
+        if neuron.takes_cells and (isinstance(rows.data, list) or "category" in self.kinds):
             return table_of(Rows(rows.data, rows.count, self.names), options)
         return self._floats(neuron, rows.take(self.inputs))
 

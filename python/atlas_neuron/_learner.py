@@ -1,6 +1,5 @@
 """All that a model has learned, as one value that never changes."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
@@ -16,9 +15,6 @@ from atlas_neuron._options import Options
 from atlas_neuron._rows import Rows
 
 T = TypeVar("T")
-
-SETTLING_ROWS = 256
-"""Until this many rows have come, they are held, so that the kind of input can still change."""
 
 # Rows go to the core in parts, so that no large input is converted whole. A part is a whole number
 # of the core's own largest steps, and so changes no result.
@@ -47,14 +43,11 @@ def _in_parts(rows: Rows, width: int, work: Callable[[int, Rows], T]) -> list[T]
         try:
             results.append(work(first, rows.part(first, size)))
         except ValueError as error:
-            raise ValueError(_reworded(str(error), first)) from None
+            if not hasattr(error, "around_row"):
+                raise
+            before, row, after = error.around_row  # The core counts from the start of the part.
+            raise ValueError(f"{before}{first + row}{after}") from None
     return results
-
-
-def _reworded(message: str, first_row: int) -> str:
-    """The core counts rows from the start of a part."""
-    message = re.sub(r"\brow (\d+)", lambda row: f"row {first_row + int(row[1])}", message, count=1)
-    return f'{message}. Gaps need input="table"' if "holds NaN" in message else message
 
 
 def notes_on(step: _core.Step) -> list[str]:
@@ -77,12 +70,16 @@ class Learner(NamedTuple):
     labels: Labels
     layout: Layout
     held: tuple[Lesson, ...] = ()
-    """Every lesson so far, while the kind of input is not settled."""
+    """Every lesson so far, while they are too few to tell the scales of features."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the held lessons: a pickle holds no more than the file."""
+        return Learner, (self.neuron, self.options, self.labels, self.layout)
 
     def taught(self, lesson: Lesson, labels: Labels, notes: list[str]) -> "Learner":
         """`labels` has the lesson's too. It adds to `notes` whatever the user should be told."""
         neuron, layout, page = self.neuron, self.layout, lesson.page
-        if not neuron.is_table:
+        if not neuron.takes_cells:
             layout.check_has_all(lesson.rows)
 
         def learn(first: int, part: Rows) -> None:
@@ -118,6 +115,15 @@ class Learner(NamedTuple):
         return Learner(
             neuron, self.options, (labels or self.labels).without(lost), Layout.of(neuron)
         )
+
+    def merged(self, other: "Learner") -> "Learner":
+        labels = self.labels.merging(other.labels)
+        neuron = self.neuron.merge(other.neuron)
+        if not labels.by_text.keys() >= set(neuron.labels):
+            raise ValueError(
+                "cannot merge models with equal labels of different types, as 1 and True"
+            )
+        return self.edited(neuron, labels)
 
     def _asked(self, rows: Rows, ask: Callable[[Input], T]) -> list[T]:
         def ask_part(_first: int, part: Rows) -> T:

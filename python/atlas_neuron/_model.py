@@ -17,7 +17,7 @@ from atlas_neuron._layout import Layout
 from atlas_neuron._learner import Learner, Lesson
 from atlas_neuron._options import Options, checked, whole_number
 from atlas_neuron._rows import one_row_of
-from atlas_neuron._settling import merged, taught_while_settling
+from atlas_neuron._starting import adopted, continued, started
 from atlas_neuron._threads import lock_of
 
 
@@ -92,10 +92,9 @@ class Model:
     def _taught(
         self, learner: Learner | None, lesson: Lesson, labels: Labels, notes: list[str]
     ) -> Learner:
-        if learner is not None and not learner.held:
-            return learner.taught(lesson, labels, notes)
-        options = learner.options if learner else Options.of(vars(self))
-        return taught_while_settling(learner, lesson, options, labels, notes)
+        if learner is None:
+            return started(lesson, Options.of(vars(self)), labels, notes)
+        return continued(learner, lesson, labels, notes)
 
     def _set_familiar_share(self, share: float) -> None:
         with lock_of(self):
@@ -189,7 +188,7 @@ class Model:
         theirs = other._started()
         with lock_of(self):
             ours = self._learner
-            self._learner = theirs if ours is None else merged(ours, theirs)
+            self._learner = ours.merged(theirs) if ours else adopted(theirs, Options.of(vars(self)))
         return self
 
     def blank(self) -> Self:

@@ -7,21 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-_TYPES: dict[str, type] = {
-    "input": str,
-    "follow": bool,
-    "budget": int,
-    "familiar_share": float,
-    "preset": str,
-    "landmarks": int,
-    "directions": int,
-    "prototypes": int,
-    "shared": bool,
-    "deskew": bool,
-    "vote": str,
-    "seed": int,
-    "embedder": str,
-}
+from atlas_neuron import _core
 
 
 def whole_number(name: str, value: object) -> int:
@@ -33,7 +19,7 @@ def whole_number(name: str, value: object) -> int:
 
 
 def checked(name: str, value: Any) -> Any:
-    wanted = _TYPES[name]
+    wanted = _core.OPTION_TYPES[name]
     if wanted is int:
         return whole_number(name, value)
     accepted: Any = {bool: (bool, np.bool_), float: Real, str: str}[wanted]
@@ -59,7 +45,11 @@ class Options:
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
-        core = {name: checked(name, given[name]) for name in _TYPES if given[name] is not None}
+        core = {
+            name: checked(name, given[name])
+            for name in _core.OPTION_TYPES
+            if given[name] is not None
+        }
         if core.get("input") == "auto":
             del core["input"]
         return cls(

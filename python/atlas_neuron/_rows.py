@@ -8,6 +8,7 @@ from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
 from numbers import Real
+from string import digits
 from typing import Any, Self
 from uuid import UUID
 
@@ -52,6 +53,10 @@ class Rows:
         return not self.categories and not any(
             isinstance(cell, str | bool) for column in lists for cell in column
         )
+
+    def has_unordered_names(self) -> bool:
+        """A dict's own order means nothing, but that of keys such as x0, x1, x2 does."""
+        return self.open and len({name.rstrip(digits) for name in self.names or ()}) > 1
 
     def floats(self) -> NDArray[np.float32]:
         """Contiguous float32 is not copied."""

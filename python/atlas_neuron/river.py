@@ -16,8 +16,8 @@ __all__ = ["AtlasClassifier"]
 
 
 def _usual_row(learner: Learner, x: dict[Any, Any]) -> _core.Table | None:
-    """A short cut for a row with just the columns of a settled table. It changes no result."""
-    if learner.held or not learner.neuron.is_table or "empty" in learner.layout.kinds:
+    """A short cut for a row with just the columns of a table. It changes no result."""
+    if not learner.neuron.takes_cells or "empty" in learner.layout.kinds:
         return None
     return _core.Table.of_dict(learner.layout.names, x)
 

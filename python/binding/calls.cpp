@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <cstring>
 #include <mutex>
 #include <thread>
 
@@ -60,14 +59,20 @@ void beforeFork() {
   while (callsUnderWay > (ownCalls > 0 ? 1 : 0)) std::this_thread::sleep_for(1ms);
 }
 
+/// A message may quote a file's name, or a cell cut short, which need not be UTF-8.
+nb::object decoded(std::string_view message) {
+  return nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
+}
+
 void translateError(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
-    // A message may quote a file's name, or a cell cut short, which need not be UTF-8.
-    const auto size = static_cast<Py_ssize_t>(std::strlen(error.what()));
-    const nb::object message = nb::steal(PyUnicode_DecodeUTF8(error.what(), size, "replace"));
-    PyErr_SetObject(PyExc_ValueError, message.ptr());
+    const nb::object raised = nb::handle(PyExc_ValueError)(decoded(error.what()));
+    if (const auto* inRow = dynamic_cast<const RowError*>(&error)) {
+      raised.attr("around_row") = nb::make_tuple(inRow->before, inRow->row, decoded(inRow->after));
+    }
+    PyErr_SetObject(PyExc_ValueError, raised.ptr());
   }
 }
 

@@ -6,13 +6,14 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
-
-#include <cctype>
 
 #include "atlas/files/model_file.hpp"
 #include "atlas/math/threads.hpp"
+#include "atlas/names.hpp"
 #include "atlas/neuron/input_choice.hpp"
+#include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/options.hpp"
 #include "atlas/pictures/digit.hpp"
 #include "calls.hpp"
@@ -72,43 +73,61 @@ class Input {
   Matrix parsed_;
 };
 
-std::string snakeCase(std::string_view name) {
-  std::string snake;
-  for (const char letter : name) {
-    if (std::isupper(letter) != 0) snake += '_';
-    snake += static_cast<char>(std::tolower(letter));
+/// The options that Python offers, with their types.
+nb::dict optionTypes() {
+  const nb::module_ builtins = nb::module_::import_("builtins");
+  constexpr std::array kTypes{"bool", "int", "float", "str"};
+  nb::dict types;
+  for (const NeuronOption& option : neuronOptions()) {
+    if (option.rules.use == NeuronOption::Use::experiment) continue;
+    types[option.spelled('_').c_str()] = builtins.attr(kTypes[static_cast<size_t>(option.type)]);
   }
-  return snake;
+  return types;
 }
 
-/// _options.py has checked the types.
+/// _options.py has given each value its type.
 Options optionsOf(const nb::dict& given, size_t inputSize) {
   Options options{inputSize};
-  options.forEach([&]<typename T>(const char* name, std::optional<T>& option) {
-    const std::string key = snakeCase(name);
-    if (given.contains(key)) option = nb::cast<T>(given[key.c_str()]);
-  });
+  for (const NeuronOption& option : neuronOptions()) {
+    const std::string name = option.spelled('_');
+    if (!given.contains(name)) continue;
+    const auto value = nb::cast<OptionValue>(given[name.c_str()]);
+    option.check(value, name);
+    option.give(options, value);
+  }
   return options;
 }
 
-std::string chooseInput(const nb::dict& given, const Floats<2>& rows) {
-  const Options options = optionsOf(given, rows.shape(1));
-  return released([&] { return inputFor(options, viewOf(rows)); });
+std::string chooseInput(const Floats<2>& rows) {
+  return released([&] { return inputFor({}, viewOf(rows)); });
 }
 
-/// `sample` is for the kind `features`, which takes its columns' scales from it.
 Neuron create(const nb::dict& given, size_t inputSize, const std::optional<Floats<2>>& sample,
               const std::string& labelType) {
   Options options = optionsOf(given, inputSize);
   return released([&] {
-    if (sample) options.features = ColumnSurvey(viewOf(*sample));
-    // As the command notes it, so that it reads later files in the same units.
-    const bool pictures =
-        options.input == "pixels" || options.input == "drawings" || options.input == "photographs";
-    options.origin.kind = pictures ? Origin::Kind::pixels : Origin::Kind::features;
+    if (sample) options.sample = ColumnSurvey(viewOf(*sample));
     Settings settings = settingsFrom(options);
+    // As the command notes it, so that it reads later files in the same units.
+    settings.origin.kind = inputKind(settings.input).origin().kind;
     settings.labelType = labelType;
     return Neuron(settings);
+  });
+}
+
+/// As if it were merged into a new neuron with these options, and with its own for the rest.
+Neuron adopted(const Neuron& neuron, const nb::dict& given) {
+  const Options options = optionsOf(given, 0);
+  return released([&] {
+    const Settings ours =
+        mergedSettings(withOptions(neuron.settings(), options), neuron.settings());
+    Neuron next = neuron;
+    if (ours.budget != neuron.settings().budget) {
+      next = Neuron(ours);
+      next.merge(neuron);
+    }
+    next.setFamiliarShare(ours.familiarShare);
+    return next;
   });
 }
 
@@ -189,7 +208,7 @@ nb::tuple predict(const Neuron& neuron, nb::handle rows) {
 nb::dict explain(const Neuron& neuron, nb::handle row, const std::string& label) {
   Input input(row);
   const Explanation why = released([&] { return neuron.explain(input.rowsFor(neuron)[0], label); });
-  const bool table = neuron.settings().isTable();
+  const bool table = !why.columns.empty();
   nb::dict terms;
   for (const TermScore& term : why.terms) terms[nb::cast(term.name)] = term.score;
   nb::dict columns;
@@ -228,21 +247,11 @@ nb::list columnsOf(const Neuron& neuron) {
 
 /// The options that would make such a neuron.
 nb::dict optionsFor(const Neuron& neuron) {
-  const Settings& settings = neuron.settings();
   nb::dict options;
-  options["input"] = settings.input;
-  options["preset"] = settings.presetName();
-  options["follow"] = settings.follow;
-  options["seed"] = settings.seed;
-  options["budget"] = settings.budget;
-  options["landmarks"] = settings.landmarks;
-  options["directions"] = settings.directions;
-  options["prototypes"] = settings.layer.prototypes;
-  options["vote"] = settings.vote == VoteRule::calibrated ? "calibrated" : "hand-set";
-  options["deskew"] = settings.deskew;
-  options["shared"] = settings.shared;
-  options["embedder"] = settings.embedder;
-  options["familiar_share"] = settings.familiarShare;
+  for (const NeuronOption& option : neuronOptions()) {
+    if (option.rules.use == NeuronOption::Use::experiment) continue;
+    options[option.spelled('_').c_str()] = option.read(neuron.settings());
+  }
   return options;
 }
 
@@ -299,6 +308,7 @@ void bindNeuron(nb::module_& module) {
       .def("explain", explain)
       .def("describe", describe)
       .def("named", named)
+      .def("adopted", adopted)
       .def("check_embedder",
            [](const Neuron& n, std::string_view given) { n.settings().checkEmbedder(given); })
       .def("blank", [](const Neuron& n) { return released([&] { return n.blank(); }); })
@@ -316,7 +326,7 @@ void bindNeuron(nb::module_& module) {
       .def_prop_ro("columns", columnsOf)
       .def_prop_ro("options", optionsFor)
       .def_prop_ro("needs_unit_pixels", needsUnitPixels)
-      .def_prop_ro("is_table", [](const Neuron& n) { return n.settings().isTable(); })
+      .def_prop_ro("takes_cells", [](const Neuron& n) { return takesCells(n.settings().input); })
       .def_prop_ro("input", [](const Neuron& n) { return n.settings().input; })
       .def_prop_ro("input_size", [](const Neuron& n) { return n.settings().inputSize; })
       .def_prop_ro("label_type", [](const Neuron& n) { return n.settings().labelType; });
@@ -337,7 +347,11 @@ NB_MODULE(_core, module) {
       .def_ro("contradicted", &Step::contradicted);
   module.attr("VERSION") = ATLAS_VERSION;
   module.attr("NEW_PAGE") = Neuron::kNewPage;
-  module.def("choose_input", chooseInput, nb::arg(), nb::arg().noconvert());
+  module.attr("OPTION_TYPES") = optionTypes();
+  module.def("choose_input", chooseInput, nb::arg().noconvert());
+  module.def("takes_cells", takesCells);
+  module.def("takes_sample",
+             [](std::string_view input) { return lists(inputKind(input).options, "sample"); });
   module.def("digit_from_strokes", drawDigit);
   module.def("set_threads", [](size_t count) { runReleased([count] { setThreads(count); }); });
 }

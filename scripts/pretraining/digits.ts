@@ -36,17 +36,6 @@ export function readPens(path: string): Promise<PenDigit[]> {
   );
 }
 
-/** Lines through twelve random points each, the same on every run. */
-export function scribbles(count: number): Promise<Float32Array[]> {
-  let state = 1;
-  const next = () => {
-    state = (state * 48271) % 2147483647;
-    return state;
-  };
-  const scribble = (): Stroke => Array.from({ length: 12 }, () => [next(), next()]);
-  return Promise.all(Array.from({ length: count }, () => digitFromStrokes([scribble()])));
-}
-
 export function stack(images: Float32Array[]): Float32Array {
   const rows = new Float32Array(images.length * inputSize);
   for (const [i, image] of images.entries()) rows.set(image, i * inputSize);

@@ -15,7 +15,7 @@ const images = Float32Array.from({ length: count * inputSize }, (_, i) => {
 });
 
 // Small enough for a browser to answer at once after each lesson.
-const neuron = await Neuron.create({ inputSize, photographs: true, prototypes: 144 });
+const neuron = await Neuron.create({ inputSize, input: "photographs", prototypes: 144 });
 neuron.learn(images, new Array(count).fill("any"));
 const file = neuron.blank().save({ bits: 16 });
 writeFileSync(new URL("../../models/photographs.atlas", import.meta.url), file);

@@ -1,4 +1,4 @@
-// What both digit readers print about themselves.
+// What the digit reader prints about itself.
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { Neuron } from "atlas-neuron";

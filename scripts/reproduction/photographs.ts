@@ -15,7 +15,7 @@ import {
 import { type Options, row } from "./rows.ts";
 
 const cifars = ["split-cifar10", "split-cifar100"];
-const pixels = { features: "pixels" };
+const pixels = { input: "pixels" };
 
 const table3: Entry[] = [
   ["Atlas, 16 directions, pixels", "atlas", pixels],

@@ -62,7 +62,9 @@ test("corrections hold, also after flush and a reload", async () => {
 });
 
 test("a correction holds among the examples of a class that looks the same", async () => {
-  for (const neuron of [reader.clone(), await Neuron.pretrained()]) {
+  const onPixels = await Neuron.create({ inputSize: 784, deskew: true });
+  onPixels.learn(testSet.images, testSet.labels, { page: "new" });
+  for (const neuron of [reader.clone(), onPixels]) {
     const strokes = [-3, -1, 0, 2, 4, 1].map((lean) => [line(`${lean},0 ${lean / 3},50 0,100`)]);
     const images = await Promise.all(strokes.map(digitFromStrokes));
     const lessons = [];

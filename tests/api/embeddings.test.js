@@ -131,7 +131,7 @@ test("the command tells embeddings from a table, and says which it chose", () =>
     assert.match(said, /learned as a table/);
   }
   assert.equal(chosen(filesOf(blobs(60, 8)), "--input", "embeddings")[0], "embeddings");
-  assert.equal(chosen(data, "--shared")[0], "features");
+  assert.equal(chosen(data, "--landmarks", "8")[0], "embeddings");
 });
 
 test("the command and the package give the same answers from one file", async () => {

@@ -20,7 +20,7 @@ import {
   unused,
 } from "./files.js";
 
-const pretrained = join(root, "models/pretrained.atlas");
+const pretrained = join(root, "models/digits.atlas");
 const grey = (row) => sharp(Buffer.from(row), { raw: { width: 28, height: 28, channels: 1 } });
 const plain = (background) => sharp({ create: { width: 9, height: 7, channels: 3, background } });
 

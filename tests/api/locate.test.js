@@ -17,7 +17,6 @@ const users = {
   "experiments.wasm": () => pixelOrigins(4, 0),
   "perception.wasm": () => runLock({ start: "tri-fold" }),
   "digits.atlas": () => Neuron.forDigits(),
-  "pretrained.atlas": () => Neuron.pretrained(),
   "photographs.atlas": () => Neuron.forPhotographs(),
   "worker-main.js": async () => (await NeuronWorker.create({ inputSize: 4 })).dispose(),
 };

@@ -26,7 +26,7 @@ const [picture, labels] = ["000.png", "000_seg.png"].map((name) => join(home, na
 const model = taught(picture, labels);
 const example = await generateFace(0);
 const brief = ["--side", 8, "--steps", 8];
-const pretrained = join(root, "models/pretrained.atlas");
+const pretrained = join(root, "models/digits.atlas");
 
 const hierarchy = {
   levels: [
@@ -200,7 +200,7 @@ test("the command refuses bad input with its cause", async () => {
   }
 
   refused(
-    /pretrained.atlas: the file holds a neuron, not a locks model/,
+    /digits.atlas: the file holds a neuron, not a locks model/,
     "locks",
     "eval",
     pretrained,

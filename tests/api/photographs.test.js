@@ -71,7 +71,7 @@ test("the package's ready layer learns from five pictures a class", async () => 
 });
 
 test("a new layer asks for its first images, or for a flush", async () => {
-  const neuron = await Neuron.create({ inputSize: 3072, photographs: true, prototypes: 8 });
+  const neuron = await Neuron.create({ inputSize: 3072, input: "photographs", prototypes: 8 });
   const row = await rowFromImage({ data: rgba(stripes(1)), width: 32, height: 32 }, 3072);
   neuron.learn(row, ["a"]);
   assert.throws(() => neuron.predict(row), /1 of its first 1000 images/);
@@ -87,7 +87,7 @@ test("grey and flat pictures work, or the message says why not", async () => {
     /patch layer needs square colour images/,
     "train",
     greys,
-    "--features",
+    "--input",
     "patches",
     "-o",
     unused(),
@@ -106,7 +106,7 @@ test("on a CIFAR stream, patches succeed where pixels fail", () => {
   const plus = bench("atlas-plus", ...small);
   assert.ok(plus.validation && plus.accuracy > 0.9, `${plus.accuracy}`);
   for (const method of ["lda", "ridge"])
-    assert.ok(bench(method, "--features", "pixels").accuracy < 0.7);
+    assert.ok(bench(method, "--input", "pixels").accuracy < 0.7);
 });
 
 test("the article's features come out of the cache as they went in", () => {

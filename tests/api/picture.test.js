@@ -7,7 +7,7 @@ import { chance, styles } from "../../scripts/styles/draw.ts";
 import { scenes as cluttered } from "../../scripts/styles/scenes.ts";
 import { written } from "./written.js";
 
-const neuron = await Neuron.pretrained();
+const neuron = await Neuron.forDigits();
 
 async function decoded(picture) {
   const upright = sharp(await picture.png().toBuffer()).autoOrient();

@@ -2,21 +2,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Worker } from "node:worker_threads";
-import { gzipSync } from "node:zlib";
 import { digitFromStrokes, Neuron } from "atlas-neuron";
-import { scribbles, stack } from "../../scripts/pretraining/digits.ts";
-import { mnist } from "./mnist.js";
 import { written } from "./written.js";
 
-const neuron = await Neuron.pretrained();
+const neuron = await Neuron.forDigits();
 const entry = import.meta.resolve("atlas-neuron");
 const shipped = (name) => readFileSync(new URL(name, entry));
-
-test("it is a plus neuron that reads 98.2% of MNIST's test set", () => {
-  const { images, labels } = mnist("t10k");
-  assert.equal(neuron.preset, "plus");
-  assert.ok(neuron.accuracy(images, labels) >= 0.982);
-});
 
 test("it reads strokes in any unit, and finds them familiar", async () => {
   for (const [label, strokes] of Object.entries(written)) {
@@ -28,31 +19,21 @@ test("it reads strokes in any unit, and finds them familiar", async () => {
   }
 });
 
-test("it flags 85% of scribbles", async () => {
-  const answers = neuron.predict(stack(await scribbles(500)));
-  assert.ok(answers.filter(({ familiar }) => !familiar).length >= 0.85 * 500);
-});
-
-test("it and the module are at most 1.9 MB, gzipped", () => {
-  const sizes = ["pretrained.atlas", "atlas.wasm"].map((name) => gzipSync(shipped(name)).length);
-  assert.ok(sizes[0] + sizes[1] <= 1.9e6);
-});
-
 test("progress ends at the file's size", async () => {
   let last;
-  await Neuron.pretrained({
+  await Neuron.forDigits({
     onProgress: (...progress) => {
       last = progress;
     },
   });
-  assert.deepEqual(last, Array(2).fill(shipped("pretrained.atlas").length));
+  assert.deepEqual(last, Array(2).fill(shipped("digits.atlas").length));
 });
 
 test("it works in a worker", async () => {
   const code = `
     import { parentPort, workerData } from "node:worker_threads";
     import { digitFromStrokes, Neuron } from ${JSON.stringify(entry)};
-    const neuron = await Neuron.pretrained();
+    const neuron = await Neuron.forDigits();
     parentPort.postMessage(neuron.classify(await digitFromStrokes(workerData)));`;
   const url = new URL(`data:text/javascript,${encodeURIComponent(code)}`);
   const worker = new Worker(url, { workerData: written[7] });

@@ -231,8 +231,8 @@ test("pixels of two scales are never mixed silently", () => {
     "centred.csv",
     digitTable((x) => x / 127.5 - 1),
   );
-  refused(/learned pixels, but these numbers run from -1 to 1/, "eval", digitModel, centred);
-  assert.equal(json("eval", digitModel, centred, "--values", "features").count, 300);
+  refused(/takes pixels, but these numbers run from -1 to 1/, "eval", digitModel, centred);
+  assert.equal(json("eval", digitModel, centred, "--values", "as-is").count, 300);
 
   // 27 lines of 28 pixels are no square.
   const cropped = (scale) =>

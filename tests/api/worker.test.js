@@ -47,7 +47,7 @@ test("a worker's neuron is the same as one in this thread", async () => {
 
 test("a worker reads digits, reports its download and merges", async () => {
   const progress = [];
-  const neuron = await NeuronWorker.pretrained({
+  const neuron = await NeuronWorker.forDigits({
     onProgress: (done, all) => progress.push(done / all),
   });
   assert.deepEqual([progress[0], progress.at(-1)], [0, 1]);
@@ -97,14 +97,14 @@ test("a worker is sent the part of a buffer that a view shows, and no more", asy
   all.set(images, 8);
   const row = (i) => all.subarray(8 + 8 * i, 16 + 8 * i);
   const tensor = (i) => ({ data: row(i), dims: [1, 8] });
-  const features = [tensor(0), tensor(1), tensor(2)];
+  const sample = [tensor(0), tensor(1), tensor(2)];
   const lessons = [
     [all.subarray(8, 808), labels.slice(0, 100), { weights: all.subarray(-100) }],
     [[row(100), row(101)], labels.slice(100, 102)],
     [tensor(102), all.subarray(-1)],
   ];
-  const here = await Neuron.create({ inputSize: 8, features });
-  const there = await NeuronWorker.create({ inputSize: 8, features });
+  const here = await Neuron.create({ inputSize: 8, input: "features", sample });
+  const there = await NeuronWorker.create({ inputSize: 8, input: "features", sample });
   for (const lesson of lessons)
     assert.deepEqual(await there.learn(...lesson), here.learn(...lesson));
   assert.deepEqual(await there.save(), here.save());
@@ -131,7 +131,7 @@ test("a worker that is never disposed lets Node exit", () => {
 });
 
 test("a disposed neuron throws, even if it is disposed in the middle of a call", async () => {
-  const [neuron, other] = [await Neuron.create({ inputSize: 8 }), await Neuron.pretrained()];
+  const [neuron, other] = [await Neuron.create({ inputSize: 8 }), await Neuron.forDigits()];
   const disposing = Object.defineProperty([...labels], 5, { get: () => neuron.dispose() ?? "0" });
   assert.throws(() => neuron.learn(images, disposing), Error);
   neuron.dispose();

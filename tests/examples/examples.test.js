@@ -35,8 +35,8 @@ test("Node learns three intents from sentences, adds a fourth, and turns away wh
 test("the types need nothing else, and catch a wrong argument", () => {
   const code = `import { Neuron } from "atlas-neuron";
     import { NeuronWorker } from "atlas-neuron/worker";
-    const label: string = (await Neuron.pretrained()).predict(new Float32Array(784))[0].label;
-    const worker = await NeuronWorker.pretrained();
+    const label: string = (await Neuron.forDigits()).predict(new Float32Array(784))[0].label;
+    const worker = await NeuronWorker.forDigits();
     const pages: number = (await worker.state()).pages;
     // @ts-expect-error
     await worker.predict(label + pages);`;

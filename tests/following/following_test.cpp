@@ -195,10 +195,10 @@ TEST_P(SlowFollowing, MergesWhatBothMeanNow) {
 TEST_P(SlowFollowing, ANamedPageSpeaks) {
   Neuron neuron = afterSwap();
   const Examples old = world.draw(100);
-  EXPECT_EQ(neuron.learn(old.images, old.labels, 0).event, Event::returned);
+  EXPECT_EQ(neuron.learnWith(old.images, old.labels, {.page = 0}).event, Event::returned);
   EXPECT_EQ(neuron.waiting(), 0);
   const Examples more = World(1, 4).draw(100);
-  EXPECT_EQ(neuron.learn(more.images, more.labels, Neuron::kNewPage).page, 2);
+  EXPECT_EQ(neuron.learnWith(more.images, more.labels, {.page = Neuron::kNewPage}).page, 2);
   EXPECT_GE(accuracy(Neuron::load(neuron.save()), world.draw(100) + more), 0.98);
 }
 
@@ -279,7 +279,7 @@ TEST(FollowingOneKind, ATableMayHaveGapsAndCategories) {
 }
 
 TEST(SlowFollowingOneKind, PhotographsSwapToo) {
-  Settings settings = Settings::photographs(kPhotoSize);
+  Settings settings = settingsFrom({.inputSize = kPhotoSize, .input = "photographs"});
   settings.layer.prototypes = 6;
   settings.follow = true;
   Neuron neuron = Neuron::load(taught(settings, stripes(500, 1)).save());

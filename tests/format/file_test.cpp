@@ -15,7 +15,7 @@ Bytes tinyFile(std::string_view preset) {
   Examples examples = World(1).draw(9);
   examples.images = Matrix(examples.images.view().colRange(0, 3));
   Neuron neuron(settings);
-  neuron.learn(examples.images, examples.labels, 0);
+  neuron.learnWith(examples.images, examples.labels, {.page = 0});
   teach(neuron, examples.part(0, 2));
   return neuron.save();
 }

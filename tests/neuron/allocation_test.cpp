@@ -104,9 +104,11 @@ Call randomCall(const Neuron& neuron, Random& random) {
     case 7:
       return [=](Neuron& n) { n.predict(examples.images); };
     case 8:
-      return [=](Neuron& n) { n.learn(examples.images, examples.labels, page); };
+      return [=](Neuron& n) { n.learnWith(examples.images, examples.labels, {.page = page}); };
     case 9:
-      return [=](Neuron& n) { n.learn(examples.images, examples.labels, Neuron::kNewPage); };
+      return [=](Neuron& n) {
+        n.learnWith(examples.images, examples.labels, {.page = Neuron::kNewPage});
+      };
     case 10:
       return [=](Neuron& n) { n.joinLabels(label, other); };
     case 11:

@@ -55,7 +55,7 @@ TEST_P(Answers, ShortcutsAgreeWithExhaustiveScoring) {
   for (uint64_t number = 0; number < 3; ++number) {
     World world(number, 0, 0.6F);
     const Examples stream = world.draw(1024);
-    neuron.learn(stream.images, stream.labels, number);
+    neuron.learnWith(stream.images, stream.labels, {.page = number});
     test = test + world.draw(100);
   }
   const std::vector<size_t> quick = neuron.classify(test.images);

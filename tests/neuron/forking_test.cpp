@@ -43,8 +43,8 @@ TEST_P(Forking, TheCallerMayNameThePage) {
   Neuron neuron = taught(settings(), World(1).draw(256));
   const Examples same = World(1).draw(10);
   const Examples other = World(2).draw(10);
-  EXPECT_EQ(neuron.learn(same.images, same.labels, 1).event, Event::forked);
-  EXPECT_EQ(neuron.learn(other.images, other.labels, 0).event, Event::returned);
+  EXPECT_EQ(neuron.learnWith(same.images, same.labels, {.page = 1}).event, Event::forked);
+  EXPECT_EQ(neuron.learnWith(other.images, other.labels, {.page = 0}).event, Event::returned);
   EXPECT_EQ(neuron.page(0).examples(), 266);
   EXPECT_EQ(neuron.page(1).examples(), 10);
 }

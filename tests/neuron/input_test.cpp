@@ -21,7 +21,7 @@ TEST_P(Input, BadInputIsRefusedAndChangesNothing) {
   EXPECT_REFUSED(neuron.predict(Matrix(1, 7)), "takes 144");
   EXPECT_REFUSED(neuron.learn(bad.images, std::span(bad.labels).first(9)), "9 labels");
   EXPECT_REFUSED(neuron.learn(Matrix(0, kSize), {}), "no image");
-  EXPECT_REFUSED(neuron.learn(bad.images, bad.labels, 2), "no page 2");
+  EXPECT_REFUSED(neuron.learnWith(bad.images, bad.labels, {.page = 2}), "no page 2");
   EXPECT_REFUSED(neuron.explain(bad.images[0], "cat"), "no label \"cat\"");
   EXPECT_REFUSED(neuron.forgetPage(1), "no page 1");
   EXPECT_REFUSED(neuron.renameLabel("0", "1"), "already has");
@@ -88,7 +88,7 @@ TEST(Limits, LabelsPastTheLimitAreRefused) {
 TEST(Limits, PagesPastTheLimitAreRefused) {
   Neuron neuron(Settings::plus(1));
   const std::vector<std::string> label{"a"};
-  neuron.learn(Matrix(1, 1), label, 0);
+  neuron.learnWith(Matrix(1, 1), label, {.page = 0});
   while (2 * neuron.pages() <= kMostPages) neuron.merge(Neuron(neuron));
   EXPECT_REFUSED(neuron.merge(Neuron(neuron)), "at most 10000 pages");
 }

@@ -33,7 +33,7 @@ TEST_P(Pages, NeuronsOfOtherPartsDoNotMerge) {
   Neuron neuron(settings());
   Settings other = settings();
   other.landmarks += 1;
-  EXPECT_REFUSED(neuron.merge(Neuron(other)), "different sizes");
+  EXPECT_REFUSED(neuron.merge(Neuron(other)), "differ in landmarks");
   EXPECT_REFUSED(neuron.merge(Neuron(Settings::preset(GetParam(), 9))), "144 and 9");
 }
 
@@ -76,7 +76,8 @@ TEST_P(Pages, TheBudgetIsNeverExceeded) {
   const Examples more = World(1, 4).draw(1);
   const Examples known = World(1).draw(1);
   EXPECT_REFUSED(neuron.learn(more.images, more.labels), "no room for the new label");
-  EXPECT_REFUSED(neuron.learn(known.images, known.labels, 2), "no room for another page");
+  EXPECT_REFUSED(neuron.learnWith(known.images, known.labels, {.page = 2}),
+                 "no room for another page");
   EXPECT_REFUSED(neuron.merge(Neuron(neuron)), "no room for the merged pages");
 }
 
@@ -85,8 +86,8 @@ Neuron withForeignExamplesWaiting(const Settings& settings) {
   Neuron neuron(settings);
   const Examples first = World(1).draw(600).only({"0", "1"});
   const Examples second = World(1).draw(600).only({"2"});
-  neuron.learn(first.images, first.labels, 0);
-  neuron.learn(second.images, second.labels, 1);
+  neuron.learnWith(first.images, first.labels, {.page = 0});
+  neuron.learnWith(second.images, second.labels, {.page = 1});
   teach(neuron, World(2).draw(400).only({"0", "1"}).part(0, 100));
   return neuron;
 }
@@ -97,7 +98,8 @@ TEST(Budget, RoomIsCountedAfterTheWaitingExamplesHaveTakenTheirs) {
   Neuron neuron = withForeignExamplesWaiting(five);
   const Bytes before = neuron.save();
   const Examples more = World(1).draw(100).only({"3"});
-  EXPECT_REFUSED(neuron.learn(more.images, more.labels, 0), "no room for the new label \"3\"");
+  EXPECT_REFUSED(neuron.learnWith(more.images, more.labels, {.page = 0}),
+                 "no room for the new label \"3\"");
   EXPECT_EQ(neuron.save(), before);
 }
 
@@ -105,10 +107,11 @@ TEST(NamedPages, ANewPageKeepsItsNumberWhenWaitingExamplesOpenAnother) {
   Neuron neuron = withForeignExamplesWaiting(small("plus"));
   Neuron unnumbered = neuron;
   const Examples more = World(3).draw(50);
-  for (int call = 0; call < 3; ++call) EXPECT_EQ(neuron.learn(more.images, more.labels, 2).page, 2);
+  for (int call = 0; call < 3; ++call)
+    EXPECT_EQ(neuron.learnWith(more.images, more.labels, {.page = 2}).page, 2);
   EXPECT_EQ(neuron.page(2).examples(), 150);
   EXPECT_EQ(neuron.page(3).examples(), 100);
-  EXPECT_EQ(unnumbered.learn(more.images, more.labels, Neuron::kNewPage).page, 3);
+  EXPECT_EQ(unnumbered.learnWith(more.images, more.labels, {.page = Neuron::kNewPage}).page, 3);
 }
 
 TEST_P(Pages, AnAssignedNeuronAnswersAsItsOriginal) {
@@ -118,7 +121,7 @@ TEST_P(Pages, AnAssignedNeuronAnswersAsItsOriginal) {
     Neuron neuron(sized);
     for (size_t page = 0; page < 2; ++page) {
       const Examples examples = World(page).draw(1000);
-      neuron.learn(examples.images.view().colRange(0, width), examples.labels, page);
+      neuron.learnWith(examples.images.view().colRange(0, width), examples.labels, {.page = page});
     }
     return neuron;
   };
@@ -138,7 +141,7 @@ void handle(Neuron& neuron, Random random) {
   if (choice < 3) {
     teach(neuron, examples, 16 + random.below(100));
   } else if (choice == 3) {
-    neuron.learn(examples.images, examples.labels, random.below(neuron.pages() + 1));
+    neuron.learnWith(examples.images, examples.labels, {.page = random.below(neuron.pages() + 1)});
   } else if (choice == 4) {
     neuron.merge(taught(neuron.settings(), examples));
   } else if (choice == 5) {

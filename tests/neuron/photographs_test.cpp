@@ -3,7 +3,7 @@
 namespace atlas::toy::photographs_test {
 
 Settings forPhotographs() {
-  Settings settings = Settings::photographs(kPhotoSize);
+  Settings settings = settingsFrom({.inputSize = kPhotoSize, .input = "photographs"});
   settings.layer.prototypes = 6;
   return settings;
 }
@@ -43,7 +43,8 @@ TEST(SlowPhotographs, AFewImagesAndGreyOnesWorkButFlatOnesAreRefused) {
   const Bytes before = neuron.save();
   EXPECT_REFUSED(neuron.flush(), "flat colour");
   EXPECT_EQ(neuron.save(), before);
-  EXPECT_REFUSED(Neuron(Settings::photographs(784)), "square colour images");
+  EXPECT_REFUSED(Neuron(settingsFrom({.inputSize = 784, .input = "photographs"})),
+                 "square colour images");
 }
 
 TEST(SlowPhotographs, NeuronsMergeOnlyIfTheyShareTheirLayer) {
@@ -53,23 +54,8 @@ TEST(SlowPhotographs, NeuronsMergeOnlyIfTheyShareTheirLayer) {
   EXPECT_EQ(examplesIn(first), 40);
 }
 
-TEST(Photographs, UsingPatchesKeepsWhatTheCallerHasSet) {
-  Settings settings = Settings::plus(kPhotoSize);
-  settings.seed = 7;
-  settings.budget = 50'000'000;
-  settings.directions = 5;
-  settings.vote = VoteRule::handSet;
-  settings.usePatches();
-  Settings expected = Settings::photographs(kPhotoSize);
-  expected.seed = 7;
-  expected.budget = 50'000'000;
-  expected.directions = 5;
-  expected.vote = VoteRule::handSet;
-  EXPECT_EQ(settings, expected);
-}
-
 TEST(SlowPhotographs, HeldImagesOutlastARefusalAndKeepTheirRoomInTheBudget) {
-  Settings settings = Settings::photographs(kPhotoSize);
+  Settings settings = settingsFrom({.inputSize = kPhotoSize, .input = "photographs"});
   settings.layer.prototypes = 6;
   settings.budget = settings.fixedFloats() + 3 * settings.floatsPerClass();
   Examples all = stripes(1000, 1);
@@ -78,7 +64,8 @@ TEST(SlowPhotographs, HeldImagesOutlastARefusalAndKeepTheirRoomInTheBudget) {
   const Bytes before = neuron.save();
   const Examples other{all.part(999, 1).images, {"3"}};
   EXPECT_REFUSED(teach(neuron, other), "no room for the new label");
-  EXPECT_REFUSED(neuron.learn(other.images, other.labels, 0), "no room for the new label");
+  EXPECT_REFUSED(neuron.learnWith(other.images, other.labels, {.page = 0}),
+                 "no room for the new label");
   EXPECT_EQ(neuron.save(), before);
   teach(neuron, all.part(999, 1));
   EXPECT_EQ(examplesIn(neuron), 1000);
@@ -98,8 +85,8 @@ TEST(SharedCovariance, MergesExactly) {
   Neuron merged(sharing());
   Neuron other(sharing());
   for (Neuron* each : {&whole, &merged}) each->learn(first.images, first.labels, 0);
-  whole.learn(second.images, second.labels, 1);
-  other.learn(second.images, second.labels, 0);
+  whole.learnWith(second.images, second.labels, {.page = 1});
+  other.learnWith(second.images, second.labels, {.page = 0});
   merged.merge(other);
   const Matrix probe = World(1).draw(1).images;
   const std::vector<RankedClass> expected = whole.predict(probe)[0].ranking;

@@ -12,6 +12,7 @@
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/random.hpp"
 #include "atlas/neuron/neuron.hpp"
+#include "atlas/neuron/options.hpp"
 
 #define EXPECT_REFUSED(call, cause) \
   EXPECT_THAT([&] { call; }, testing::ThrowsMessage<atlas::Error>(testing::HasSubstr(cause)))

@@ -18,7 +18,7 @@ TEST_P(Weights, AWeightOfThreeGivesTheChartOfThreeCopies) {
   weighted.learnWith(few.images, few.labels, {std::vector<float>{1, 3, 1, 1, 3, 1}, 0});
   const Examples copies = few + few.part(1, 1) + few.part(1, 1) + few.part(4, 1) + few.part(4, 1);
   Neuron repeated(sharing);
-  repeated.learn(copies.images, copies.labels, 0);
+  repeated.learnWith(copies.images, copies.labels, {.page = 0});
 
   const Chart& ours = *weighted.entry(0, "0").chart();
   const Chart& theirs = *repeated.entry(0, "0").chart();

@@ -25,14 +25,46 @@ def one_at_a_time(model, rows, labels):
     return kinds
 
 
-def test_a_choice_from_the_first_rows_does_not_last(embeddings):
-    rows, labels = embeddings[0][:300].copy(), embeddings[1][:300]
+def unit(rows):
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
+
+@pytest.mark.parametrize("known", [10, 100])
+@pytest.mark.parametrize(
+    "later", [unit, lambda rows: 0 * rows[:1], lambda rows: 1000 * rows[:1], np.round]
+)
+def test_later_rows_do_not_cost_earlier_classes(embeddings, known, later):
+    rows, labels = embeddings
+    old, new = labels < 2, later(rows[labels == 4][:100])
+    model = AtlasClassifier().fit(rows[old][:known], labels[old][:known])
+    before = model.score(unit(rows[old]), labels[old])
+    assert set(one_at_a_time(model, new, [4] * len(new))) == {"embeddings"}
+    assert model.score(unit(rows[old]), labels[old]) >= before - 0.02 > 0.9
+
+
+def test_the_kind_of_the_first_row_stays(embeddings):
+    rows, labels = embeddings[0][:40].copy(), embeddings[1][:40]
     rows[5:, 0] *= 1000
-    model, told = AtlasClassifier(), AtlasClassifier(input="table")
-    kinds = one_at_a_time(model, rows, labels)
-    assert "embeddings" in kinds and kinds[-1] == "table"
-    one_at_a_time(told, rows, labels)
+    model, told = AtlasClassifier(), AtlasClassifier(input="embeddings")
+    assert one_at_a_time(model, rows, labels) == one_at_a_time(told, rows, labels)
     assert np.array_equal(model.predict_proba(rows), told.predict_proba(rows))
+
+
+def test_a_long_row_does_not_set_the_scales_of_features(embeddings):
+    rows, labels = embeddings
+    model = AtlasClassifier(input="features").fit(rows[:10], labels[:10])
+    model.partial_fit(1e4 * rows[10:11], [9])
+    assert model.score(rows[20:], labels[20:]) > 0.99
+
+
+def test_a_wide_table_that_comes_row_by_row_is_scaled():
+    random = np.random.default_rng(0)
+    labels = np.arange(300) % 3
+    rows = random.normal(size=(3, 300))[labels] + random.normal(size=(300, 300))
+    rows[:, 0] = random.normal(0, 1e5, 300)
+    model = AtlasClassifier()
+    assert len(set(one_at_a_time(model, rows[:60], labels[:60]))) == 1
+    assert model.score(rows[60:], labels[60:]) > 0.99
 
 
 def test_features_take_their_scales_from_more_than_the_first_row(blobs):
@@ -43,15 +75,7 @@ def test_features_take_their_scales_from_more_than_the_first_row(blobs):
     assert model.score(rows[70:], labels[70:]) == 1
 
 
-def test_a_settled_choice_refuses_what_does_not_suit_it(embeddings):
+def test_the_choice_refuses_what_does_not_suit_it(embeddings):
     model = AtlasClassifier().partial_fit(*embeddings)
-    with pytest.raises(ValueError, match='row 0 holds NaN.*input="table"'):
+    with pytest.raises(ValueError, match='row 0 holds NaN.*input "table"'):
         model.partial_fit(np.full((1, 96), np.nan), [0])
-
-
-def test_a_model_of_few_rows_takes_the_kind_of_the_one_it_merges_with(embeddings):
-    rows, labels = embeddings
-    few = AtlasClassifier().fit(rows[:2].round(), [7, 7])
-    assert few.input_ != "embeddings"
-    assert few.merge(AtlasClassifier().fit(rows, labels)).input_ == "embeddings"
-    assert few.classes_.tolist() == [0, 1, 2, 3, 4, 7]

@@ -77,7 +77,7 @@ def test_declared_classes_have_a_column_and_bar_no_other(blobs):
 
 def test_a_file_of_texts_takes_numbers_as_those_texts(root, mnist):
     rows, labels = mnist[2][:200] / 255, mnist[3][:200]
-    model = AtlasClassifier.load(root / "models/pretrained.atlas")
+    model = AtlasClassifier.load(root / "models/digits.atlas")
     assert model.partial_fit(rows, labels).classes_.tolist() == list("0123456789")
-    numbered = AtlasClassifier.load(root / "models/pretrained.atlas", label_type=int)
+    numbered = AtlasClassifier.load(root / "models/digits.atlas", label_type=int)
     assert numbered.score(rows, labels) > 0.95

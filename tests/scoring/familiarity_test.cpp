@@ -119,7 +119,7 @@ TEST_P(Familiarity, AFarInputIsUnfamiliarAfterOneExampleAClass) {
 }
 
 TEST(Photographs, AreNotSureOfLabelsThatAreCoinFlips) {
-  Settings settings = Settings::photographs(kPhotoSize);
+  Settings settings = settingsFrom({.inputSize = kPhotoSize, .input = "photographs"});
   settings.layer.prototypes = 16;
   Examples stream = stripes(40, 1);
   for (size_t row = 0; row < stream.size(); ++row) stream.labels[row] = row % 4 < 2 ? "a" : "b";

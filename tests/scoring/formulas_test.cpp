@@ -127,7 +127,7 @@ TEST_P(Formulas, GiveTheScoresAndProbabilitiesOfPredict) {
     World world(page, 0, 0.6F);
     for (int batch = 0; batch < 6; ++batch) {
       const Examples examples = world.draw(100);
-      neuron.learn(examples.images, examples.labels, page);
+      neuron.learnWith(examples.images, examples.labels, {.page = page});
     }
   }
   const Examples test = World(0, 0, 0.7F).draw(6) + World(1, 0, 0.7F).draw(6);
@@ -150,7 +150,7 @@ TEST(SharedFormula, IsHalfTheLogLikelihoodRatioOfLda) {
   settings.shared = true;
   // Some are learned and some still wait, which makes them a page of their own.
   Neuron neuron(settings);
-  neuron.learn(all.part(0, 260).images, all.part(0, 260).labels, 0);
+  neuron.learnWith(all.part(0, 260).images, all.part(0, 260).labels, {.page = 0});
   teach(neuron, all.part(260, 40));
 
   Vectors offsets;

@@ -351,7 +351,7 @@ TEST(Tables, TheKindOfInputIsToldFromTheRows) {
     return rows;
   };
   EXPECT_EQ(inputFor({}, rowsOf(8, -1, 1)), "table");
-  EXPECT_EQ(inputFor({.directions = 4}, rowsOf(8, -1, 1)), "features");
+  EXPECT_EQ(inputFor({.directions = 4}, rowsOf(8, -1, 1)), "table");
   EXPECT_EQ(inputFor({}, rowsOf(100, 0, 1)), "pixels");
   Matrix rows = rowsOf(100, -1, 1);
   EXPECT_EQ(inputFor({}, rows), "embeddings");

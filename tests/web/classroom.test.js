@@ -7,8 +7,11 @@ import { startHistory } from "../../web/src/history/history.ts";
 import { Classroom } from "../../web/src/teaching/classroom.ts";
 import * as edits from "../../web/src/teaching/edits.ts";
 import { afterCorrection } from "../../web/src/teaching/look-alikes.ts";
+import { mnist } from "../api/mnist.js";
 
 const pretrained = await Neuron.forDigits();
+const onPixels = await Neuron.create({ inputSize: 784, deskew: true });
+onPixels.learn(...mnist("t10k").rows(0, 500), { page: "new" });
 const LESSONS_PAGE = pretrained.pages - 1;
 const TEN = [..."0123456789"];
 const [heart, arrow, seven] = await Promise.all(
@@ -52,7 +55,7 @@ test("every edit is undone to the byte, also after a reload, and redone", async 
     edits.forgetPage(LESSONS_PAGE),
     edits.forgetPage(0),
     edits.renameClass("1", "one"),
-    edits.openFile("old.atlas", (await Neuron.pretrained()).save({ bits: 8 })),
+    edits.openFile("old.atlas", onPixels.save({ bits: 8 })),
     edits.reset,
   ]) {
     const { moves } = await room.change(edit);

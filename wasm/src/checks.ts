@@ -54,6 +54,9 @@ export function checkOneOf<T>(name: string, value: unknown, choices: readonly T[
 
 export const checkFlag = (name: string, value: unknown) => checkOneOf(name, value, [true, false]);
 
+export const checkText = (name: string, value: unknown) =>
+  typeof value === "string" ? value : refuse(name, "text", value);
+
 /** A misspelt option would otherwise be ignored without a word. */
 export function checkOptions(options: unknown, names: readonly string[]): void {
   if (typeof options !== "object" || options === null) refuse("options", "an object", options);

@@ -9,7 +9,6 @@ const NAMES: readonly FileName[] = [
   "experiments.wasm",
   "perception.wasm",
   "digits.atlas",
-  "pretrained.atlas",
   "photographs.atlas",
   "worker-main.js",
 ];

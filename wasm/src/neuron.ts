@@ -6,6 +6,7 @@ import {
   checkNumber,
   checkOneOf,
   checkOptions,
+  checkText,
   checkWhole,
   isBuffer,
   labelText,
@@ -14,7 +15,8 @@ import {
   unwrap,
 } from "./checks.js";
 import { loadCore } from "./core.js";
-import { readDigits, readPatchLayer, readPretrained } from "./pretrained.js";
+import { coreOptions } from "./options.js";
+import { readDigits, readPatchLayer } from "./pretrained.js";
 import { flatRows, floatsOf } from "./rows.js";
 import { checkNames, type FlatTable, flatTable, isRecord } from "./table.js";
 import type {
@@ -41,38 +43,6 @@ import type {
 // The garbage collector cannot see the module's memory, so it is told about forgotten neurons.
 const leaked = new FinalizationRegistry<CoreNeuron>((core) => core.delete());
 
-const checkText = (name: string, value: unknown) =>
-  typeof value === "string" ? value : refuse(name, "text", value);
-
-function checkNeuronOptions(options: NeuronOptions): void {
-  const most = Number.MAX_SAFE_INTEGER;
-  const checks: Record<keyof NeuronOptions, (name: string, value: unknown) => unknown> = {
-    inputSize: (name, value) => checkWhole(name, value, 1),
-    seed: (name, value) => checkWhole(name, value, 0, most),
-    preset: (name, value) => checkOneOf(name, value, ["paper", "plus"]),
-    landmarks: (name, value) => checkWhole(name, value, 1),
-    directions: checkWhole,
-    vote: (name, value) => checkOneOf(name, value, ["calibrated", "hand-set"]),
-    deskew: checkFlag,
-    features: (name, value) => flatRows(name, value as Rows, options.inputSize ?? 0),
-    input: checkText,
-    embedder: checkText,
-    familiarShare: (name, value) => checkNumber(name, value as number),
-    photographs: checkFlag,
-    prototypes: (name, value) => checkWhole(name, value, 2),
-    shared: checkFlag,
-    follow: checkFlag,
-    budget: (name, value) => checkWhole(name, value, 1, most),
-    exhaustive: checkFlag,
-  };
-  checkOptions(options, Object.keys(checks));
-  for (const [name, check] of Object.entries(checks)) {
-    const value = options[name as keyof NeuronOptions];
-    if (value !== undefined || (name === "inputSize" && options.input !== "table"))
-      check(name, value);
-  }
-}
-
 /**
  * A classifier that keeps learning. `images` is always whole rows. A call
  * with bad arguments throws and leaves the neuron as it was.
@@ -89,22 +59,9 @@ export class Neuron {
 
   /** A neuron that has learned nothing. */
   static async create(options: NeuronOptions): Promise<Neuron> {
-    checkNeuronOptions(options);
-    const {
-      inputSize = 0,
-      photographs,
-      features,
-      input = photographs ? "photographs" : undefined,
-    } = options;
-    if (photographs && input !== "photographs") refuse("input", '"photographs"', input);
-    const settings = {
-      ...options,
-      inputSize,
-      input,
-      features: features && flatRows("features", features, inputSize),
-    };
-    const neuron = new Neuron((await loadCore()).create(settings));
-    neuron.exhaustive = settings.exhaustive ?? false;
+    const core = await loadCore();
+    const neuron = new Neuron(core.create(coreOptions(options, core.optionTypes())));
+    neuron.exhaustive = options.exhaustive ?? false;
     return neuron;
   }
 
@@ -130,13 +87,6 @@ export class Neuron {
   static async forDigits(options: PretrainedOptions = {}): Promise<Neuron> {
     checkOptions(options, ["onProgress"]);
     const [bytes] = await Promise.all([readDigits(options), loadCore()]);
-    return Neuron.load(bytes);
-  }
-
-  /** A neuron that reads handwritten digits by their pixels. `forDigits` makes half its errors. */
-  static async pretrained(options: PretrainedOptions = {}): Promise<Neuron> {
-    checkOptions(options, ["onProgress"]);
-    const [bytes] = await Promise.all([readPretrained(options), loadCore()]);
     return Neuron.load(bytes);
   }
 
@@ -347,7 +297,7 @@ export class Neuron {
 
   #table(name: string, rows: Rows): FlatTable | undefined {
     if (ArrayBuffer.isView(rows)) return undefined;
-    if (this.input === "table") return flatTable(name, rows);
+    if (this.#live.takesCells()) return flatTable(name, rows);
     if (Array.isArray(rows) && isRecord(rows[0])) {
       throw new TypeError(`rows as objects need a neuron made with input: "table"`);
     }

@@ -1,5 +1,5 @@
 import { locate, openFile } from "./files.js";
-import { digitsBytes, photographsBytes, pretrainedBytes } from "./pretrained-size.js";
+import { digitsBytes, photographsBytes } from "./pretrained-size.js";
 import type { PretrainedOptions } from "./types.js";
 
 /** `size` is known from the build: behind gzip, Content-Length counts other bytes. */
@@ -29,12 +29,6 @@ async function read(
 export async function readDigits(options: PretrainedOptions): Promise<Uint8Array> {
   const url = locate("digits.atlas", () => new URL("./digits.atlas", import.meta.url));
   return read(url, digitsBytes, options);
-}
-
-/** The bytes of the neuron that reads them by their pixels. */
-export async function readPretrained(options: PretrainedOptions): Promise<Uint8Array> {
-  const url = locate("pretrained.atlas", () => new URL("./pretrained.atlas", import.meta.url));
-  return read(url, pretrainedBytes, options);
 }
 
 /** The bytes of the blank neuron for photographs. */

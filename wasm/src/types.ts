@@ -47,6 +47,7 @@ export interface Picture {
   height: number;
 }
 
+/** One that does not apply to the `input` is refused, unless it has its default value. */
 export interface NeuronOptions {
   /** Numbers in one row: 784 for a 28×28 image. Only a table may leave it out. */
   inputSize?: number;
@@ -68,16 +69,11 @@ export interface NeuronOptions {
   /** Straighten the slant of square images first. */
   deskew?: boolean;
   /**
-   * For general features in place of pixels: some typical rows. They are not learned. If their
-   * columns have unequal scales, the neuron standardises every input by them.
+   * For `input: "features"`: some typical rows. They are not learned. If their columns have unequal
+   * scales, the neuron standardises every input by them.
    */
-  features?: Rows;
-  /**
-   * For square colour photographs: the neuron sees them through a patch layer, which it learns from
-   * the first 1,000. It answers after those, or after `flush`.
-   */
-  photographs?: boolean;
-  /** In the patch layer. */
+  sample?: Rows;
+  /** In the patch layer of `input: "photographs"`, which it learns from the first 1,000. */
   prototypes?: number;
   /** Add a covariance shared by all classes. It is on for photographs, and cannot forget. */
   shared?: boolean;
@@ -247,7 +243,6 @@ export type FileName =
   | "experiments.wasm"
   | "perception.wasm"
   | "digits.atlas"
-  | "pretrained.atlas"
   | "photographs.atlas"
   | "worker-main.js";
 

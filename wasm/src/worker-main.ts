@@ -42,9 +42,6 @@ const extras = {
   async forDigits() {
     neuron = await Neuron.forDigits({ onProgress: (...progress) => send({ progress }) });
   },
-  async pretrained() {
-    neuron = await Neuron.pretrained({ onProgress: (...progress) => send({ progress }) });
-  },
   async forPhotographs() {
     neuron = await Neuron.forPhotographs();
   },

@@ -45,11 +45,6 @@ export class NeuronWorker {
     return new NeuronWorker(options.onProgress).#open("forDigits", []);
   }
 
-  static async pretrained(options: PretrainedOptions = {}): Promise<NeuronWorker> {
-    checkOptions(options, ["onProgress"]);
-    return new NeuronWorker(options.onProgress).#open("pretrained", []);
-  }
-
   static async forPhotographs(): Promise<NeuronWorker> {
     return new NeuronWorker().#open("forPhotographs", []);
   }

@@ -9,7 +9,7 @@ interface Keep {
   /** Files of `public/`. */
   publicFiles?: string[];
   /** Assets that the page never asks for, or keeps by itself. */
-  except: RegExp;
+  except?: RegExp;
 }
 
 /** Builds src/offline/service-worker.ts, with the list of files that it keeps from the start. */
@@ -38,7 +38,7 @@ export function serviceWorker({ publicFiles = [], except }: Keep): Plugin {
           // Their names carry a hash already. Even those that load on demand are kept from the
           // start, because the next deploy takes them off the server.
           ...Object.keys(bundle)
-            .filter((url) => url.startsWith("assets/") && !except.test(url))
+            .filter((url) => url.startsWith("assets/") && !except?.test(url))
             .map((url) => ({ url, revision: null })),
         ];
         worker.code = worker.code.replace("FILES_TO_KEEP", JSON.stringify(files));

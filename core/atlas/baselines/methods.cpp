@@ -10,6 +10,7 @@
 #include "atlas/baselines/regularizers.hpp"
 #include "atlas/baselines/replay.hpp"
 #include "atlas/error.hpp"
+#include "atlas/neuron/input_kinds.hpp"
 
 namespace atlas {
 namespace {
@@ -93,43 +94,26 @@ std::unique_ptr<Learner> lwf(const Problem& problem, const MethodOptions& option
   return network<Lwf>(kLwf, problem, options);
 }
 
-/// Sets `part` to the value that the option's word stands for, if the option is given.
-template <typename Part>
-void choose(Part& part, const std::string& word,
-            std::initializer_list<std::pair<std::string_view, Part>> meanings) {
-  for (const auto& [name, meaning] : meanings) {
-    if (name == word) part = meaning;
-  }
-}
-
 /// `base` holds the method's own choices, which the given options overrule.
 Settings settingsOf(Options base, const Problem& problem, const MethodOptions& given) {
   base.inputSize = problem.inputSize;
   base.seed = problem.seed;
-  base.features = problem.rows.features;
-  base.forEach([&]<typename T>(const char* name, std::optional<T>& option) {
-    if (!given.all().contains(name)) return;
-    if constexpr (std::is_same_v<T, std::string>) {
-      option = given.word(name);
-    } else if constexpr (std::is_same_v<T, bool>) {
-      option = given.word(name) == "on";
-    } else {
-      option = static_cast<T>(given.count(name, 0));
-    }
-  });
+  if (!base.input && problem.rows.sample) base.input = "features";
+  for (const NeuronOption& option : neuronOptions()) {
+    const std::string text = given.word(std::string(option.name));
+    if (!text.empty()) option.give(base, option.parse(text));
+  }
+  if (base.input && lists(inputKind(*base.input).options, "sample"))
+    base.sample = problem.rows.sample;
   return settingsFrom(base);
 }
 
 std::unique_ptr<Learner> neuron(const Options& base, const Problem& problem,
                                 const MethodOptions& options) {
-  PageChoice pages = PageChoice::found;
-  choose(pages, options.word("pages"),
-         {{"given", PageChoice::given},
-          {"known", PageChoice::known},
-          {"single", PageChoice::single},
-          {"merged", PageChoice::merged}});
-  return std::make_unique<NeuronLearner>(settingsOf(base, problem, options), pages,
-                                         options.word("scoring") == "exhaustive");
+  const std::vector<std::string> choices = wordsOf(kPageChoices);
+  const auto pages = std::ranges::find(choices, options.word("pages", "found")) - choices.begin();
+  return std::make_unique<NeuronLearner>(settingsOf(base, problem, options), PageChoice(pages),
+                                         options.word("exhaustive") == "on");
 }
 
 std::unique_ptr<Learner> paper(const Problem& problem, const MethodOptions& options) {
@@ -141,14 +125,7 @@ std::unique_ptr<Learner> handSet(const Problem& problem, const MethodOptions& op
 }
 
 std::unique_ptr<Learner> plus(const Problem& problem, const MethodOptions& options) {
-  if (!problem.patches) {
-    if (options.all().contains("prototypes")) {
-      fail(
-          "prototypes does not apply to pixels; expected a CIFAR benchmark with --features "
-          "patches");
-    }
-    return neuron(problem.rows, problem, options);
-  }
+  if (!problem.patches) return neuron({.input = problem.rows.input}, problem, options);
   Options photographs{.input = "photographs"};
   if (options.word("shared") == "off" || options.count("directions", 0) > 0) {
     // Charts are asked for, so they come with the landmarks and the hull that they have on pixels.
@@ -190,12 +167,13 @@ std::unique_ptr<Learner> nearest(const Problem& /*problem*/, const MethodOptions
 }
 
 constexpr auto kMethods = std::to_array<Method>({
-    {"atlas", "landmarks|directions|pages|scoring", paper},
-    {"atlas-hand-set", "landmarks|directions|pages|scoring", handSet},
+    {"atlas", "landmarks|directions|pages|exhaustive", paper},
+    {"atlas-hand-set", "landmarks|directions|pages|exhaustive", handSet},
     {"atlas-plus",
-     "input|landmarks|directions|vote|forks|space|root|deskew|hull|shared|prototypes|pages|scoring",
+     "input|landmarks|directions|vote|forks|space|root|deskew|hull|shared|prototypes|pages|"
+     "exhaustive",
      plus},
-    {"lookup", "landmarks|pages|scoring", lookup},
+    {"lookup", "landmarks|pages|exhaustive", lookup},
     {"forked-lda", "shrinkage", forkedGaussians<true>},
     {"forked-gaussians", "shrinkage", forkedGaussians<false>},
     {"lda", "directions|shrinkage", lda},
@@ -218,9 +196,7 @@ std::unique_ptr<Learner> Method::createFor(Problem problem, const MethodOptions&
                                            const FeatureSource& source) const {
   if (!problem.patches || lists(options, "prototypes")) return create(problem, given);
   if (lists(options, "rate") || given.word("pages", "found") != "found") {
-    fail(
-        "the patch layer does not apply to networks, nor to given pages; expected --features "
-        "pixels");
+    fail("the patch layer does not apply to networks, nor to given pages; expected --input pixels");
   }
   problem.inputSize = kArticleLayer.features();
   return std::make_unique<Featured>(create(problem, given), kArticleLayer, problem.seed, source);

@@ -22,7 +22,7 @@ struct Problem {
   float highestReplayRate = 1;
   /// Whether the images are colour photographs, to be seen through a patch layer.
   bool patches = false;
-  /// What the rows are, if not pixels: their `input` and `features`.
+  /// What the rows are, if not pixels: their `input`, and a `sample`.
   Options rows{};
 };
 

@@ -26,7 +26,7 @@ void NeuronLearner::learn(ConstView images, LabelSpan labels) {
   if (choice_ == PageChoice::found || choice_ == PageChoice::merged) {
     step_ = neuron.learn(images, texts);
   } else {
-    step_ = neuron.learn(images, texts, choice_ == PageChoice::given ? taught_ : 0);
+    step_ = neuron.learnWith(images, texts, {.page = choice_ == PageChoice::given ? taught_ : 0});
   }
 }
 

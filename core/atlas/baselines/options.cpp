@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "atlas/baselines/methods.hpp"
 #include "atlas/error.hpp"
 
 namespace atlas {
@@ -12,41 +13,37 @@ namespace {
 
 constexpr double kLargest = 1e9;
 
-constexpr auto kInfos = std::to_array<OptionInfo>({
-    {"input", "pixels|drawings|features|embeddings", "What the rows are"},
-    {"landmarks", "N", "Landmarks, or centroids, per class and page"},
-    {"directions", "N", "Directions per chart, or of LDA's covariance"},
-    {"vote", "calibrated|hand-set", "How the vote gets its weights"},
-    {"forks", "batches|windows", "Decide on forks per batch, or per window of fixed size"},
-    {"space", "code|chart", "Keep landmarks in the random code, or on their chart"},
-    {"root", "on|off", "Take the root of the pixels, and scale images to unit length"},
-    {"deskew", "on|off", "Straighten the slant of each image"},
-    {"hull", "N", "Landmarks in the local hull, or 0 for none"},
-    {"shared", "on|off", "Add a covariance shared by all classes (on with patches)"},
-    {"prototypes", "N", "Prototypes in the patch layer of plus"},
-    {"pages", "found|given|known|single|merged",
-     "Worlds are found, given in training, or known in tests too; or share a single page; or "
-     "each has a neuron, merged at the end"},
-    {"scoring", "shortcuts|exhaustive", "Skip hopeless pages and classes, or score them all"},
-    {"buffer", "N", "Images in the replay buffer"},
-    {"replay-batch", "N", "Images in one draw from the buffer"},
-    {"rate", "X", "Learning rate"},
-    {"alpha", "X", "Weight of the extra loss or penalty"},
-    {"beta", "X", "Weight of the replayed labels"},
-    {"shrinkage", "X", "Added to each variance, as a share of their mean"},
-});
+/// Those of the neuron that any method takes, and then the methods' own.
+std::vector<OptionInfo> allOptionInfos() {
+  std::vector<OptionInfo> infos;
+  for (const NeuronOption& option : neuronOptions()) {
+    const auto takes = [&](const Method& method) { return lists(method.options, option.name); };
+    if (std::ranges::none_of(methods(), takes)) continue;
+    const std::array<std::string, 4> byType{"on|off", "N", "X", option.rules.words};
+    infos.push_back({option.name, byType[static_cast<size_t>(option.type)], option.help});
+  }
+  infos.insert(
+      infos.end(),
+      {
+          {"pages", kPageChoices,
+           "Worlds are found, given in training, or known in tests too; or share a single page; or "
+           "each has a neuron, merged at the end"},
+          {"exhaustive", "on|off", "Score every page and class, with no shortcut"},
+          {"buffer", "N", "Images in the replay buffer"},
+          {"replay-batch", "N", "Images in one draw from the buffer"},
+          {"rate", "X", "Learning rate"},
+          {"alpha", "X", "Weight of the extra loss or penalty"},
+          {"beta", "X", "Weight of the replayed labels"},
+          {"shrinkage", "X", "Added to each variance, as a share of their mean"},
+      });
+  return infos;
+}
 
 }  // namespace
 
-std::span<const OptionInfo> methodOptionInfos() { return kInfos; }
-
-bool lists(std::string_view list, std::string_view word) {
-  while (!list.empty()) {
-    const size_t end = std::min(list.find('|'), list.size());
-    if (list.substr(0, end) == word) return true;
-    list.remove_prefix(std::min(end + 1, list.size()));
-  }
-  return false;
+std::span<const OptionInfo> methodOptionInfos() {
+  static const std::vector<OptionInfo> kInfos = allOptionInfos();
+  return kInfos;
 }
 
 void MethodOptions::set(const std::string& name, const std::string& value) {

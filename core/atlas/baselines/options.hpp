@@ -9,10 +9,13 @@
 
 namespace atlas {
 
+/// In the order of `PageChoice`.
+constexpr const char* kPageChoices = "found|given|known|single|merged";
+
 struct OptionInfo {
   std::string_view name;
   /// The words it takes, as "one|other", or "N" for a count, or "X" for any number.
-  std::string_view values;
+  std::string values;
   std::string_view help;
 };
 
@@ -32,8 +35,5 @@ class MethodOptions {
  private:
   std::map<std::string, std::string> values_;
 };
-
-/// Whether `list`, as in "one|other", holds `word`.
-bool lists(std::string_view list, std::string_view word);
 
 }  // namespace atlas

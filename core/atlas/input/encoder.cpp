@@ -13,10 +13,10 @@ void Encoder::check(ConstView inputs) const {
   for (size_t row = 0; row < inputs.rows(); ++row) {
     if (allWithin(inputs[row], kLargestInput)) continue;
     for (const float value : inputs[row]) {
-      if (std::isnan(value)) fail("row ", row, " holds NaN: every number must be finite");
-      if (std::isinf(value)) fail("row ", row, " holds infinity: every number must be finite");
+      if (std::isnan(value)) failAtRow(row, " holds NaN: only the input \"table\" takes gaps");
+      if (std::isinf(value)) failAtRow(row, " holds infinity: every number must be finite");
     }
-    fail("row ", row, " holds a number larger than ", kLargestInput);
+    failAtRow(row, " holds a number larger than ", kLargestInput);
   }
 }
 

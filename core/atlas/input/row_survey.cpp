@@ -6,9 +6,26 @@
 #include "atlas/limits.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/rows.hpp"
+#include "atlas/pictures/filters.hpp"
 #include "atlas/pictures/picture.hpp"
 
 namespace atlas {
+namespace {
+
+/// A few stray lengths, far from the median, do not count.
+bool aboutEqual(std::vector<float> lengths) {
+  constexpr float kStrayRatio = 3;
+  constexpr double kMostDeviation = 0.3;
+  const float median = quantile(lengths, 0.5);
+  ColumnSurvey usual;
+  for (const float length : lengths) {
+    if (length <= kStrayRatio * median && median <= kStrayRatio * length) usual.add({&length, 1});
+  }
+  return lengths.size() - usual.rows() <= std::max<size_t>(1, lengths.size() / 20) &&
+         std::sqrt(usual.variance(0)) <= kMostDeviation * usual.mean(0);
+}
+
+}  // namespace
 
 bool allWhole(ConstRow row) {
   return std::ranges::all_of(row, [](float value) { return value == std::floor(value); });
@@ -21,8 +38,7 @@ void RowSurvey::add(ConstRow row) {
   }
   columns.add(row);
   whole = whole && allWhole(row);
-  const float length = std::sqrt(squaredNorm(row));
-  lengths.add({&length, 1});
+  if (const float squared = squaredNorm(row); squared > 0) lengths.push_back(std::sqrt(squared));
 }
 
 bool RowSurvey::hasPixelRange() const {
@@ -38,7 +54,6 @@ bool RowSurvey::looksLikePixels() const {
 
 bool RowSurvey::looksLikeEmbeddings() const {
   constexpr double kLeastSharingColumns = 16;
-  constexpr double kMostLengthDeviation = 0.3;
   constexpr double kRareUsage = 0.02;
   constexpr double kMostRareColumns = 0.1;
   if (whole || oftenIrregular() || columns.cols() < kLeastLongRow) return false;
@@ -55,8 +70,7 @@ bool RowSurvey::looksLikeEmbeddings() const {
     sum += energy;
     squares += energy * energy;
   }
-  return sum * sum >= kLeastSharingColumns * squares &&
-         std::sqrt(lengths.variance(0)) <= kMostLengthDeviation * lengths.mean(0);
+  return sum * sum >= kLeastSharingColumns * squares && !lengths.empty() && aboutEqual(lengths);
 }
 
 }  // namespace atlas

@@ -17,7 +17,7 @@ struct RowSurvey {
   uint64_t irregular = 0;
   ColumnSurvey columns;
   bool whole = true;
-  ColumnSurvey lengths;  ///< One column: each row's length.
+  std::vector<float> lengths;  ///< Of the rows that are not all 0.
 
   void add(ConstRow row);
   /// Too many to be slips in a file of pictures or embeddings.

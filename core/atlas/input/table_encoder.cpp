@@ -29,11 +29,11 @@ void TableEncoder::check(ConstView inputs) const {
     for (size_t col = 0; col < inputSize_; ++col) {
       const float cell = inputs[row][col];
       if (std::isnan(cell) || std::abs(cell) <= kLargestInput) continue;
-      if (std::isinf(cell)) fail("row ", row, " holds infinity: a gap is NaN");
+      if (std::isinf(cell)) failAtRow(row, " holds infinity: a gap is NaN");
       const TableColumn& column = columns()->all[places[col]];
       if (isCategoryCode(cell) && (column.numbersAreCategories || !column.categories->empty()))
         continue;
-      fail("row ", row, " holds a number larger than ", kLargestInput);
+      failAtRow(row, " holds a number larger than ", kLargestInput);
     }
   }
 }

@@ -34,7 +34,7 @@ TableColumn newColumnOf(const Table& table, size_t col) {
 void checkWidths(const Table& table) {
   for (size_t row = 0; row < table.rows.size(); ++row) {
     if (table.rows[row].size() == table.names.size()) continue;
-    fail("row ", row, " has ", table.rows[row].size(), " cells, expected ", table.names.size());
+    failAtRow(row, " has ", table.rows[row].size(), " cells, expected ", table.names.size());
   }
 }
 
@@ -138,7 +138,7 @@ ParsedTable parseTable(const Table& table, const TableColumns& known, bool learn
       try {
         rows[row][i] = parser.parse(i, table.rows[row][places[i]]);
       } catch (const Error& error) {
-        fail("row ", row, ", ", columnName(table.names[places[i]], places[i]), ": ", error.what());
+        failAtRow(row, ", ", columnName(table.names[places[i]], places[i]), ": ", error.what());
       }
     }
   }

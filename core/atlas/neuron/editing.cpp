@@ -1,39 +1,9 @@
 // Merging, forgetting, renaming and joining.
+#include "atlas/neuron/options.hpp"
 #include "atlas/neuron/state.hpp"
 
 namespace atlas {
 namespace {
-
-void checkSameParts(const Settings& ours, Settings theirs) {
-  if (ours.inputSize != theirs.inputSize) {
-    fail("cannot merge neurons that take ", ours.inputSize, " and ", theirs.inputSize,
-         " numbers a row");
-  }
-  if (ours.presetName() != theirs.presetName()) {
-    fail("cannot merge the presets ", ours.presetName(), " and ", theirs.presetName());
-  }
-  if (ours.space == LandmarkSpace::code && ours.seed != theirs.seed) {
-    fail("cannot merge neurons whose codes have different seeds, ", ours.seed, " and ",
-         theirs.seed);
-  }
-  if (ours.follow != theirs.follow)
-    fail("cannot merge a neuron that follows with one that does not");
-  if (ours.embedder != theirs.embedder) {
-    fail("cannot merge neurons for the embedders \"", ours.embedder, "\" and \"", theirs.embedder,
-         "\"");
-  }
-  theirs.seed = ours.seed;
-  theirs.labelType = ours.labelType;
-  theirs.budget = ours.budget;
-  theirs.familiarShare = ours.familiarShare;
-  // These two share an encoder, so they differ in nothing if its steps are the same.
-  const auto plain = [](const Settings& s) { return s.input == "pixels" || s.input == "features"; };
-  if (plain(ours) && plain(theirs)) theirs.input = ours.input;
-  if (ours.input != theirs.input) {
-    fail("cannot merge neurons for ", ours.input, " and for ", theirs.input);
-  }
-  if (ours != theirs) fail("cannot merge neurons with different sizes, votes or input transforms");
-}
 
 void checkCanForget(const Settings& settings) {
   if (!settings.shared) return;
@@ -66,7 +36,7 @@ Neuron Neuron::blank() const {
 }
 
 void Neuron::merge(const Neuron& other) {
-  checkSameParts(settings(), other.settings());
+  const Settings merged = mergedSettings(settings(), other.settings());
   // Waiting examples belong with their own neuron's pages.
   const std::shared_ptr<State> theirs = other.draft();
   const std::shared_ptr<State> both = draft();
@@ -88,7 +58,9 @@ void Neuron::merge(const Neuron& other) {
   }
   both->vote.edit().merge(*theirs->vote);
   both->novelty.merge(theirs->novelty);
+  both->settings.edit().origin = merged.origin;
   commit(both);
+  settings_.origin = merged.origin;
 }
 
 void Neuron::forgetPage(size_t page) {

@@ -63,7 +63,7 @@ void readKind(Reader& in, Settings& s) {
 void inferKind(Settings& s) {
   const bool paper = s.charts && s.forks == ForkRule::batches && !s.root;
   s.madeFrom = s.space == LandmarkSpace::chart ? "plus" : paper ? "paper" : "custom";
-  const bool features = s.origin.kind == Origin::Kind::features;
+  const bool features = s.origin.kind == Origin::Kind::numbers;
   s.input = !s.layer.none() ? "photographs" : features ? "features" : "pixels";
 }
 

@@ -6,11 +6,10 @@
 
 namespace atlas {
 
-/// For rows that are no pixels: "table", "embeddings" or "features". `given` are the user's
-/// options. Those that size or choose the parts of a neuron for features keep that meaning.
-std::string inputForFeatures(const Options& given, const RowSurvey& survey);
+/// What the rows look like: "pixels", "embeddings", "table" or "features".
+std::string inputFor(const RowSurvey& survey);
 
-/// The same for any rows, so it may also be "pixels". NaN is a gap.
+/// The same, unless `given` has an `input`. No other option counts. NaN is a gap.
 std::string inputFor(const Options& given, ConstView rows);
 
 }  // namespace atlas

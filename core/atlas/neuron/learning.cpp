@@ -24,7 +24,8 @@ Rows rowsThatCount(size_t rows, ConstRow weights) {
   return rowsWhere(rows, [&](size_t row) {
     const bool inRange = weights[row] >= 0 && weights[row] <= kLargestWeight;
     if (!inRange) {
-      fail("the weight of row ", row, " must be from 0 to 1000000, not ", weights[row]);
+      throw RowError("the weight of row ", row,
+                     messageOf(" must be from 0 to 1000000, not ", weights[row]));
     }
     return weights[row] >= 1 / kLargestWeight;
   });

@@ -22,7 +22,8 @@ namespace atlas {
 struct LearnOptions {
   /// How many examples each row counts as, from 0 to a million. Empty for 1 each.
   ConstRow weights{};
-  /// Learn at once on this page, whatever the rows look like.
+  /// Learn at once on this page, whatever the rows look like. It stays open. `Neuron::pages()` asks
+  /// for a new one with that number.
   std::optional<size_t> page{};
 };
 
@@ -46,10 +47,6 @@ class Neuron {
   /// Learns one row per label, on the page of the world that the rows belong to.
   Step learn(ConstView inputs, std::span<const std::string> labels) {
     return learnWith(inputs, labels, {});
-  }
-  /// Learns at once on `page`, which stays open. `pages()` asks for a new one with that number.
-  Step learn(ConstView inputs, std::span<const std::string> labels, size_t page) {
-    return learnWith(inputs, labels, {.page = page});
   }
   Step learnWith(ConstView inputs, std::span<const std::string> labels,
                  const LearnOptions& options);

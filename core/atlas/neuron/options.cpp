@@ -1,57 +1,207 @@
 #include "atlas/neuron/options.hpp"
 
-#include "atlas/error.hpp"
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cstdlib>
+
+#include "atlas/math/kernels.hpp"
+#include "atlas/names.hpp"
 #include "atlas/neuron/input_kinds.hpp"
 
 namespace atlas {
 namespace {
 
+using Use = NeuronOption::Use;
+
 constexpr size_t kLookupLandmarks = 128;
 
-template <typename T>
-void take(T& part, const std::optional<T>& option) {
-  if (option) part = *option;
-}
-
-/// For an enumeration of two values, named in their order.
-template <typename Enum>
-void take(Enum& part, const char* name, const std::optional<std::string>& word, const char* first,
-          const char* second) {
-  if (!word) return;
-  if (word != first && word != second) {
-    fail(name, " must be ", first, " or ", second, ", not \"", *word, "\"");
+/// Ties a field of `Options` to one of `Settings`. An enumeration has the words, in their order.
+template <auto Given, auto... Path>
+NeuronOption tied(std::string_view name, std::string_view help, NeuronOption::Rules rules = {}) {
+  using Value = std::remove_reference_t<decltype(*(Options().*Given))>;
+  using Field = std::remove_reference_t<decltype((std::declval<Settings&>().*....*Path))>;
+  const std::vector<std::string> words = wordsOf(rules.words);
+  NeuronOption row{name, help, std::move(rules), NeuronOption::Type(OptionValue(Value()).index())};
+  row.given = [](const Options& options) {
+    return options.*Given ? std::optional(OptionValue(*(options.*Given))) : std::nullopt;
+  };
+  row.give = [](Options& options, const OptionValue& to) { options.*Given = std::get<Value>(to); };
+  if constexpr (std::is_enum_v<Field>) {
+    row.read = [words](const Settings& s) {
+      const auto place = static_cast<size_t>((s.*....*Path));
+      return place < words.size() ? words[place] : std::to_string(place);
+    };
+    row.write = [words](Settings& s, const OptionValue& to) {
+      (s.*....*Path) = Field(std::ranges::find(words, std::get<Value>(to)) - words.begin());
+    };
+  } else {
+    row.read = [](const Settings& s) { return Value((s.*....*Path)); };
+    row.write = [](Settings& s, const OptionValue& to) { (s.*....*Path) = std::get<Value>(to); };
   }
-  part = static_cast<Enum>(word == second);
+  return row;
 }
 
 }  // namespace
+
+/// An option applies to every kind of input, unless some kinds name it in input_kinds.cpp.
+std::span<const NeuronOption> neuronOptions() {
+  using O = Options;
+  using S = Settings;
+  static const std::vector<NeuronOption> kTable{
+      tied<&O::input, &S::input>("input", "What the rows are",
+                                 {.words = namesOf(inputKinds(), "|")}),
+      tied<&O::preset, &S::madeFrom>("preset", "The article's neuron, or the better one",
+                                     {.words = "paper|plus"}),
+      tied<&O::follow, &S::follow>("follow", "Answer by what labels mean now"),
+      tied<&O::embedder, &S::embedder>("embedder", "Names the model that makes the rows",
+                                       {.most = kMostLabelBytes}),
+      tied<&O::familiarShare, &S::familiarShare>("familiarShare",
+                                                 "The share of known inputs to count as familiar",
+                                                 {.use = Use::free, .most = 1}),
+      tied<&O::seed, &S::seed>("seed", "Of all that is random", {Use::free}),
+      tied<&O::budget, &S::budget>("budget", "The most floats to store, or 0 for no limit"),
+      tied<&O::landmarks, &S::landmarks>("landmarks", "Landmarks per class and page",
+                                         {.least = 1, .most = kMostLandmarks}),
+      tied<&O::directions, &S::directions>("directions", "Directions per chart",
+                                           {.most = kMostDirections}),
+      tied<&O::prototypes, &S::layer, &LayerShape::prototypes>(
+          "prototypes", "Prototypes in the patch layer", {.most = kMostPrototypes}),
+      tied<&O::vote, &S::vote>("vote", "How the vote gets its weights",
+                               {.words = "calibrated|hand-set"}),
+      tied<&O::deskew, &S::deskew>("deskew", "Straighten the slant of square images"),
+      tied<&O::shared, &S::shared>("shared", "Add a covariance shared by all classes"),
+      tied<&O::hull, &S::hull>("hull", "Landmarks in the local hull, or 0 for none",
+                               {.use = Use::experiment, .most = kMostLargest}),
+      tied<&O::forks, &S::forks>("forks", "Decide on forks per batch, or per window of fixed size",
+                                 {.use = Use::experiment, .words = "batches|windows"}),
+      tied<&O::space, &S::space>("space", "Keep landmarks in the random code, or on their chart",
+                                 {.use = Use::experiment, .words = "code|chart"}),
+      tied<&O::root, &S::root>("root", "Take signed roots, and scale rows to unit length",
+                               {Use::experiment}),
+  };
+  return kTable;
+}
+
+const NeuronOption& neuronOption(std::string_view name) {
+  const auto found = std::ranges::find(neuronOptions(), name, &NeuronOption::name);
+  if (found == neuronOptions().end()) fail("there is no option \"", name, "\"");
+  return *found;
+}
+
+std::string textOf(const OptionValue& value) {
+  if (const bool* flag = std::get_if<bool>(&value)) return *flag ? "on" : "off";
+  return std::visit([](const auto& each) { return messageOf(each); }, value);
+}
+
+std::string NeuronOption::spelled(char separator) const {
+  std::string spelling;
+  for (const char letter : name) {
+    if (std::isupper(letter) != 0) spelling += separator;
+    spelling += static_cast<char>(std::tolower(letter));
+  }
+  return spelling;
+}
+
+void NeuronOption::check(const OptionValue& value, std::string_view spelling) const {
+  const auto& [use, least, most, words] = rules;
+  if (const auto* count = std::get_if<uint64_t>(&value)) {
+    if (*count >= least && *count <= most) return;
+    fail(spelling, " must be from ", least, " to ", most, ", not ", *count);
+  } else if (const auto* number = std::get_if<float>(&value)) {
+    if (*number > static_cast<float>(least) && *number <= static_cast<float>(most)) return;
+    fail(spelling, " must be above ", least, " and at most ", most, ", not ", *number);
+  } else if (const auto* text = std::get_if<std::string>(&value)) {
+    if (text->size() > most) fail(spelling, " is longer than ", most, " bytes");
+    if (words.empty() || lists(words, *text)) return;
+    fail(spelling, " must be one of ", words, ", not \"", *text, "\"");
+  }
+}
+
+OptionValue NeuronOption::parse(const std::string& text) const {
+  const std::string spelling = spelled('-');
+  const char* const end = text.c_str() + text.size();
+  OptionValue value = text;
+  if (type == Type::flag) {
+    if (!lists("on|off", text)) fail(spelling, " must be on or off, not \"", text, "\"");
+    value = text == "on";
+  } else if (type == Type::count) {
+    const auto [stop, error] = std::from_chars(text.c_str(), end, value.emplace<uint64_t>());
+    if (stop != end || error != std::errc())
+      fail(spelling, " must be a whole number from 0, not \"", text, "\"");
+  } else if (type == Type::number) {
+    char* stop = nullptr;
+    value = std::strtof(text.c_str(), &stop);
+    if (stop != end) fail(spelling, " must be a number, not \"", text, "\"");
+  }
+  check(value, spelling);
+  return value;
+}
+
+Settings withOptions(Settings settings, const Options& options) {
+  for (const NeuronOption& option : neuronOptions()) {
+    if (const std::optional<OptionValue> value = option.given(options)) {
+      option.check(*value, option.name);
+      option.write(settings, *value);
+    }
+  }
+  return settings;
+}
 
 Settings settingsFrom(const Options& options) {
   Settings settings = options.preset == "lookup"
                           ? Settings::lookup(options.inputSize, kLookupLandmarks)
                           : Settings::preset(options.preset.value_or("plus"), options.inputSize);
-  settings.origin = options.origin;
-  if (options.input) settings.useInput(*options.input);
-  if (options.features) settings.useFeatures(*options.features);
-
-  take(settings.vote, "vote", options.vote, "calibrated", "hand-set");
-  take(settings.forks, "forks", options.forks, "batches", "windows");
-  take(settings.space, "space", options.space, "code", "chart");
-  if (settings.space == LandmarkSpace::code) settings.hull = 0;
-  take(settings.seed, options.seed);
-  take(settings.budget, options.budget);
-  take(settings.landmarks, options.landmarks);
-  take(settings.directions, options.directions);
-  take(settings.hull, options.hull);
-  take(settings.layer.prototypes, options.prototypes);
-  take(settings.root, options.root);
-  take(settings.deskew, options.deskew);
-  take(settings.shared, options.shared);
-  take(settings.follow, options.follow);
-  take(settings.familiarShare, options.familiarShare);
-  take(settings.embedder, options.embedder);
+  settings.useInput(options.input.value_or(settings.input));
+  if (options.space == "code") settings.hull = 0;
+  Options rest = options;
+  rest.preset.reset();
+  settings = withOptions(settings, rest);
+  if (const std::optional<ColumnSurvey>& sample = options.sample) {
+    if (!applies("sample", settings)) refuseOption("sample", settings);
+    if (sample->cols() != options.inputSize)
+      fail("the sample must have rows of ", options.inputSize, " numbers");
+    settings.columns = sample->scale();
+    settings.origin = {Origin::Kind::numbers, std::max(sample->highest(), -sample->lowest())};
+  }
   settings.check();
   return settings;
+}
+
+void checkMadeWith(const Settings& settings, const Options& options) {
+  if (options.embedder) settings.checkEmbedder(*options.embedder);
+  for (const NeuronOption& option : neuronOptions()) {
+    const std::optional<OptionValue> value = option.given(options);
+    if (!value || option.rules.use == Use::free || value == option.read(settings)) continue;
+    fail("its ", option.name, " is ", textOf(option.read(settings)), ", not ", textOf(*value),
+         ": only a new neuron can be given another");
+  }
+}
+
+Settings mergedSettings(const Settings& ours, const Settings& theirs) {
+  const auto same = [](std::string_view what, const OptionValue& one, const OptionValue& other) {
+    if (one == other) return;
+    fail("cannot merge neurons that differ in ", what, ": \"", textOf(one), "\" and \"",
+         textOf(other), "\"");
+  };
+  if (ours.inputSize != theirs.inputSize) {
+    fail("cannot merge neurons that take ", ours.inputSize, " and ", theirs.inputSize,
+         " numbers a row");
+  }
+  Settings merged = ours;
+  merged.origin = ours.origin.mergedWith(theirs.origin);
+  Settings other = theirs;
+  other.origin = ours.origin;
+  other.labelType = ours.labelType;
+  other.budget = ours.budget;
+  for (const NeuronOption& option : neuronOptions()) {
+    if (option.rules.use == Use::free) option.write(other, option.read(ours));
+    same(option.name, option.read(ours), option.read(other));
+  }
+  // Landmarks in one random code mean nothing in another.
+  if (ours.space == LandmarkSpace::code) same("seed", ours.seed, theirs.seed);
+  if (ours != other) fail("cannot merge neurons with different input transforms");
+  return merged;
 }
 
 }  // namespace atlas

@@ -1,62 +1,88 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
+#include <variant>
 
 #include "atlas/neuron/settings.hpp"
 
 namespace atlas {
 
-/// What a user asks of a new neuron, in the command, a benchmark or a binding. What is left unset
-/// comes from the preset and the kind of input.
+/// What a user asks of a new neuron. What is left unset comes from the preset and the kind of
+/// input. The table in options.cpp says what each means.
 struct Options {
   size_t inputSize = 0;
-  std::optional<std::string> input{};   ///< "pixels" unless there are `features`.
-  std::optional<std::string> preset{};  ///< "plus", "paper" or "lookup".
+  std::optional<std::string> input{};
+  std::optional<std::string> preset{};  ///< Here it may also be "lookup", the baseline.
   std::optional<uint64_t> seed{};
   std::optional<uint64_t> budget{};
-  std::optional<size_t> landmarks{};
-  std::optional<size_t> directions{};
-  std::optional<size_t> hull{};
-  std::optional<size_t> prototypes{};
-  std::optional<std::string> vote{};   ///< "calibrated" or "hand-set".
-  std::optional<std::string> forks{};  ///< "batches" or "windows".
-  std::optional<std::string> space{};  ///< "code" or "chart".
+  std::optional<uint64_t> landmarks{};
+  std::optional<uint64_t> directions{};
+  std::optional<uint64_t> hull{};
+  std::optional<uint64_t> prototypes{};
+  std::optional<std::string> vote{};
+  std::optional<std::string> forks{};
+  std::optional<std::string> space{};
   std::optional<bool> root{};
   std::optional<bool> deskew{};
   std::optional<bool> shared{};
   std::optional<bool> follow{};
   std::optional<float> familiarShare{};
   std::optional<std::string> embedder{};
-  /// Some typical rows, if they are general features. Their columns may get standardised.
-  std::optional<ColumnSurvey> features{};
-  Origin origin{};
-
-  /// Calls visit(name, option) for each option that is a number, a word or a flag, so that a
-  /// binding need not list them.
-  template <typename Visit>
-  void forEach(const Visit& visit) {
-    visit("input", input);
-    visit("preset", preset);
-    visit("seed", seed);
-    visit("budget", budget);
-    visit("landmarks", landmarks);
-    visit("directions", directions);
-    visit("hull", hull);
-    visit("prototypes", prototypes);
-    visit("vote", vote);
-    visit("forks", forks);
-    visit("space", space);
-    visit("root", root);
-    visit("deskew", deskew);
-    visit("shared", shared);
-    visit("follow", follow);
-    visit("familiarShare", familiarShare);
-    visit("embedder", embedder);
-  }
+  /// For the input "features": some typical rows, by which unequal columns are standardised.
+  std::optional<ColumnSurvey> sample{};
 };
 
-/// Throws if an option is out of range, or two do not go together.
+using OptionValue = std::variant<bool, uint64_t, float, std::string>;
+
+/// A row of the table of options, from which every interface takes its own.
+struct NeuronOption {
+  /// In the order of `OptionValue`.
+  enum class Type : uint8_t { flag, count, number, text };
+  enum class Use : uint8_t {
+    fixed,       ///< Chosen once, for a new neuron.
+    free,        ///< A later run may give another, and merged neurons may differ in it.
+    experiment,  ///< Fixed, and offered only in C++ and the benchmarks.
+  };
+  struct Rules {
+    Use use = Use::fixed;
+    uint64_t least = 0;          ///< Of a count. A number must be above it.
+    uint64_t most = UINT64_MAX;  ///< Of a count or a number, or of the bytes of a text.
+    std::string words{};         ///< All that a text may be, as "one|other". Empty for any.
+  };
+
+  std::string_view name;
+  std::string_view help;
+  Rules rules;
+  Type type{};
+  std::function<std::optional<OptionValue>(const Options&)> given{};
+  std::function<void(Options&, const OptionValue&)> give{};
+  std::function<OptionValue(const Settings&)> read{};
+  std::function<void(Settings&, const OptionValue&)> write{};
+
+  /// With '_' for Python's "familiar_share", and with '-' for the command's "familiar-share".
+  std::string spelled(char separator) const;
+  /// Throws unless the value keeps the rules. The message calls the option `spelling`.
+  void check(const OptionValue& value, std::string_view spelling) const;
+  /// The checked value of a command line's text. A flag is "on" or "off".
+  OptionValue parse(const std::string& text) const;
+};
+
+std::span<const NeuronOption> neuronOptions();
+/// Throws if there is none of that name.
+const NeuronOption& neuronOption(std::string_view name);
+/// As `parse` takes it.
+std::string textOf(const OptionValue& value);
+
+/// Throws if an option is out of range, does not apply to the input, or clashes with another.
 Settings settingsFrom(const Options& options);
+/// With the given options written over them. Only each value by itself is checked.
+Settings withOptions(Settings settings, const Options& options);
+/// For a neuron that exists: throws if a fixed option is given, and is not what it was made with.
+void checkMadeWith(const Settings& settings, const Options& options);
+/// The settings of a neuron into which another has been merged. Throws unless the two can be.
+Settings mergedSettings(const Settings& ours, const Settings& theirs);
 
 }  // namespace atlas

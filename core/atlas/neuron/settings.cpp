@@ -9,7 +9,7 @@
 #include "atlas/forking/window_rule.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/neuron/input_kinds.hpp"
-#include "atlas/pictures/picture.hpp"
+#include "atlas/neuron/options.hpp"
 
 namespace atlas {
 namespace {
@@ -17,58 +17,16 @@ namespace {
 // Scaling to unit length loses one of a row's dimensions, which matters in a short row.
 constexpr size_t kLeastInputsForRoot = 64;
 
-void checkRange(const char* name, size_t value, size_t least, size_t most) {
-  if (value < least || value > most) {
-    fail(name, " must be from ", least, " to ", most, ", not ", value);
+/// An option that does not apply must have its default, which is that of `plus` for the kind.
+void checkOptions(const Settings& settings, const Settings& usual) {
+  for (const NeuronOption& option : neuronOptions()) {
+    const OptionValue value = option.read(settings);
+    if (value == option.read(usual)) continue;
+    if (!applies(option.name, settings)) refuseOption(option.name, settings);
+    // Settings from no preset are "custom", which no user can ask for.
+    if (option.name != "preset" || settings.madeFrom != "custom") option.check(value, option.name);
   }
-}
-
-void checkLayer(const Settings& settings) {
-  if (settings.layer.none() == (settings.input == "photographs")) {
-    fail("photographs and the patch layer go together: set both with usePatches");
-  }
-  if (settings.layer.none()) {
-    if (settings.layer.prototypes > 0)
-      fail("prototypes belong to the patch layer, which is for colour photographs");
-    return;
-  }
-  checkRange("prototypes", settings.layer.prototypes, 2, kMostPrototypes);
-  const std::optional<Square> square = Square::of(settings.inputSize);
-  if (!square || square->channels != 3 || square->side <= kPatchSide) {
-    fail(
-        "the patch layer needs square colour images of 7×7 or more, such as 32×32×3 = 3072 "
-        "numbers, but a row has ",
-        settings.inputSize);
-  }
-  if (!settings.columns.empty()) fail("the patch layer is for images, not for general features");
-}
-
-void checkEmbeddings(const Settings& settings) {
-  if (settings.input == "embeddings" &&
-      (settings.deskew || settings.root || !settings.columns.empty())) {
-    fail("embeddings are only scaled to unit length: deskew and other transforms do not apply");
-  }
-  if (settings.space != LandmarkSpace::input) return;
-  if (settings.shared) fail("shared does not apply: these charts already share their directions");
-  if (settings.vote == VoteRule::handSet) fail("a hand-set vote does not apply to embeddings");
-  if (settings.features() > kMostSharedFeatures) {
-    fail("an embedding has at most ", kMostSharedFeatures, " numbers, not ", settings.features());
-  }
-}
-
-void checkTable(const Settings& s) {
-  if (s.isTable() != (s.input == "table"))
-    fail("a table's landmarks are its own rows: space does not apply");
-  if (!s.isTable()) return;
-  if (s.presetName() != "plus")
-    fail("a table needs the preset plus: for any other, give the input features");
-  if (s.charts || s.directions > 0 || s.shared)
-    fail("a table has no charts: directions and shared do not apply");
-  if (s.deskew || s.root || !s.columns.empty()) {
-    fail("a table scales its own columns: deskew and other transforms do not apply");
-  }
-  if (s.vote == VoteRule::handSet || s.forks != ForkRule::never)
-    fail("vote and forks do not apply to a table");
+  if (!settings.columns.empty() && !applies("sample", settings)) refuseOption("sample", settings);
 }
 
 }  // namespace
@@ -88,12 +46,6 @@ Settings Settings::plus(size_t inputSize) {
           .madeFrom = "plus"};
 }
 
-Settings Settings::photographs(size_t inputSize) {
-  Settings settings = plus(inputSize);
-  settings.usePatches();
-  return settings;
-}
-
 Settings Settings::lookup(size_t inputSize, size_t centroids) {
   return {
       .inputSize = inputSize, .landmarks = centroids, .charts = false, .vote = VoteRule::handSet};
@@ -102,42 +54,13 @@ Settings Settings::lookup(size_t inputSize, size_t centroids) {
 Settings Settings::preset(std::string_view name, size_t inputSize) {
   if (name == "paper") return paper(inputSize);
   if (name == "plus") return plus(inputSize);
-  fail("the preset must be paper or plus, not \"", name, "\"");
+  fail("preset must be one of paper|plus, not \"", name, "\"");
 }
 
 void Settings::useInput(std::string_view kind) {
   const InputKind& chosen = inputKind(kind);
   input = kind;
   chosen.adapt(*this);
-}
-
-void Settings::useFeatures(const ColumnSurvey& survey) {
-  if (survey.cols() != inputSize) fail("the sample must have rows of ", inputSize, " numbers");
-  if (input == "embeddings" || input == "drawings" || isTable())
-    return;  // A sample decides nothing for these.
-  if (input == "pixels") useInput("features");
-  columns = survey.scale();
-  origin = {Origin::Kind::features, std::max(survey.highest(), -survey.lowest())};
-}
-
-void Settings::usePatches() {
-  input = "photographs";
-  const bool twoSided = presetName() == "plus";
-  const LayerShape usual = twoSided ? kTwoSidedLayer : kArticleLayer;
-  layer = {usual.response, layer.prototypes > 0 ? layer.prototypes : usual.prototypes};
-  if (!twoSided) return;
-  root = false;
-  shared = true;
-  // The covariance does the work, so a class needs only its mean.
-  replaceDefaults({.landmarks = 1});
-}
-
-void Settings::replaceDefaults(const Settings& other) {
-  const Settings preset = plus(inputSize);
-  for (const auto size : {&Settings::landmarks, &Settings::directions, &Settings::hull}) {
-    if (this->*size == preset.*size) this->*size = other.*size;
-  }
-  if (familiarShare == preset.familiarShare) familiarShare = other.familiarShare;
 }
 
 size_t Settings::features() const { return encoderFor(*this)->width(); }
@@ -164,27 +87,21 @@ void Settings::checkEmbedder(std::string_view given) const {
 }
 
 void Settings::check() const {
-  if (embedder.size() > kMostLabelBytes)
-    fail("embedder is longer than ", kMostLabelBytes, " bytes");
-  checkRange("inputSize", inputSize, isTable() ? 0 : 1, kMostInputs);
-  checkRange("landmarks", landmarks, 1, kMostLandmarks);
-  checkRange("directions", directions, 0, kMostDirections);
-  checkRange("hull", hull, 0, kMostLargest);
-  checkTable(*this);
-  if (space != LandmarkSpace::code && !charts && !isTable())
-    fail("landmarks outside the code need charts");
+  if (const size_t least = takesCells(input) ? 0 : 1;
+      inputSize < least || inputSize > kMostInputs) {
+    fail("inputSize must be from ", least, " to ", kMostInputs, ", not ", inputSize);
+  }
+  Settings usual = plus(inputSize);
+  usual.useInput(input);
+  checkOptions(*this, usual);
+  if (layer.none() != usual.layer.none() ||
+      (space != LandmarkSpace::code && charts != usual.charts)) {
+    fail("the neuron's parts do not suit ", inputKind(input).called, ": make it with settingsFrom");
+  }
   if (space != LandmarkSpace::code && forks == ForkRule::batches) {
     fail("forking by batches needs landmarks in the code");
   }
   if (space != LandmarkSpace::chart && hull > 0) fail("a hull needs landmarks on the chart");
-  checkLayer(*this);
-  checkEmbeddings(*this);
-  if (const bool inRange = familiarShare > 0 && familiarShare <= 1; !inRange) {
-    fail("familiarShare must be above 0 and at most 1, not ", familiarShare);
-  }
-  if (madeFrom != "paper" && madeFrom != "plus" && madeFrom != "custom") {
-    fail("there is no preset \"", madeFrom, "\"");
-  }
   if (shared && !charts) fail("a shared covariance needs charts, for their means");
   if (shared && features() > kMostSharedFeatures) {
     fail("a shared covariance takes at most ", kMostSharedFeatures, " features, not ", features());

@@ -53,23 +53,13 @@ struct Settings {
   static Settings paper(size_t inputSize);
   /// The one to use: more accurate in the same memory, and indifferent to batching.
   static Settings plus(size_t inputSize);
-  /// `plus` for square colour photographs: the two-sided patch layer and the shared covariance,
-  /// with charts and landmarks shrunk to the means.
-  static Settings photographs(size_t inputSize);
   /// The article's landmarks without its charts.
   static Settings lookup(size_t inputSize, size_t centroids);
   /// "paper" or "plus".
   static Settings preset(std::string_view name, size_t inputSize);
 
-  /// Chooses the encoder for this kind of input, and the parts and sizes that suit it.
+  /// Gives a preset the parts and the default sizes for this kind of input.
   void useInput(std::string_view kind);
-  /// Sets the preset up for colour photographs: `plus` becomes `photographs`, and any other gets
-  /// the article's patch layer. What the caller has changed stays.
-  void usePatches();
-  /// Takes `other`'s sizes and familiar share, except where the caller has changed those of `plus`.
-  void replaceDefaults(const Settings& other);
-  /// Sets the input transform for general features like those surveyed, in place of pixels.
-  void useFeatures(const ColumnSurvey& survey);
 
   /// "paper", "plus" or "custom".
   std::string_view presetName() const { return madeFrom; }

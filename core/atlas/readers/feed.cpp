@@ -5,6 +5,7 @@
 #include "atlas/files/files.hpp"
 #include "atlas/limits.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/neuron/input_choice.hpp"
 #include "atlas/pictures/picture.hpp"
 #include "atlas/readers/raw_file.hpp"
 
@@ -76,9 +77,12 @@ bool Feed::readOne() {
   return true;
 }
 
-bool Feed::colourPictures() const {
+std::string Feed::likelyInput() const {
+  const DataSource::Kind kind = source_->kind();
   const std::optional<Square> square = Square::of(inputSize());
-  return source_->kind() == DataSource::Kind::pictures && square && square->channels == 3;
+  const bool colour = kind == DataSource::Kind::pictures && square && square->channels == 3;
+  if (colour && inputSize() > kPatchSize) return "photographs";
+  return findUnits(kind, sample_, {}) == Units::asIs ? inputFor(sample_) : "pixels";
 }
 
 std::vector<Datum> Feed::next(size_t count) {
@@ -108,7 +112,7 @@ std::string Feed::note() const {
     const char* columns = inputSize() == 1 ? " column" : " columns";
     const char* features = options_.table ? columns : " features";
     const char* pixels = units_ == Units::toOne ? " pixels from 0 to 1" : " pixels from 0 to 255";
-    notes.push_back(std::to_string(inputSize()) + (units_ == Units::features ? features : pixels));
+    notes.push_back(std::to_string(inputSize()) + (units_ == Units::asIs ? features : pixels));
   }
   std::string line;
   for (const std::string& note : notes)

@@ -13,13 +13,7 @@ namespace atlas {
 struct FeedOptions : ReadOptions {
   size_t bufferBytes = 512'000'000;
   std::optional<Units> units;  ///< Found from the rows in the first buffer, if not given.
-  Origin origin;               ///< Of the neuron, if there is one.
-
-  /// Settles the units, if this kind of input does and they were not given.
-  void expect(std::string_view input) {
-    if (!units && (input == "embeddings" || input == "features" || input == "table"))
-      units = Units::features;
-  }
+  Origin origin;               ///< Of the neuron, or of the kind of input that was asked for.
 };
 
 /// A file of any size as batches in the neuron's units, read once.
@@ -33,15 +27,9 @@ class Feed {
        const std::function<void(double)>& onRead = {});
 
   size_t inputSize() const { return source_->inputSize(); }
-  bool colourPictures() const;
-  bool looksLikeEmbeddings() const {
-    return features() != nullptr && sample_.looksLikeEmbeddings();
-  }
-  /// What the first rows were like, if they are general features. Null for pixels.
-  const ColumnSurvey* features() const {
-    return units_ == Units::features ? &sample_.columns : nullptr;
-  }
-
+  /// The kind of input that the first rows look like, whatever the options say of their units.
+  std::string likelyInput() const;
+  bool holdsPixels() const { return units_ != Units::asIs; }
   const RowSurvey& survey() const { return sample_; }
   TableColumns columns() const { return source_->columns(); }
   /// Refuses gaps and categories from now on, once it is clear that the rows are not a table's.
@@ -68,7 +56,7 @@ class Feed {
   std::deque<Datum> buffer_;
   std::unordered_set<std::string> labels_;
   RowSurvey sample_;
-  Units units_ = Units::features;
+  Units units_ = Units::asIs;
   bool ended_ = false;
   uint64_t read_ = 0;
 };

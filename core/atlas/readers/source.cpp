@@ -148,6 +148,9 @@ std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
     if (options.inputSize != 0 && source->inputSize() != options.inputSize) {
       fail("a row has ", source->inputSize(), " numbers, but the neuron takes ", options.inputSize);
     }
+    const bool resized = options.inputSize == 0 && (options.side != 0 || options.channels != 0);
+    if (resized && source->kind() != DataSource::Kind::pictures)
+      fail("--side and --channels do not apply to rows of numbers, only to pictures");
     if (options.weights.empty()) return source;
     if (source->kind() == DataSource::Kind::pictures)
       fail("holds pictures, which have no rows to give weights to");

@@ -9,7 +9,7 @@
 namespace atlas {
 namespace {
 
-constexpr std::string_view kSayWhich = ": say what they are with --values 0-1, 0-255 or features";
+constexpr std::string_view kSayWhich = ": say what they are with --values 0-1, 0-255 or as-is";
 
 /// Pictures that are no squares pass for features, and their two scales must not mix either.
 void checkLikeOrigin(float largest, size_t cols, const Origin& origin) {
@@ -18,7 +18,7 @@ void checkLikeOrigin(float largest, size_t cols, const Origin& origin) {
   if ((shares(origin.largest) && bytes(largest)) ||
       (bytes(origin.largest) && shares(largest) && cols >= kLeastLongRow)) {
     fail("its numbers reach ", largest, ", but the neuron learned numbers up to ", origin.largest,
-         ": scale them alike, or take them as they are with --values features");
+         ": scale them alike, or take them as they are with --values as-is");
   }
 }
 
@@ -32,24 +32,24 @@ Units findUnits(DataSource::Kind kind, const RowSurvey& sample, const Origin& or
     return kind == DataSource::Kind::pictures ? Units::toOne : Units::to255;
   }
   const ColumnSurvey& columns = sample.columns;
-  if (origin.kind == Origin::Kind::features) {
+  if (origin.kind == Origin::Kind::numbers) {
     checkLikeOrigin(std::max(columns.highest(), -columns.lowest()), columns.cols(), origin);
-    return Units::features;
+    return Units::asIs;
   }
   const Units pixels = columns.highest() <= kAboutOne ? Units::toOne : Units::to255;
   if (origin.kind == Origin::Kind::unknown) {
     const bool grid = kind == DataSource::Kind::grids && sample.hasPixelRange();
-    return grid || sample.looksLikePixels() ? pixels : Units::features;
+    return grid || sample.looksLikePixels() ? pixels : Units::asIs;
   }
   if (!sample.hasPixelRange()) {
-    fail("the neuron learned pixels, but these numbers run from ", columns.lowest(), " to ",
+    fail("the neuron takes pixels, but these numbers run from ", columns.lowest(), " to ",
          columns.highest(), kSayWhich);
   }
   return pixels;
 }
 
 void convert(Datum& example, Units units) {
-  if (units == Units::features || !example.picture.empty()) return;
+  if (units == Units::asIs || !example.picture.empty()) return;
   const auto refuse = [&](const auto&... cause) {
     fail(example.line > 0 ? "line " : "row ", example.line > 0 ? example.line : example.row,
          cause..., kSayWhich);

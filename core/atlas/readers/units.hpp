@@ -7,7 +7,7 @@
 
 namespace atlas {
 
-enum class Units : uint8_t { toOne, to255, features };
+enum class Units : uint8_t { toOne, to255, asIs };
 
 /// `origin` is that of the neuron that will get the rows. Throws if they cannot be in its units.
 Units findUnits(DataSource::Kind kind, const RowSurvey& sample, const Origin& origin);

@@ -23,7 +23,7 @@ struct Arguments {
   std::vector<std::string> tests;
   std::string tuning = "permuted";
   std::string exportTo;
-  std::string features = "patches";
+  std::string input;
   std::string cache;
   size_t seeds = 1;
   bool validation = false;
@@ -53,9 +53,9 @@ Experiment prepare(const Arguments& arguments, const CLI::App& command) {
   };
   if (arguments.benchmark == "custom") {
     for (const char* option : {"--data", "--worlds"}) refuse(option, "--train and --test");
-    for (const char* option : {"--features", "--cache"}) refuse(option, "a CIFAR benchmark");
+    refuse("--cache", "a CIFAR benchmark");
     const std::span kinds = streamKinds();
-    const std::string input = arguments.methodOptions.word("input");
+    const std::string& input = arguments.input;
     const CustomData data =
         readCustom(arguments.training, arguments.tests, arguments.validation, input);
     if (data.rows.input && input.empty() && arguments.method == "atlas-plus") {
@@ -70,9 +70,7 @@ Experiment prepare(const Arguments& arguments, const CLI::App& command) {
   const Benchmark benchmark = findBenchmark(arguments.benchmark);
   for (const char* option : {"--train", "--test", "--tuning"}) refuse(option, "custom");
   const size_t cifar = benchmark.data->cifarClasses;
-  if (cifar == 0) {
-    for (const char* option : {"--features", "--cache"}) refuse(option, "a CIFAR benchmark");
-  }
+  if (cifar == 0) refuse("--cache", "a CIFAR benchmark");
   // The article reports CIFAR on validation data.
   const bool validation = arguments.validation || (cifar > 0 && !arguments.testSet);
   return {benchmark.kind->family,
@@ -82,7 +80,7 @@ Experiment prepare(const Arguments& arguments, const CLI::App& command) {
             return kind->make(data, options);
           },
           validation, benchmark.data->highestReplayRate,
-          cifar > 0 && arguments.features == "patches"};
+          cifar > 0 && (arguments.input.empty() || arguments.input == "photographs")};
 }
 
 /// For one run, and so one layer.
@@ -121,7 +119,13 @@ Report measure(const Arguments& arguments, const Method& method, const Experimen
   return report;
 }
 
-void bench(const Arguments& arguments, const CLI::App& command) {
+void bench(Arguments arguments, const CLI::App& command) {
+  // Any method can see CIFAR in these two ways. Otherwise the input is the method's own option.
+  const bool cifar =
+      arguments.benchmark != "custom" && findBenchmark(arguments.benchmark).data->cifarClasses > 0;
+  if (!arguments.input.empty() && !(cifar && lists("pixels|photographs", arguments.input))) {
+    arguments.methodOptions.set("input", arguments.input);
+  }
   if (!arguments.exportTo.empty()) {
     exportStream(prepare(arguments, command).stream(arguments.stream), arguments.exportTo);
     return;
@@ -132,7 +136,7 @@ void bench(const Arguments& arguments, const CLI::App& command) {
   if (method.joint() && arguments.run.matrixSample + arguments.run.curveSample > 0) {
     fail("--matrix and --curve do not apply to joint, which learns all tasks at once");
   }
-  if (arguments.run.shortcutSample > 0 && !lists(method.options, "scoring")) {
+  if (arguments.run.shortcutSample > 0 && !lists(method.options, "exhaustive")) {
     fail("--check-shortcuts does not apply to ", method.name, "; expected a neuron or lookup");
   }
   const Report report = measure(arguments, method, prepare(arguments, command));
@@ -166,8 +170,6 @@ void addStreamOptions(CLI::App& command, Arguments& arguments) {
                    "Test on the last sixth of the training data, or tenth of CIFAR's");
   command.add_flag("--test-set", arguments.testSet, "Test on the test set, also on CIFAR")
       ->excludes("--validation");
-  command.add_option("--features", arguments.features, "For CIFAR: what the method sees (patches)")
-      ->check(CLI::IsMember({"pixels", "patches"}));
   command.add_option("--cache", arguments.cache,
                      "Keep the article's patch features in this folder, for the next method");
   command.add_option("--first-seed", arguments.stream.seed, "The first seed (0)")
@@ -181,15 +183,18 @@ void addMethodOptions(CLI::App& command, Arguments& arguments) {
   command.add_option("--method", arguments.method, namesOf(methods()));
   for (const OptionInfo& info : methodOptionInfos()) {
     const std::string name(info.name);
+    const std::string help(info.help);
     const auto set = [&arguments, name](const std::string& value) {
       arguments.methodOptions.set(name, value);
     };
-    command.add_option_function<std::string>("--" + name, set, std::string(info.help))
-        ->option_text(std::string(info.values));
+    if (name == "input") {
+      command.add_option("--input", arguments.input, help)->option_text(info.values);
+    } else if (name == "exhaustive") {
+      command.add_flag_callback("--exhaustive", [set] { set("on"); }, help);
+    } else {
+      command.add_option_function<std::string>("--" + name, set, help)->option_text(info.values);
+    }
   }
-  command.add_flag_callback(
-      "--exhaustive", [&arguments] { arguments.methodOptions.set("scoring", "exhaustive"); },
-      "Short for --scoring exhaustive");
   addThreadsOption(command);
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "atlas/error.hpp"
+#include "atlas/neuron/input_kinds.hpp"
 #include "atlas/readers/feed.hpp"
 #include "atlas/readers/idx.hpp"
 #include "atlas/readers/input.hpp"
@@ -13,7 +14,9 @@ namespace {
 /// Reads all the files of one stream, with the same units and class numbers.
 class TaskReader {
  public:
-  explicit TaskReader(const std::string& input) { options_.expect(input); }
+  explicit TaskReader(const std::string& input) {
+    if (!input.empty()) options_.origin = inputKind(input).origin();
+  }
 
   const Options& rows() const { return rows_; }
 
@@ -37,10 +40,9 @@ class TaskReader {
   Dataset readNumbers(const std::string& path) {
     Feed feed(path, options_);
     if (inputSize_ == 0) {
-      options_.origin.kind =
-          feed.features() != nullptr ? Origin::Kind::features : Origin::Kind::pixels;
-      if (feed.features() != nullptr) rows_.features = *feed.features();
-      if (feed.looksLikeEmbeddings()) rows_.input = "embeddings";
+      options_.origin.kind = feed.holdsPixels() ? Origin::Kind::pixels : Origin::Kind::numbers;
+      if (!feed.holdsPixels()) rows_.sample = feed.survey().columns;
+      if (!feed.holdsPixels() && feed.survey().looksLikeEmbeddings()) rows_.input = "embeddings";
     }
     const std::vector<Datum> all = feed.next(SIZE_MAX);
     Dataset data{1, feed.inputSize(), {}, {}, inputsOf(all)};

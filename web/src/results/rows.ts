@@ -36,7 +36,7 @@ const METHODS: Partial<Record<string, string>> = {
 };
 
 const HUNDRED = "-worlds-100";
-const PIXELS = "-features-pixels";
+const PIXELS = "-input-pixels";
 
 /** A row's method and sizes. A row with any other option is some other experiment. */
 export function describeRow(row: string) {
