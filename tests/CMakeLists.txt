@@ -35,6 +35,12 @@ atlas_add_tests(allocation_tests unit neuron/allocation_test.cpp)
 add_dependencies(atlas_tests kernel_check allocation_tests)
 
 # The laws that every model keeps. They learn too many rows to run under the sanitizers.
-atlas_add_tests(contract_tests contract contract/contract.cpp contract/laws.cpp)
+add_library(laws OBJECT contract/laws.cpp)
+atlas_target_defaults(laws)
+target_compile_options(laws PRIVATE -O0)
+target_link_libraries(laws PRIVATE atlas)
+atlas_add_tests(contract_tests contract contract/contract.cpp)
+target_link_libraries(contract_tests PRIVATE laws)
+include(contract/example_model.cmake)
 
 atlas_add_tests(thread_tests threads math/threads_test.cpp)

@@ -14,6 +14,7 @@
 #include "atlas/memory/chart_entry.hpp"
 #include "atlas/neuron/factory.hpp"
 #include "atlas/neuron/neuron.hpp"
+#include "atlas/neuron/options.hpp"
 
 #define EXPECT_REFUSED(call, cause) \
   EXPECT_THAT([&] { call; }, testing::ThrowsMessage<atlas::Error>(testing::HasSubstr(cause)))

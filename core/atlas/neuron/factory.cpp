@@ -44,7 +44,7 @@ Polymorphic<Model> modelFor(const Settings& settings) {
   const size_t width = settings.features();
   Polymorphic<Model> model = inputKind(settings.input).model(settings, width);
   if (!settings.follow) return model;
-  const bool cells = settings.space == LandmarkSpace::table;
+  const bool cells = takesCells(settings.input);
   return Drift(std::move(model), width, cells ? ColumnUnits::perColumn : ColumnUnits::shared);
 }
 

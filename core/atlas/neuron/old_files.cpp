@@ -11,7 +11,7 @@ void upgradeSettings(Reader& in, Settings& s) {
     Reader::require(s.space == LandmarkSpace::code || s.space == LandmarkSpace::chart);
     const bool paper = s.charts && s.forks == ForkRule::batches && !s.root;
     s.madeFrom = s.space == LandmarkSpace::chart ? "plus" : paper ? "paper" : "custom";
-    const bool features = s.origin.kind == Origin::Kind::features;
+    const bool features = s.origin.kind == Origin::Kind::numbers;
     s.input = !s.layer.none() ? "photographs" : features ? "features" : "pixels";
   }
   if (in.version() == 2 && s.space == LandmarkSpace::input && s.forks == ForkRule::windows) {
