@@ -36,7 +36,7 @@ constexpr auto kOverconfident = "its probabilities drift from its accuracy as ro
 constexpr auto kGaps = "gaps count as no distance";
 constexpr auto kEmpty = "an empty row is stored like any other";
 
-constexpr std::initializer_list<ExpectedFailure> kExpectedFailures{
+const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"pixels_plain_law1_laterLabelWinsATie", kNoOrder},
     {"pixels_plain_law2_correctionsLastBesideOtherClasses", kAbsorbed},
     {"pixels_plain_law4_weightThreeIsThreeRows", kCountsRows},
