@@ -25,7 +25,7 @@ val optionTypes() {
   constexpr std::array kTypes{"flag", "count", "number", "text"};
   val types = val::object();
   for (const NeuronOption& option : neuronOptions()) {
-    if (option.rules.use == NeuronOption::Use::experiment) continue;
+    if (option.use == NeuronOption::Use::experiment) continue;
     types.set(std::string(option.name), std::string(kTypes[static_cast<size_t>(option.type)]));
   }
   return types;

@@ -9,14 +9,12 @@
 
 namespace atlas::cli {
 
-// Each adds one subcommand, whose callback does the work and throws on bad input.
+// Each adds its subcommands, whose callbacks do the work and throw on bad input.
 void addTrain(CLI::App& app);
 void addEval(CLI::App& app);
 void addPredict(CLI::App& app);
 void addInspect(CLI::App& app);
-void addMerge(CLI::App& app);
-void addForget(CLI::App& app);
-void addJoin(CLI::App& app);
+void addEdits(CLI::App& app);
 void addBench(CLI::App& app);
 void addLocks(CLI::App& app);
 

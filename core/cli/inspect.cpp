@@ -76,7 +76,7 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
            {"labels", sortedLabels(neuron.labels())},
            {"inputSize", settings.inputSize}};
   for (const NeuronOption& option : neuronOptions()) {
-    if (option.rules.use == NeuronOption::Use::experiment) continue;
+    if (option.use == NeuronOption::Use::experiment) continue;
     Json& field = all[std::string(option.name)];
     std::visit([&](const auto& value) { field = value; }, option.read(settings));
     if (field.is_number_float()) field = std::round(field.get<double>() * 1e6) / 1e6;
@@ -97,7 +97,7 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
   for (const NeuronOption& option : neuronOptions()) {
     const std::string value = textOf(option.read(settings));
     const bool unset = value.empty() || value == "off" || value == "0";
-    if (unset || option.rules.use == NeuronOption::Use::experiment) continue;
+    if (unset || option.use == NeuronOption::Use::experiment) continue;
     std::string name = option.spelled(' ');
     name[0] = static_cast<char>(std::toupper(name[0]));
     if (applies(option.name, settings)) facts.push_back({name, value});

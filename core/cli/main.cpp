@@ -25,9 +25,7 @@ int run(int argc, char** argv) {
   addEval(app);
   addPredict(app);
   addInspect(app);
-  addMerge(app);
-  addForget(app);
-  addJoin(app);
+  addEdits(app);
   addBench(app);
   addLocks(app);
   try {

@@ -30,10 +30,7 @@ CLI::Option* addNeuronOption(CLI::App& command, const NeuronOption& option, Opti
   if (option.type == NeuronOption::Type::flag) {
     return command.add_flag_function(flag, [give](int64_t on) { give(textOf(on > 0)); }, help);
   }
-  const std::string& words = option.rules.words;
-  const std::array<std::string, 4> byType{"", "N", "X", words.empty() ? "TEXT" : words};
-  return command.add_option_function<std::string>(flag, give, help)
-      ->option_text(byType[static_cast<size_t>(option.type)]);
+  return command.add_option_function<std::string>(flag, give, help)->option_text(option.syntax());
 }
 
 void addReadOptions(CLI::App& command, FeedOptions& options) {

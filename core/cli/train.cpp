@@ -48,9 +48,9 @@ void addTrain(CLI::App& app) {
   addReadOptions(command, options->read);
 
   for (const NeuronOption& option : neuronOptions()) {
-    if (option.rules.use == NeuronOption::Use::experiment) continue;
+    if (option.use == NeuronOption::Use::experiment) continue;
     CLI::Option* added = addNeuronOption(command, option, options->neuron);
-    if (option.rules.use == NeuronOption::Use::fixed) added->group(kNewNeuronGroup);
+    if (option.use == NeuronOption::Use::fixed) added->group(kNewNeuronGroup);
   }
   CLI::Option* like =
       command.add_option("--like", options->like, "With this neuron's settings and patch layer");

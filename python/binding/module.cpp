@@ -79,7 +79,7 @@ nb::dict optionTypes() {
   constexpr std::array kTypes{"bool", "int", "float", "str"};
   nb::dict types;
   for (const NeuronOption& option : neuronOptions()) {
-    if (option.rules.use == NeuronOption::Use::experiment) continue;
+    if (option.use == NeuronOption::Use::experiment) continue;
     types[option.spelled('_').c_str()] = builtins.attr(kTypes[static_cast<size_t>(option.type)]);
   }
   return types;
@@ -249,7 +249,7 @@ nb::list columnsOf(const Neuron& neuron) {
 nb::dict optionsFor(const Neuron& neuron) {
   nb::dict options;
   for (const NeuronOption& option : neuronOptions()) {
-    if (option.rules.use == NeuronOption::Use::experiment) continue;
+    if (option.use == NeuronOption::Use::experiment) continue;
     options[option.spelled('_').c_str()] = option.read(neuron.settings());
   }
   return options;

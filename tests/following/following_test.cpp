@@ -189,7 +189,7 @@ TEST_P(SlowFollowing, MergesWhatBothMeanNow) {
   neuron = Neuron::load(neuron.save());
   EXPECT_EQ(neuron.pages(), 3);
   EXPECT_EQ(accuracy(neuron, swapped(world.draw(100)) + World(1, 4).draw(100)), 1);
-  EXPECT_REFUSED(neuron.merge(Neuron(settingsFor(GetParam(), false))), "that follows");
+  EXPECT_REFUSED(neuron.merge(Neuron(settingsFor(GetParam(), false))), "differ in follow");
 }
 
 TEST_P(SlowFollowing, ANamedPageSpeaks) {

@@ -19,7 +19,7 @@ OptionValue otherValue(const NeuronOption& option, const Settings& settings) {
   if (const auto* count = std::get_if<uint64_t>(&usual))
     return option.name == "budget" ? 100'000'000 : *count + 2;
   if (const auto* number = std::get_if<float>(&usual)) return *number / 2;
-  for (const std::string& word : wordsOf(option.rules.words)) {
+  for (const std::string& word : wordsOf(option.limits.words)) {
     if (OptionValue(word) != usual) return word;
   }
   return "other";
@@ -30,7 +30,7 @@ TEST(Options, WrittenAtItsDefaultAnOptionChangesNothing) {
     const Settings usual = settingsFrom(optionsFor(kind.name));
     Options all = optionsFor(kind.name);
     for (const NeuronOption& option : neuronOptions()) {
-      if (option.rules.use != NeuronOption::Use::experiment) option.give(all, option.read(usual));
+      if (option.use != NeuronOption::Use::experiment) option.give(all, option.read(usual));
       EXPECT_EQ(settingsFrom(all), usual) << kind.name << ", " << option.name;
     }
     checkMadeWith(usual, all);
@@ -42,7 +42,7 @@ TEST(Options, AnOptionTakesEffectOrIsRefusedByNameAndNeverChangesTheKind) {
   for (const InputKind& kind : inputKinds()) {
     const Settings usual = settingsFrom(optionsFor(kind.name));
     for (const NeuronOption& option : neuronOptions()) {
-      if (option.name == "input" || option.rules.use == NeuronOption::Use::experiment) continue;
+      if (option.name == "input" || option.use == NeuronOption::Use::experiment) continue;
       SCOPED_TRACE(messageOf(kind.name, ", ", option.name));
       Options options = optionsFor(kind.name);
       const OptionValue value = otherValue(option, usual);

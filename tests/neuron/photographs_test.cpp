@@ -84,7 +84,7 @@ TEST(SharedCovariance, MergesExactly) {
   Neuron whole(sharing());
   Neuron merged(sharing());
   Neuron other(sharing());
-  for (Neuron* each : {&whole, &merged}) each->learn(first.images, first.labels, 0);
+  for (Neuron* each : {&whole, &merged}) each->learnWith(first.images, first.labels, {.page = 0});
   whole.learnWith(second.images, second.labels, {.page = 1});
   other.learnWith(second.images, second.labels, {.page = 0});
   merged.merge(other);

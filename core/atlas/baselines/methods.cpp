@@ -53,7 +53,7 @@ constexpr ByBuffer kDerPlusPlus{{
     {{{0.2F, 0.5F, 1}, {0.2F, 0.5F, 0.5F}, {0.1F, 0.2F, 0.5F, 64}}},
 }};
 
-size_t bufferOf(const MethodOptions& options) { return options.count("buffer", 500, 1); }
+size_t bufferOf(const MethodOptions& options) { return options.count("buffer", 500); }
 
 template <typename Type>
 std::unique_ptr<Learner> network(const ByFamily& tunings, const Problem& problem,
@@ -63,12 +63,12 @@ std::unique_ptr<Learner> network(const ByFamily& tunings, const Problem& problem
       .inputSize = problem.inputSize,
       .classes = problem.classes,
       .seed = problem.seed,
-      .rate = options.number("rate", tuning.rate),
-      .alpha = options.number("alpha", tuning.alpha),
-      .beta = options.number("beta", tuning.beta),
+      .rate = options.get<float>("rate", tuning.rate),
+      .alpha = options.get<float>("alpha", tuning.alpha),
+      .beta = options.get<float>("beta", tuning.beta),
       .xi = tuning.xi,
       .buffer = bufferOf(options),
-      .replayBatch = options.count("replay-batch", tuning.replayBatch, 1),
+      .replayBatch = options.count("replay-batch", tuning.replayBatch),
   });
 }
 
@@ -100,8 +100,8 @@ Settings settingsOf(Options base, const Problem& problem, const MethodOptions& g
   base.seed = problem.seed;
   if (!base.input && problem.rows.sample) base.input = "features";
   for (const NeuronOption& option : neuronOptions()) {
-    const std::string text = given.word(std::string(option.name));
-    if (!text.empty()) option.give(base, option.parse(text));
+    const auto value = given.all().find(std::string(option.name));
+    if (value != given.all().end()) option.give(base, value->second);
   }
   if (base.input && lists(inputKind(*base.input).options, "sample"))
     base.sample = problem.rows.sample;
@@ -111,9 +111,10 @@ Settings settingsOf(Options base, const Problem& problem, const MethodOptions& g
 std::unique_ptr<Learner> neuron(const Options& base, const Problem& problem,
                                 const MethodOptions& options) {
   const std::vector<std::string> choices = wordsOf(kPageChoices);
-  const auto pages = std::ranges::find(choices, options.word("pages", "found")) - choices.begin();
+  const auto pages =
+      std::ranges::find(choices, options.get<std::string>("pages", "found")) - choices.begin();
   return std::make_unique<NeuronLearner>(settingsOf(base, problem, options), PageChoice(pages),
-                                         options.word("exhaustive") == "on");
+                                         options.get<bool>("exhaustive"));
 }
 
 std::unique_ptr<Learner> paper(const Problem& problem, const MethodOptions& options) {
@@ -127,12 +128,12 @@ std::unique_ptr<Learner> handSet(const Problem& problem, const MethodOptions& op
 std::unique_ptr<Learner> plus(const Problem& problem, const MethodOptions& options) {
   if (!problem.patches) return neuron({.input = problem.rows.input}, problem, options);
   Options photographs{.input = "photographs"};
-  if (options.word("shared") == "off" || options.count("directions", 0) > 0) {
+  if (!options.get("shared", true) || options.count("directions", 0) > 0) {
     // Charts are asked for, so they come with the landmarks and the hull that they have on pixels.
     const Settings pixels = Settings::plus(problem.inputSize);
     photographs.landmarks = pixels.landmarks;
     photographs.directions = pixels.directions;
-    if (options.word("space") != "code") photographs.hull = pixels.hull;
+    if (options.get<std::string>("space") != "code") photographs.hull = pixels.hull;
   }
   return neuron(photographs, problem, options);
 }
@@ -144,22 +145,23 @@ std::unique_ptr<Learner> lookup(const Problem& problem, const MethodOptions& opt
 template <bool Shared>
 std::unique_ptr<Learner> forkedGaussians(const Problem& problem, const MethodOptions& options) {
   // Chosen on validation data: `scripts/reproduce shrinkage`.
-  const float shrinkage = options.number("shrinkage", Shared ? 0.1F : 1);
+  const float shrinkage = options.get<float>("shrinkage", Shared ? 0.1F : 1);
   return std::make_unique<ForkedGaussians>(settingsOf({.preset = "lookup"}, problem, {}),
                                            problem.classes, Shared, shrinkage);
 }
 
 // The shrinkages are chosen on validation data.
 std::unique_ptr<Learner> lda(const Problem& problem, const MethodOptions& options) {
-  return std::make_unique<StreamingLda>(problem.inputSize, problem.classes,
-                                        options.number("shrinkage", problem.patches ? 1e-3F : 0.1F),
-                                        options.count("directions", 0));
+  return std::make_unique<StreamingLda>(
+      problem.inputSize, problem.classes,
+      options.get<float>("shrinkage", problem.patches ? 1e-3F : 0.1F),
+      options.count("directions", 0));
 }
 
 std::unique_ptr<Learner> ridge(const Problem& problem, const MethodOptions& options) {
   return std::make_unique<StreamingRidge>(
       problem.inputSize, problem.classes,
-      options.number("shrinkage", problem.patches ? 1e-3F : 0.1F));
+      options.get<float>("shrinkage", problem.patches ? 1e-3F : 0.1F));
 }
 
 std::unique_ptr<Learner> nearest(const Problem& /*problem*/, const MethodOptions& /*options*/) {
@@ -195,7 +197,7 @@ constexpr auto kMethods = std::to_array<Method>({
 std::unique_ptr<Learner> Method::createFor(Problem problem, const MethodOptions& given,
                                            const FeatureSource& source) const {
   if (!problem.patches || lists(options, "prototypes")) return create(problem, given);
-  if (lists(options, "rate") || given.word("pages", "found") != "found") {
+  if (lists(options, "rate") || given.get<std::string>("pages", "found") != "found") {
     fail("the patch layer does not apply to networks, nor to given pages; expected --input pixels");
   }
   problem.inputSize = kArticleLayer.features();

@@ -1,6 +1,7 @@
 #include "atlas/neuron/options.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
@@ -18,11 +19,12 @@ constexpr size_t kLookupLandmarks = 128;
 
 /// Ties a field of `Options` to one of `Settings`. An enumeration has the words, in their order.
 template <auto Given, auto... Path>
-NeuronOption tied(std::string_view name, std::string_view help, NeuronOption::Rules rules = {}) {
+NeuronOption tied(std::string_view name, std::string_view help, OptionInfo::Limits limits = {},
+                  Use use = Use::fixed) {
   using Value = std::remove_reference_t<decltype(*(Options().*Given))>;
   using Field = std::remove_reference_t<decltype((std::declval<Settings&>().*....*Path))>;
-  const std::vector<std::string> words = wordsOf(rules.words);
-  NeuronOption row{name, help, std::move(rules), NeuronOption::Type(OptionValue(Value()).index())};
+  const std::vector<std::string> words = wordsOf(limits.words);
+  NeuronOption row{{name, help, OptionInfo::Type(OptionValue(Value()).index()), limits}, use};
   row.given = [](const Options& options) {
     return options.*Given ? std::optional(OptionValue(*(options.*Given))) : std::nullopt;
   };
@@ -58,8 +60,8 @@ std::span<const NeuronOption> neuronOptions() {
                                        {.most = kMostLabelBytes}),
       tied<&O::familiarShare, &S::familiarShare>("familiarShare",
                                                  "The share of known inputs to count as familiar",
-                                                 {.use = Use::free, .most = 1}),
-      tied<&O::seed, &S::seed>("seed", "Of all that is random", {Use::free}),
+                                                 {.most = 1, .aboveLeast = true}, Use::free),
+      tied<&O::seed, &S::seed>("seed", "Of all that is random", {}, Use::free),
       tied<&O::budget, &S::budget>("budget", "The most floats to store, or 0 for no limit"),
       tied<&O::landmarks, &S::landmarks>("landmarks", "Landmarks per class and page",
                                          {.least = 1, .most = kMostLandmarks}),
@@ -72,13 +74,13 @@ std::span<const NeuronOption> neuronOptions() {
       tied<&O::deskew, &S::deskew>("deskew", "Straighten the slant of square images"),
       tied<&O::shared, &S::shared>("shared", "Add a covariance shared by all classes"),
       tied<&O::hull, &S::hull>("hull", "Landmarks in the local hull, or 0 for none",
-                               {.use = Use::experiment, .most = kMostLargest}),
+                               {.most = kMostLargest}, Use::experiment),
       tied<&O::forks, &S::forks>("forks", "Decide on forks per batch, or per window of fixed size",
-                                 {.use = Use::experiment, .words = "batches|windows"}),
+                                 {.words = "batches|windows"}, Use::experiment),
       tied<&O::space, &S::space>("space", "Keep landmarks in the random code, or on their chart",
-                                 {.use = Use::experiment, .words = "code|chart"}),
-      tied<&O::root, &S::root>("root", "Take signed roots, and scale rows to unit length",
-                               {Use::experiment}),
+                                 {.words = "code|chart"}, Use::experiment),
+      tied<&O::root, &S::root>("root", "Take signed roots, and scale rows to unit length", {},
+                               Use::experiment),
   };
   return kTable;
 }
@@ -94,7 +96,7 @@ std::string textOf(const OptionValue& value) {
   return std::visit([](const auto& each) { return messageOf(each); }, value);
 }
 
-std::string NeuronOption::spelled(char separator) const {
+std::string OptionInfo::spelled(char separator) const {
   std::string spelling;
   for (const char letter : name) {
     if (std::isupper(letter) != 0) spelling += separator;
@@ -103,14 +105,17 @@ std::string NeuronOption::spelled(char separator) const {
   return spelling;
 }
 
-void NeuronOption::check(const OptionValue& value, std::string_view spelling) const {
-  const auto& [use, least, most, words] = rules;
+void OptionInfo::check(const OptionValue& value, std::string_view spelling) const {
+  const auto& [least, most, aboveLeast, words] = limits;
   if (const auto* count = std::get_if<uint64_t>(&value)) {
     if (*count >= least && *count <= most) return;
     fail(spelling, " must be from ", least, " to ", most, ", not ", *count);
   } else if (const auto* number = std::get_if<float>(&value)) {
-    if (*number > static_cast<float>(least) && *number <= static_cast<float>(most)) return;
-    fail(spelling, " must be above ", least, " and at most ", most, ", not ", *number);
+    const auto low = static_cast<float>(least);
+    if ((aboveLeast ? *number > low : *number >= low) && *number <= static_cast<float>(most))
+      return;
+    fail(spelling, " must be ", aboveLeast ? "above " : "at least ", least, " and at most ", most,
+         ", not ", *number);
   } else if (const auto* text = std::get_if<std::string>(&value)) {
     if (text->size() > most) fail(spelling, " is longer than ", most, " bytes");
     if (words.empty() || lists(words, *text)) return;
@@ -118,7 +123,7 @@ void NeuronOption::check(const OptionValue& value, std::string_view spelling) co
   }
 }
 
-OptionValue NeuronOption::parse(const std::string& text) const {
+OptionValue OptionInfo::parse(const std::string& text) const {
   const std::string spelling = spelled('-');
   const char* const end = text.c_str() + text.size();
   OptionValue value = text;
@@ -132,10 +137,15 @@ OptionValue NeuronOption::parse(const std::string& text) const {
   } else if (type == Type::number) {
     char* stop = nullptr;
     value = std::strtof(text.c_str(), &stop);
-    if (stop != end) fail(spelling, " must be a number, not \"", text, "\"");
+    if (text.empty() || stop != end) fail(spelling, " must be a number, not \"", text, "\"");
   }
   check(value, spelling);
   return value;
+}
+
+std::string OptionInfo::syntax() const {
+  constexpr std::array kByType{"on|off", "N", "X", "TEXT"};
+  return limits.words.empty() ? kByType[static_cast<size_t>(type)] : limits.words;
 }
 
 Settings withOptions(Settings settings, const Options& options) {
@@ -172,7 +182,7 @@ void checkMadeWith(const Settings& settings, const Options& options) {
   if (options.embedder) settings.checkEmbedder(*options.embedder);
   for (const NeuronOption& option : neuronOptions()) {
     const std::optional<OptionValue> value = option.given(options);
-    if (!value || option.rules.use == Use::free || value == option.read(settings)) continue;
+    if (!value || option.use == Use::free || value == option.read(settings)) continue;
     fail("its ", option.name, " is ", textOf(option.read(settings)), ", not ", textOf(*value),
          ": only a new neuron can be given another");
   }
@@ -195,7 +205,7 @@ Settings mergedSettings(const Settings& ours, const Settings& theirs) {
   other.labelType = ours.labelType;
   other.budget = ours.budget;
   for (const NeuronOption& option : neuronOptions()) {
-    if (option.rules.use == Use::free) option.write(other, option.read(ours));
+    if (option.use == Use::free) option.write(other, option.read(ours));
     same(option.name, option.read(ours), option.read(other));
   }
   // Landmarks in one random code mean nothing in another.

@@ -37,37 +37,45 @@ struct Options {
 
 using OptionValue = std::variant<bool, uint64_t, float, std::string>;
 
-/// A row of the table of options, from which every interface takes its own.
-struct NeuronOption {
+/// The name of an option, and the values that it takes.
+struct OptionInfo {
   /// In the order of `OptionValue`.
   enum class Type : uint8_t { flag, count, number, text };
-  enum class Use : uint8_t {
-    fixed,       ///< Chosen once, for a new neuron.
-    free,        ///< A later run may give another, and merged neurons may differ in it.
-    experiment,  ///< Fixed, and offered only in C++ and the benchmarks.
-  };
-  struct Rules {
-    Use use = Use::fixed;
-    uint64_t least = 0;          ///< Of a count. A number must be above it.
-    uint64_t most = UINT64_MAX;  ///< Of a count or a number, or of the bytes of a text.
+  struct Limits {
+    uint64_t least = 0;          ///< Of a count or a number.
+    uint64_t most = UINT64_MAX;  ///< The same, or of the bytes of a text.
+    bool aboveLeast = false;     ///< `least` itself is left out.
     std::string words{};         ///< All that a text may be, as "one|other". Empty for any.
   };
 
   std::string_view name;
   std::string_view help;
-  Rules rules;
-  Type type{};
+  Type type;
+  Limits limits;
+
+  /// With '_' for Python's "familiar_share", and with '-' for the command's "familiar-share".
+  std::string spelled(char separator) const;
+  /// Throws unless the value is within the limits. The message calls the option `spelling`.
+  void check(const OptionValue& value, std::string_view spelling) const;
+  /// The checked value of a command line's text. A flag is "on" or "off".
+  OptionValue parse(const std::string& text) const;
+  /// What `parse` takes, for a line of help.
+  std::string syntax() const;
+};
+
+/// A row of the table of options, from which every interface takes its own.
+struct NeuronOption : OptionInfo {
+  enum class Use : uint8_t {
+    fixed,       ///< Chosen once, for a new neuron.
+    free,        ///< A later run may give another, and merged neurons may differ in it.
+    experiment,  ///< Fixed, and offered only in C++ and the benchmarks.
+  };
+
+  Use use;
   std::function<std::optional<OptionValue>(const Options&)> given{};
   std::function<void(Options&, const OptionValue&)> give{};
   std::function<OptionValue(const Settings&)> read{};
   std::function<void(Settings&, const OptionValue&)> write{};
-
-  /// With '_' for Python's "familiar_share", and with '-' for the command's "familiar-share".
-  std::string spelled(char separator) const;
-  /// Throws unless the value keeps the rules. The message calls the option `spelling`.
-  void check(const OptionValue& value, std::string_view spelling) const;
-  /// The checked value of a command line's text. A flag is "on" or "off".
-  OptionValue parse(const std::string& text) const;
 };
 
 std::span<const NeuronOption> neuronOptions();

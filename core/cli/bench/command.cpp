@@ -188,11 +188,11 @@ void addMethodOptions(CLI::App& command, Arguments& arguments) {
       arguments.methodOptions.set(name, value);
     };
     if (name == "input") {
-      command.add_option("--input", arguments.input, help)->option_text(info.values);
+      command.add_option("--input", arguments.input, help)->option_text(info.syntax());
     } else if (name == "exhaustive") {
       command.add_flag_callback("--exhaustive", [set] { set("on"); }, help);
     } else {
-      command.add_option_function<std::string>("--" + name, set, help)->option_text(info.values);
+      command.add_option_function<std::string>("--" + name, set, help)->option_text(info.syntax());
     }
   }
   addThreadsOption(command);
