@@ -86,8 +86,9 @@ void Settings::check() const {
   }
   if (space != LandmarkSpace::chart && hull > 0) fail("a hull needs landmarks on the chart");
   if (shared && !charts) fail("a shared covariance needs charts, for their means");
-  if (shared && features() > kMostSharedFeatures) {
-    fail("a shared covariance takes at most ", kMostSharedFeatures, " features, not ", features());
+  // The encoder has its own checks, which this runs.
+  if (const size_t width = features(); shared && width > kMostSharedFeatures) {
+    fail("a shared covariance takes at most ", kMostSharedFeatures, " features, not ", width);
   }
   const auto side = static_cast<size_t>(std::sqrt(inputSize));
   if (deskew && side * side != inputSize) {
