@@ -25,12 +25,8 @@ TEST_P(Weights, AWeightOfThreeGivesTheChartOfThreeCopies) {
   EXPECT_THAT(copyOf(ours.mean()), Pointwise(FloatNear(1e-5F), copyOf(theirs.mean())));
   EXPECT_THAT(ours.deviations(), Pointwise(FloatNear(1e-4F), theirs.deviations()));
   const Examples other = World(1).draw(60).only({"1"});
-<<<<<<< HEAD
-  for (Neuron* each : {&weighted, &repeated}) each->learnWith(other.images, other.labels, {.page = 0});
-=======
   for (Neuron* each : {&weighted, &repeated})
     each->learnWith(other.images, other.labels, {.page = 0});
->>>>>>> options
   const float expected = repeated.predict(few.images)[0].ranking[1].evidence.distances.shared;
   EXPECT_NEAR(weighted.predict(few.images)[0].ranking[1].evidence.distances.shared, expected,
               1e-3 * expected);

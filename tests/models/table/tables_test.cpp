@@ -89,8 +89,7 @@ TEST(TableFormulas, TheTermsAgreeWithPlainAlgebra) {
   const std::vector<float> question{0.3F, -0.2F, 1.1F, 2};
   const std::vector<double> shares{0.25, 0.75};
   EvidenceTable table(1, 2, kFittedTableTerms);
-  TableEvidence(stored, 2, 1)
-      .measure(asConstView(question), shares, {}, table.part(0, 1));
+  TableEvidence(stored, 2, 1).measure(asConstView(question), shares, {}, table.part(0, 1));
 
   Eigen::MatrixXd points(kRows, kCols);
   Eigen::RowVectorXd z(kCols);
