@@ -33,8 +33,6 @@ constexpr auto kFollowTrace = "the follower keeps what it learned from the forgo
 constexpr auto kTexts = "the columns keep every category's text";
 constexpr auto kIds = "the first lesson drops a column that looks like ids";
 constexpr auto kOverconfident = "its probabilities drift from its accuracy as rows grow";
-constexpr auto kGaps = "gaps count as no distance";
-constexpr auto kEmpty = "an empty row is stored like any other";
 
 const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"pixels_plain_law1_laterLabelWinsATie", kNoOrder},
@@ -45,7 +43,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"pixels_plain_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"pixels_plain_law6_forgottenLabelIsNotInAnswers", kVote},
     {"pixels_plain_law6_forgottenPageIsNotInAnswers", kVote},
-    {"pixels_plain_law8_emptyRowIsNotFamiliarOnceTaught", kEmpty},
 
     {"pixels_follow_law1_correctionsTake", kExperts},
     {"pixels_follow_law1_weightierLabelWins", kExperts},
@@ -60,7 +57,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"pixels_follow_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"pixels_follow_law6_forgottenLabelIsNotInAnswers", kFollowTrace},
     {"pixels_follow_law6_forgottenPageIsNotInAnswers", kVote},
-    {"pixels_follow_law8_emptyRowIsNotFamiliarOnceTaught", kEmpty},
 
     {"features_plain_law1_laterLabelWinsATie", kNoOrder},
     {"features_plain_law2_correctionsLastBesideOtherClasses", kAbsorbed},
@@ -69,7 +65,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"features_plain_law4_weightNearZeroIsNoRow", kLight},
     {"features_plain_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"features_plain_law6_forgottenLabelIsNotInAnswers", kVote},
-    {"features_plain_law8_emptyRowIsNotFamiliarOnceTaught", kEmpty},
 
     {"features_follow_law1_correctionsTake", kExperts},
     {"features_follow_law1_weightierLabelWins", kExperts},
@@ -83,7 +78,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"features_follow_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"features_follow_law6_forgottenLabelIsNotInAnswers", kFollowTrace},
     {"features_follow_law6_forgottenPageIsNotInAnswers", kVote},
-    {"features_follow_law8_emptyRowIsNotFamiliarOnceTaught", kEmpty},
 
     {"drawings_plain_law1_laterLabelWinsATie", kNoOrder},
     {"drawings_plain_law2_correctionsLastBesideOtherClasses", kAbsorbed},
@@ -93,7 +87,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"drawings_plain_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"drawings_plain_law6_forgottenLabelIsNotInAnswers", kVote},
     {"drawings_plain_law6_forgottenPageIsNotInAnswers", kVote},
-    {"drawings_plain_law8_emptyRowIsNotFamiliarOnceTaught", kEmpty},
 
     {"drawings_follow_law1_correctionsTake", kExperts},
     {"drawings_follow_law1_weightierLabelWins", kExperts},
@@ -107,7 +100,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"drawings_follow_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"drawings_follow_law6_forgottenLabelIsNotInAnswers", kFollowTrace},
     {"drawings_follow_law6_forgottenPageIsNotInAnswers", kVote},
-    {"drawings_follow_law8_emptyRowIsNotFamiliarOnceTaught", kEmpty},
 
     {"photographs_plain_law1_firstLessonTakes", kLayerWaits},
     {"photographs_plain_law1_correctionsTake", kOutvoted},
@@ -138,7 +130,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"photographs_follow_law6_forgottenLabelIsNotInBytes", kCovariance},
     {"photographs_follow_law6_forgottenPageIsNotInAnswers", kCovariance},
     {"photographs_follow_law6_forgottenPageIsNotInBytes", kCovariance},
-    {"photographs_follow_law8_emptyRowIsNotFamiliarOnceTaught", kEmpty},
 
     {"embeddings_plain_law1_correctionsTake", kOutvoted},
     {"embeddings_plain_law1_weightierLabelWins", kOutvoted},
@@ -149,7 +140,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"embeddings_plain_law4_weightNearZeroIsNoRow", kLight},
     {"embeddings_plain_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"embeddings_plain_law8_calibratedAfterManyRows", kOverconfident},
-    {"embeddings_plain_law8_emptyRowIsNotFamiliarOnceTaught", kEmpty},
 
     {"embeddings_follow_law1_correctionsTake", kExperts},
     {"embeddings_follow_law1_weightierLabelWins", kExperts},
@@ -163,7 +153,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"embeddings_follow_law5_sortingByClassHardlyMatters", kSorted},
     {"embeddings_follow_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"embeddings_follow_law6_forgottenLabelIsNotInAnswers", kFollowTrace},
-    {"embeddings_follow_law8_emptyRowIsNotFamiliarOnceTaught", kEmpty},
 
     {"table_plain_law1_correctionsTake", kOutvoted},
     {"table_plain_law1_laterLabelWinsATie", kNoOrder},
@@ -174,8 +163,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"table_plain_law5_smallFirstLessonLosesNoColumn", kIds},
     {"table_plain_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"table_plain_law6_forgottenCategoryIsNotInBytes", kTexts},
-    {"table_plain_law8_emptyRowIsNotFamiliar", kGaps},
-    {"table_plain_law8_emptyRowIsNotFamiliarOnceTaught", kEmpty},
 
     {"table_follow_law1_correctionsTake", kExperts},
     {"table_follow_law1_weightierLabelWins", kExperts},
@@ -192,8 +179,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"table_follow_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"table_follow_law6_forgottenLabelIsNotInAnswers", kFollowTrace},
     {"table_follow_law6_forgottenCategoryIsNotInBytes", kTexts},
-    {"table_follow_law8_emptyRowIsNotFamiliar", kGaps},
-    {"table_follow_law8_emptyRowIsNotFamiliarOnceTaught", kEmpty},
 };
 
 }  // namespace atlas::contract

@@ -20,6 +20,13 @@ void Encoder::check(ConstView inputs) const {
   }
 }
 
+bool Encoder::isEmpty(ConstRow input) const {
+  // From the middle on first, since a picture's border is blank.
+  const auto zero = [](float value) { return value == 0; };
+  return std::ranges::all_of(input.subspan(input.size() / 2), zero) &&
+         std::ranges::all_of(input, zero);
+}
+
 std::vector<Batch> Encoder::admit(BatchView examples) {
   std::vector<Batch> batches;
   batches.push_back(Batch::like(examples, encode(examples.rows)));

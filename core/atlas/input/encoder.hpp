@@ -27,6 +27,9 @@ class Encoder {
   /// Throws unless it can encode these numbers: by default, unless they are finite and in range.
   virtual void check(ConstView inputs) const;
 
+  /// Whether an input holds nothing: by default, only zeros.
+  virtual bool isEmpty(ConstRow input) const;
+
   /// False during a warm-up.
   virtual bool ready() const { return true; }
   /// Throws during a warm-up, and says what is missing.

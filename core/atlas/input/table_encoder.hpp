@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "atlas/input/encoder.hpp"
 
 namespace atlas {
@@ -15,6 +18,10 @@ class TableEncoder : public Encoder {
   size_t width() const override { return inputSize_; }
   Matrix encode(ConstView inputs) const override;
   void check(ConstView inputs) const override;
+  /// Only gaps: a 0 is a value.
+  bool isEmpty(ConstRow input) const override {
+    return std::ranges::all_of(input, [](float cell) { return std::isnan(cell); });
+  }
   /// Counts each column's numbers and texts.
   std::vector<Batch> admit(BatchView examples) override;
 

@@ -42,6 +42,7 @@ void Neuron::inPasses(ConstView inputs, const Ask& ask) const {
 void Neuron::answerEach(ConstView inputs, size_t top, const TakeAnswer& take) const {
   inPasses(inputs, [&](const Predictor& predictor, size_t first, const Query& query) {
     predictor.answer(query, top, [&](size_t row, Answer answer) {
+      if (state_->encoder->isEmpty(inputs[first + row])) answer.familiarity = 0;
       judgeFamiliarity(answer, query.leastFamiliarity, labels_.size());
       take(first + row, std::move(answer));
     });
