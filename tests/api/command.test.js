@@ -144,7 +144,7 @@ test("inspect tells what a neuron holds", () => {
   assert.equal(floats, 10 * (5 * 256 + 4 * 784));
   assert.equal(bytes, readFileSync(paper).length);
   assert.equal(contents[0].examples, 1500);
-  assert.match(atlas("inspect", paper), /^Per class +5 landmarks, 3 directions$/m);
+  assert.match(atlas("inspect", paper), /^Landmarks +5\nDirections +3$/m);
 });
 
 test("inspect draws a line for each chart, starting with its mean", async () => {
@@ -187,7 +187,7 @@ test("merge keeps both worlds, and forget takes one away", () => {
   refused(/there is no page 2/, "forget", both, "--page", 2, "--out", first);
   refused(/"x"/, "forget", both, "--label", "x", "--out", first);
   const paper = trained(training, "--preset", "paper");
-  refused(/cannot merge the presets plus and paper/, "merge", model, paper, "--out", first);
+  refused(/differ in preset: "plus" and "paper"/, "merge", model, paper, "--out", first);
 });
 
 test("bad IDX files are refused with the file and the cause", () => {

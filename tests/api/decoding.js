@@ -15,7 +15,10 @@ export async function decodingGaps(folder) {
   const files = names.map((name) => readFileSync(join(folder, name)));
   // The mean of a class with one picture is that picture.
   const classes = folderOf(Object.fromEntries(files.map((file, i) => [`${i}/picture`, file])));
-  const model = trained(classes, ..."--preset paper --page 0 --side 32 --channels 3".split(" "));
+  const model = trained(
+    classes,
+    ..."--input pixels --preset paper --page 0 --side 32 --channels 3".split(" "),
+  );
   const neuron = await Neuron.load(readFileSync(model));
   const gaps = [];
   for (const [i, name] of names.entries()) {

@@ -30,7 +30,7 @@ test("a file keeps its embedder, and is refused for another", async () => {
 test("neurons of different embedders do not merge", async () => {
   const [one, other] = [await taught({ embedder: "a" }), await taught({ embedder: "b" })];
   const before = one.save();
-  assert.throws(() => one.merge(other), /embedders "a" and "b"/);
+  assert.throws(() => one.merge(other), /embedder: "a" and "b"/);
   assert.deepEqual(one.save(), before);
 });
 

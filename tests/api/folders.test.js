@@ -113,7 +113,7 @@ test("12-bit and lossless JPEG files give the pixels that they were made from", 
   // Made by cjpeg from 8×8 pixels of (32x, 32y, 128), or of the grey 32x.
   for (const name of ["12-bit", "12-bit-grey", "lossless", "lossless-16-bit-grey"]) {
     const file = readFileSync(join(root, "tests/fixtures/jpeg", `${name}.jpg`));
-    const options = "--preset paper --page 0 --side 8 --channels 3".split(" ");
+    const options = "--input pixels --preset paper --page 0 --side 8 --channels 3".split(" ");
     const neuron = await Neuron.load(readFileSync(trained(folderOf({ "a/a": file }), ...options)));
     for (const [at, value] of neuron.chart(0, "a").mean.entries()) {
       const colour = [32 * (Math.floor(at / 3) % 8), 32 * Math.floor(at / 24), 128];

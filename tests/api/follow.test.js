@@ -89,7 +89,7 @@ test("options that cannot work are refused", () => {
   refused(/--out/, "train", data, "--test-first", "--save-every", 10);
   refused(/--test-first/, "train", data, "--out", unused(), "--json");
   refused(
-    /without --follow/,
+    /its follow is off, not on/,
     "train",
     data,
     "--follow",

@@ -88,7 +88,7 @@ test("grey and flat pictures work, or the message says why not", async () => {
     "train",
     greys,
     "--input",
-    "patches",
+    "photographs",
     "-o",
     unused(),
   );

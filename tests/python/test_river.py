@@ -67,15 +67,18 @@ def test_numbered_features_keep_their_order(embeddings):
     assert as_arrays.score(rows[300:], labels[300:]) == 1
 
 
-def test_a_new_key_turns_what_looked_like_embeddings_into_a_table(embeddings):
+def test_a_new_key_does_not_turn_embeddings_into_a_table(embeddings):
     rows, labels = embeddings
-    model = AtlasClassifier()
-    for row, label in zip(rows[:20], labels.tolist(), strict=False):
-        model.learn_one(dict(enumerate(row)), label)
-    assert model.input_ == "embeddings"
-    model.learn_one({**dict(enumerate(rows[20])), "colour": "red"}, 0)
-    assert model.input_ == "table"
-    assert sum(model.describe()[0].values()) == 21
+    model, table = AtlasClassifier(), AtlasClassifier(input="table")
+    for row, label in zip(rows[:20], labels[:20], strict=True):
+        for each in (model, table):
+            each.learn_one(dict(enumerate(row)), label)
+    stranger, before = {**dict(enumerate(rows[20])), "colour": "red"}, pickle.dumps(model)
+    with pytest.raises(ValueError, match='column "colour" is unknown'):
+        model.learn_one(stranger, 0)
+    assert (model.input_, pickle.dumps(model)) == ("embeddings", before)
+    table.learn_one(stranger, 0)
+    assert table.predict_one(stranger) == 0
 
 
 def test_a_model_from_arrays_takes_only_numbered_keys(blobs):
