@@ -60,7 +60,7 @@ void beforeFork() {
 }
 
 /// A message may quote a file's name, or a cell cut short, which need not be UTF-8.
-nb::object decoded(std::string_view message) {
+nb::object decoded(const std::string& message) {
   return nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
 }
 

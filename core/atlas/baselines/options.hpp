@@ -21,7 +21,7 @@ class MethodOptions {
 
   size_t count(const std::string& name, size_t usual) const { return get<uint64_t>(name, usual); }
   template <typename T>
-  T get(const std::string& name, T usual = {}) const {
+  T get(const std::string& name, const T& usual = {}) const {
     return values_.contains(name) ? std::get<T>(values_.at(name)) : usual;
   }
 

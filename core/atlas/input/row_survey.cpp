@@ -13,7 +13,7 @@ namespace atlas {
 namespace {
 
 /// A few stray lengths, far from the median, do not count.
-bool aboutEqual(std::vector<float> lengths) {
+bool aboutEqual(const std::vector<float>& lengths) {
   constexpr float kStrayRatio = 3;
   constexpr double kMostDeviation = 0.3;
   const float median = quantile(lengths, 0.5);
