@@ -5,6 +5,7 @@
 #include "atlas/math/sorting.hpp"
 #include "atlas/math/threads.hpp"
 #include "atlas/model/familiarity.hpp"
+#include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/state.hpp"
 #include "atlas/pictures/filters.hpp"
 
@@ -96,7 +97,7 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
 
 /// The caller brings the examples that it may want to show, since not every model keeps any.
 std::vector<size_t> Neuron::nearest(ConstRow input, ConstView examples, size_t count) const {
-  if (settings().isTable()) fail("nearest does not apply to a table");
+  if (takesCells(settings_.input)) fail("nearest does not apply to a table");
   checkRows(asConstView(input));
   checkRows(examples);
   state_->encoder->checkReady();

@@ -63,7 +63,6 @@ struct Settings {
 
   /// "paper", "plus" or "custom".
   std::string_view presetName() const { return madeFrom; }
-  bool isTable() const { return space == LandmarkSpace::table; }
   /// The numbers in a row as the pages see it.
   size_t features() const;
   /// Throws if a size is out of range or two parts do not go together.

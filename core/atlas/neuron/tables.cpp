@@ -9,7 +9,7 @@ namespace atlas {
 namespace {
 
 void checkTakesTables(const Settings& settings) {
-  if (settings.isTable()) return;
+  if (takesCells(settings.input)) return;
   fail("rows with named columns need a neuron whose input is table, not ", settings.input);
 }
 
