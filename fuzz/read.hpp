@@ -69,7 +69,7 @@ inline void readEveryWay(std::string_view bytes) {
     case 3:
       options.labelColumn = "0";
       options.ignoredColumns = {"1"};
-      options.decimalComma = true;
+      options.decimals = Convention::commaOrDayFirst;
       break;
     case 4:
       options.labelled = false;

@@ -52,7 +52,8 @@ val stepOf(const Step& step) {
                  {"event", val(std::string(nameOf(step.event)))},
                  {"full", val(step.full)},
                  {"discarded", val(step.discarded)},
-                 {"contradicted", val::array(step.contradicted)}});
+                 {"contradicted", val::array(step.contradicted)},
+                 {"notes", val::array(step.notes)}});
 }
 
 Neuron create(const val& given) {
@@ -120,6 +121,8 @@ Table tableOf(const val& flat) {
        const size_t place : emscripten::convertJSArrayToNumberVector<size_t>(flat["places"])) {
     table.rows[place / width][place % width] = words[i++];
   }
+  for (const size_t place : emscripten::convertJSArrayToNumberVector<size_t>(flat["absent"]))
+    table.rows[place / width][place % width] = Cell::absent();
   return table;
 }
 

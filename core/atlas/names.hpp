@@ -27,7 +27,11 @@ inline std::vector<std::string> wordsOf(std::string_view list) {
 }
 
 inline bool lists(std::string_view list, std::string_view word) {
-  return std::ranges::count(wordsOf(list), word) > 0;
+  for (size_t at = 0, end = 0; at < list.size(); at = end + 1) {
+    end = std::min(list.find('|', at), list.size());
+    if (list.substr(at, end - at) == word) return true;
+  }
+  return false;
 }
 
 }  // namespace atlas

@@ -36,6 +36,8 @@ struct Step {
   /// Labels whose new examples contradict what the neuron knew: a sign that it needs `follow`.
   /// With that option it stays empty.
   std::vector<std::string> contradicted{};
+  /// On a `Table`: which columns were left out and which cells look like slips, for the user.
+  std::vector<std::string> notes{};
 
   void contradict(const std::string& label) {
     if (std::ranges::count(contradicted, label) == 0) contradicted.push_back(label);

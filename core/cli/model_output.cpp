@@ -6,12 +6,9 @@
 #include <cerrno>
 
 #include "atlas/files/model_file.hpp"
-#include "atlas/format/reader.hpp"
 
 namespace atlas::cli {
 namespace {
-
-bool holdsNeuron(std::span<const uint8_t> start) { return holds(start, kNeuronFile); }
 
 /// Differs once the file has been written, replaced, made or removed.
 std::string stampOf(const std::filesystem::path& file) {
@@ -24,18 +21,8 @@ std::string stampOf(const std::filesystem::path& file) {
 
 }  // namespace
 
-void checkReplaceable(const std::filesystem::path& file, std::string_view what,
-                      const std::function<bool(std::span<const uint8_t>)>& recognised) {
-  checkWritable(file);
-  if (!exists(file)) return;
-  const Bytes start = readBytes(file, 32);
-  if (start.empty() || recognised(start)) return;
-  throw FileError(file, "is not " + std::string(what) +
-                            ", so it is not replaced: choose another name, or delete it first");
-}
-
 ModelOutput::ModelOutput(std::filesystem::path file) : file_(std::move(file)) {
-  checkReplaceable(file_, "a neuron", holdsNeuron);
+  checkTakesNeuron(file_);
   stamp_ = stampOf(file_);
   lock_.reset(std::fopen(file_.c_str(), "rb"));
   // Where locks fail for another reason, the stamp still guards the file.

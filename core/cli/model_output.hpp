@@ -2,7 +2,6 @@
 
 #include <cstdio>
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -10,11 +9,6 @@
 #include "atlas/neuron/neuron.hpp"
 
 namespace atlas::cli {
-
-/// Throws unless the file can be written, and is missing, empty or `recognised` by its first bytes.
-/// `what` is, for example, "a neuron".
-void checkReplaceable(const std::filesystem::path& file, std::string_view what,
-                      const std::function<bool(std::span<const uint8_t>)>& recognised);
 
 /// The file that a command will save its neuron to. Make it before loading any neuron, and nobody's
 /// work is lost: it replaces only a neuron, and only the one that was there at the start.

@@ -58,7 +58,12 @@ void addReadOptions(CLI::App& command, FeedOptions& options) {
                .add_option_function<std::string>("--values", setUnits,
                                                  "The scale of pixels, or as-is")
                ->check(CLI::IsMember({"0-1", "0-255", "as-is"})),
-           command.add_flag("--decimal-comma", options.decimalComma, "Read 1,234 as 1.234"),
+           command.add_flag_callback(
+               "--decimal-comma", [&options] { options.decimals = Convention::commaOrDayFirst; },
+               "Read 1,234 as 1.234, and 1.234 as 1234"),
+           command.add_flag_callback(
+               "--decimal-point", [&options] { options.decimals = Convention::pointOrMonthFirst; },
+               "Read 1.234 as it is, and 1,234 as 1234"),
        }) {
     option->group("Reading data");
   }
@@ -67,6 +72,7 @@ void addReadOptions(CLI::App& command, FeedOptions& options) {
 FeedOptions fitted(FeedOptions options, const Neuron& neuron) {
   const Settings& settings = neuron.settings();
   options.columns = neuron.columns();
+  options.input = settings.input;
   options.table = takesCells(settings.input);
   options.inputSize = settings.inputSize;
   options.origin = settings.origin;

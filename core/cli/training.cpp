@@ -90,9 +90,13 @@ class Training {
       for (; stage_ < options_.data.size(); ++stage_, done_ = 0) {
         about(name(), [this] { learnStage(); });
       }
-    } catch (const Error&) {
-      if (interruption() == 0) throw;
-      stop(command);
+    } catch (const Error& error) {
+      if (interruption() != 0) stop(command);
+      // A pipe's rows may never come again.
+      const auto begun = std::span(options_.data).first(stage_ + (done_ > 0 ? 1 : 0));
+      if (!out_ || !neuron_ || std::ranges::none_of(begun, isPipe)) throw;
+      fail(error.what(), ". What was learned is saved in ",
+           out_->saveBeside(*neuron_, ".partial", options_.from), ": go on --from it");
     }
     if (!neuron_) return;
     if (out_) out_->save(*neuron_, encodingOf(options_.bits));

@@ -1,6 +1,7 @@
 """The classifier for scikit-learn."""
 
 import warnings
+from collections.abc import Iterable
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -47,6 +48,18 @@ def _lesson_of(
     return Lesson(rows, texts, weight_array(sample_weight, rows.count), page), labels
 
 
+def _labelled(
+    lesson: Lesson, labels: Labels, real: Iterable[str], notes: list[str]
+) -> tuple[Lesson, Labels]:
+    """Without the rows whose label is a word for none, such as "?", unless that is a `real` one."""
+    missing = _core.missing_labels(list(set(lesson.texts)), list(real))
+    if not missing:
+        return lesson, labels
+    rest = lesson.without(missing)
+    notes.append(_core.unlabelled_note(lesson.rows.count - rest.rows.count))
+    return rest, labels.without(missing)
+
+
 def _check_has_learned(learner: Learner) -> None:
     if not learner.neuron.labels:
         raise ValueError("every sample weight is zero, or under 1e-6: there is nothing to learn")
@@ -55,9 +68,9 @@ def _check_has_learned(learner: Learner) -> None:
 class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A classifier that learns in one pass, takes new classes at any time, and never forgets.
 
-    X is an array of any number type, a list of rows, or a pandas or Polars frame. A table may have
-    text, categories and gaps, and needs no scaling. Columns with names are matched by name. A call
-    that raises changes nothing.
+    X is an array of any number type, a list of rows, or a pandas, Polars or pyarrow table. A table
+    may have text, categories, dates and gaps, and needs no scaling. Columns with names are matched
+    by name. A call that raises changes nothing.
 
     Parameters
     ----------
@@ -120,6 +133,7 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         lesson, labels = _lesson_of(rows_of(X), y, sample_weight, Labels())
         with lock_of(self):
             notes: list[str] = []
+            lesson, labels = _labelled(lesson, labels, [], notes)
             learner = self._taught(None, lesson, labels, notes).flushed(notes)
             _check_has_learned(learner)
             warn_of(notes)
@@ -146,10 +160,13 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
             old = self._learner
             known = old.labels if old else Labels()
             lesson, labels = _lesson_of(_rows_for(old, X), y, sample_weight, known, page)
+            real = list(known.by_text)
             if classes is not None:
                 declared = label_array(classes)
                 labels = labels.adding(values_of(declared), declared.dtype)
+                real += map(labels.text, values_of(declared))
             notes: list[str] = []
+            lesson, labels = _labelled(lesson, labels, real, notes)
             learner = self._taught(old, lesson, labels, notes)
             _check_has_learned(learner)
             warn_of(notes)

@@ -28,7 +28,7 @@ def table_of(rows: Rows, options: Options, first: bool = False) -> _core.Table:
 
 @dataclass(frozen=True)
 class Layout:
-    """A neuron's columns, but for a label column that it remembers from a file."""
+    """A neuron's columns, but for the parts of dates and a label column from a file."""
 
     names: tuple[str, ...]
     """Each is empty if the columns have none."""
@@ -38,7 +38,7 @@ class Layout:
 
     @classmethod
     def of(cls, neuron: _core.Neuron) -> Self:
-        columns = [each for each in neuron.columns if each[1] != "label"]
+        columns = [each for each in neuron.columns if each[1] not in ("label", "date part")]
         columns = columns or [("", "number")] * neuron.input_size
         kinds = tuple(kind for _, kind in columns)
         inputs = tuple(place for place, kind in enumerate(kinds) if kind in _INPUT_KINDS)
@@ -49,14 +49,6 @@ class Layout:
         """None also for columns that are named after their numbers."""
         numbered = all(name == str(place) for place, name in enumerate(self.names))
         return self.names if any(self.names) and not numbered else None
-
-    def left_out(self) -> list[str]:
-        """The columns that the neuron has found to be of no help."""
-        return [
-            f"{name or place!r} ({kind})"
-            for place, (name, kind) in enumerate(zip(self.names, self.kinds, strict=True))
-            if kind not in (*_INPUT_KINDS, "ignored")
-        ]
 
     def check_has_all(self, rows: Rows) -> None:
         """A lesson must not lose a column without a word. The core checks this for a table."""
@@ -73,8 +65,6 @@ class Layout:
             return self._by_position(neuron, rows, options)
         if not neuron.takes_cells:
             return self._floats(neuron, self._inputs_by_name(neuron, rows))
-        if rows.open and rows.names != self.names:
-            rows = rows.with_gaps(self.names)
         return table_of(rows, options)
 
     def _inputs_by_name(self, neuron: _core.Neuron, rows: Rows) -> Rows:
@@ -89,8 +79,8 @@ class Layout:
                 f"X has {rows.width} features, but AtlasClassifier is expecting "
                 f"{len(self.names)} features as input"
             )
-        # A category's number may have more digits than a float32.
-        if neuron.takes_cells and (isinstance(rows.data, list) or "category" in self.kinds):
+        plain = all(kind in ("number", "empty", "ignored") for kind in self.kinds)
+        if neuron.takes_cells and (not plain or rows.needs_cells()):
             return table_of(Rows(rows.data, rows.count, self.names), options)
         return self._floats(neuron, rows.take(self.inputs))
 

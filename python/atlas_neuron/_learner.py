@@ -34,6 +34,12 @@ class Lesson:
         weights = None if self.weights is None else self.weights.copy()
         return Lesson(self.rows.copy(), self.texts, weights, self.page)
 
+    def without(self, missing: list[str]) -> "Lesson":
+        """Only the rows with other labels."""
+        kept = np.flatnonzero([text not in missing for text in self.texts])
+        weights = None if self.weights is None else self.weights[kept]
+        return Lesson(self.rows.at(kept), [self.texts[i] for i in kept], weights, self.page)
+
 
 def _in_parts(rows: Rows, width: int, work: Callable[[int, Rows], T]) -> list[T]:
     """`work` gets each part's first row and the part."""
@@ -51,7 +57,7 @@ def _in_parts(rows: Rows, width: int, work: Callable[[int, Rows], T]) -> list[T]
 
 
 def notes_on(step: _core.Step) -> list[str]:
-    notes = []
+    notes = step.notes
     if step.full:
         notes.append("the budget has no room for a new page, so an old one learned these rows")
     if step.discarded:
@@ -70,7 +76,8 @@ class Learner(NamedTuple):
     labels: Labels
     layout: Layout
     held: tuple[Lesson, ...] = ()
-    """Every lesson so far, while they are too few to tell the scales of features."""
+    """Every lesson so far, while they are too few to tell the scales of features, or whether
+    the length of a row matters."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the held lessons: a pickle holds no more than the file."""
@@ -84,7 +91,7 @@ class Learner(NamedTuple):
 
         def learn(first: int, part: Rows) -> None:
             nonlocal neuron, layout, page
-            is_first = not layout.names
+            is_first, size = not layout.names, neuron.input_size
             if is_first:
                 rows: Input = table_of(part, self.options, first=True)
             else:
@@ -96,10 +103,8 @@ class Learner(NamedTuple):
             # A part that weighs nothing has opened no page.
             if page is not None and (weights is None or weights.any()):
                 page = step.page
-            if is_first or "empty" in layout.kinds or (part.open and part.names != layout.names):
+            if is_first or "empty" in layout.kinds or step.notes or neuron.input_size != size:
                 layout = Layout.of(neuron)
-            if is_first and (left_out := layout.left_out()):
-                notes.append(f"left out the columns that cannot help: {', '.join(left_out)}")
 
         _in_parts(lesson.rows, lesson.rows.width, learn)
         return Learner(neuron, self.options, labels, layout)

@@ -22,6 +22,8 @@ Cell = bool | float | str | None
 Column = NDArray[np.float64] | list[Cell]
 
 _NUMBER_KINDS = "biuf"
+# From here on a float drops digits, so whole numbers go to the core as text.
+_LONG = 2**53
 _PLAIN_CELLS = {bool, float, str, type(None)}
 
 
@@ -43,7 +45,15 @@ class Rows:
     def columns(self) -> list[Column]:
         if isinstance(self.data, list):
             return self.data
-        return list(self.data.T.astype(np.float64))
+        return [_numbers_of(column) for column in self.data.T]
+
+    def needs_cells(self) -> bool:
+        """Whether float32 may lose something: texts, or the digits of times and ids."""
+        if isinstance(self.data, list):
+            return True
+        return (
+            self.data.itemsize >= 4 and self.data.dtype != np.float32 and _reaches(self.data, 2**24)
+        )
 
     def has_only_numbers(self) -> bool:
         """Or gaps."""
@@ -86,15 +96,13 @@ class Rows:
         categories = tuple(name for name in self.categories if name in (names or ()))
         return replace(self, data=data, names=names, categories=categories)
 
-    def with_gaps(self, wanted: Sequence[str]) -> Self:
-        """Adds those of the wanted columns that it lacks."""
-        names = self.names or ()
-        present = set(names)
-        absent = tuple(name for name in wanted if name not in present)
-        if not absent:
-            return self
-        gaps: list[Column] = [[None] * self.count for _ in absent]
-        return replace(self, data=self.columns() + gaps, names=names + absent)
+    def at(self, rows: NDArray[np.intp]) -> Self:
+        if not isinstance(self.data, list):
+            return replace(self, data=self.data[rows], count=len(rows))
+        data = [
+            [each[i] for i in rows] if isinstance(each, list) else each[rows] for each in self.data
+        ]
+        return replace(self, data=data, count=len(rows))
 
     def copy(self) -> Self:
         data = (
@@ -103,9 +111,25 @@ class Rows:
         return replace(self, data=data)
 
 
+def _reaches(numbers: NDArray[Any], size: int) -> bool:
+    return bool(np.fmax.reduce(numbers, None) >= size or np.fmin.reduce(numbers, None) <= -size)
+
+
+def _numbers_of(array: NDArray[Any]) -> Column:
+    if array.dtype.kind in "iu" and _reaches(array, _LONG):
+        return _cells_of(array.tolist())
+    return array.astype(np.float64)
+
+
 def _cell_of(value: Any) -> Cell:
     if isinstance(value, np.bool_):
         return bool(value)
+    if (
+        isinstance(value, int | np.integer)
+        and not isinstance(value, np.timedelta64)
+        and _LONG <= abs(int(value)) < 10**300
+    ):
+        return str(int(value))
     if isinstance(value, Real | Decimal) and not isinstance(value, np.timedelta64):
         try:
             return float(value)
@@ -121,6 +145,10 @@ def _cell_of(value: Any) -> Cell:
         return None
     if isinstance(value, datetime.date | datetime.time | np.datetime64 | UUID):
         return str(value)
+    if type(value).__name__ == "Period":  # Of pandas, as is the next.
+        return str(value.start_time)
+    if type(value).__name__ == "Interval":
+        return str(value)
     if isinstance(value, datetime.timedelta | np.timedelta64):
         return float(np.timedelta64(value) / np.timedelta64(1, "s"))
     raise TypeError(f"a cell's argument must be a string, a number or None, not {type(value)}")
@@ -130,19 +158,25 @@ def _cells_of(values: Any) -> list[Cell]:
     return [value if type(value) in _PLAIN_CELLS else _cell_of(value) for value in values]
 
 
-def _column_of(series: Any) -> Column:
-    """Of pandas or Polars."""
-    array = np.asarray(series)
-    if array.dtype.kind in "iuf" and array.ndim == 1:
-        return array.astype(np.float64)
-    values = series.to_list()
-    if _is_category(series.dtype):  # Of any type, such as the intervals of pandas.cut.
-        return [None if is_missing(value) else str(value) for value in values]
-    return _cells_of(values)
+def _column_of(name: str, series: Any, dtype: Any) -> Column:
+    """Of pandas, Polars or pyarrow."""
+    if not _is_category(dtype) and re.match("u?int\\d|float|double", str(dtype).lower()):
+        array = np.asarray(series)
+        # Whole numbers beside a gap have become floats.
+        if array.dtype.kind in "iuf" and not _reaches(array, _LONG):
+            return array.astype(np.float64)
+    values = series.to_pylist() if hasattr(series, "to_pylist") else series.to_list()
+    if _is_category(dtype):  # Of any type, such as the intervals of pandas.cut.
+        return [None if is_missing(v) else v if isinstance(v, float) else str(v) for v in values]
+    try:
+        return _cells_of(values)
+    except (TypeError, ValueError) as error:
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        raise kind(f'column "{name}": {error}') from None
 
 
 def _is_category(dtype: Any) -> bool:
-    return str(dtype).lower().startswith(("categor", "enum"))
+    return str(dtype).lower().startswith(("categor", "enum", "dictionary"))
 
 
 def _holds_numbers(dtype: Any) -> bool:
@@ -151,27 +185,44 @@ def _holds_numbers(dtype: Any) -> bool:
     return hasattr(dtype, "is_float") and bool(dtype.is_float() or dtype.is_integer())
 
 
+def _is_arrow(x: Any) -> bool:
+    return all(hasattr(type(x), name) for name in ("column_names", "schema", "to_pydict"))
+
+
 def _is_frame(x: Any) -> bool:
-    return all(hasattr(type(x), name) for name in ("columns", "dtypes", "to_numpy"))
+    return _is_arrow(x) or all(hasattr(type(x), name) for name in ("columns", "dtypes", "to_numpy"))
 
 
 def _rows_of_frame(frame: Any) -> Rows:
+    if _is_arrow(frame):
+        # pandas stores a shuffled index as a column of its own.
+        kept = [
+            i for i, name in enumerate(frame.column_names) if not name.startswith("__index_level_")
+        ]
+        frame = frame.select(kept)
     count, width = frame.shape
     if count == 0 or width == 0:
         raise ValueError(f"X has the shape {frame.shape}, but needs at least a row and a column")
-    headings = list(frame.columns)
+    headings = list(frame.column_names if _is_arrow(frame) else frame.columns)
     names = tuple(map(str, headings))
-    dtypes = list(frame.dtypes)
+    dtypes = list(frame.schema.types if _is_arrow(frame) else frame.dtypes)
     categories = tuple(
         name for name, dtype in zip(names, dtypes, strict=True) if _is_category(dtype)
     )
     # pandas numbers the columns of a frame that was given no names.
     named = bool(categories) or any(isinstance(heading, str) for heading in headings)
     if all(map(_holds_numbers, dtypes)):
-        return Rows(frame.to_numpy(), count, names if named else None)
-    is_polars = hasattr(frame, "get_columns")
-    series = frame.get_columns() if is_polars else (each for _, each in frame.items())
-    return Rows([_column_of(each) for each in series], count, names if named else None, categories)
+        matrix = frame.to_numpy()
+        if matrix.itemsize < 8 or not _reaches(matrix, _LONG):
+            return Rows(matrix, count, names if named else None)
+    if _is_arrow(frame):
+        series = frame.columns
+    else:
+        series = (
+            frame.get_columns() if hasattr(frame, "get_columns") else [s for _, s in frame.items()]
+        )
+    columns = [_column_of(*each) for each in zip(names, series, dtypes, strict=True)]
+    return Rows(columns, count, names if named else None, categories)
 
 
 def rows_of(x: Any) -> Rows:

@@ -1,6 +1,7 @@
-"""A model's first lesson, which makes its neuron and fixes its kind of input."""
+"""A model's first lesson, which makes its neuron and chooses its kind of input."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,10 @@ from atlas_neuron._rows import Rows
 _SAMPLE_ROWS = 16
 # A row that is this many times as long as the median is a slip, which must not set the scales.
 _STRAY_RATIO = 10
+# These kinds scale a row to unit length. If one was only guessed, rows are held up to this many, in
+# case their labels turn out to depend on their lengths.
+_UNIT_KINDS = ("embeddings", "pixels")
+_WATCHED_ROWS = 256
 
 
 def _with_names(rows: Rows, options: Options) -> Rows:
@@ -82,7 +87,7 @@ def _new_learner(
     if options.categories and not takes_cells:
         raise ValueError(f'category_columns needs input="table", not "{kind}"')
     # A table finds its own columns, unless they are plain numbers.
-    finds_columns = takes_cells and (first.names is not None or isinstance(first.data, list))
+    finds_columns = takes_cells and (first.names is not None or first.needs_cells())
     neuron = _core.Neuron.create(
         options.core | {"input": kind},
         0 if finds_columns else len(inputs),
@@ -94,23 +99,70 @@ def _new_learner(
     learner = Learner(neuron, options, labels, Layout.of(neuron))
     for lesson in (replace(lessons[0], rows=first), *lessons[1:]):
         learner = learner.taught(lesson, labels, notes)
-    if takes_sample and sum(lesson.rows.count for lesson in lessons) < _SAMPLE_ROWS:
+    if _count(lessons) < _most_held(learner):
         return learner._replace(held=tuple(lesson.copy() for lesson in lessons))
     return learner
 
 
+def _count(lessons: Sequence[Lesson]) -> int:
+    return sum(lesson.rows.count for lesson in lessons)
+
+
+def _most_held(learner: Learner) -> int:
+    if _core.takes_sample(learner.neuron.input):
+        return _SAMPLE_ROWS
+    guessed = "input" not in learner.options.core
+    return _WATCHED_ROWS if guessed and learner.neuron.input in _UNIT_KINDS else 0
+
+
+def _as_kind(options: Options, kind: str) -> Options:
+    return replace(options, core=options.core | {"input": kind})
+
+
+def _packed(lesson: Lesson) -> Lesson:
+    """A copy of a lesson of plain numbers. A dict's cells would take ten times the memory."""
+    if isinstance(lesson.rows.data, list) and lesson.rows.has_only_numbers():
+        lesson = replace(lesson, rows=replace(lesson.rows, data=lesson.rows.floats()))
+    return lesson.copy()
+
+
+def _watched(learner: Learner, lesson: Lesson, labels: Labels, notes: list[str]) -> Learner:
+    """Starts anew with another kind if the rows' lengths tell what their directions do not."""
+    taught = learner.taught(lesson, labels, notes)
+    lessons, options = (*learner.held, _packed(lesson)), learner.options
+    before, after = _count(learner.held), _count(lessons)
+    # It takes a pass over all the rows, so it is done three times for each doubling of them.
+    if after >= _SAMPLE_ROWS and (after**3).bit_length() > (before**3).bit_length():
+        first = _with_names(lessons[0].rows, options)
+        parts = [_numbers_of(each.rows, first, options) for each in lessons]
+        numbers = [part for part in parts if part is not None]
+        if len(numbers) < len(parts):
+            return taught
+        rows, texts = np.concatenate(numbers), [text for each in lessons for text in each.texts]
+        kind = _core.choose_input(rows)
+        if kind not in _UNIT_KINDS and _core.lengths_tell_labels(rows, texts):
+            with suppress(ValueError):  # An option may apply only to the kind that it has.
+                return _new_learner(lessons, _as_kind(options, kind), labels, notes)
+    return taught._replace(held=lessons) if after < _WATCHED_ROWS else taught
+
+
 def started(lesson: Lesson, options: Options, labels: Labels, notes: list[str]) -> Learner:
     """A new learner, taught its first lesson."""
+    if lesson.rows.count == 0:
+        raise ValueError("no row has a label: there is nothing to learn")
     return _new_learner([lesson], options, labels, notes)
 
 
 def continued(learner: Learner, lesson: Lesson, labels: Labels, notes: list[str]) -> Learner:
     """After any later lesson."""
-    count = sum(each.rows.count for each in learner.held)
+    if lesson.rows.count == 0:
+        return learner._replace(labels=labels)
     # A pickle of release 0.1.0 may hold more lessons, and for any kind of input.
-    if not (0 < count < _SAMPLE_ROWS and _core.takes_sample(learner.neuron.input)):
+    if not 0 < _count(learner.held) < _most_held(learner):
         return learner.taught(lesson, labels, notes)
-    options = replace(learner.options, core=learner.options.core | {"input": learner.neuron.input})
+    if learner.neuron.input in _UNIT_KINDS:
+        return _watched(learner, lesson, labels, notes)
+    options = _as_kind(learner.options, learner.neuron.input)
     return _new_learner([*learner.held, lesson], options, labels, notes)
 
 

@@ -26,8 +26,9 @@ class AtlasClassifier(Model, base.Classifier):
     """A classifier that learns one dict at a time, takes new classes at any time and never forgets.
 
     Features may be numbers, texts, flags or None, and need no scaling or encoding. A feature that
-    is absent is a gap, not 0, and a new one may arrive at any time. For a stream that drifts, set
-    `follow=True`. The parameters are those of `atlas_neuron.AtlasClassifier`.
+    is absent is 0 among sparse counts, such as `BagOfWords` gives, and else a gap. A new one may
+    arrive at any time. For a stream that drifts, set `follow=True`. The parameters are those of
+    `atlas_neuron.AtlasClassifier`.
 
     Examples
     --------
@@ -64,6 +65,10 @@ class AtlasClassifier(Model, base.Classifier):
                 if w == 0 or (old is None and not x):
                     return
                 labels = (old.labels if old else Labels()).adding([y])
+                known = list(old.labels.by_text) if old else []
+                if _core.missing_labels([labels.text(y)], known):
+                    warn_of([_core.unlabelled_note(1)])
+                    return
                 learner = self._taught(old, Lesson(rows, [labels.text(y)], weights), labels, notes)
             warn_of(notes)
             self._learner = learner

@@ -102,6 +102,10 @@ std::string chooseInput(const Floats<2>& rows) {
   return released([&] { return inputFor({}, viewOf(rows)); });
 }
 
+bool needsLengths(const Floats<2>& rows, const Texts& labels) {
+  return released([&] { return lengthsTellLabels(viewOf(rows), labels); });
+}
+
 Neuron create(const nb::dict& given, size_t inputSize, const std::optional<Floats<2>>& sample,
               const std::string& labelType) {
   Options options = optionsOf(given, inputSize);
@@ -344,11 +348,13 @@ NB_MODULE(_core, module) {
       .def_ro("page", &Step::page)
       .def_ro("full", &Step::full)
       .def_ro("discarded", &Step::discarded)
-      .def_ro("contradicted", &Step::contradicted);
+      .def_ro("contradicted", &Step::contradicted)
+      .def_ro("notes", &Step::notes);
   module.attr("VERSION") = ATLAS_VERSION;
   module.attr("NEW_PAGE") = Neuron::kNewPage;
   module.attr("OPTION_TYPES") = optionTypes();
   module.def("choose_input", chooseInput, nb::arg().noconvert());
+  module.def("lengths_tell_labels", needsLengths, nb::arg().noconvert(), nb::arg());
   module.def("takes_cells", takesCells);
   module.def("takes_sample",
              [](std::string_view input) { return lists(inputKind(input).options, "sample"); });

@@ -6,6 +6,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include "atlas/input/cell_text.hpp"
 #include "atlas/input/table.hpp"
 
 namespace atlas::python {
@@ -43,6 +44,7 @@ void makeTable(Table* place, std::vector<std::string> names, const nb::list& col
   Table table{std::move(names), std::vector<std::vector<Cell>>(count), std::move(ignored),
               std::move(categories)};
   table.addsColumns = addsColumns;
+  table.trustsLabels = true;  // `classes_` must lack those too, so they are gone by now.
   for (std::vector<Cell>& row : table.rows) row.reserve(columns.size());
   for (const nb::handle column : columns) addColumn(table, column);
   new (place) Table(std::move(table));
@@ -51,7 +53,7 @@ void makeTable(Table* place, std::vector<std::string> names, const nb::list& col
 /// Nothing unless the dict has just these keys, and values that `cellOf` takes as they are.
 std::optional<Table> tableOfDict(const nb::tuple& names, nb::handle row) {
   if (!PyDict_CheckExact(row.ptr()) || nb::len(row) != names.size()) return std::nullopt;
-  Table table{{}, {{}}};
+  Table table{.names = {}, .rows = {{}}, .addsColumns = true, .trustsLabels = true};
   table.names.reserve(names.size());
   table.rows[0].reserve(names.size());
   for (const nb::handle name : names) {
@@ -59,7 +61,8 @@ std::optional<Table> tableOfDict(const nb::tuple& names, nb::handle row) {
     double number = 0;
     const bool plain = value && (value.is_none() || nb::isinstance<nb::str>(value) ||
                                  nb::isinstance<nb::float_>(value) ||
-                                 (nb::isinstance<nb::int_>(value) && nb::try_cast(value, number)));
+                                 (nb::isinstance<nb::int_>(value) && nb::try_cast(value, number) &&
+                                  std::abs(number) < 0x1p53));
     if (!plain) return std::nullopt;
     table.names.push_back(nb::cast<std::string>(name));
     table.rows[0].push_back(cellOf(value));
@@ -73,6 +76,11 @@ void bindTable(nanobind::module_& module) {
   nb::class_<Table>(module, "Table")
       .def("__init__", makeTable)
       .def_static("of_dict", tableOfDict, nb::arg(), nb::arg().none());
+  module.def("missing_labels",
+             [](const std::vector<std::string>& all, const std::vector<std::string>& known) {
+               return missingLabels(all, known);
+             });
+  module.def("unlabelled_note", unlabelledNote);
 }
 
 }  // namespace atlas::python

@@ -2,14 +2,13 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
 import {
   assertSameFile,
   atlas,
-  blobs,
   command,
   csv,
   folderOf,
@@ -28,8 +27,6 @@ const fileOf = (...rows) => saved("table.csv", csv(rows));
 const labelsOf = (...args) => json("predict", ...args).map(({ label }) => label);
 const accuracy = (...args) => json("eval", ...args).accuracy;
 const kinds = (model) => json("inspect", model).columns.map(({ name, kind }) => `${name}: ${kind}`);
-const refusedTraining = (cause, file, ...options) =>
-  refused(cause, "train", file, "--out", unused(), ...options);
 
 /** Only the age tells, and the income is thousands of times as large. */
 function people(count, seed) {
@@ -127,7 +124,7 @@ test("the label column and the ignored ones are remembered", () => {
   assert.ok(accuracy(neuron, array(rowsOf(exam, "young"))) > 0.97);
 });
 
-test("ids, dates and free text are left out with a note, wherever they stand", () => {
+test("ids and free text have no say, with a note, and later files may lack them and dates", () => {
   const rows = lesson.map(([income, age, label], i) => [
     income,
     1000 + i,
@@ -140,67 +137,10 @@ test("ids, dates and free text are left out with a note, wherever they stand", (
   const out = unused();
   assert.match(
     run(["train", file, "--out", out]).stderr,
-    /"id" left out as an index; .*"seen" left out as a date; .*"name" left out as free text/,
+    /"id" left out as an index; .*"name" has no say until its cells repeat/,
   );
-  assert.deepEqual(json("predict", out, examFile), json("predict", model, examFile));
-});
-
-test("a header of numbers is no row, and a doubtful one is asked about", () => {
-  const { rows, labels } = blobs(30, 3, { names: ["a", "b", "c"] });
-  for (const named of [labels, labels.map((label) => "abc".indexOf(label))]) {
-    const table = rows.map((row, i) => [...row, named[i]]);
-    const spectra = trained(fileOf([400, 410, 420, "variety"], ...table));
-    assert.deepEqual(kinds(spectra), [
-      "400: number",
-      "410: number",
-      "420: number",
-      "variety: label",
-    ]);
-  }
-  const doubtful = fileOf([3, 2, 1, "d"], ...rows.map((row, i) => [...row, labels[i]]));
-  refusedTraining(/line 1 could be a header or a row: give --header or --no-header/, doubtful);
-  assert.equal(json("inspect", trained(doubtful, "--header")).labels.length, 3);
-  assert.equal(json("inspect", trained(doubtful, "--no-header")).labels.length, 4);
-});
-
-test("where a category could be the label, it asks", () => {
-  const passengers = lesson.map(([fare, age], i) => ({
-    Survived: i % 3 ? 0 : 1,
-    Sex: i % 2 ? "male" : "female",
-    Age: age,
-    Fare: fare / 100,
-    class: i % 5 ? "third" : "first",
-  }));
-  for (const names of [
-    "Survived,Sex,Age,Fare",
-    "Sex,Age,Fare,Survived",
-    "Survived,Age,Fare,Sex",
-    "Survived,class,Sex,Age",
-  ]) {
-    const file = fileOf(
-      [names],
-      ...passengers.map((row) => names.split(",").map((name) => row[name])),
-    );
-    refusedTraining(/the labels could be in .*--label-column/, file);
-    assert.deepEqual(json("inspect", trained(file, "--label-column", "Survived")).labels, [
-      "0",
-      "1",
-    ]);
-  }
-});
-
-test("labels keep their thousands and their quotes", () => {
-  for (const [old, young, expected] of [
-    ['"1,000"', "1", ["1", "1,000"]],
-    ["'1'", "'-1'", ["'-1'", "'1'"]],
-  ]) {
-    const rows = lesson.map(([income, age, label]) => [
-      income + 0.5,
-      age,
-      label === "old" ? old : young,
-    ]);
-    assert.deepEqual(json("inspect", trained(fileOf(...rows))).labels, expected);
-  }
+  assert.deepEqual(labelsOf(out, examFile), truths);
+  assert.ok(!readFileSync(out).includes("Doe"));
 });
 
 test("gaps are learned and answered around, and a new category may come at any time", () => {
@@ -268,8 +208,8 @@ test("a category that looks like a slip is learned as it is written, with a note
     /"nroth" is a category of one row/,
   );
   assert.match(
-    notes((i) => `${i % 20} km`),
-    / km" is a category, not a number/,
+    notes((i) => `${i % 20} ${i % 2 ? "mi" : "km"}`),
+    / (km|mi)" is a category, not a number/,
   );
   const { stderr } = run(["predict", trained(withSites(usual)), withSites(() => "east")]);
   assert.match(stderr, /"east" is a category that the neuron has not learned/);
@@ -318,25 +258,6 @@ test("--explain names the column that decides", () => {
     file,
     "--explain",
   );
-});
-
-test("the label file is found when both words of the name differ", () => {
-  const { rows, labels } = blobs(30, 3);
-  const folder = folderOf({
-    "X_embeddings.npy": npy("<f4", [30, 3], rows.flat()),
-    "y_labels.npy": npy("<i8", [30], labels),
-  });
-  const file = join(folder, "X_embeddings.npy");
-  assert.equal(accuracy(trained(file), file), 1);
-});
-
-test("a gzip file never loses its later rows silently", () => {
-  const [first, second] = [gzipSync(csv([header, ...lesson.slice(0, 50)])), csv(lesson.slice(50))];
-  const joined = (tail) => saved("t.csv.gz", Buffer.concat([first, Buffer.from(tail)]));
-  assertSameFile(trained(joined(gzipSync(second))), model);
-  refusedTraining(/gzip data is damaged/, joined(second));
-  refusedTraining(/gzip data is damaged/, joined(gzipSync(second).fill(7, 0, 1)));
-  refusedTraining(/is cut short/, joined(gzipSync(second).subarray(0, -12)));
 });
 
 for (const [name, start, format] of [

@@ -215,3 +215,16 @@ test("a folder of another layout is refused", () => {
   refused(/train: holds folders/, ...train({ "train/1/a.png": seven, "train/7/a.png": seven }));
   refused(/is one picture, expected a folder/, "eval", model, saved("a.png", seven));
 });
+
+test("pictures are refused by a neuron of embeddings that they could be stretched to fit", async () => {
+  const neuron = await Neuron.create({ inputSize: 768, input: "embeddings" });
+  neuron.learn(
+    Float32Array.from({ length: 2 * 768 }, (_, i) => Math.sin(i * i) / 20),
+    ["0", "1"],
+  );
+  const [file, folder] = [saved("e.atlas", neuron.save()), folderOf(lesson)];
+  const cause = /holds pictures, but the neuron has learned embeddings/;
+  refused(cause, "eval", file, folder);
+  refused(cause, "predict", file, saved("7.png", seven));
+  refused(cause, "train", folder, "--from", file, "--out", unused());
+});

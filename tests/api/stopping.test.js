@@ -225,3 +225,16 @@ test("a reader that stops early ends the command quietly", () => {
   assert.match(stdout, /^\[\{"file"/);
   assert.equal(stderr, "");
 });
+
+test("a bad cell in a pipe ends the run, and the rows before it are saved", () => {
+  const { rows, labels } = blobs(60, 3);
+  const good = csv([["a", "b", "c", "label"], ...rows.map((row, i) => [...row, labels[i]])]);
+  for (const options of [[], ["--test-first"], ["--input", "features"]]) {
+    const out = unused();
+    const input = `${good}1,oops,1,0\n1,1,1,0\n`;
+    const { status, stderr } = run(["train", "-", "--out", out, ...options], { input });
+    assert.match(stderr, /line 62, column "b": "oops" .* is saved in .*\.partial/);
+    assert.deepEqual([status, existsSync(out)], [1, false]);
+    assert.equal(json("inspect", `${out}.partial`).contents[0].examples, 60);
+  }
+});

@@ -31,7 +31,6 @@ constexpr auto kCovariance = "the shared covariance cannot give a class back";
 constexpr auto kVote = "the vote stays calibrated on the forgotten rows";
 constexpr auto kFollowTrace = "the follower keeps what it learned from the forgotten rows";
 constexpr auto kTexts = "the columns keep every category's text";
-constexpr auto kIds = "the first lesson drops a column that looks like ids";
 constexpr auto kOverconfident = "its probabilities drift from its accuracy as rows grow";
 
 const std::initializer_list<ExpectedFailure> kExpectedFailures{
@@ -160,7 +159,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"table_plain_law2_lastsBesideALargeWorld", kSampled},
     {"table_plain_law2_everyCategoryLasts", kSampled},
     {"table_plain_law4_weightNearZeroIsNoRow", kLight},
-    {"table_plain_law5_smallFirstLessonLosesNoColumn", kIds},
     {"table_plain_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"table_plain_law6_forgottenCategoryIsNotInBytes", kTexts},
 
@@ -175,7 +173,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"table_follow_law4_weightThreeIsThreeRows", kFollowWeights},
     {"table_follow_law4_weightNearZeroIsNoRow", kFollowWeights},
     {"table_follow_law5_sortingByClassHardlyMatters", kSorted},
-    {"table_follow_law5_smallFirstLessonLosesNoColumn", kIds},
     {"table_follow_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"table_follow_law6_forgottenLabelIsNotInAnswers", kFollowTrace},
     {"table_follow_law6_forgottenCategoryIsNotInBytes", kTexts},

@@ -1,9 +1,12 @@
 """input="auto"."""
 
+import pickle
+
 import numpy as np
 import pytest
 
 from atlas_neuron import AtlasClassifier
+from atlas_neuron.river import AtlasClassifier as RiverClassifier
 
 
 def test_it_tells_the_plain_kinds(blobs, birds, embeddings, mnist):
@@ -79,3 +82,25 @@ def test_the_choice_refuses_what_does_not_suit_it(embeddings):
     model = AtlasClassifier().partial_fit(*embeddings)
     with pytest.raises(ValueError, match='row 0 holds NaN.*input "table"'):
         model.partial_fit(np.full((1, 96), np.nan), [0])
+
+
+@pytest.mark.parametrize("width", [70, 300])
+@pytest.mark.parametrize("order", ["mixed", "by class"])
+def test_a_stream_whose_classes_differ_in_amplitude_is_no_embeddings(width, order):
+    random = np.random.default_rng(0)
+    labels = np.r_[np.arange(150) % 3 if order == "mixed" else np.arange(150) // 50, [0, 1, 2] * 50]
+    rows = (1 + random.normal(0, 0.3, (300, width))) * 2.0 ** labels[:, None]
+    model, river = AtlasClassifier(), RiverClassifier()
+    assert one_at_a_time(model, rows[:150], labels[:150])[0] == "embeddings"
+    assert model.score(rows[150:], labels[150:]) > 0.95
+    for row, label in zip(rows[:150], labels.tolist(), strict=False):
+        river.learn_one(dict(enumerate(row)), label)
+    assert river.input_ == model.input_
+
+
+def test_embeddings_of_unequal_lengths_stay_embeddings(embeddings):
+    rows, labels = embeddings[0][:200], embeddings[1][:200]
+    for lengths in (np.random.default_rng(0).lognormal(0, 1, 200), 2.0**labels):
+        model = AtlasClassifier()
+        assert set(one_at_a_time(model, lengths[:, None] * rows, labels)) == {"embeddings"}
+        assert pickle.loads(pickle.dumps(model))._learner.held == ()

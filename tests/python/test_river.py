@@ -5,7 +5,7 @@ from collections import OrderedDict
 
 import numpy as np
 import pytest
-from river import datasets, evaluate, metrics, preprocessing
+from river import datasets, evaluate, feature_extraction, metrics, preprocessing
 
 import atlas_neuron
 from atlas_neuron.river import AtlasClassifier
@@ -131,3 +131,14 @@ def test_a_bad_row_changes_nothing(row, label, weight, error):
     with pytest.raises(error):
         model.learn_one(row, label, weight)
     assert pickle.dumps(model) == before
+
+
+@pytest.mark.parametrize("encoder", [feature_extraction.BagOfWords, feature_extraction.TFIDF])
+def test_a_word_that_a_text_lacks_counts_as_zero(encoder):
+    random = np.random.default_rng(0)
+    model, right = encoder() | AtlasClassifier(), []
+    for label in random.integers(0, 2, 300).tolist():
+        text = " ".join(f"word{i + 20 * label}" for i in random.integers(0, 20, 5))
+        right.append(model.predict_one(text) == label)
+        model.learn_one(text, label)
+    assert np.mean(right[200:]) > 0.95

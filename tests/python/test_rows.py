@@ -7,6 +7,7 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from scipy.sparse import csr_array
 
@@ -44,6 +45,10 @@ def polars_of(frame):
         polars_of,
         lambda frame: polars_of(frame).cast({"island": pl.Categorical, "mass": pl.Int32}),
         lambda frame: polars_of(frame).cast({"island": pl.Enum(["South", "Nørd"])}),
+        pa.table,
+        pa.RecordBatch.from_pandas,
+        lambda frame: pa.table(frame.astype({"island": "category"})),
+        lambda frame: frame.convert_dtypes(dtype_backend="pyarrow"),
         lambda frame: frame.to_numpy(),
         lambda frame: frame.to_numpy().tolist(),
     ],
@@ -81,10 +86,10 @@ def test_columns_are_matched_by_name(birds, embeddings):
 
 def test_columns_that_cannot_help_are_left_out_with_a_warning(birds):
     frame, labels = birds
-    more = frame.assign(id=range(300), seen=pd.date_range("2020-01-01", periods=300))
-    with pytest.warns(UserWarning, match=r"'id' \(id\), 'seen' \(date\)"):
+    more = frame.assign(id=range(300))
+    with pytest.warns(UserWarning, match='column "id" left out as an index'):
         model = AtlasClassifier().fit(more, labels)
-    assert model.n_features_in_ == 6
+    assert model.n_features_in_ == 5
     assert np.array_equal(
         model.predict_proba(more), AtlasClassifier().fit(*birds).predict_proba(frame)
     )

@@ -11,14 +11,18 @@ export interface FlatTable {
   texts: string[];
   /** Of each text among the numbers. */
   places: number[];
+  /** The same for each key that its row lacks. */
+  absent: number[];
 }
+
+const ABSENT = Symbol("absent");
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   Object.prototype.toString.call(value) === "[object Object]" && !isTensor(value);
 
 function flatten(name: string, names: string[], rows: ArrayLike<unknown>[]): FlatTable {
   const numbers = new Float64Array(rows.length * names.length).fill(Number.NaN);
-  const table: FlatTable = { names, numbers, texts: [], places: [] };
+  const table: FlatTable = { names, numbers, texts: [], places: [], absent: [] };
   for (const [i, row] of rows.entries()) {
     if (!isList(row)) refuse(`${name}[${i}]`, "an array, as the first row is", row);
     if (row.length !== names.length) {
@@ -26,9 +30,11 @@ function flatten(name: string, names: string[], rows: ArrayLike<unknown>[]): Fla
     }
     for (const [col, key] of names.entries()) {
       const [cell, place] = [row[col], i * names.length + col];
-      if (typeof cell === "number" || typeof cell === "bigint") {
-        numbers[place] = Number(cell);
-      } else if (typeof cell === "string" || typeof cell === "boolean" || cell instanceof Date) {
+      if (typeof cell === "number") {
+        numbers[place] = cell;
+      } else if (cell === ABSENT) {
+        table.absent.push(place);
+      } else if (/^(string|boolean|bigint)$/.test(typeof cell) || cell instanceof Date) {
         table.texts.push(cell instanceof Date ? (cell.toJSON() ?? "") : String(cell));
         table.places.push(place);
       } else if (cell !== null && cell !== undefined) {
@@ -63,7 +69,9 @@ export function flatTable(name: string, given: unknown): FlatTable | undefined {
   }
   if (keys.size === 0) throw new TypeError(`${name} has no columns`);
   const names = [...keys];
-  const cells = rows.map((row) => names.map((key) => (Object.hasOwn(row, key) ? row[key] : null)));
+  const cells = rows.map((row) =>
+    names.map((key) => (Object.hasOwn(row, key) ? row[key] : ABSENT)),
+  );
   return flatten(name, names, cells);
 }
 

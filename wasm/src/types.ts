@@ -28,8 +28,17 @@ export type Rows =
 export interface Column {
   /** Empty in a table without names. */
   name: string;
-  /** The first three are learned. One that is `empty` has had only gaps. */
-  kind: "number" | "category" | "empty" | "label" | "ignored" | "id" | "date" | "free text";
+  /** One that is `empty` has had only gaps. A `date` brings three columns that are a `date part`. */
+  kind:
+    | "number"
+    | "category"
+    | "empty"
+    | "date"
+    | "date part"
+    | "label"
+    | "ignored"
+    | "id"
+    | "free text";
   /** Up to 256 of them. */
   categories: string[];
 }
@@ -111,6 +120,8 @@ export interface Step {
   discarded: number;
   /** Labels whose examples contradict what the neuron knew. `follow` is for such a stream. */
   contradicted: string[];
+  /** On a table: the columns and rows that were left out, and cells that look like slips. */
+  notes: string[];
 }
 
 /** One kind of evidence for one class. */

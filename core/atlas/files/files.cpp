@@ -1,12 +1,15 @@
 #include "atlas/files/files.hpp"
 
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <memory>
+#include <sstream>
 #include <system_error>
 
 namespace atlas {
@@ -20,6 +23,11 @@ bool copyPermissions(const fs::path& from, std::FILE* to) {
   struct stat old{};
   // Some file systems have no permissions to set.
   return stat(from.c_str(), &old) != 0 || fchmod(fileno(to), old.st_mode) == 0 || errno == EPERM;
+}
+
+fs::path draftOf(const fs::path& target, pid_t writer, unsigned number) {
+  return messageOf(target.string(), ".", std::to_string(writer), "-", std::to_string(number),
+                   ".tmp");
 }
 
 }  // namespace
@@ -72,6 +80,36 @@ void checkWritable(const fs::path& file) {
   }
 }
 
+void checkReplaceable(const fs::path& file, std::string_view what,
+                      const std::function<bool(std::span<const uint8_t>)>& recognised) {
+  checkWritable(file);
+  if (!exists(file)) return;
+  const Bytes start = readBytes(file, 32);
+  if (start.empty() || recognised(start)) return;
+  throw FileError(file, "is not " + std::string(what) +
+                            ", so it is not replaced: choose another name, or delete it first");
+}
+
+void removeDeadDrafts(const fs::path& file) {
+  std::error_code ignored;
+  const fs::path target = fs::weakly_canonical(fs::absolute(file), ignored);
+  const std::string start = target.filename().string() + ".";
+  for (const fs::directory_entry& entry : fs::directory_iterator(target.parent_path(), ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with(start) || !entry.is_regular_file(ignored)) continue;
+    pid_t writer = 0;
+    unsigned number = 0;
+    char dash = 0;
+    std::istringstream(name.substr(start.size())) >> writer >> dash >> number;
+    if (writer <= 0 || entry.path() != draftOf(target, writer, number)) continue;
+    // A writer in another container has no process here, but it has the lock.
+    const bool gone = kill(writer, 0) != 0 && errno == ESRCH;
+    const File draft(std::fopen(entry.path().c_str(), "rb"), std::fclose);
+    if (gone && draft && flock(fileno(draft.get()), LOCK_EX | LOCK_NB) == 0)
+      fs::remove(entry.path(), ignored);
+  }
+}
+
 void replaceFile(const fs::path& file, std::span<const uint8_t> bytes) {
   replaceFile(file, [bytes](const ByteSink& sink) { sink(bytes); });
 }
@@ -81,10 +119,10 @@ void replaceFile(const fs::path& file, const std::function<void(const ByteSink&)
   checkWritable(file);
   // Beside what a link points to, since a rename cannot cross file systems.
   const fs::path target = fs::weakly_canonical(file);
-  const fs::path draft =
-      target.string() + "." + std::to_string(getpid()) + "-" + std::to_string(drafts++) + ".tmp";
+  const fs::path draft = draftOf(target, getpid(), drafts++);
   const File out(std::fopen(draft.c_str(), "wb"), std::fclose);
   if (!out) throw FileError(file, errno);
+  flock(fileno(out.get()), LOCK_EX | LOCK_NB);  // For `removeDeadDrafts`.
   const auto check = [&](bool done) {
     if (!done) throw FileError(file, errno);
   };

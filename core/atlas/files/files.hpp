@@ -41,6 +41,12 @@ ByteSource openBytes(const std::filesystem::path& file, uint64_t mostMegabytes);
 
 /// Throws now if `replaceFile` surely would later, so that no work is wasted.
 void checkWritable(const std::filesystem::path& file);
+/// Throws unless the file can be written, and is missing, empty or `recognised` by its first bytes.
+/// `what` is, for example, "a neuron".
+void checkReplaceable(const std::filesystem::path& file, std::string_view what,
+                      const std::function<bool(std::span<const uint8_t>)>& recognised);
+/// Removes the drafts that `replaceFile` left beside the file when its program was killed.
+void removeDeadDrafts(const std::filesystem::path& file);
 /// In one step: after a kill, a full disk or a power cut, the file is the old one or the new one.
 void replaceFile(const std::filesystem::path& file, std::span<const uint8_t> bytes);
 /// The same with what `write` puts into its sink.

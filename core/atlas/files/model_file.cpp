@@ -1,6 +1,12 @@
 #include "atlas/files/model_file.hpp"
 
+#include "atlas/format/reader.hpp"
+
 namespace atlas {
+
+void checkTakesNeuron(const std::filesystem::path& file) {
+  checkReplaceable(file, "a neuron", [](auto start) { return holds(start, kNeuronFile); });
+}
 
 Neuron loadNeuron(const std::filesystem::path& file) {
   const ByteSource bytes = openBytes(file, kMostModelMegabytes);
@@ -11,6 +17,8 @@ void saveNeuron(const Neuron& neuron, const std::filesystem::path& file, Encodin
   if (neuron.savedSize(encoding) > kMostModelMegabytes * 1'000'000) {
     fail(file.string(), ": would be larger than the limit of ", kMostModelMegabytes, " MB");
   }
+  checkTakesNeuron(file);
+  removeDeadDrafts(file);
   replaceFile(file, [&](const ByteSink& sink) { neuron.saveTo(sink, encoding); });
 }
 

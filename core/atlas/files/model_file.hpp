@@ -11,5 +11,7 @@ Neuron loadNeuron(const std::filesystem::path& file);
 /// Replaces the file in one step, so that an old model survives a failure.
 void saveNeuron(const Neuron& neuron, const std::filesystem::path& file,
                 Encoding encoding = Encoding::exact);
+/// Throws if `saveNeuron` would refuse the file: it replaces nothing but a neuron.
+void checkTakesNeuron(const std::filesystem::path& file);
 
 }  // namespace atlas

@@ -5,10 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <set>
+
+#include "atlas/names.hpp"
 
 namespace atlas {
 namespace {
@@ -73,14 +77,38 @@ std::optional<double> numberIn(std::string_view cell, char mark) {
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
-std::optional<double> numberIn(std::string_view cell) {
-  return numberIn(cell, cell.find(',') == std::string_view::npos ? '.' : ',');
+bool isMissing(std::string_view cell) {
+  constexpr std::string_view kWords =
+      "na|n/a|nan|null|?|<na>|\\n|inf|-inf|infinity|#n/a|#div/0!|#value!|#ref!|#name?|#num!|#null!";
+  return cell.empty() || (cell.size() <= 8 && lists(kWords, lowerCase(cell)));
 }
 
-bool isMissing(std::string_view cell) {
-  constexpr auto kWords = std::to_array<std::string_view>(
-      {"", "na", "n/a", "#n/a", "nan", "null", "?", "inf", "-inf", "infinity"});
-  return cell.size() <= 8 && std::ranges::count(kWords, lowerCase(cell)) > 0;
+bool isMissingLabel(std::string_view label, std::span<const std::string> others) {
+  if (!isMissing(label)) return false;
+  const auto anyOther = [&](const auto& fits) {
+    return std::ranges::any_of(others, [&](auto& each) { return !isMissing(each) && fits(each); });
+  };
+  if (label == "?")
+    return !anyOther([](auto& each) { return each.size() == 1 && std::ispunct(each[0] & 127); });
+  const bool word = lists("na|inf|-inf|infinity", lowerCase(label)) || lists("Nan|Null", label);
+  return !word || (anyOther([](auto& each) { return numberIn(each, '.').has_value(); }) &&
+                   !anyOther([](auto& each) { return !numberIn(each, '.'); }));
+}
+
+std::vector<std::string> missingLabels(std::span<const std::string> labels,
+                                       std::span<const std::string> known) {
+  if (std::ranges::none_of(labels, isMissing)) return {};
+  std::set<std::string> distinct(labels.begin(), labels.end());
+  for (const std::string& label : known) distinct.erase(label);
+  distinct.erase("");
+  std::vector<std::string> others(known.begin(), known.end());
+  others.insert(others.end(), distinct.begin(), distinct.end());
+  std::erase_if(distinct, [&](const std::string& label) { return !isMissingLabel(label, others); });
+  return {distinct.begin(), distinct.end()};
+}
+
+std::string unlabelledNote(size_t rows) {
+  return std::to_string(rows) + (rows == 1 ? " row" : " rows") + " without a label left out";
 }
 
 bool mayBeThousands(std::string_view cell) {

@@ -2,17 +2,25 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace atlas {
 
-/// `mark` is the decimal point or comma.
+/// A plain number. `mark` is the decimal point or comma.
 std::optional<double> numberIn(std::string_view cell, char mark);
-/// With either mark.
-std::optional<double> numberIn(std::string_view cell);
-/// Whether it is empty, or a word such as "NA" that programs write for no value.
+/// Whether it is empty, or a word such as "NA" or "#DIV/0!" that programs write for no value.
 bool isMissing(std::string_view cell);
+/// The same for a label among `others`, where "NA" may be a region and "?" a character.
+bool isMissingLabel(std::string_view label, std::span<const std::string> others);
+/// Those of a lesson's labels that are missing, each once. None of the `known` ones is, nor an
+/// empty one, which is an error in a program.
+std::vector<std::string> missingLabels(std::span<const std::string> labels,
+                                       std::span<const std::string> known);
+/// Says that so many rows were not used.
+std::string unlabelledNote(size_t rows);
 /// Whether its one mark could as well separate thousands, as in 1,234.
 bool mayBeThousands(std::string_view cell);
 

@@ -11,27 +11,37 @@ namespace atlas {
 Cell::Cell(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
-  if (const std::optional<double> number = numberIn(text, '.')) {
-    number_ = *number;
-    return;
-  }
+  written_ = text;
+  number_ = numberIn(text, '.').value_or(number_);
+  if (isNumber()) return;
   const std::string lower = lowerCase(text);
-  if (lower == "true" || lower == "yes") {
-    text_ = "yes";
-  } else if (lower == "false" || lower == "no") {
-    text_ = "no";
-  } else if (!isMissing(text) || lower.find("inf") != std::string::npos) {
-    text_ = text;  // An infinity is a fault, not a gap.
-  }
+  if (lower == "true" || lower == "yes") written_ = "yes";
+  if (lower == "false" || lower == "no") written_ = "no";
+  // An infinity is a fault, not a gap.
+  isText_ = !isMissing(text) || lower.find("inf") != std::string::npos;
+}
+
+Cell Cell::absent() {
+  Cell cell;
+  cell.isAbsent_ = true;
+  return cell;
 }
 
 std::string Cell::text() const {
-  if (isText()) return text_;
+  if (written_.empty()) return roundedText(static_cast<float>(number_) == number_ ? 7 : 15);
+  // pandas writes whole numbers so, once their column has a gap.
+  return isNumber() && written_.ends_with(".0") ? written_.substr(0, written_.size() - 2)
+                                                : written_;
+}
+
+std::string Cell::roundedText(int digits) const {
+  if (isText()) return written_;
   if (!isFraction() && std::abs(number_) < 1e18) return std::to_string(std::llround(number_));
-  std::ostringstream digits;
-  digits.imbue(std::locale::classic());
-  digits << number_;
-  return digits.str();
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  text.precision(digits);
+  text << number_;
+  return text.str();
 }
 
 float categoryCode(std::string_view text) {

@@ -11,7 +11,7 @@
 
 namespace atlas {
 
-/// A number, a text or a gap.
+/// A number, a text or a gap. What a text such as "$5" means is for its column to say.
 class Cell {
  public:
   Cell() = default;
@@ -23,19 +23,29 @@ class Cell {
   Cell(std::string_view text);
   Cell(const std::string& text) : Cell(std::string_view(text)) {}
   Cell(const char* text) : Cell(std::string_view(text)) {}
-  Cell(bool flag) : text_(flag ? "yes" : "no") {}
+  Cell(bool flag) : written_(flag ? "yes" : "no"), isText_(true) {}
+  /// For a key that a row lacks. It is a gap, unless its column holds sparse counts.
+  static Cell absent();
 
-  bool isText() const { return !text_.empty(); }
+  bool isText() const { return isText_; }
+  bool isFlag() const { return written_ == "yes" || written_ == "no"; }
   bool isNumber() const { return !std::isnan(number_); }
   bool isGap() const { return !isText() && !isNumber(); }
+  bool isAbsent() const { return isAbsent_; }
   bool isFraction() const { return isNumber() && number_ != std::floor(number_); }
   double number() const { return number_; }
+  /// Empty if it did not come as text.
+  const std::string& written() const { return written_; }
   /// As the name of a category. It must not be a gap.
   std::string text() const;
+  /// The same as version 2 files have it: "01" is "1", and a fraction has six digits.
+  std::string roundedText(int digits = 6) const;
 
  private:
   double number_ = std::numeric_limits<double>::quiet_NaN();
-  std::string text_;
+  std::string written_;
+  bool isText_ = false;
+  bool isAbsent_ = false;
 };
 
 /// Rows under the names of their columns. If all names are empty, the columns go by position.
@@ -46,8 +56,10 @@ struct Table {
   std::vector<std::string> ignoreColumns{};
   /// Columns whose numbers are categories, such as postcodes.
   std::vector<std::string> categoryColumns{};
-  /// Lets a lesson bring columns that the neuron does not have. Its earlier rows get gaps there.
+  /// Lets it lack columns, and a lesson bring new ones. The neuron's earlier rows get gaps there.
   bool addsColumns = false;
+  /// Learns labels such as "?" and "NULL" too, whose rows are otherwise left out.
+  bool trustsLabels = false;
 };
 
 // In a row of floats a gap is NaN, and a category is a code that is larger than any number. So a

@@ -14,8 +14,9 @@ Matrix TableEncoder::encode(ConstView inputs) const {
       float& cell = rows[row][col];
       // Equal rows must have equal bits, so there is one NaN and one zero.
       cell = std::isnan(cell) ? kGap : cell + 0.0F;
-      if (columns()->all[places[col]].numbersAreCategories && std::abs(cell) <= kLargestInput) {
-        cell = categoryCode(Cell(cell).text());
+      const TableColumn& column = columns()->all[places[col]];
+      if (column.numbersAreCategories && std::abs(cell) <= kLargestInput) {
+        cell = categoryCode(column.categoryOf(cell));
       }
     }
   }

@@ -1,43 +1,53 @@
 #pragma once
 
-#include "atlas/input/table.hpp"
-#include "atlas/input/table_columns.hpp"
+#include <functional>
+
+#include "atlas/input/column_reader.hpp"
 #include "atlas/math/matrix.hpp"
 
 namespace atlas {
 
-/// Turns the cells of one table into the floats of a neuron's rows. Every front end uses it.
+/// Turns the cells of one table into the floats of a neuron's rows. Every interface uses it, so
+/// this is the one place that decides what a column is.
 class TableParser {
  public:
-  /// While `learning`, it takes note of new categories.
-  TableParser(TableColumns columns, bool learning);
+  /// Adds the first cells of one of the table's columns to a profile.
+  using Sample = std::function<void(size_t col, ColumnProfile& profile)>;
 
-  /// Shows it cells that are about to be learned, so that it can tell a column of categories from
-  /// one of numbers with a slip in it.
-  void preview(size_t input, const Cell& cell);
-  bool takesText(size_t input) const;
-  /// Throws if the cell does not suit its column. The message leaves it to the caller to say where.
-  float parse(size_t input, const Cell& cell);
+  /// `places` has each column's place in the table, and `categorical` the places of those whose
+  /// cells the caller has declared to be categories.
+  TableParser(const TableColumns& columns, Rows places, const Rows& categorical,
+              const Sample& sample, const Reading& reading);
 
+  /// The floats of a row. A lesson may have more than the neuron so far.
+  size_t width() const { return inputs_.size(); }
+  /// Throws if a cell does not suit its column. The message leaves it to the caller to name the
+  /// row.
+  void parse(std::span<const Cell> cells, Row out);
   /// For the neuron to merge into its own: with the new categories, and without counts.
-  const TableColumns& columns() const { return columns_; }
+  TableColumns columns() const;
+  /// What it has left out or doubts, in words for the user.
+  std::vector<std::string> notes() const;
 
  private:
-  struct Tally {
-    uint64_t numbers = 0;
-    uint64_t texts = 0;
-    uint64_t fractions = 0;
-  };
+  void takeIn(size_t index, bool declared, bool keepsAll, const Sample& sample);
+  void addDateParts();
+  bool isSparse(std::span<const Cell> cells) const;
+  std::string nameOf(size_t index) const;
 
-  TableColumns columns_;
+  std::vector<ColumnReader> readers_;  ///< One for each column.
+  Rows places_;
   Rows inputs_;
-  std::vector<Tally> tallies_;
-  bool learning_;
+  Reading reading_;
+  bool bringsColumns_ = false;
+  std::vector<double> values_;  ///< Of the latest row, by column.
 };
 
 struct ParsedTable {
   Matrix rows;
-  TableColumns columns;  ///< As `TableParser::columns`.
+  /// As `TableParser` has them, and only for a lesson.
+  TableColumns columns;
+  std::vector<std::string> notes;
 };
 
 /// The rows for a neuron with the `known` columns. If those have no names yet, a table to learn

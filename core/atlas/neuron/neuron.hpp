@@ -135,7 +135,7 @@ class Neuron {
   Neuron(Settings settings, Draft draft);
   /// Makes it the neuron's state, or throws and leaves the old one.
   void commit(Draft next);
-  /// Takes the columns that `longer` has after its own, with gaps there in all stored rows. It
+  /// Takes the inputs that `longer` has besides its own, with gaps there in all stored rows. It
   /// may throw half-way, so it is for a copy.
   void widen(const TableColumns& longer);
   void checkPage(size_t index) const;

@@ -1,6 +1,7 @@
 // Rows with named columns.
 #include <algorithm>
 
+#include "atlas/input/cell_text.hpp"
 #include "atlas/input/table_parser.hpp"
 #include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/state.hpp"
@@ -13,11 +14,30 @@ void checkTakesTables(const Settings& settings) {
   fail("rows with named columns need a neuron whose input is table, not ", settings.input);
 }
 
+/// Whether `longer` has all columns of `known` in their places, and more columns or more inputs.
+bool extends(const TableColumns& longer, const TableColumns& known) {
+  const auto same = [](const TableColumn& ours, const TableColumn& theirs) {
+    return ours.name == theirs.name &&
+           (ours.role == theirs.role || ours.role >= TableColumn::Role::id);
+  };
+  return longer.all.size() >= known.all.size() &&
+         (longer.all.size() > known.all.size() || longer.inputs().size() > known.inputs().size()) &&
+         std::equal(known.all.begin(), known.all.end(), longer.all.begin(), same) &&
+         (known.named() || longer.all.back().isPart());
+}
+
 }  // namespace
 
 const TableColumns& Neuron::columns() const { return *state_->encoder->columns(); }
 
 void Neuron::addColumns(const TableColumns& columns) {
+  if (takesCells(settings().input) && extends(columns, this->columns())) {
+    Neuron wide = *this;
+    wide.widen(columns);
+    wide.addColumns(columns);
+    *this = std::move(wide);
+    return;
+  }
   if (columns.inputs().size() != settings().inputSize) {
     fail("the neuron takes ", settings().inputSize, " columns, not ", columns.inputs().size());
   }
@@ -34,6 +54,9 @@ void Neuron::widen(const TableColumns& longer) {
   wide.encoder = encoderFor(settings_);
   wide.encoder->columns() = state_->encoder->columns();
   std::vector<TableColumn>& all = wide.encoder->columns().edit().all;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (all[i].role != longer.all[i].role) all[i] = longer.all[i];
+  }
   all.insert(all.end(), longer.all.begin() + std::ssize(all), longer.all.end());
   wide.model->reorderColumns(rowsBetween(0, settings_.inputSize));
   applyBudget(settings_, *wide.model);
@@ -46,6 +69,22 @@ Step Neuron::learn(const Table& table, std::span<const std::string> labels,
                    const LearnOptions& options) {
   checkTakesTables(settings());
   if (table.rows.empty()) fail("there is no row to learn");
+  const std::vector<std::string> missing = missingLabels(labels, this->labels());
+  const bool countsFit = labels.size() == table.rows.size() &&
+                         (options.weights.empty() || options.weights.size() == labels.size());
+  if (!missing.empty() && countsFit && !table.trustsLabels) {
+    const Rows kept = rowsWhere(
+        labels.size(), [&](size_t row) { return std::ranges::count(missing, labels[row]) == 0; });
+    Table rest = table;
+    rest.rows = pick(table.rows, kept);
+    rest.trustsLabels = true;
+    const std::vector<float> weights =
+        pick(options.weights, options.weights.empty() ? Rows() : kept);
+    Step step = kept.empty() ? state_->model->status()
+                             : learn(rest, pick(labels, kept), {weights, options.page});
+    step.notes.push_back(unlabelledNote(labels.size() - kept.size()));
+    return step;
+  }
   const ParsedTable parsed = parseTable(table, columns(), true);
   Neuron next = *this;
   const size_t given = settings().inputSize;
@@ -57,10 +96,9 @@ Step Neuron::learn(const Table& table, std::span<const std::string> labels,
     next = Neuron(sized);
     next.exhaustive_ = exhaustive_;
   }
-  if (columns().named() && parsed.columns.all.size() > columns().all.size())
-    next.widen(parsed.columns);
   next.addColumns(parsed.columns);
-  const Step step = next.learnWith(parsed.rows, labels, options);
+  Step step = next.learnWith(parsed.rows, labels, options);
+  step.notes = parsed.notes;
   *this = std::move(next);
   return step;
 }

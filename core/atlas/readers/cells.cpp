@@ -11,7 +11,7 @@ namespace atlas {
 std::string labelIn(std::string_view cell, char mark) {
   const bool thousands = mayBeThousands(cell) && cell.find(mark) == std::string_view::npos;
   if (cell.find_first_of(".,+") != std::string_view::npos && !cell.starts_with('+') && !thousands) {
-    const double value = numberIn(cell).value_or(0.5);
+    const double value = numberIn(cell, '.').value_or(numberIn(cell, ',').value_or(0.5));
     if (value == std::floor(value) && std::abs(value) < 1e15) {
       return std::to_string(static_cast<int64_t>(value));
     }
@@ -26,6 +26,11 @@ std::string textIn(std::string_view cell) {
     text += cell.front();
   }
   return text;
+}
+
+Cell cellIn(std::string_view text) {
+  const auto escaped = [](char letter) { return letter == '"' || letter == '\r'; };
+  return std::ranges::any_of(text, escaped) ? Cell(textIn(text)) : Cell(text);
 }
 
 std::string_view faultOfLabel(std::string_view text) {

@@ -5,7 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include "atlas/input/cell_forms.hpp"
 #include "atlas/input/cell_text.hpp"
+#include "atlas/input/table.hpp"
 
 namespace atlas {
 
@@ -14,6 +16,7 @@ namespace atlas {
 std::string labelIn(std::string_view cell, char mark = '.');
 /// Without the doubling of quotes.
 std::string textIn(std::string_view cell);
+Cell cellIn(std::string_view text);
 /// Why the text cannot be a label, or nothing.
 std::string_view faultOfLabel(std::string_view text);
 /// How surely a column of this name holds the labels: 2, 1 or 0.

@@ -1,13 +1,11 @@
 #include "atlas/readers/csv.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <unordered_set>
 
 #include "atlas/error.hpp"
+#include "atlas/input/row_survey.hpp"
 #include "atlas/input/table_parser.hpp"
-#include "atlas/limits.hpp"
-#include "atlas/readers/category_notes.hpp"
 #include "atlas/readers/cells.hpp"
 #include "atlas/readers/csv_columns.hpp"
 #include "atlas/readers/csv_header.hpp"
@@ -21,23 +19,34 @@ class CsvSource : public DataSource {
       : records_(std::move(input)),
         shape_(findShape(records_, options)),
         columns_(findColumns(shape_, options)),
-        parser_(columns_.layout, options.learning),
-        labelled_(options.labelled),
-        table_(options.table),
-        learning_(options.learning),
+        parser_(columns_.layout, columns_.places, columns_.categorical,
+                [this](size_t col, ColumnProfile& profile) { addSample(shape_, col, profile); },
+                {.learning = options.learning,
+                 .newRoles = columns_.guessed,
+                 .numbersOnly = !options.table,
+                 .delimiter = shape_.delimiter,
+                 .decimals = options.decimals}),
+        labelled_(options.labelled && columns_.label),
         firstLine_(shape_.sample.front().line),
-        mark_(options.decimalComma ? ',' : 0) {
-    for (const Record& row : shape_.sample) {
-      for (size_t place = 0; const size_t col : columns_.inputs) {
-        noteMark(row[col]);
-        if (table_) parser_.preview(place++, looseCellIn(row[col]));
-      }
+        cells_(shape_.names.size()) {
+    for (const size_t place : parser_.columns().inputs()) {
+      if (place < columns_.places.size() && columns_.places[place] != kAbsentColumn)
+        inputs_.push_back(columns_.places[place]);
     }
+    ColumnProfile numbers(false);
+    for (const size_t col : std::span(inputs_).first(std::min(inputs_.size(), kLeastLongRow)))
+      addSample(shape_, col, numbers);
+    const Convention decimals =
+        options.decimals == Convention::unknown ? numbers.ofNumbers : options.decimals;
+    mark_ = decimals == Convention::commaOrDayFirst ? ',' : '.';
+    for (const Record& row : shape_.sample)
+      firstLabels_.emplace_back(row[columns_.label.value_or(0)]);
     shape_.sample.clear();
   }
 
   Kind kind() const override { return Kind::numbers; }
-  size_t inputSize() const override { return columns_.inputs.size(); }
+  size_t inputSize() const override { return parser_.width(); }
+  size_t addedInputs() const override { return parser_.width() - columns_.layout.inputs().size(); }
   double share() const override { return records_.share(); }
   bool ready() override { return records_.ready(); }
   TableColumns columns() const override { return parser_.columns(); }
@@ -47,11 +56,8 @@ class CsvSource : public DataSource {
     if (firstLine_ > 1) notes.push_back("rows from line " + std::to_string(firstLine_));
     if (columns_.label && labelled_) notes.push_back("labels from " + nameOf(*columns_.label));
     notes.insert(notes.end(), columns_.notes.begin(), columns_.notes.end());
-    const Rows places = columns_.layout.inputs();
-    for (const auto& [input, watched] : categories_) {
-      const std::string note = watched.note(columns_.layout.all[places[input]], learning_);
-      if (!note.empty()) notes.push_back("in " + nameOf(columns_.inputs[input]) + ", " + note);
-    }
+    for (const std::string& note : parser_.notes()) notes.push_back(note);
+    if (labels_.contains("NA")) notes.emplace_back("\"NA\" is taken as a label");
     return notes;
   }
 
@@ -68,18 +74,11 @@ class CsvSource : public DataSource {
  private:
   std::string nameOf(size_t col) const { return columnName(shape_.names[col], col); }
 
-  /// The first number that leaves no doubt settles the file's decimal mark.
-  void noteMark(std::string_view cell) {
-    if (mark_ != 0) return;
-    const size_t at = cell.find_first_of(".,");
-    if (at != std::string_view::npos && !mayBeThousands(cell) && numberIn(cell)) mark_ = cell[at];
-  }
-
   void checkWidth() const {
     const size_t width = shape_.names.size();
     const size_t count = std::max(record_.cells.size(), std::min(record_.width, width));
     const auto cutOff = [count](size_t col) { return col >= count; };
-    if (count > width || (count < width && (std::ranges::any_of(columns_.inputs, cutOff) ||
+    if (count > width || (count < width && (std::ranges::any_of(inputs_, cutOff) ||
                                             (labelled_ && cutOff(columns_.label.value_or(0)))))) {
       fail("line ", record_.line, " has ", count, count == 1 ? " value" : " values", ", expected ",
            width);
@@ -92,60 +91,28 @@ class CsvSource : public DataSource {
     for (const size_t col : columns_.vacant) {
       if (!record_[col].empty()) refuse(col, "is in a column that starts out empty");
     }
-    Datum example{{}, {}, {}, rows_++, record_.line};
-    example.input.reserve(inputSize());
-    for (size_t input = 0; input < inputSize(); ++input) example.input.push_back(readInput(input));
-    if (columns_.label && labelled_) example.label = readLabel(*columns_.label);
+    Datum example{std::vector<float>(inputSize()), {}, {}, rows_++, record_.line};
+    if (labelled_) {
+      example.label = readLabel(columns_.label.value_or(0));
+      if (example.label.empty()) return example;
+    }
     noteTotals(columns_.label.value_or(0));
+    for (const size_t col : inputs_) cells_[col] = cellIn(record_[col]);
+    try {
+      parser_.parse(cells_, example.input);
+    } catch (const Error& error) {
+      fail("line ", record_.line, ", ", error.what());
+    }
     return example;
   }
 
-  float readInput(size_t input) {
-    const size_t col = columns_.inputs[input];
-    const std::string_view cell = record_[col];
-    const std::optional<double> number = readNumber(col);
-    if (!table_) {
-      if (number) return static_cast<float>(*number);
-      if (cell.empty()) fail("line ", record_.line, ", ", nameOf(col), ": the number is missing");
-      refuse(col, "is not a plain, finite number: mend the column, or give it to --ignore-column");
-    }
-    const Cell value = number ? Cell(*number) : Cell(textIn(cell));
-    if (value.isText()) categories_[input].add(value.text());
-    try {
-      return parser_.parse(input, value);
-    } catch (const Error& error) {
-      fail("line ", record_.line, ", ", nameOf(col), ": ", error.what(),
-           parser_.takesText(input)
-               ? ""
-               : ": mend it, or give the column to --ignore-column or --category-column");
-    }
-  }
-
-  /// Nothing if it is no number with either mark.
-  std::optional<double> readNumber(size_t col) {
-    const std::string_view cell = record_[col];
-    std::optional<double> number = numberIn(cell, mark_ == 0 ? '.' : mark_);
-    if (!number && mark_ == 0) {
-      noteMark(cell);
-      // Semicolons separate cells where commas are taken.
-      if (shape_.delimiter == ';' && numberIn(cell)) mark_ = ',';
-      if (mark_ == ',') number = numberIn(cell, ',');
-    }
-    if (number && std::abs(*number) <= kLargestInput) return number;
-    if (number) refuse(col, "is larger than the limit of 1e12");
-    if (!numberIn(cell)) return std::nullopt;
-    if (mark_ != 0) refuse(col, "has a thousands separator, or not the file's decimal mark");
-    refuse(col, "is ambiguous: remove a thousands separator, or give --decimal-comma");
-  }
-
+  /// Empty if it is missing.
   std::string readLabel(size_t col) {
-    std::string label = labelIn(record_[col], mark_ == ',' ? ',' : '.');
+    std::string label = labelIn(record_[col], mark_);
+    if (isMissingLabel(label, firstLabels_)) return {};
     if (const std::string_view fault = faultOfLabel(label); !fault.empty()) {
       fail("line ", record_.line, ", ", nameOf(col), ": ", fault);
     }
-    // Among words, "NA" may be a class. "#" starts a spreadsheet's error.
-    if (columns_.numberedLabels && (isMissing(label) || label.starts_with('#')))
-      refuse(col, "stands for a missing label");
     if (labels_.insert(label).second && filledIn(record_) == 1) {
       refuse(col, "stands alone in its row, as a remark does: delete it");
     }
@@ -171,12 +138,12 @@ class CsvSource : public DataSource {
   CsvColumns columns_;
   TableParser parser_;
   bool labelled_;
-  bool table_;
-  bool learning_;
   uint64_t firstLine_;
-  char mark_;  ///< 0 while no number has shown it.
+  std::vector<Cell> cells_;
+  Rows inputs_;      ///< The file's columns that are read.
+  char mark_ = '.';  ///< The decimal one, for labels.
   Record record_;
-  std::map<size_t, CategoryNotes> categories_;  ///< By input.
+  std::vector<std::string> firstLabels_;
   std::unordered_set<std::string> labels_;
   uint64_t rows_ = 0;
   uint64_t totals_ = 0;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "atlas/error.hpp"
-#include "atlas/input/column_roles.hpp"
 #include "atlas/readers/cells.hpp"
 #include "atlas/readers/csv_labels.hpp"
 
@@ -43,12 +42,7 @@ class ColumnFinder {
     } else {
       guess();
     }
-    const Rows places = found_.layout.inputs();
-    for (size_t i = 0; i < places.size(); ++i) {
-      found_.layout.all[places[i]].numbersAreCategories |=
-          std::ranges::count(categorical_, found_.inputs[i]) > 0;
-    }
-    found_.numberedLabels = found_.label && !ColumnContents(shape_, *found_.label).text();
+    found_.categorical = categorical_;
     return found_;
   }
 
@@ -66,13 +60,7 @@ class ColumnFinder {
     if (col) roles_[*col] = ColumnRole::label;
   }
 
-  void leaveOut(size_t col, ColumnRole role) {
-    roles_[col] = role;
-    const char* cause = role == ColumnRole::id     ? "an index"
-                        : role == ColumnRole::date ? "a date"
-                                                   : "free text";
-    found_.notes.push_back(columnName(names()[col], col) + " left out as " + cause);
-  }
+  size_t indices() const { return static_cast<size_t>(std::ranges::count(roles_, ColumnRole::id)); }
 
   bool matchByName() {
     if (!known_.named() || shape_.headerLine == 0) return false;
@@ -85,7 +73,7 @@ class ColumnFinder {
     ColumnMatch match = known_.match(names(), rowsWhere(roles_.size(), [this](size_t col) {
                                        return roles_[col] != ColumnRole::input;
                                      }));
-    found_.inputs = match.inputs;
+    found_.places = match.places;
     if (!found_.label) found_.label = match.label;
     if (wantsLabel()) found_.label = newLabelAmong(match.unknown);
     for (const size_t col : match.unknown) {
@@ -123,7 +111,8 @@ class ColumnFinder {
 
   bool fitsByPosition(const Rows& cols) {
     // The whole layout is the likeliest reading, even where labels are not needed.
-    const bool whole = cols.size() == known_.all.size();
+    const bool whole =
+        std::ssize(cols) == std::ranges::count(known_.all, false, &TableColumn::isPart);
     const std::optional<ColumnMatch> match =
         known_.matchByPosition(cols.size(), whole || wantsLabel());
     if (!match || (wantsLabel() && !match->label)) return false;
@@ -135,7 +124,8 @@ class ColumnFinder {
     // A column that counts the rows is not the input that would stand in its place.
     if (inputs[0] == cols[0] && !whole && cols.size() > inputs.size() && startsWithCounter())
       return false;
-    found_.inputs = inputs;
+    for (const size_t place : match->places)
+      found_.places.push_back(place == kAbsentColumn ? place : cols[place]);
     if (!found_.label && match->label) found_.label = cols[*match->label];
     found_.vacant.clear();
     return true;
@@ -166,8 +156,8 @@ class ColumnFinder {
     dropNamedIndices();
     if (!found_.label && (options_.labelled || options_.inputSize != 0))
       takeAsLabel(labelByName(shape_, undecided()));
-    if (found_.notes.empty() && startsWithCounter() && hasSpareColumns())
-      leaveOut(undecided().front(), ColumnRole::id);
+    if (indices() == 0 && startsWithCounter() && hasSpareColumns())
+      roles_[undecided().front()] = ColumnRole::id;
     dropUseless();
     const size_t left = undecided().size();
     if (wantsLabel() && left == options_.inputSize)
@@ -176,23 +166,24 @@ class ColumnFinder {
         (!found_.label && options_.inputSize != 0 && left == options_.inputSize + 1)) {
       takeAsLabel(labelByContents(shape_, undecided()));
     }
-    found_.inputs = undecided();
-    if (found_.inputs.empty()) fail("has no column to learn from besides its labels");
-    for (const size_t col : usedColumns()) found_.layout.all.push_back({names()[col], roles_[col]});
-    if (known_.inputs().size() != found_.inputs.size() || !options_.table) return;
+    if (undecided().empty() && std::ranges::max(roles_) < ColumnRole::date)
+      fail("has no column to learn from besides its labels");
+    found_.guessed = true;
+    found_.places = usedColumns();
+    for (const size_t col : found_.places) found_.layout.all.push_back({names()[col], roles_[col]});
+    if (known_.inputs().size() != undecided().size() || !options_.table) return;
     found_.layout.merge(known_);
   }
 
   /// A table that pandas has saved twice has two.
   void dropNamedIndices() {
-    for (Rows cols;
-         shape_.headerLine != 0 && (cols = undecided()).size() > 1 && found_.notes.size() < 4;) {
+    for (Rows cols; shape_.headerLine != 0 && (cols = undecided()).size() > 1 && indices() < 4;) {
       const ColumnContents own(shape_, cols[0]);
       // "class_id" repeats itself, and an index does not.
       const bool repeats = 2 * (own.values.size() + own.texts.size()) <= own.rows;
       if (!namesTheRows(names()[cols[0]]) || repeats || !own.whole) return;
       if (names()[cols[0]].empty() && own.classNames() && !labelByName(shape_, cols)) return;
-      leaveOut(cols[0], ColumnRole::id);
+      roles_[cols[0]] = ColumnRole::id;
     }
   }
 
@@ -203,11 +194,9 @@ class ColumnFinder {
       if (options_.inputSize != 0 &&
           undecided().size() <= options_.inputSize + (found_.label ? 0 : 1))
         return;
-      std::vector<Cell> cells;
-      cells.reserve(shape_.sample.size());
-      for (const Record& row : shape_.sample) cells.push_back(looseCellIn(row[col]));
-      const ColumnRole role = roleOf(names()[col], cells);
-      if (role != ColumnRole::input) leaveOut(col, role);
+      ColumnProfile profile;
+      addSample(shape_, col, profile);
+      roles_[col] = profile.role(names()[col]);
     }
   }
 
@@ -225,9 +214,8 @@ CsvColumns findColumns(const CsvShape& shape, const ReadOptions& options) {
   return ColumnFinder(shape, options).find();
 }
 
-Cell looseCellIn(std::string_view text) {
-  const std::optional<double> number = numberIn(text);
-  return number ? Cell(*number) : Cell(textIn(text));
+void addSample(const CsvShape& shape, size_t col, ColumnProfile& profile) {
+  for (const Record& row : shape.sample) profile.add(cellIn(row[col]));
 }
 
 }  // namespace atlas

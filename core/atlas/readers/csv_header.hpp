@@ -1,8 +1,7 @@
 // Which of a CSV file's first records names the columns.
 #pragma once
 
-#include "atlas/input/cell_text.hpp"
-
+#include "atlas/readers/cells.hpp"
 #include "atlas/readers/records.hpp"
 #include "atlas/readers/source.hpp"
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "atlas/error.hpp"
-#include "atlas/input/column_roles.hpp"
 #include "atlas/readers/cells.hpp"
 
 namespace atlas {
@@ -71,7 +70,6 @@ ColumnContents::ColumnContents(const CsvShape& shape, size_t col) : rows(shape.s
     if (!number && !isMissing(cell)) {
       ++words;
       texts.insert(cell);
-      dressed += isDressedNumber(cell) ? 1 : 0;
     }
     // A last row may be a footer, of which the reader has more to say.
     if (number || i + 1 < rows) counting &= number == first + static_cast<double>(i);
@@ -84,7 +82,6 @@ ColumnContents::ColumnContents(const CsvShape& shape, size_t col) : rows(shape.s
 
 bool ColumnContents::classNames() const {
   if (!text() || !whole) return false;
-  if (2 * dressed >= words) return 4 * texts.size() <= rows && texts.size() <= 10;
   return rows <= 12 || 10 * texts.size() < 9 * rows;
 }
 

@@ -24,7 +24,6 @@ struct ColumnContents {
 
   size_t rows = 0;
   size_t words = 0;
-  size_t dressed = 0;  ///< Words that are numbers in a form of their own, such as $5 or (2.5).
   std::set<std::string_view> texts;
   bool whole = true;
   bool counting = true;             ///< 0, 1, 2… or 1, 2, 3…

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "atlas/files/files.hpp"
+#include "atlas/input/cell_text.hpp"
 #include "atlas/limits.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/neuron/input_choice.hpp"
+#include "atlas/neuron/input_kinds.hpp"
 #include "atlas/pictures/picture.hpp"
 #include "atlas/readers/raw_file.hpp"
 
@@ -22,6 +24,18 @@ void checkNumbers(const Datum& example) {
        " has a gap or a text among its numbers: mend it, or give --input table");
 }
 
+/// Pictures can be stretched to any size, so a fitting size does not show that they are meant.
+void checkKind(DataSource::Kind kind, const RowSurvey& sample, const FeedOptions& options) {
+  if (options.input.empty() || options.origin.kind != Origin::Kind::numbers) return;
+  const bool bytes = sample.looksLikePixels() && sample.whole && sample.columns.highest() > 128;
+  const bool pixels = bytes || (kind == DataSource::Kind::grids && sample.looksLikePixels());
+  if (kind == DataSource::Kind::pictures ||
+      (kind == DataSource::Kind::bytePixels && options.input != "features") ||
+      (pixels && options.input == "embeddings" && !options.units)) {
+    fail("holds pictures, but the neuron has learned ", inputKind(options.input).called);
+  }
+}
+
 }  // namespace
 
 Feed::Feed(const std::filesystem::path& path, const FeedOptions& options,
@@ -33,6 +47,7 @@ Feed::Feed(const std::filesystem::path& path, const FeedOptions& options,
   const size_t capacity = random_ || !surelyPixels(kind) ? options.bufferBytes / rowBytes : 1;
   about(path_, [&] {
     fill(std::max<size_t>(capacity, 1), onRead);
+    checkKind(kind, sample_, options);
     const bool given = options.units && !surelyPixels(kind);
     units_ = given ? *options.units : findUnits(kind, sample_, options.origin);
   });
@@ -47,15 +62,26 @@ void Feed::fill(size_t capacity, const std::function<void(double)>& onRead) {
           std::max(source_->share(), static_cast<double>(read_) / static_cast<double>(capacity)));
     }
   }
-  if (buffer_.empty()) fail("holds no rows");
+  if (buffer_.empty() && fault_) std::rethrow_exception(fault_);
+  if (buffer_.empty()) fail("holds no rows", unlabelled_ > 0 ? " with a label" : "");
+}
+
+/// For a `catch` block.
+void Feed::endAtFault() {
+  if (!options_.learning || !isPipe(path_)) throw;
+  if (!fault_) fault_ = std::current_exception();
+  ended_ = true;
 }
 
 std::optional<Datum> Feed::nextOfSource() {
   try {
-    return source_->next();
+    std::optional<Datum> example;
+    while ((example = source_->next()) && options_.labelled && example->label.empty())
+      ++unlabelled_;
+    return example;
   } catch (const Error&) {
-    if (isStoppedPipe(path_)) return std::nullopt;  // It may end anywhere.
-    throw;
+    if (!isStoppedPipe(path_)) endAtFault();  // A stopped one may end anywhere.
+    return std::nullopt;
   }
 }
 
@@ -93,10 +119,16 @@ std::vector<Datum> Feed::next(size_t count) {
       if (wanted && readOne() && random_)
         std::swap(buffer_.front(), buffer_[random_->below(buffer_.size())]);
       if (buffer_.empty()) break;
-      if (!options_.table && !surelyPixels(source_->kind())) checkNumbers(buffer_.front());
-      convert(examples.emplace_back(std::move(buffer_.front())), units_);
+      try {
+        if (!options_.table && !surelyPixels(source_->kind())) checkNumbers(buffer_.front());
+        convert(buffer_.front(), units_);
+        examples.push_back(std::move(buffer_.front()));
+      } catch (const Error&) {
+        endAtFault();
+      }
       buffer_.pop_front();
     }
+    if (examples.empty() && fault_) std::rethrow_exception(fault_);
     return examples;
   });
 }
@@ -108,6 +140,7 @@ double Feed::share() const {
 
 std::string Feed::note() const {
   std::vector<std::string> notes = source_->notes();
+  if (unlabelled_ > 0) notes.push_back(unlabelledNote(unlabelled_));
   if (!surelyPixels(source_->kind())) {
     const char* columns = inputSize() == 1 ? " column" : " columns";
     const char* features = options_.table ? columns : " features";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <exception>
 #include <functional>
 #include <span>
 #include <unordered_set>
@@ -14,6 +15,7 @@ struct FeedOptions : ReadOptions {
   size_t bufferBytes = 512'000'000;
   std::optional<Units> units;  ///< Found from the rows in the first buffer, if not given.
   Origin origin;               ///< Of the neuron, or of the kind of input that was asked for.
+  std::string input;           ///< The kind of the neuron, if there is one.
 };
 
 /// A file of any size as batches in the neuron's units, read once.
@@ -38,6 +40,7 @@ class Feed {
   /// True while a live pipe has no row to give.
   bool paused() { return options_.live && buffer_.empty() && !ended_ && !source_->ready(); }
   /// Up to `count` examples, and none at the end. At a pause it returns those that it has.
+  /// A pipe's rows may never come again, so in a lesson a fault is thrown after the rows before it.
   std::vector<Datum> next(size_t count);
   /// About how many of all rows have gone out, from 0 to 1, or 0 if that is unknown.
   double share() const;
@@ -46,6 +49,7 @@ class Feed {
 
  private:
   std::optional<Datum> nextOfSource();
+  void endAtFault();
   bool readOne();
   void fill(size_t capacity, const std::function<void(double)>& onRead);
 
@@ -59,6 +63,8 @@ class Feed {
   Units units_ = Units::asIs;
   bool ended_ = false;
   uint64_t read_ = 0;
+  uint64_t unlabelled_ = 0;
+  std::exception_ptr fault_;
 };
 
 // Of those that are not blank.

@@ -19,9 +19,14 @@ std::variant<ArrayFile, Records> openLabels(const std::filesystem::path& path) {
   return file;
 }
 
-std::optional<std::string> nextItem(ArrayFile& file) {
+std::optional<std::string> nextItem(ArrayFile& file, bool weight) {
   const std::string_view row = file.nextRow();
   if (row.empty()) return std::nullopt;
+  if (weight && file.cols() > 1) fail("holds several numbers a row, expected one weight");
+  if (weight && !file.header().text()) {
+    const double number = file.number(row);
+    return std::isfinite(number) ? Cell(number).roundedText(17) : std::to_string(number);
+  }
   if (file.cols() == 1) return file.label(row);
   size_t hot = 0;
   size_t marks = 0;
@@ -49,8 +54,10 @@ size_t findWord(const std::string& name, std::string_view word) {
 
 }  // namespace
 
-LabelFile::LabelFile(const std::filesystem::path& path)
-    : path_(path), file_(about(path, [&] { return openLabels(path); })) {}
+LabelFile::LabelFile(const std::filesystem::path& path, bool holdsWeights)
+    : path_(path),
+      file_(about(path, [&] { return openLabels(path); })),
+      holdsWeights_(holdsWeights) {}
 
 std::optional<uint64_t> LabelFile::count() const {
   const auto* array = std::get_if<ArrayFile>(&file_);
@@ -60,7 +67,12 @@ std::optional<uint64_t> LabelFile::count() const {
 std::optional<std::string> LabelFile::next() {
   return about(path_, [&] {
     auto* array = std::get_if<ArrayFile>(&file_);
-    return array != nullptr ? nextItem(*array) : nextLine(std::get<Records>(file_));
+    std::optional<std::string> item =
+        array != nullptr ? nextItem(*array, holdsWeights_) : nextLine(std::get<Records>(file_));
+    if (!item || holdsWeights_) return item;
+    if (firstLabels_.size() < 1000) firstLabels_.push_back(*item);
+    if (isMissingLabel(*item, firstLabels_)) item->clear();
+    return item;
   });
 }
 

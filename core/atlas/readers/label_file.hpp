@@ -10,11 +10,12 @@ namespace atlas {
 /// Labels in a file of their own: IDX, NPY (numbers, text or one-hot rows), or a line for each.
 class LabelFile {
  public:
-  explicit LabelFile(const std::filesystem::path& path);
+  /// Or else it `holdsWeights`, which may be fractions.
+  explicit LabelFile(const std::filesystem::path& path, bool holdsWeights = false);
 
   /// If a header gives it.
   std::optional<uint64_t> count() const;
-  /// Nothing at the end.
+  /// Nothing at the end, and an empty text for a missing label.
   std::optional<std::string> next();
 
  private:
@@ -22,6 +23,8 @@ class LabelFile {
 
   std::filesystem::path path_;
   std::variant<ArrayFile, Records> file_;
+  bool holdsWeights_;
+  std::vector<std::string> firstLabels_;
   bool started_ = false;
 };
 

@@ -29,10 +29,12 @@ int openForReading(const std::filesystem::path& path) {
 
 void stopPipes() { pipesStopped = true; }
 
-bool isStoppedPipe(const std::filesystem::path& path) {
+bool isPipe(const std::filesystem::path& path) {
   std::error_code ignored;
-  return pipesStopped && (path == "-" || is_other(path, ignored));
+  return path == "-" || is_other(path, ignored);
 }
+
+bool isStoppedPipe(const std::filesystem::path& path) { return pipesStopped && isPipe(path); }
 
 RawFile::RawFile(const std::filesystem::path& path) : file_(nullptr, std::fclose) {
   if (const int descriptor = openForReading(path); descriptor >= 0) {

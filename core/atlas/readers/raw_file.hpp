@@ -12,7 +12,9 @@ namespace atlas {
 /// From now on every pipe ends with what it already holds, however long its writer stays. It is
 /// safe in a signal handler, and lets Ctrl-C keep the rows that have come.
 void stopPipes();
-/// Whether that has been called, and this is a pipe or standard input.
+/// Or standard input.
+bool isPipe(const std::filesystem::path& path);
+/// Whether it is one, and `stopPipes` has been called.
 bool isStoppedPipe(const std::filesystem::path& path);
 
 /// The bytes of a file or a pipe, as they lie. "-" is standard input.

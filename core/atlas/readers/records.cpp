@@ -130,21 +130,25 @@ std::vector<Record> Records::head(char delimiter) {
     const std::string_view text = peekLines(size);
     Cutter cutter(text, ended_, delimiter, line_);
     std::vector<Record> records;
-    for (Record record; records.size() < kMostHeadRecords && cutter.cut(record);) {
+    Record record;
+    while (records.size() < kMostHeadRecords && cutter.cut(record)) {
       if (!record.cells.empty()) records.push_back(record);
     }
+    openQuote_ = record.unclosedQuote ? record.line : 0;
     headBytes_ = text.size();
     if (records.size() >= kLeastHeadRecords || ended_ || text.size() < size) return records;
     if (size < kMostLineBytes) continue;
-    if (records.empty()) fail("its first line is longer than the limit of 16 MB");
+    if (records.empty() && openQuote_ == 0)
+      fail("its first line is longer than the limit of 16 MB");
     return records;
   }
 }
 
 bool Records::awaitLongerHead() {
-  if (ended_ || headBytes_ >= kLeastHeadBytes) return false;
-  peekLines(kLeastHeadBytes, headBytes_);
-  return true;
+  const bool more = !ended_ && headBytes_ < kLeastHeadBytes;
+  if (!more && openQuote_ != 0) fail("line ", openQuote_, ": a quote is not closed");
+  if (more) peekLines(kLeastHeadBytes, headBytes_);
+  return more;
 }
 
 bool Records::ready() {

@@ -29,7 +29,8 @@ class Records {
   /// Up to a thousand records from the start, without moving on. A space as the delimiter stands
   /// for any run of them.
   std::vector<Record> head(char delimiter);
-  /// Waits for a live pipe to add to its `head`. False if it never will.
+  /// Waits for a live pipe to add to its `head`. False if it never will. Throws if that is for a
+  /// quote that is not closed.
   bool awaitLongerHead();
   /// False if `next` would have to wait for a live pipe.
   bool ready();
@@ -44,6 +45,7 @@ class Records {
   Input input_;
   bool ended_ = false;  ///< Whether the text last peeked at reaches the end.
   size_t headBytes_ = 0;
+  uint64_t openQuote_ = 0;  ///< The line at which the last head ended inside quotes, or 0.
   uint64_t line_ = 1;
   size_t reach_ = 1U << 12U;  ///< Enough bytes for the longest record so far.
 };

@@ -23,10 +23,14 @@ class WithSideFile : public DataSource {
 
   WithSideFile(std::unique_ptr<DataSource> rows, const std::filesystem::path& side,
                Holding holding = Holding::labels)
-      : rows_(std::move(rows)), name_(side), side_(side), holding_(holding) {}
+      : rows_(std::move(rows)),
+        name_(side),
+        side_(side, holding == Holding::weights),
+        holding_(holding) {}
 
   Kind kind() const override { return rows_->kind(); }
   size_t inputSize() const override { return rows_->inputSize(); }
+  size_t addedInputs() const override { return rows_->addedInputs(); }
   double share() const override { return rows_->share(); }
   TableColumns columns() const override { return rows_->columns(); }
 
@@ -145,7 +149,8 @@ std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
     if (source->inputSize() > kMostInputs) {
       fail("a row has ", source->inputSize(), " numbers, more than the limit of ", kMostInputs);
     }
-    if (options.inputSize != 0 && source->inputSize() != options.inputSize) {
+    if (options.inputSize != 0 &&
+        source->inputSize() != options.inputSize + source->addedInputs()) {
       fail("a row has ", source->inputSize(), " numbers, but the neuron takes ", options.inputSize);
     }
     const bool resized = options.inputSize == 0 && (options.side != 0 || options.channels != 0);

@@ -14,10 +14,10 @@ namespace atlas {
 
 struct Datum {
   std::vector<float> input;  ///< Empty for a blank picture.
-  std::string label;
-  std::string picture;  ///< Its own file, if it has one.
-  uint64_t row = 0;     ///< In its file, counted from 0.
-  uint64_t line = 0;    ///< In a text file, counted from 1.
+  std::string label;         ///< Empty if it is missing, or not needed.
+  std::string picture;       ///< Its own file, if it has one.
+  uint64_t row = 0;          ///< In its file, counted from 0.
+  uint64_t line = 0;         ///< In a text file, counted from 1.
   float weight = 1;
 
   bool blank() const { return input.empty(); }
@@ -34,7 +34,7 @@ struct ReadOptions {
   std::vector<std::string> ignoredColumns;
   std::vector<std::string> categoryColumns;
   std::optional<bool> header;
-  bool decimalComma = false;
+  Convention decimals = Convention::unknown;
   TableColumns columns;   ///< Those that the neuron remembers.
   bool table = false;     ///< Take gaps and categories, as only a table's neuron does.
   bool learning = false;  ///< Take note of new categories.
@@ -58,6 +58,8 @@ class DataSource {
 
   virtual Kind kind() const = 0;
   virtual size_t inputSize() const = 0;
+  /// How many of those a table's neuron has yet to add, such as the parts of a new column of dates.
+  virtual size_t addedInputs() const { return 0; }
   /// Nothing at the end.
   virtual std::optional<Datum> next() = 0;
   /// False if `next` would have to wait for a live pipe.

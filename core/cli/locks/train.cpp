@@ -35,6 +35,7 @@ void trainMachine(LocksTrainOptions options) {
        progress.advance(1)) {
     training.step();
   }
+  removeDeadDrafts(options.out);
   replaceFile(options.out, training.machine().save());
 }
 
