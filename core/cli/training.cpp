@@ -191,7 +191,7 @@ class Training {
       notes_.push_back(messageOf(name(), ": learned as ", inputKind(neuron.settings().input).called,
                                  "; --input chooses another kind"));
     }
-    if (neuron.settings().follow && !options_.inOrder && !testFirst_)
+    if (neuron.orderMatters() && !options_.inOrder && !testFirst_)
       notes_.push_back(name() + ": shuffled; if its rows are in order of time, give --in-order");
     if (!step.contradicted.empty() && !testFirst_)
       notes_.push_back(name() + ": " + contradictionNote(step));

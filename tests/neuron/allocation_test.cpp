@@ -45,7 +45,7 @@ void PrintTo(const Kind& kind, std::ostream* out) { *out << kind.name; }
 
 Examples examplesFor(const Settings& settings, Random& random) {
   // Only a table's row that comes alone waits.
-  const bool alone = settings.isTable() && random.below(2) == 0;
+  const bool alone = settings.input == "table" && random.below(2) == 0;
   const size_t count = alone ? 1 : 1 + random.below(random.below(2) == 0 ? 20 : 300);
   if (!settings.layer.none()) {
     Examples photos = stripes(1 + count / 8, random.next());
@@ -121,7 +121,7 @@ Call randomCall(const Neuron& neuron, Random& random) {
       return [=](Neuron& n) { n.learnWith(examples.images, examples.labels, {weights}); };
     }
     case 13:
-      if (neuron.settings().isTable())
+      if (neuron.settings().input == "table")
         return [=, table = tableOf(examples)](Neuron& n) { n.learn(table, examples.labels); };
       [[fallthrough]];
     default:

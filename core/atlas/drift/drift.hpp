@@ -39,6 +39,7 @@ class Drift final : public Model {
   Step open(size_t page, size_t entries) override;
   Step flush() override;
   Step pause() override { return status(); }
+  bool orderMatters() const override { return true; }
   Step status() const override;
 
   void relabel(Relabeling labels) override;

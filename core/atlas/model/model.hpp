@@ -53,6 +53,8 @@ class Model {
   virtual Step pause() { return flush(); }
   /// Whether `flush` would change nothing.
   virtual bool flushed() const { return waitingLabels().empty(); }
+  /// Whether it takes the order of the rows for their order in time.
+  virtual bool orderMatters() const { return false; }
   /// What to report when nothing was learned.
   virtual Step status() const = 0;
 

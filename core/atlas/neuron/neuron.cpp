@@ -68,6 +68,8 @@ size_t Neuron::waiting() const {
   return state_->encoder->held().size() + state_->model->waitingLabels().size();
 }
 
+bool Neuron::orderMatters() const { return state_->model->orderMatters(); }
+
 size_t Neuron::floats() const {
   return state_->encoder->floats() + state_->encoder->held().floats() + state_->model->floats();
 }

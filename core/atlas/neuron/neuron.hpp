@@ -121,6 +121,8 @@ class Neuron {
   const PatchLayer* layer() const;
   /// Examples in the window, or held for the patch layer.
   size_t waiting() const;
+  /// Whether it takes the order of the rows for their order in time.
+  bool orderMatters() const;
   /// Means, directions, landmarks, the waiting examples, the layer and the shared covariance.
   size_t floats() const;
   /// The vote's weights by name, and those of pixels and photographs as fields.

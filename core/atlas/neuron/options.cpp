@@ -208,8 +208,6 @@ Settings mergedSettings(const Settings& ours, const Settings& theirs) {
     if (option.use == Use::free) option.write(other, option.read(ours));
     same(option.name, option.read(ours), option.read(other));
   }
-  // Landmarks in one random code mean nothing in another.
-  if (ours.space == LandmarkSpace::code) same("seed", ours.seed, theirs.seed);
   if (ours != other) fail("cannot merge neurons with different input transforms");
   return merged;
 }

@@ -1,5 +1,6 @@
 #include "atlas/models/charts/charts_model.hpp"
 
+#include "atlas/error.hpp"
 #include "atlas/models/charts/chart_scorer.hpp"
 #include "atlas/models/charts/charts_predictor.hpp"
 #include "atlas/models/charts/code_scorer.hpp"
@@ -135,9 +136,15 @@ void ChartsModel::removePage(size_t page) {
 }
 
 void ChartsModel::merge(const Model& other) {
+  const auto& theirs = static_cast<const ChartsModel&>(other);
+  // Landmarks in one random code mean nothing in another.
+  if (shape_.space == LandmarkSpace::code && design_->seed != theirs.design_->seed) {
+    fail("cannot merge neurons that differ in seed: \"", design_->seed, "\" and \"",
+         theirs.design_->seed, "\"");
+  }
   Atlas::merge(other);
-  vote_.edit().merge(static_cast<const ChartsModel&>(other).vote());
-  novelty_.merge(static_cast<const ChartsModel&>(other).novelty_);
+  vote_.edit().merge(theirs.vote());
+  novelty_.merge(theirs.novelty_);
 }
 
 void ChartsModel::copySharedFrom(const Model& other) {

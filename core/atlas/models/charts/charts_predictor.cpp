@@ -1,5 +1,6 @@
 #include "atlas/models/charts/charts_predictor.hpp"
 
+#include "atlas/error.hpp"
 #include "atlas/memory/reconstruction.hpp"
 #include "atlas/model/familiarity.hpp"
 #include "atlas/models/charts/chart_scorer.hpp"
@@ -99,7 +100,7 @@ bool ChartsPredictor::tooCloseToGuess(const Query& query, const RowEvidence& evi
 void ChartsPredictor::illustrate(const RowEvidence& /*evidence*/, Label label,
                                  Explanation& why) const {
   const ChartEntry* best = knowledge_.page(why.evidence.chartPage).find(label);
-  if (best == nullptr || best->chart() == nullptr) return;
+  if (best == nullptr || best->chart() == nullptr) fail("no chart can explain that label");
   addReconstructions(*best->chart(), why);
   why.landmark = best->landmarkAsRow(why.evidence.landmarkIndex);
 }
