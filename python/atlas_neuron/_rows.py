@@ -231,6 +231,12 @@ def rows_of(x: Any) -> Rows:
         return Rows(x, len(x))
     if _is_frame(x):
         return _rows_of_frame(x)
+    if isinstance(x, np.ndarray) and x.dtype.names and x.ndim == 1 and x.size > 0:
+        return Rows([_cells_of(x[name]) for name in x.dtype.names], len(x), x.dtype.names)
+    if isinstance(x, list) and x and all(isinstance(row, dict) for row in x):
+        keys = dict.fromkeys(key for row in x for key in row)
+        columns: list[Column] = [_cells_of(row.get(key) for row in x) for key in keys]
+        return Rows(columns, len(x), tuple(map(str, keys)))
     if isinstance(x, np.ma.MaskedArray):
         x = np.ma.filled(x.astype(float if x.dtype.kind in _NUMBER_KINDS else object), np.nan)
     elif isinstance(x, list | tuple):

@@ -27,7 +27,8 @@ Neuron taught(const Table& table) {
 }
 
 std::vector<float> rowFor(const Neuron& neuron, const Cell& cell) {
-  return valuesOf(neuron.rowsOf(columnOf({cell})));
+  const Matrix rows = neuron.rowsOf(columnOf({cell}));
+  return {rows[0].begin(), rows[0].end()};
 }
 
 /// What a neuron makes of a cell, once it has learned these.
@@ -114,7 +115,7 @@ TEST(Cells, ADateIsItsTimeWeekdayHourAndMonth) {
   for (const Cell& date : std::vector<Cell>{
            "2024-03-01 13:30", "2024-03-01T13:30:00.000Z", "2024/3/1 1:30 PM", "01.03.2024 13:30",
            "01/03/24 13:30", "1 Mar 2024 13:30", "Friday, March 1st, 2024 13:30:00+01:00",
-           "01-Mar-24 13:30", 1709299800, 1709299800e3, "1709299800000000000"}) {
+           "01-Mar-24 13:30", 45352.5625, 1709299800, 1709299800e3, "1709299800000000000"}) {
     EXPECT_THAT(rowFor(neuron, date), ElementsAre(1709299800.0F, 0.5, 5, 13.5, 3)) << date.text();
   }
   EXPECT_THAT(rowFor(neuron, "2024-02-30"), ElementsAre(IsNan(), 0.5, IsNan(), IsNan(), IsNan()));

@@ -199,9 +199,11 @@ TYPED = {
         {"x": pa.array(["3.1" if each else "3.10" for each in HIGH]).dictionary_encode()}
     ),
     "pyarrow chunks with nulls": pa.table(
-        {"x": pa.chunked_array([[None], list(map(round, SIZES[1:]))])}
+        {"x": pa.chunked_array([[None], list(map(round, SIZES[1:]))], pa.int64())}
     ),
     "pyarrow from a shuffled frame": pa.table(pandas_of(SIZES).set_index(random.permutation(300))),
+    "pandas records": pd.DataFrame({"x": DAYS, "other": NOISE}).to_records(index=False),
+    "Polars dicts": pl.DataFrame({"x": SIZES}).to_dicts(),
     "NumPy dates": np.array(DAYS, "datetime64[D]")[:, None],
     "NumPy milliseconds": np.array(HOURS, "datetime64[ms]").astype(np.int64)[:, None],
 }

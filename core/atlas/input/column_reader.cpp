@@ -228,6 +228,10 @@ double ColumnReader::dateOf(const Cell& cell) {
     alone.add(cell);
     const uint32_t ticks = alone.perSecond() > 0 ? alone.perSecond() : form.perSecond;
     if (ticks > 0 && std::abs(cell.number() / ticks) <= kLargestInput) return cell.number() / ticks;
+    // A spreadsheet that has lost a date's format shows the days since 1900. These are 1927 to
+    // 2173.
+    constexpr double kDaysTo1970 = 25569;
+    if (cell.number() > 1e4 && cell.number() < 1e5) return (cell.number() - kDaysTo1970) * 86400;
     refuse(cell, "is no time since 1970, in a column of dates");
   }
   const std::optional<Written> date = dateIn(cell.written());

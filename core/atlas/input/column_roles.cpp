@@ -42,15 +42,7 @@ void ColumnProfile::add(const Cell& cell) {
     phrases_ += cell.isText() && text.find_first_of(" 0123456789") != std::string::npos ? 1 : 0;
   }
   if (cell.isNumber()) {
-    ++numbers;
-    fractions += cell.isFraction() ? 1 : 0;
-    addValue(cell.number());
-    if (text.find('.') == std::string::npos) {
-      hasSmallWhole_ |= cell.number() != 0;
-      hasUngroupedThousands_ |= std::abs(cell.number()) >= 1000;
-    } else if (ofNumbers == Convention::unknown) {
-      addForm({{cell.number(), mayBeThousands(text) ? 1000 * cell.number() : NAN}}, text);
-    }
+    addNumber(cell);
   } else if (cell.isFlag() || isPlaceholder(text)) {
     ++(cell.isFlag() ? flags : placeholders);
   } else if (const std::optional<Written> date = dateIn(text)) {
@@ -69,6 +61,19 @@ void ColumnProfile::add(const Cell& cell) {
     addForm(*form, text);
   } else {
     ++words;
+  }
+}
+
+void ColumnProfile::addNumber(const Cell& cell) {
+  const std::string& text = cell.written();
+  ++numbers;
+  fractions += cell.isFraction() ? 1 : 0;
+  addValue(cell.number());
+  if (text.find('.') == std::string::npos) {
+    hasSmallWhole_ |= cell.number() != 0;
+    hasUngroupedThousands_ |= std::abs(cell.number()) >= 1000;
+  } else if (ofNumbers == Convention::unknown) {
+    addForm({{cell.number(), mayBeThousands(text) ? 1000 * cell.number() : NAN}}, text);
   }
 }
 

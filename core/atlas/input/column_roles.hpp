@@ -45,13 +45,14 @@ class ColumnProfile {
   size_t words = 0;
   size_t fractions = 0;     ///< Among the `numbers`.
   size_t ambiguous = 0;     ///< Numbers or quantities.
-  double least = INFINITY;  ///< Of the numbers or the dates.
-  double most = -INFINITY;
+  double least = HUGE_VAL;  ///< Of the numbers or the dates.
+  double most = -HUGE_VAL;
   /// The first that a number or a quantity has shown, and the same for dates.
   Convention ofNumbers = Convention::unknown;
   Convention ofDates = Convention::unknown;
 
  private:
+  void addNumber(const Cell& cell);
   void addValue(double value);
   void addForm(const Written& form, std::string_view text);
 
@@ -62,7 +63,7 @@ class ColumnProfile {
   size_t falls_ = 0;
   size_t stepsOfOne_ = 0;
   std::array<size_t, 2> fallsOfDates_{};  ///< By each convention.
-  std::array<double, 2> lastDate_{-INFINITY, -INFINITY};
+  std::array<double, 2> lastDate_{-HUGE_VAL, -HUGE_VAL};
   bool hasSmallWhole_ = false;
   bool hasUngroupedThousands_ = false;
   bool hasPaddedFraction_ = false;

@@ -40,6 +40,15 @@ Rows placesByName(std::span<const TableColumn> columns, std::span<const std::str
   return places;
 }
 
+/// What a table without names may lack. Each includes the one before.
+enum class Lacking : uint8_t { nothing, leftOut, optional };
+
+bool isPresent(const TableColumn& column, Lacking lacking, bool withLabel) {
+  if (column.role == TableColumn::Role::label) return withLabel;
+  if (column.role != TableColumn::Role::input) return lacking == Lacking::nothing;
+  return !column.isPart() && (lacking != Lacking::optional || !column.isOptional());
+}
+
 /// Whether the same cell would be another float in the second, judged by what the first is.
 bool readsOtherwise(const TableColumn& one, const TableColumn& other) {
   const ColumnForm& ours = one.form;
@@ -198,19 +207,14 @@ ColumnMatch TableColumns::match(std::span<const std::string> names, std::span<co
 }
 
 std::optional<ColumnMatch> TableColumns::matchByPosition(size_t width, bool labelled) const {
-  enum class Lacking : uint8_t { nothing, leftOut, optional };
   for (const bool withLabel : {labelled, !labelled}) {
     for (const Lacking lacking : {Lacking::nothing, Lacking::leftOut, Lacking::optional}) {
       ColumnMatch found;
       size_t col = 0;
       for (const TableColumn& column : all) {
-        const bool input = column.role == TableColumn::Role::input;
-        const bool label = column.role == TableColumn::Role::label;
-        const bool wanted = input ? lacking != Lacking::optional || !column.isOptional()
-                                  : (label ? withLabel : lacking == Lacking::nothing);
-        const bool present = wanted && !column.isPart();
-        if (present && input) found.inputs.push_back(col);
-        if (present && label) found.label = col;
+        const bool present = isPresent(column, lacking, withLabel);
+        if (present && column.role == TableColumn::Role::input) found.inputs.push_back(col);
+        if (present && column.role == TableColumn::Role::label) found.label = col;
         found.places.push_back(present ? col++ : kAbsentColumn);
       }
       if (col == width && !found.inputs.empty()) return found;

@@ -127,8 +127,12 @@ TableParser::TableParser(const TableColumns& columns, Rows places, const Rows& c
     }
   }
   if (inputs_.empty()) fail("no column is left to learn from");
+  const auto counts = [](const auto& each) {
+    return each.second.numbers > 0 && each.second.order() == ColumnForm::Order::ofRows;
+  };
+  const bool nothingElse = width() == 1 || std::ranges::all_of(profiles, counts);
   for (const auto& [i, profile] : profiles) {
-    if (narrow) readers_[i].watchNumbers(inputs_.size() == 1);
+    if (narrow) readers_[i].watchNumbers(nothingElse);
     readers_[i].preview(profile, ofTable);
   }
   if (reading.learning) addDateParts();

@@ -1,7 +1,7 @@
 #include "atlas/readers/csv.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <set>
 
 #include "atlas/error.hpp"
 #include "atlas/input/row_survey.hpp"
@@ -57,6 +57,15 @@ class CsvSource : public DataSource {
     if (columns_.label && labelled_) notes.push_back("labels from " + nameOf(*columns_.label));
     notes.insert(notes.end(), columns_.notes.begin(), columns_.notes.end());
     for (const std::string& note : parser_.notes()) notes.push_back(note);
+    std::map<std::string, std::string> spellings;
+    for (const std::string& label : labels_) {
+      // Letters may well be classes in both cases.
+      const auto [other, first] = spellings.emplace(lowerCase(label), label);
+      if (first || label.size() < 2) continue;
+      notes.push_back(quotedCell(label) + " and " + quotedCell(other->second) +
+                      " are different labels");
+      break;
+    }
     if (labels_.contains("NA")) notes.emplace_back("\"NA\" is taken as a label");
     return notes;
   }
@@ -144,7 +153,7 @@ class CsvSource : public DataSource {
   char mark_ = '.';  ///< The decimal one, for labels.
   Record record_;
   std::vector<std::string> firstLabels_;
-  std::unordered_set<std::string> labels_;
+  std::set<std::string> labels_;
   uint64_t rows_ = 0;
   uint64_t totals_ = 0;
   uint64_t totalLine_ = 0;

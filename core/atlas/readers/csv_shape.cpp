@@ -11,16 +11,17 @@ namespace atlas {
 namespace {
 
 /// The one that yields the most cells in rows of one width, where a number counts twice. The comma
-/// comes late, since it may be a decimal mark. Spaces are in texts too, so there only numbers
-/// count.
+/// comes late, since it may be a decimal mark. Spaces are in texts too, so there words count
+/// against it.
 char findDelimiter(Records& records) {
   std::pair<size_t, char> best{0, ','};
   for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
     std::map<size_t, size_t> scores;
     for (const Record& record : records.head(delimiter)) {
       const size_t numbers = numbersIn(record);
+      const size_t spaced = std::max(3 * numbers + 2, record.width + 1) - record.width;
       const size_t score = scores[record.width] +=
-          delimiter == ' ' ? 2 * numbers + 1 : record.width + numbers;
+          delimiter == ' ' ? spaced : record.width + numbers;
       if (score > best.first && record.width > 1) best = {score, delimiter};
     }
   }
