@@ -46,6 +46,7 @@ double groupedNumber(std::string_view text, char mark) {
     if (next - at != 4 && !lakhs) return NAN;
     digits += whole.substr(at + 1, next - at - 1);
   }
+  if (!std::ranges::all_of(digits, isDigit)) return NAN;
   return numberIn(digits.append(text.substr(whole.size())), mark).value_or(NAN);
 }
 
@@ -86,9 +87,10 @@ int monthNamed(const std::string& word) {
   constexpr auto kMonths = std::to_array<std::string_view>(
       {"january", "february", "march", "april", "may", "june", "july", "august", "september",
        "october", "november", "december"});
-  const auto* found = std::ranges::find_if(kMonths, [&](auto at) { return at.starts_with(word); });
-  return word.size() < 3 || found == kMonths.end() ? 0
-                                                   : static_cast<int>(found - kMonths.data()) + 1;
+  for (size_t month = 0; month < kMonths.size() && word.size() >= 3; ++month) {
+    if (kMonths[month].starts_with(word)) return static_cast<int>(month) + 1;
+  }
+  return 0;
 }
 
 /// Of a date without a time. Both values are NaN if it is none.

@@ -171,8 +171,24 @@ class ColumnFinder {
     found_.guessed = true;
     found_.places = usedColumns();
     for (const size_t col : found_.places) found_.layout.all.push_back({names()[col], roles_[col]});
-    if (known_.inputs().size() != undecided().size() || !options_.table) return;
+    if (known_.inputs().size() == undecided().size() && options_.table) takeKnownInputs();
+  }
+
+  /// The file's inputs are the neuron's, in their order.
+  void takeKnownInputs() {
+    if (std::ranges::any_of(known_.all, &TableColumn::isPart))
+      fail("does not have the neuron's columns: give it a header with their names");
+    const bool hadLayout = found_.layout.named() || (!known_.named() && found_.layout.hasLayout());
     found_.layout.merge(known_);
+    if (hadLayout) return;
+    found_.guessed = false;
+    found_.places.assign(found_.layout.all.size(), kAbsentColumn);
+    const Rows cols = undecided();
+    for (size_t i = 0; const size_t place : found_.layout.inputs())
+      found_.places[place] = cols[i++];
+    for (size_t col = 0; col < roles_.size(); ++col) {
+      if (roles_[col] >= ColumnRole::id) found_.notes.push_back(columnName("", col) + " left out");
+    }
   }
 
   /// A table that pandas has saved twice has two.

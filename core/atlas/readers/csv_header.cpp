@@ -34,7 +34,7 @@ bool numbersTheColumns(const Record& record, const Record& next) {
   };
   const auto fractions = static_cast<size_t>(std::ranges::count_if(next.cells, fraction));
   return longest >= 6 || std::ranges::any_of(record.cells, named) ||
-         (longest >= 3 && fractions + 1 >= longest);
+         (longest >= 3 && fractions + 1 >= longest) || (longest >= 5 && 2 * fractions >= longest);
 }
 
 /// Whether it has the names that the neuron remembers, or the one that the user gave the labels.
