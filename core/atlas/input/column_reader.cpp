@@ -85,6 +85,11 @@ void ColumnReader::judgeNew(const ColumnProfile& cells) {
   if (cells.quantities > 0) form.unit = cells.unit().value_or("");
 }
 
+bool ColumnReader::isPlain() const {
+  return numbers_ > 0 && !flags_ && !column_.numbersAreCategories && !column_.isOptional() &&
+         column_.form.unit.empty() && convention_ != Convention::commaOrDayFirst;
+}
+
 bool ColumnReader::takesText() const {
   // Measurements stay numbers, however many of them read "unknown".
   return holdsCategories(texts_, numbers_) && 2 * fractions_ <= texts_;

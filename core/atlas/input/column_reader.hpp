@@ -25,6 +25,8 @@ class ColumnReader {
   const TableColumn& column() const { return column_; }
   TableColumn& column() { return column_; }
   bool isNew() const { return numbers_ + texts_ == 0 && !column_.isOptional(); }
+  /// Whether a plain number with a decimal point is just that number here.
+  bool isPlain() const;
   /// Takes in what the table's first cells show. `ofTable` is the decimal mark of its other
   /// columns.
   void preview(const ColumnProfile& cells, Convention ofTable);

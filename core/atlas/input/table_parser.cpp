@@ -193,6 +193,11 @@ bool TableParser::isSparse(std::span<const Cell> cells) const {
   return 2 * static_cast<size_t>(std::ranges::count_if(readers_, zero)) > width();
 }
 
+bool TableParser::isPlain() const {
+  return width() >= kLeastLongRow &&
+         std::ranges::all_of(inputs_, [this](size_t i) { return readers_[i].isPlain(); });
+}
+
 void TableParser::parse(std::span<const Cell> cells, Row out) {
   const bool sparse = reading_.open && isSparse(cells);
   for (size_t input = 0; const size_t i : inputs_) {

@@ -21,6 +21,8 @@ class TableParser {
 
   /// The floats of a row. A lesson may have more than the neuron so far.
   size_t width() const { return inputs_.size(); }
+  /// Whether a row of plain numbers with decimal points needs no `parse`.
+  bool isPlain() const;
   /// Throws if a cell does not suit its column. The message leaves it to the caller to name the
   /// row.
   void parse(std::span<const Cell> cells, Row out);

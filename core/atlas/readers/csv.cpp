@@ -6,6 +6,7 @@
 #include "atlas/error.hpp"
 #include "atlas/input/row_survey.hpp"
 #include "atlas/input/table_parser.hpp"
+#include "atlas/limits.hpp"
 #include "atlas/readers/cells.hpp"
 #include "atlas/readers/csv_columns.hpp"
 #include "atlas/readers/csv_header.hpp"
@@ -39,6 +40,8 @@ class CsvSource : public DataSource {
     const Convention decimals =
         options.decimals == Convention::unknown ? numbers.ofNumbers : options.decimals;
     mark_ = decimals == Convention::commaOrDayFirst ? ',' : '.';
+    points_ = decimals == Convention::pointOrMonthFirst || shape_.delimiter == ',';
+    plain_ = parser_.isPlain() && inputs_.size() == parser_.width();
     for (const Record& row : shape_.sample)
       firstLabels_.emplace_back(row[columns_.label.value_or(0)]);
     shape_.sample.clear();
@@ -106,6 +109,7 @@ class CsvSource : public DataSource {
       if (example.label.empty()) return example;
     }
     noteTotals(columns_.label.value_or(0));
+    if (plain_ && readPlain(example.input)) return example;
     for (const size_t col : inputs_) cells_[col] = cellIn(record_[col]);
     try {
       parser_.parse(cells_, example.input);
@@ -113,6 +117,17 @@ class CsvSource : public DataSource {
       fail("line ", record_.line, ", ", error.what());
     }
     return example;
+  }
+
+  /// A short cut for pixels and embeddings. False if a cell needs the parser.
+  bool readPlain(Row out) const {
+    for (size_t input = 0; const size_t col : inputs_) {
+      const std::optional<double> number = numberIn(record_[col], '.');
+      if (!number || std::abs(*number) > kLargestInput) return false;
+      if (!points_ && record_[col].size() > 4 && mayBeThousands(record_[col])) return false;
+      out[input++] = static_cast<float>(*number);
+    }
+    return true;
   }
 
   /// Empty if it is missing.
@@ -149,8 +164,10 @@ class CsvSource : public DataSource {
   bool labelled_;
   uint64_t firstLine_;
   std::vector<Cell> cells_;
-  Rows inputs_;      ///< The file's columns that are read.
-  char mark_ = '.';  ///< The decimal one, for labels.
+  Rows inputs_;          ///< The file's columns that are read.
+  char mark_ = '.';      ///< The decimal one, for labels.
+  bool points_ = false;  ///< A point is surely a decimal one.
+  bool plain_ = false;
   Record record_;
   std::vector<std::string> firstLabels_;
   std::set<std::string> labels_;
