@@ -61,7 +61,7 @@ const Entry* Drift::entry(size_t page, Label label) const {
 }
 
 const Entry* Drift::waitingEntry(Label label) const {
-  return afterFlush()->entry(afterFlush()->openPage(), label);
+  return flushed() ? nullptr : afterFlush()->entry(afterFlush()->openPage(), label);
 }
 
 std::vector<Label> Drift::waitingLabels() const {

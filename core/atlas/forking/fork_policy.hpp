@@ -26,7 +26,7 @@ struct Decision {
 };
 
 /// A rule that turns a stream into lessons. It only reads the atlas: the model carries out each
-/// decision, and then asks for the next. This one never forks.
+/// decision, and then asks for the next. By default it never forks.
 class ForkPolicy {
  public:
   virtual ~ForkPolicy() = default;
@@ -56,5 +56,7 @@ class ForkPolicy {
   virtual void write(Writer& /*out*/) const {}
   virtual void read(Reader& /*in*/, const Atlas& /*atlas*/) {}
 };
+
+class SteadyRule final : public ForkPolicy {};
 
 }  // namespace atlas

@@ -20,7 +20,7 @@ struct PageCache;
 template <typename Kind>
 class Page {
  public:
-  using Shape = typename Kind::Shape;
+  using Shape = Kind::Shape;
 
   std::span<const Kind> entries() const { return *entries_; }
   /// Null if the page has not seen the label.

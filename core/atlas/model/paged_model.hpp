@@ -20,7 +20,7 @@ class Shortlist;
 template <typename Kind>
 class PagedModel : public Model {
  public:
-  using Shape = typename Kind::Shape;
+  using Shape = Kind::Shape;
   using Pages = CopyOnWrite<std::vector<Page<Kind>>, Shortlist>;
 
   /// `shape.width` is the length of a row, and `shape.floats()` the size of a full entry.

@@ -14,7 +14,7 @@ namespace {
 
 Polymorphic<ForkPolicy> forkRuleFor(const Settings& s) {
   // With `follow`, the drift chooses the pages.
-  if (s.follow || s.forks == ForkRule::never) return ForkPolicy();
+  if (s.follow || s.forks == ForkRule::never) return SteadyRule();
   if (s.forks == ForkRule::windows) return WindowRule();
   return BatchRule();
 }

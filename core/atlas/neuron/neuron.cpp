@@ -8,15 +8,15 @@
 namespace atlas {
 namespace {
 
-const Settings& checked(const Settings& settings) {
+Polymorphic<Encoder> checkedEncoderFor(const Settings& settings) {
   settings.check();
-  return settings;
+  return encoderFor(settings);
 }
 
 }  // namespace
 
 Neuron::Draft::Draft(const Settings& settings)
-    : encoder(encoderFor(checked(settings))), model(modelFor(settings)) {
+    : encoder(checkedEncoderFor(settings)), model(modelFor(settings)) {
   applyBudget(settings, *model);
 }
 

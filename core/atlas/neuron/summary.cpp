@@ -4,6 +4,32 @@
 #include "atlas/neuron/state.hpp"
 
 namespace atlas {
+namespace {
+
+/// `waitingOf` counts the examples that wait for the page. It may be one past the model's last.
+PageSummary summaryOf(const Model& model, size_t index, const std::map<Label, size_t>& waitingOf,
+                      std::span<const std::string> labels) {
+  const bool exists = index < model.pages();
+  PageSummary page{{}, 0, 0, exists && model.silent(index)};
+  std::map<Label, ClassSummary> classes;
+  for (const auto& [label, count] : waitingOf) classes[label].waiting = count;
+  for (const Label label : exists ? model.labelsOn(index) : std::vector<Label>()) {
+    page.learned += classes[label].learned = model.entry(index, label)->examples();
+    page.floats += model.entry(index, label)->floats();
+  }
+  for (auto& [label, own] : classes) {
+    own.label = labels[label];
+    if (const Entry* entry =
+            own.learned > 0 ? model.entry(index, label) : model.waitingEntry(label)) {
+      own.landmarks = entry->landmarkCount();
+      own.directions = entry->chart() != nullptr ? entry->chart()->rank() : 0;
+    }
+    page.classes.push_back(std::move(own));
+  }
+  return page;
+}
+
+}  // namespace
 
 std::vector<TermWeight> Neuron::termWeights() const {
   std::vector<TermWeight> all{{"landmark"}, {"chart"}, {"hull"}, {"shared"}};
@@ -29,27 +55,8 @@ Summary Neuron::summary() const {
   Summary summary{std::vector<PageSummary>(std::max<size_t>(pages(), waitingOf.empty() ? 0 : 1)),
                   termWeights()};
   for (size_t index = 0; index < summary.pages.size(); ++index) {
-    PageSummary& page = summary.pages[index];
-    std::map<Label, const Entry*> entries;
-    if (index < pages()) {
-      for (const Label label : model.labelsOn(index)) entries[label] = model.entry(index, label);
-      page.silent = model.silent(index);
-    }
-    const bool open = index == model.openPage();
-    for (const auto& [label, count] : open ? waitingOf : decltype(waitingOf)())
-      entries.try_emplace(label);
-    for (auto [label, entry] : entries) {
-      ClassSummary own{labels()[label], entry != nullptr ? entry->examples() : 0,
-                       open ? waitingOf[label] : 0};
-      page.learned += own.learned;
-      page.floats += entry != nullptr ? entry->floats() : 0;
-      if (entry == nullptr && index < pages()) entry = model.waitingEntry(label);
-      if (entry != nullptr) {
-        own.landmarks = entry->landmarkCount();
-        own.directions = entry->chart() != nullptr ? entry->chart()->rank() : 0;
-      }
-      page.classes.push_back(std::move(own));
-    }
+    summary.pages[index] = summaryOf(
+        model, index, index == model.openPage() ? waitingOf : decltype(waitingOf)(), labels_);
   }
   return summary;
 }
