@@ -235,6 +235,7 @@ test("a bad cell in a pipe ends the run, and the rows before it are saved", () =
     const { status, stderr } = run(["train", "-", "--out", out, ...options], { input });
     assert.match(stderr, /line 62, column "b": "oops" .* is saved in .*\.partial/);
     assert.deepEqual([status, existsSync(out)], [1, false]);
-    assert.equal(json("inspect", `${out}.partial`).contents[0].examples, 60);
+    const { contents, waiting } = json("inspect", `${out}.partial`);
+    assert.equal(contents[0].examples + waiting, 60);
   }
 });
