@@ -84,13 +84,14 @@ void refuseOtherFormats(std::string_view start) {
   constexpr auto kOthers = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"PK\3\4", "is a zip archive: unzip an .npz or .zip file, and save a workbook as CSV"},
       {"\xD0\xCF\x11\xE0", "is an Excel workbook: save it as CSV"},
-      {"ATLS\1", "is a neuron, expected data"},
-      {"ATLS\2", "is a neuron, expected data"},
       {"RIFF", "is a video or a recording, expected data"},
       {"PAR1", "is a Parquet file: save it as CSV or NPY"},
   });
   if (start.empty()) fail("is empty");
   if (isPicture(start)) return;
+  // Of any version. Its high bytes are zeros, which no text has.
+  if (start.starts_with("ATLS") && start.size() > 7 && start[7] == 0)
+    fail("is a neuron, expected data");
   for (const auto& [signature, cause] : kOthers) {
     if (start.starts_with(signature)) fail(cause);
   }
