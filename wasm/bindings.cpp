@@ -105,6 +105,10 @@ val learn(Neuron& neuron, const val& images, const val& labels, const val& page,
                                  learnOptionsOf(page, {weights, 1})));
 }
 
+void unlearn(Neuron& neuron, const val& images, const val& labels, const val& weights) {
+  neuron.unlearn(imagesFor(neuron, images), texts(labels), Images(weights, 1).numbers());
+}
+
 /// src/table.ts writes it.
 Table tableOf(const val& flat) {
   Table table{texts(flat["names"]), {}};
@@ -288,6 +292,8 @@ void joinLabels(Neuron& neuron, const std::string& from, const std::string& into
 }
 float familiarShare(const Neuron& neuron) { return neuron.settings().familiarShare; }
 void setFamiliarShare(Neuron& neuron, float share) { neuron.setFamiliarShare(share); }
+std::string classWeight(const Neuron& neuron) { return neuron.settings().classWeight; }
+void setClassWeight(Neuron& neuron, const std::string& weights) { neuron.setClassWeight(weights); }
 
 val vary(const val& image, size_t count, size_t seed) {
   return rowArrays(variations(Images(image, 1).numbers(), count, seed));
@@ -329,6 +335,7 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("save", guarded<save>)
       .function("learn", guarded<learn>)
       .function("learnTable", guarded<learnTable>)
+      .function("unlearn", guarded<unlearn>)
       .function("rowsOf", guarded<rowsOf>)
       .function("columns", guarded<columns>)
       .function("flush", guarded<flush>)
@@ -347,6 +354,8 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("joinLabels", guarded<joinLabels>)
       .function("familiarShare", &familiarShare)
       .function("setFamiliarShare", guarded<setFamiliarShare>)
+      .function("classWeight", &classWeight)
+      .function("setClassWeight", guarded<setClassWeight>)
       .function("weights", guarded<weights>)
       .function("labels", &labels)
       .function("inputSize", &inputSize)

@@ -22,6 +22,8 @@ void addLocks(CLI::App& app);
 void addThreadsOption(CLI::App& command);
 /// One from the table of options, whose checked value goes to `options`.
 CLI::Option* addNeuronOption(CLI::App& command, const NeuronOption& option, Options& options);
+/// Gives a neuron those of the options that may change after it is made.
+void changeFreeOptions(Neuron& neuron, const Options& options);
 /// The options that say how to read a file of data.
 void addReadOptions(CLI::App& command, FeedOptions& options);
 /// Those options, for the rows that go to this neuron.

@@ -64,6 +64,11 @@ void addReadOptions(CLI::App& command, FeedOptions& options) {
   }
 }
 
+void changeFreeOptions(Neuron& neuron, const Options& options) {
+  if (options.familiarShare) neuron.setFamiliarShare(*options.familiarShare);
+  if (options.classWeight) neuron.setClassWeight(*options.classWeight);
+}
+
 FeedOptions fitted(FeedOptions options, const Neuron& neuron) {
   const Settings& settings = neuron.settings();
   options.columns = neuron.columns();

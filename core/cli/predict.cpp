@@ -186,7 +186,7 @@ Prediction predictionOf(const Neuron& neuron, const std::string& file, const Dat
 
 void predict(const PredictOptions& options) {
   Neuron neuron = loadNeuron(options.model);
-  if (const auto share = options.neuron.familiarShare) neuron.setFamiliarShare(*share);
+  changeFreeOptions(neuron, options.neuron);
   if (options.explain && !takesCells(neuron.settings().input)) {
     fail(options.model, ": --explain needs a neuron for a table, not for ",
          neuron.settings().input);
@@ -247,7 +247,8 @@ void addPredict(CLI::App& app) {
       ->check(CLI::Range(size_t{1}, SIZE_MAX / 2).description(""))
       ->type_name("K");
   command.add_flag("--explain", options->explain, "Say which columns spoke for and against");
-  addNeuronOption(command, neuronOption("familiarShare"), options->neuron);
+  for (const char* name : {"familiarShare", "classWeight"})
+    addNeuronOption(command, neuronOption(name), options->neuron);
   addThreadsOption(command);
   addReadOptions(command, options->read);
   command.callback([options] { predict(*options); });

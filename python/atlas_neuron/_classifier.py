@@ -71,8 +71,11 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
     budget : int, optional
         The most floats that it may ever store.
     familiar_share : float, optional
-        The share of known inputs that `familiar` is to accept; about 0.95 by default. `set_params`
-        changes it in a fitted model too. The other parameters take effect at the next `fit`.
+        The share of known inputs that `familiar` is to accept; about 0.95 by default.
+    class_weight : "balanced" or dict, optional
+        For embeddings and tables: what each class's odds are multiplied by. "balanced" gives
+        every class the same say, however few examples it has. `set_params` changes this and
+        `familiar_share` in a fitted model too. The other parameters take effect at the next `fit`.
     ignore_columns : list of str or int, optional
         Columns to leave out: by name, or by position in an array.
     category_columns : list of str or int, optional
@@ -156,6 +159,17 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
             self._learner = learner
         return self
 
+    def unlearn(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Take these lessons back, with the weights that they were given.
+
+        It raises unless the model still keeps every one of them as it came.
+        """
+        with lock_of(self):
+            learner = self._fitted()
+            lesson, _ = _lesson_of(_rows_for(learner, X), y, sample_weight, learner.labels)
+            self._learner = learner.untaught(lesson)
+        return self
+
     def predict(self, X: Any) -> NDArray[Any]:
         """The best label of each row."""
         learner = self._fitted()
@@ -185,9 +199,9 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return learner.familiarity(_rows_for(learner, X))
 
     def set_params(self, **params: Any) -> Self:
-        """Set parameters. Only `familiar_share` changes a model that is already fitted."""
-        if params.get("familiar_share") is not None and params.keys() <= vars(self).keys():
-            self._set_familiar_share(params["familiar_share"])
+        """Set parameters. Only `familiar_share` and `class_weight` change a fitted model."""
+        if params.keys() <= self.get_params().keys():
+            self._change_fitted(params)
         super().set_params(**params)
         return self
 

@@ -104,6 +104,10 @@ class Learner(NamedTuple):
         _in_parts(lesson.rows, lesson.rows.width, learn)
         return Learner(neuron, self.options, labels, layout)
 
+    def untaught(self, lesson: Lesson) -> "Learner":
+        rows = self.layout.input_for(self.neuron, lesson.rows, self.options)
+        return self.edited(self.neuron.unlearn(rows, lesson.texts, lesson.weights))
+
     def flushed(self, notes: list[str]) -> "Learner":
         neuron, step = self.neuron.flush()
         notes.extend(notes_on(step))
@@ -149,6 +153,10 @@ class Learner(NamedTuple):
 
     def familiar(self, rows: Rows) -> NDArray[np.bool_]:
         return _joined(self._asked(rows, lambda part: self.neuron.predict(part)[2])).astype(bool)
+
+    def nearest(self, row: Rows, examples: Rows, count: int) -> NDArray[np.int64]:
+        one, many = (self.layout.input_for(self.neuron, r, self.options) for r in (row, examples))
+        return self.neuron.nearest(one, many, count)
 
     def explain(self, row: Rows, label: Any) -> Explanation:
         if label is None:

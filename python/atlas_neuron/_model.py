@@ -2,12 +2,13 @@
 
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.exceptions import NotFittedError
 
 from atlas_neuron import _core
@@ -16,7 +17,7 @@ from atlas_neuron._labels import Labels
 from atlas_neuron._layout import Layout
 from atlas_neuron._learner import Learner, Lesson
 from atlas_neuron._options import Options, checked, whole_number
-from atlas_neuron._rows import one_row_of
+from atlas_neuron._rows import one_row_of, rows_of
 from atlas_neuron._starting import adopted, continued, started
 from atlas_neuron._threads import lock_of
 
@@ -41,6 +42,8 @@ def _parameters_of(neuron: _core.Neuron) -> dict[str, Any]:
 class Model:
     # Each change replaces it in one step, so that no thread and no failure sees half a change.
     _learner: Learner | None = None
+    # A pickle of release 0.1.0 lacks it.
+    class_weight: str | Mapping[Any, float] | None = None
 
     def __init__(
         self,
@@ -49,6 +52,7 @@ class Model:
         follow: bool = False,
         budget: int | None = None,
         familiar_share: float | None = None,
+        class_weight: str | Mapping[Any, float] | None = None,
         ignore_columns: Sequence[str | int] | None = None,
         category_columns: Sequence[str | int] | None = None,
         preset: str | None = None,
@@ -65,6 +69,7 @@ class Model:
         self.follow = follow
         self.budget = budget
         self.familiar_share = familiar_share
+        self.class_weight = class_weight
         self.ignore_columns = ignore_columns
         self.category_columns = category_columns
         self.preset = preset
@@ -96,15 +101,20 @@ class Model:
             return started(lesson, Options.of(vars(self)), labels, notes)
         return continued(learner, lesson, labels, notes)
 
-    def _set_familiar_share(self, share: float) -> None:
+    def _change_fitted(self, params: Mapping[str, Any]) -> None:
+        """Takes those of the parameters that may change after a fit."""
         with lock_of(self):
             if (learner := self._learner) is None:
                 return
-            share = checked("familiar_share", share)
-            options = replace(
-                learner.options, core=learner.options.core | {"familiar_share": share}
-            )
-            neuron = learner.neuron.with_familiar_share(share)
+            neuron, core = learner.neuron, dict(learner.options.core)
+            if (share := params.get("familiar_share")) is not None:
+                core["familiar_share"] = checked("familiar_share", share)
+                neuron = neuron.with_familiar_share(core["familiar_share"])
+            if "class_weight" in params:
+                weights = params["class_weight"]
+                core["class_weight"] = "" if weights is None else checked("class_weight", weights)
+                neuron = neuron.with_class_weight(core["class_weight"])
+            options = replace(learner.options, core=core)
             self._learner = learner._replace(neuron=neuron, options=options)
 
     @property
@@ -132,6 +142,14 @@ class Model:
     def explain(self, x: Any, label: Any = None) -> Explanation:
         """What speaks for and against a label for one row. The default is the best label."""
         return self._fitted().explain(one_row_of(x), label)
+
+    def nearest(self, x: Any, examples: Any, count: int = 5) -> NDArray[np.int64]:
+        """The positions of the `count` examples that one row most resembles, the nearest first.
+
+        Given the rows that were taught, it shows which lessons are behind an answer.
+        """
+        learner = self._fitted()
+        return learner.nearest(one_row_of(x), rows_of(examples), whole_number("count", count))
 
     def flush(self) -> Self:
         """Learn the rows that still wait. Only photographs need it, if they are under 1,000."""

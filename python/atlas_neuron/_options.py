@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from atlas_neuron import _core
+from atlas_neuron._labels import text_of
 
 
 def whole_number(name: str, value: object) -> int:
@@ -18,7 +19,18 @@ def whole_number(name: str, value: object) -> int:
     return int(value)
 
 
+def _class_weight_text(weights: object) -> str:
+    if isinstance(weights, str):
+        return weights
+    if not isinstance(weights, Mapping) or not all(isinstance(w, Real) for w in weights.values()):
+        raise TypeError(f'class_weight must be "balanced" or a dict of numbers, not {weights!r}')
+    labels = (text_of(label).replace("\\", "\\\\").replace(",", "\\,") for label in weights)
+    return ",".join(f"{a}={float(b)}" for a, b in zip(labels, weights.values(), strict=True))
+
+
 def checked(name: str, value: Any) -> Any:
+    if name == "class_weight":
+        return _class_weight_text(value)
     wanted = _core.OPTION_TYPES[name]
     if wanted is int:
         return whole_number(name, value)
@@ -48,7 +60,7 @@ class Options:
         core = {
             name: checked(name, given[name])
             for name in _core.OPTION_TYPES
-            if given[name] is not None
+            if given.get(name) is not None
         }
         if core.get("input") == "auto":
             del core["input"]

@@ -68,6 +68,13 @@ class AtlasClassifier(Model, base.Classifier):
             warn_of(notes)
             self._learner = learner
 
+    def unlearn_one(self, x: dict[Any, Any], y: Any, w: float = 1.0) -> None:
+        """Take a lesson back. It raises unless the model still keeps the row as it came."""
+        with lock_of(self):
+            learner = self._fitted()
+            lesson = Lesson(row_of_dict(x), [learner.labels.known_text(y)], weight_array(w, 1))
+            self._learner = learner.untaught(lesson)
+
     def predict_one(self, x: dict[Any, Any], **kwargs: Any) -> Any:
         """The best label, or None if nothing has been learned."""
         if (learner := self._answering()) is None:

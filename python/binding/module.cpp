@@ -127,6 +127,7 @@ Neuron adopted(const Neuron& neuron, const nb::dict& given) {
       next.merge(neuron);
     }
     next.setFamiliarShare(ours.familiarShare);
+    next.setClassWeight(ours.classWeight);
     return next;
   });
 }
@@ -155,6 +156,13 @@ std::pair<Neuron, Step> learn(const Neuron& neuron, nb::handle rows, const Texts
   Step step;
   Neuron taught = edited(neuron, [&](Neuron& next) { step = input.teach(next, labels, options); });
   return {std::move(taught), step};
+}
+
+Neuron unlearn(const Neuron& neuron, nb::handle rows, const Texts& labels,
+               const std::optional<Floats<1>>& weights) {
+  Input input(rows);
+  const ConstRow given = weights ? ConstRow(weights->data(), weights->size()) : ConstRow();
+  return edited(neuron, [&](Neuron& next) { next.unlearn(input.rowsFor(neuron), labels, given); });
 }
 
 std::pair<Neuron, Step> flush(const Neuron& neuron) {
@@ -222,6 +230,14 @@ nb::dict explain(const Neuron& neuron, nb::handle row, const std::string& label)
   parts["unexplained"] = arrayOf(why.unexplained);
   parts["landmark"] = arrayOf(why.landmark);
   return parts;
+}
+
+nb::object nearest(const Neuron& neuron, nb::handle row, nb::handle examples, size_t count) {
+  Input one(row);
+  Input all(examples);
+  const std::vector<size_t> places =
+      released([&] { return neuron.nearest(one.rowsFor(neuron)[0], all.rowsFor(neuron), count); });
+  return arrayOf(std::vector<int64_t>(places.begin(), places.end()), {places.size()});
 }
 
 nb::list describe(const Neuron& neuron) {
@@ -302,10 +318,12 @@ void bindNeuron(nb::module_& module) {
       .def("__getstate__", pickled)
       .def("__setstate__", unpickle)
       .def("learn", learn, arg(), arg(), arg().noconvert().none(), arg().none())
+      .def("unlearn", unlearn, arg(), arg(), arg().noconvert().none())
       .def("flush", flush)
       .def("classify", classify)
       .def("predict", predict)
       .def("explain", explain)
+      .def("nearest", nearest)
       .def("describe", describe)
       .def("named", named)
       .def("adopted", adopted)
@@ -318,6 +336,7 @@ void bindNeuron(nb::module_& module) {
       .def("rename_label", editing(&Neuron::renameLabel))
       .def("join_labels", editing(&Neuron::joinLabels))
       .def("with_familiar_share", editing(&Neuron::setFamiliarShare))
+      .def("with_class_weight", editing(&Neuron::setClassWeight))
       .def("places_of",
            [](const Neuron& n, const Texts& all) { return n.columns().match(all).inputs; })
       .def_prop_ro("labels", &Neuron::labels)

@@ -15,7 +15,7 @@ import {
   unwrap,
 } from "./checks.js";
 import { loadCore } from "./core.js";
-import { coreOptions } from "./options.js";
+import { classWeightText, coreOptions } from "./options.js";
 import { readDigits, readPatchLayer } from "./pretrained.js";
 import { flatRows, floatsOf } from "./rows.js";
 import { checkNames, type FlatTable, flatTable, isRecord } from "./table.js";
@@ -23,6 +23,7 @@ import type {
   Answer,
   Bytes,
   Chart,
+  ClassWeight,
   Column,
   Explanation,
   InputKind,
@@ -37,11 +38,20 @@ import type {
   Rows,
   SaveOptions,
   Step,
+  UnlearnOptions,
   Weights,
 } from "./types.js";
 
 // The garbage collector cannot see the module's memory, so it is told about forgotten neurons.
 const leaked = new FinalizationRegistry<CoreNeuron>((core) => core.delete());
+
+function weightsOf(options: UnlearnOptions, labels: number): Float32Array {
+  const weights = floatsOf("weights", options.weights === undefined ? [] : options.weights);
+  if (options.weights && weights.length !== labels) {
+    throw new TypeError(`got ${labels} labels and ${weights.length} weights`);
+  }
+  return weights;
+}
 
 /**
  * A classifier that keeps learning. `images` is always whole rows. A call
@@ -105,10 +115,7 @@ export class Neuron {
     if (page !== undefined && page !== "new") checkWhole("page", page, 0, 2 ** 31);
     const rows = this.#table("rows", images) ?? this.#flat("images", images);
     const texts = labelTexts(labels);
-    const weights = floatsOf("weights", options.weights === undefined ? [] : options.weights);
-    if (options.weights && weights.length !== texts.length) {
-      throw new TypeError(`got ${texts.length} labels and ${weights.length} weights`);
-    }
+    const weights = weightsOf(options, texts.length);
     const { ignoreColumns, categoryColumns, addsColumns } = options;
     if (!("names" in rows)) {
       if (ignoreColumns || categoryColumns || addsColumns) {
@@ -123,6 +130,13 @@ export class Neuron {
       addsColumns: checkFlag("addsColumns", addsColumns ?? false),
     };
     return unwrap(this.#changing.learnTable(table, texts, page, weights));
+  }
+
+  /** Takes single lessons back. It throws unless the neuron still keeps each one as it came. */
+  unlearn(images: Rows, labels: ArrayLike<Label>, options: UnlearnOptions = {}): void {
+    checkOptions(options, ["weights"]);
+    const [rows, texts] = [this.#flat("images", images), labelTexts(labels)];
+    unwrap(this.#changing.unlearn(rows, texts, weightsOf(options, texts.length)));
   }
 
   /** Learns the examples that wait in the window. They vote meanwhile, so this is optional. */
@@ -244,6 +258,15 @@ export class Neuron {
 
   set familiarShare(share: number) {
     unwrap(this.#live.setFamiliarShare(checkNumber("familiarShare", share)));
+  }
+
+  /** What each class's odds are multiplied by. It reads as text, and is saved. */
+  get classWeight(): string {
+    return this.#live.classWeight();
+  }
+
+  set classWeight(weights: ClassWeight) {
+    unwrap(this.#live.setClassWeight(classWeightText(weights)));
   }
 
   get pages(): number {

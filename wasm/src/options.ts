@@ -1,7 +1,8 @@
 // A new neuron's options. Their names, types, ranges and defaults are the core's.
-import { checkFlag, checkNumber, checkOptions, checkText, checkWhole } from "./checks.js";
+import { checkFlag, checkNumber, checkOptions, checkText, checkWhole, refuse } from "./checks.js";
 import { flatRows } from "./rows.js";
-import type { NeuronOptions } from "./types.js";
+import { isRecord } from "./table.js";
+import type { ClassWeight, NeuronOptions } from "./types.js";
 
 const checksByType = {
   flag: checkFlag,
@@ -13,16 +14,31 @@ const checksByType = {
 /** `optionTypes` in bindings.cpp makes it. */
 export type OptionTypes = Record<string, keyof typeof checksByType>;
 
+/** As the core takes it. */
+export function classWeightText(weights: ClassWeight): string {
+  if (typeof weights === "string") return checkText("classWeight", weights);
+  if (!isRecord(weights) || weights instanceof Map) {
+    refuse("classWeight", `"balanced" or an object of weights by label`, weights);
+  }
+  const pairs = Object.entries(weights).map(([label, weight]) => {
+    const escaped = checkText("a label", label).replace(/[\\,]/g, "\\$&");
+    return `${escaped}=${checkNumber(`the weight of "${label}"`, weight)}`;
+  });
+  return pairs.join(",");
+}
+
 /** With their types checked, as `create` in bindings.cpp takes them. */
 export function coreOptions(options: NeuronOptions, types: OptionTypes): object {
   checkOptions(options, ["inputSize", ...Object.keys(types), "sample", "exhaustive"]);
+  const { classWeight: weights = "" } = options;
+  const given = { ...options, classWeight: classWeightText(weights) };
   for (const [name, type] of Object.entries(types)) {
-    const value = options[name as keyof NeuronOptions];
+    const value = given[name as keyof NeuronOptions];
     if (value !== undefined) checksByType[type](name, value);
   }
   if (options.exhaustive !== undefined) checkFlag("exhaustive", options.exhaustive);
   const { sample, inputSize: size } = options;
   const inputSize = size === undefined ? 0 : checkWhole("inputSize", size);
   const rows = sample === undefined ? undefined : flatRows("sample", sample, inputSize);
-  return { ...options, inputSize, sample: rows };
+  return { ...given, inputSize, sample: rows };
 }

@@ -47,6 +47,9 @@ export interface Picture {
   height: number;
 }
 
+/** `"balanced"`, or weights by label: `{ spam: 5 }`, or as text, `"spam=5"`. `""` is none. */
+export type ClassWeight = string | Readonly<Record<string, number>>;
+
 /** One that does not apply to the `input` is refused, unless it has its default value. */
 export interface NeuronOptions {
   /** Numbers in one row: 784 for a 28×28 image. Only a table may leave it out. */
@@ -55,6 +58,8 @@ export interface NeuronOptions {
   input?: InputKind;
   /** The share of known inputs that are to count as familiar. It can be changed later. */
   familiarShare?: number;
+  /** What each class's odds are multiplied by. It can be changed later. */
+  classWeight?: ClassWeight;
   /** Answer by what labels mean now, for a stream that drifts. */
   follow?: boolean;
   /** Names the model that makes the rows, and how its input is prepared. The file keeps it. */
@@ -95,6 +100,8 @@ export interface LearnOptions {
   /** Take columns that the table has not had. Its earlier rows get gaps there. */
   addsColumns?: boolean;
 }
+
+export type UnlearnOptions = Pick<LearnOptions, "weights">;
 
 /** What one call of `learn` did. */
 export interface Step {

@@ -5,7 +5,7 @@ import { type Reply, type Request, sendableError } from "./messages.js";
 import { Neuron } from "./neuron.js";
 import { nodeThreads } from "./node.js";
 import { digitFromImage, rowFromImage } from "./picture.js";
-import type { LoadOptions, NeuronOptions } from "./types.js";
+import type { ClassWeight, LoadOptions, NeuronOptions } from "./types.js";
 
 interface Port {
   postMessage(reply: Reply): void;
@@ -29,6 +29,7 @@ const STATE = [
   "waiting",
   "weights",
   "familiarShare",
+  "classWeight",
 ] as const;
 
 const extras = {
@@ -58,6 +59,9 @@ const extras = {
   },
   setFamiliarShare(share: number) {
     neuron.familiarShare = share;
+  },
+  setClassWeight(weights: ClassWeight) {
+    neuron.classWeight = weights;
   },
   state() {
     return Object.fromEntries(STATE.map((name) => [name, neuron[name]])) as Pick<

@@ -50,6 +50,7 @@ export class NeuronWorker {
   }
 
   readonly learn = this.#remote("learn");
+  readonly unlearn = this.#remote("unlearn");
   readonly flush = this.#remote("flush");
   readonly predict = this.#remote("predict");
   readonly classify = this.#remote("classify");
@@ -70,6 +71,7 @@ export class NeuronWorker {
   readonly renameLabel = this.#remote("renameLabel");
   readonly joinLabels = this.#remote("joinLabels");
   readonly setFamiliarShare = this.#remote("setFamiliarShare");
+  readonly setClassWeight = this.#remote("setClassWeight");
   /** What are properties of `Neuron`: `labels`, `pages`, `floats` and so on. */
   readonly state = this.#remote("state");
   readonly digitFromStrokes = this.#remote("digitFromStrokes");

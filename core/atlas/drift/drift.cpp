@@ -126,6 +126,32 @@ void Drift::removePage(size_t page) {
   for (Concept& each : concepts_) each.removePage(page);
 }
 
+/// A concept may have begun as a copy of another, so each gives the rows up.
+std::vector<bool> Drift::unlearn(const Batch& batch) {
+  learnWaiting(0);
+  std::vector<bool> found(batch.size());
+  for (Concept& each : concepts_) {
+    const Rows rows = rowsWhere(
+        batch.size(), [&](size_t row) { return each.ownLabel(batch.labels[row]).has_value(); });
+    Batch own = batch.select(rows);
+    for (Label& label : own.labels) label = each.ownLabel(label).value_or(0);
+    each.edit([&](Model& model) {
+      const std::vector<bool> had = model.unlearn(own);
+      for (size_t i = 0; i < rows.size(); ++i) found[rows[i]] = found[rows[i]] || had[i];
+    });
+  }
+  stream_.unlearn(batch, classes());
+  return found;
+}
+
+std::vector<double> Drift::priors() const {
+  if (active().labels().empty()) return Model::priors();
+  const std::vector<double> own = active().model()->priors();
+  std::vector<double> all(classes(), std::ranges::min(own));
+  for (size_t label = 0; label < own.size(); ++label) all[active().labels()[label]] = own[label];
+  return all;
+}
+
 /// Two streams have no common order, so only their pages are kept. Those that are active there
 /// are active here.
 void Drift::merge(const Model& other) {

@@ -44,6 +44,7 @@ class Drift final : public Model {
   void relabel(Relabeling labels) override;
   void join(Label from, Label into) override;
   void removePage(size_t page) override;
+  std::vector<bool> unlearn(const Batch& batch) override;
   void checkCanForget() const override { blank_->checkCanForget(); }
   void merge(const Model& other) override;
   void reorderColumns(std::span<const size_t> order) override;
@@ -61,6 +62,7 @@ class Drift final : public Model {
   std::vector<Label> waitingLabels() const override;
   size_t floats() const override;
 
+  std::vector<double> priors() const override;
   std::vector<Term> terms() const override { return active().model().terms(); }
   std::unique_ptr<const Predictor> predictor(const Predictor* earlier) const override;
 

@@ -172,7 +172,7 @@ void Experts::conceptChanged() {
   losses_[kPages] = losses_[kCorrectedPages] = std::ranges::min(losses_, {}, &Loss::cost);
 }
 
-Experts Experts::relearned(size_t rows, Relabeling labels, size_t width) const {
+Experts Experts::relearned(size_t rows, Relabeling labels, size_t width, ConstRow weights) const {
   size_t classes = 0;
   for (const std::optional<Label>& label : labels) {
     if (label) classes = std::max<size_t>(classes, *label + 1);
@@ -181,9 +181,10 @@ Experts Experts::relearned(size_t rows, Relabeling labels, size_t width) const {
   Experts fresh(width, metric_.units());
   std::vector<float> row(width, kGap);
   for (size_t age = std::min(rows, recent_.size()); age-- > 0;) {
-    const auto& [label, weight, predicted, gap] = recent_.note(age);
+    const auto& [label, own, predicted, gap] = recent_.note(age);
+    const float weight = weights.empty() ? own : weights[age];
     const std::optional<Label> kept = labels[label];
-    if (!kept) continue;
+    if (!kept || weight < 1 / kLargestWeight) continue;
     recent_.copyRow(age, row);
     fresh.learn(row, {*kept, weight, predicted ? labels[*predicted] : predicted}, noPages);
   }

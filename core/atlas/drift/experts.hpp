@@ -51,8 +51,8 @@ class Experts {
   /// Another concept is active now, and is not to blame for the last one's losses.
   void conceptChanged();
   /// Experts that have learned only the `rows` newest rows, filled up to `width` with gaps. Label i
-  /// becomes `labels[i]`, or its rows go too.
-  Experts relearned(size_t rows, Relabeling labels, size_t width) const;
+  /// becomes `labels[i]`, or its rows go too. Any `weights` replace the rows' own, by age.
+  Experts relearned(size_t rows, Relabeling labels, size_t width, ConstRow weights = {}) const;
 
   void write(Writer& out) const;
   void read(Reader& in, size_t labels);

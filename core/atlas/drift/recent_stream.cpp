@@ -1,11 +1,17 @@
 #include "atlas/drift/recent_stream.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace atlas {
 namespace {
 
 constexpr size_t kRowsInStatus = 32;
+
+/// A gap equals a gap, and a row that was scaled by another route may be rounded otherwise.
+bool isSameCell(float one, float other) {
+  return std::abs(one - other) <= 1e-6F || (std::isnan(one) && std::isnan(other));
+}
 
 }  // namespace
 
@@ -65,6 +71,24 @@ void RecentStream::relabel(Relabeling labels) {
   sinceSwitch = keptOf(sinceSwitch);
   experts = experts.relearned(recent().size(), labels, recent().width());
   detector = {};
+}
+
+void RecentStream::unlearn(const Batch& batch, size_t labels) {
+  const Batch kept = recent().batch(0, recent().size());
+  std::vector<float> weights(kept.weights.rbegin(), kept.weights.rend());
+  for (size_t row = 0; row < batch.size(); ++row) {
+    float left = batch.weights[row];
+    for (size_t age = 0; age < weights.size() && left > 0; ++age) {
+      if (recent().note(age).label != batch.labels[row] ||
+          !std::ranges::equal(kept.rows[kept.size() - 1 - age], batch.rows[row], isSameCell)) {
+        continue;
+      }
+      const float taken = std::min(left, weights[age]);
+      weights[age] -= taken;
+      left -= taken;
+    }
+  }
+  experts = experts.relearned(weights.size(), replacing(0, 0, labels), recent().width(), weights);
 }
 
 void RecentStream::keepOnly(size_t rows, size_t labels) {

@@ -29,6 +29,8 @@ struct RecentStream {
   /// Another concept is active now.
   void conceptChanged();
   void relabel(Relabeling labels);
+  /// Takes these examples' weights off the recent rows that have them. None may wait.
+  void unlearn(const Batch& batch, size_t labels);
   /// Keeps that many of the newest rows, which must include those that wait.
   void keepOnly(size_t rows, size_t labels);
   /// A table has gained columns, which are gaps in the recent rows.

@@ -13,6 +13,21 @@ void Model::reorderColumns(std::span<const size_t> /*order*/) {
   fail("cannot merge neurons whose columns are in different orders");
 }
 
+std::vector<bool> Model::unlearn(const Batch& /*batch*/) {
+  fail("this neuron keeps a summary of its examples, so it cannot take single ones back: ",
+       "forget their label or their page, and teach the others again");
+}
+
+std::vector<double> Model::priors() const {
+  std::vector<double> counts(classes_);
+  for (size_t page = 0; page < pages(); ++page) {
+    for (const Label label : labelsOn(page))
+      counts[label] += static_cast<double>(entry(page, label)->examples());
+  }
+  for (const Label label : waitingLabels()) ++counts[label];
+  return counts;
+}
+
 bool Model::hasRoomFor(size_t entries) const {
   if (budget_.floats == 0) return true;
   for (size_t page = 0; page < pages(); ++page) entries += labelsOn(page).size();

@@ -64,6 +64,9 @@ class Model {
   virtual void join(Label from, Label into) = 0;
   /// Later pages move down by one.
   virtual void removePage(size_t page) = 0;
+  /// Takes each row's weight off the example that it keeps with that row and label, and all of the
+  /// example if it has no more. Says which rows it found. By default it refuses.
+  virtual std::vector<bool> unlearn(const Batch& batch);
   /// Throws if a page or a label would leave a trace.
   virtual void checkCanForget() const {}
   /// Adds the pages of a model of the same type, sizes and labels. Both must be flushed.
@@ -103,6 +106,9 @@ class Model {
   virtual size_t floats() const = 0;
 
   // Answering.
+  /// How likely its answers take each class to be before they see a row, in any unit and above 0.
+  /// Balanced class weights divide by these. By default they are the counts of examples.
+  virtual std::vector<double> priors() const;
   /// With their weights, as far as those are known without a predictor.
   virtual std::vector<Term> terms() const = 0;
   /// Each class must have an example. The model outlives the predictor. `earlier` is null, or the

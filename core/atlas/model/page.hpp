@@ -16,7 +16,8 @@ struct PageCache;
 /// one is cheap.
 ///
 /// `Kind` is an `Entry` that is made from a `Kind::Shape`, and has `learn(batch, rows)` and
-/// `read(reader, shape)`.
+/// `read(reader, shape)`. One that keeps examples may also have `unlearn(row, weight)`, which
+/// returns how many of its `examples()` have gone, or nothing if it does not keep that row.
 template <typename Kind>
 class Page {
  public:
@@ -51,6 +52,15 @@ class Page {
       entry.learn(batch, classes[i].second, hints...);
       entry.examples_ += classes[i].second.size();
     });
+  }
+  /// False if the class does not keep that row. An entry goes with its last example.
+  bool unlearn(Label label, ConstRow row, float weight) {
+    if (find(label) == nullptr) return false;
+    Kind& entry = *placeOf(entries_.edit(), label);
+    const std::optional<uint64_t> gone = entry.unlearn(row, weight);
+    entry.examples_ -= std::min(gone.value_or(0), entry.examples_);
+    if (entry.examples_ == 0) forget(label);
+    return gone.has_value();
   }
   /// The page must not have the label yet.
   void insert(Kind entry, Label label) {

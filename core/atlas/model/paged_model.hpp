@@ -103,6 +103,21 @@ class PagedModel : public Model {
     all.erase(all.begin() + static_cast<ptrdiff_t>(page));
     if (current_ >= page && current_ > 0) --current_;
   }
+  std::vector<bool> unlearn(const Batch& batch) override {
+    if constexpr (requires(Kind kind) { kind.unlearn(ConstRow(), 1.0F); }) {
+      learnWaiting(true);
+      std::vector<bool> found(batch.size());
+      for (size_t row = 0; row < batch.size(); ++row) {
+        for (size_t after = pages(); after > 0 && !found[row]; --after) {
+          Page<Kind>& page = pages_.edit()[after - 1];
+          found[row] = page.unlearn(batch.labels[row], batch.rows[row], batch.weights[row]);
+        }
+      }
+      return found;
+    } else {
+      return Model::unlearn(batch);
+    }
+  }
   void merge(const Model& other) override {
     checkPageCount(pages() + other.pages());
     const std::vector<Page<Kind>>& theirs = *static_cast<const PagedModel&>(other).pages_;

@@ -5,6 +5,8 @@
 #include "atlas/math/sorting.hpp"
 #include "atlas/math/threads.hpp"
 #include "atlas/model/familiarity.hpp"
+#include "atlas/model/weighted_predictor.hpp"
+#include "atlas/neuron/class_weights.hpp"
 #include "atlas/neuron/state.hpp"
 #include "atlas/pictures/filters.hpp"
 
@@ -29,7 +31,11 @@ void Neuron::inPasses(ConstView inputs, const Ask& ask) const {
   checkRows(inputs);
   if (labels_.empty()) fail("the neuron has learned nothing yet: teach it before predicting");
   state_->encoder->checkReady();
-  const Predictor& predictor = state_->model.predictor();
+  const Predictor& plain = state_->model.predictor();
+  std::optional<WeightedPredictor> weighted;
+  if (!settings_.classWeight.empty())
+    weighted.emplace(plain, ClassWeights(settings_.classWeight).of(*state_->model, labels_));
+  const Predictor& predictor = weighted ? *weighted : plain;
   parallelRuns(inputs.rows(), predictor.rowsPerPass(), [&](size_t first, size_t count) {
     const Matrix rows = state_->encoder->encode(inputs.rowRange(first, count));
     ask(predictor, first,

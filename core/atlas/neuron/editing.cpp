@@ -85,6 +85,13 @@ void Neuron::setFamiliarShare(float share) {
   settings_.familiarShare = share;
 }
 
+void Neuron::setClassWeight(const std::string& weights) {
+  Settings next = settings_;
+  next.classWeight = weights;
+  next.check();
+  settings_.classWeight = std::move(next.classWeight);
+}
+
 /// The model never sees the texts, so it keeps its predictor.
 void Neuron::renameLabel(const std::string& from, const std::string& to) {
   const auto next = std::make_shared<State>(*state_);

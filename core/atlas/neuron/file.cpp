@@ -72,6 +72,9 @@ void Neuron::write(Writer& out) const {
   if (!settings_.embedder.empty()) {
     out.optionalSection("embedder", [this](Writer& part) { part.text(settings_.embedder); });
   }
+  if (!settings_.classWeight.empty()) {
+    out.section("class weight", [this](Writer& part) { part.text(settings_.classWeight); });
+  }
   out.section("labels", [this](Writer& part) { state_->labels->write(part); });
   state_->model->write(out);
   out.section("encoder", [this](Writer& part) { state_->encoder->write(part); });
@@ -101,6 +104,7 @@ Neuron Neuron::loadFrom(const ByteSource& file) {
   if (in.has("familiar share")) settings.familiarShare = in.section("familiar share").f32();
   if (in.has("label type")) settings.labelType = in.section("label type").text();
   if (in.has("embedder")) settings.embedder = in.section("embedder").text();
+  if (in.has("class weight")) settings.classWeight = in.section("class weight").text();
   settings.follow = in.has("follow");
   upgradeSettings(in, settings);
 

@@ -93,9 +93,9 @@ constexpr auto kInputKinds = std::to_array<InputKind>({
     {"drawings", "drawings", Values::pixels, "preset|charts|deskew", edgeEncoder, adaptToDrawings},
     {"photographs", "photographs", Values::pixels, "preset|charts|prototypes", patchEncoder,
      adaptToPhotographs},
-    {"embeddings", "embeddings", Values::numbers, "preset|directions", embeddingEncoder,
+    {"embeddings", "embeddings", Values::numbers, "preset|directions|classWeight", embeddingEncoder,
      adaptToEmbeddings},
-    {"table", "a table", Values::cells, "", tableEncoder, adaptToTable},
+    {"table", "a table", Values::cells, "classWeight", tableEncoder, adaptToTable},
 });
 
 bool kindLists(const InputKind& kind, std::string_view option) {

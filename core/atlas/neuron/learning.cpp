@@ -71,6 +71,28 @@ Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
   return step;
 }
 
+void Neuron::unlearn(ConstView inputs, std::span<const std::string> labels, ConstRow weights) {
+  checkRows(inputs);
+  checkOneLabelEach(inputs, labels.size());
+  const Rows rows =
+      weights.empty() ? rowsBetween(0, labels.size()) : rowsThatCount(labels.size(), weights);
+  if (rows.empty()) return;
+  std::vector<Label> numbers;
+  for (const size_t row : rows) numbers.push_back(state_->labels->at(labels[row]));
+  Draft next(*state_);
+  next.endWarmUp();
+  const Matrix chosen = Matrix::gather(inputs, rows);
+  const std::vector<bool> found = next.model->unlearn(
+      Batch::like({chosen, numbers, pick(weights, rows)}, next.encoder->encode(chosen)));
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (found[i]) continue;
+    failAtRow(rows[i], " is not among the examples kept of \"", labels[rows[i]],
+              "\": it was not taught with that label, or later ones have absorbed it");
+  }
+  next.dropLabels();
+  commit(std::move(next));
+}
+
 Step Neuron::flush() {
   if (state_->encoder->held().size() == 0 && state_->model->flushed())
     return state_->model->status();

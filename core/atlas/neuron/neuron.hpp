@@ -54,6 +54,9 @@ class Neuron {
   /// For `input: table`. The first lesson sets the columns, and later ones are matched by name.
   Step learn(const Table& table, std::span<const std::string> labels,
              const LearnOptions& options = {});
+  /// Takes single lessons back, with the weights that they were given. A table's rows come from
+  /// `rowsOf`. Throws unless the model still keeps every one of them as it came.
+  void unlearn(ConstView inputs, std::span<const std::string> labels, ConstRow weights = {});
   /// Learns the examples that wait in the window. They vote meanwhile, so this is only needed to
   /// leave nothing but pages at the end of a stream. A patch layer that still waits for its first
   /// 1,000 images makes do with those it has, as it does when a page is named. A table's vote is
@@ -106,6 +109,8 @@ class Neuron {
   void addColumns(const TableColumns& columns);
   /// Changes `Settings::familiarShare`. This is saved.
   void setFamiliarShare(float share);
+  /// Changes `Settings::classWeight`. This is saved.
+  void setClassWeight(const std::string& weights);
   /// Scores every page and class from now on, with no shortcut. This is not saved.
   void setExhaustive(bool exhaustive) { exhaustive_ = exhaustive; }
 

@@ -31,6 +31,7 @@ struct Options {
   std::optional<bool> follow{};
   std::optional<float> familiarShare{};
   std::optional<std::string> embedder{};
+  std::optional<std::string> classWeight{};
   /// For the input "features": some typical rows, by which unequal columns are standardised.
   std::optional<ColumnSurvey> sample{};
 };

@@ -6,6 +6,7 @@
 
 #include "atlas/error.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/neuron/class_weights.hpp"
 #include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/options.hpp"
 
@@ -77,6 +78,7 @@ void Settings::check() const {
   Settings usual = plus(inputSize);
   usual.useInput(input);
   checkOptions(*this, usual);
+  static_cast<void>(ClassWeights(classWeight));
   if (layer.none() != usual.layer.none() ||
       (space != LandmarkSpace::code && charts != usual.charts)) {
     fail("the neuron's parts do not suit ", inputKind(input).called, ": make it with settingsFrom");

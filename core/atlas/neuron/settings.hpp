@@ -17,8 +17,8 @@ namespace atlas {
 enum class ForkRule : uint8_t { batches, windows, never };
 enum class VoteRule : uint8_t { calibrated, handSet };
 
-/// The parts that a neuron is made of, and their sizes. All but `familiarShare` are fixed once it
-/// is made.
+/// The parts that a neuron is made of, and their sizes. All but `familiarShare` and `classWeight`
+/// are fixed once it is made.
 struct Settings {
   size_t inputSize = 0;  ///< A table may leave it at 0, for its first named rows to set.
   uint64_t seed = 0;
@@ -48,6 +48,8 @@ struct Settings {
   /// Names the model that makes the rows, and how its input is prepared. Another model's rows may
   /// have the same length, and would get answers that are wrong without a sign.
   std::string embedder{};
+  /// What each class's odds are multiplied by: "balanced", or by label, as in "spam=5,unsure=0.5".
+  std::string classWeight{};
 
   /// The article's neuron.
   static Settings paper(size_t inputSize);
