@@ -27,3 +27,9 @@ def embed(name: str, folder: Path) -> None:
             embed_splits(name, sources.signs(folder), models.resnet18())
         case "cifar100":
             embed_splits(name, sources.cifar100(folder), models.dinov2_small())
+        case "groceries":
+            embed_splits(name, sources.groceries(folder), models.resnet18())
+        case "faces":
+            embed_splits(name, sources.faces(folder), models.dinov2_patches())
+        case _:
+            embed_splits(name, sources.halved_requests(folder, name), models.minilm())

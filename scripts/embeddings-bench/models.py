@@ -63,3 +63,9 @@ def resnet18() -> Embedder[Image.Image]:
 def dinov2_small() -> Embedder[Image.Image]:
     model = AutoModel.from_pretrained("facebook/dinov2-small").eval()
     return picture_model(lambda pixels: model(pixels).pooler_output, 112)
+
+
+def dinov2_patches() -> Embedder[Image.Image]:
+    """A row for each of a picture's 16 by 16 patches."""
+    model = AutoModel.from_pretrained("facebook/dinov2-small").eval()
+    return picture_model(lambda pixels: model(pixels).last_hidden_state[:, 1:].flatten(0, 1), 224)

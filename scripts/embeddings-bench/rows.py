@@ -9,6 +9,9 @@ type Floats = NDArray[np.floating]
 type Integers = NDArray[np.integer]
 type Flags = NDArray[np.bool]
 
+# The label of an example that belongs to none of the classes.
+UNKNOWN = -1
+
 
 @dataclass(frozen=True)
 class Rows:

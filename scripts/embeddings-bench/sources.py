@@ -1,4 +1,4 @@
-"""Reads the four data sets, and splits each into training, validation and test examples."""
+"""Reads the data sets, and splits each into training, validation and test examples."""
 
 import csv
 import gzip
@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from rows import Integers
+from rows import UNKNOWN, Integers
 
-UNKNOWN = -1
+FACE_PATCHES = 16
+# Face Synthetics' ids, as background, skin, two brows, two eyes, nose, lips and mouth, and hair.
+FACE_PARTS = [(0, 12, 15), (1, 7, 8, 14), (6,), (5,), (4,), (3,), (2,), (10,), (9,), (11,), (13,)]
 
 
 @dataclass(frozen=True)
@@ -72,13 +74,62 @@ def clinc150(folder: Path) -> Splits[str]:
     return requests(folder, "clinc150", splits)
 
 
-def signs(folder: Path) -> Splits[Image.Image]:
+def halved_requests(folder: Path, name: str) -> Splits[str]:
+    """For a set without validation examples: half of its test file becomes them."""
+    splits = requests(folder, name, ["train", "test"])
+    whole = splits["test"]
+    held = places(whole.labels) % 2 == 1
+    return splits | {
+        "validation": whole.take(np.flatnonzero(held)),
+        "test": whole.take(np.flatnonzero(~held)),
+    }
+
+
+def photographs(folder: Path) -> Examples[Image.Image]:
     paths = sorted(path for path in folder.glob("*/*") if path.suffix.lower() == ".jpg")
     if not paths:
         raise FileNotFoundError(f"{folder} has no folders of JPEG files")
     _, labels = np.unique([path.parent.name for path in paths], return_inverse=True)
-    whole = Examples([Image.open(path).convert("RGB") for path in paths], labels)
-    place = places(labels)
+    return Examples([Image.open(path).convert("RGB") for path in paths], labels)
+
+
+def groceries(folder: Path) -> Splits[Image.Image]:
+    whole = photographs(folder / "train")
+    held = places(whole.labels) < 3
+    return {
+        "train": whole.take(np.flatnonzero(~held)),
+        "validation": whole.take(np.flatnonzero(held)),
+        "test": photographs(folder / "test"),
+    }
+
+
+def patch_labels(path: Path) -> Integers:
+    """The commonest part in each patch. Glasses and headwear are UNKNOWN."""
+    ids = np.asarray(Image.open(path))
+    side = len(ids) // FACE_PATCHES
+    patches = ids.reshape(FACE_PATCHES, side, FACE_PATCHES, side)
+    areas = np.stack([np.isin(patches, part).sum(axis=(1, 3)).ravel() for part in FACE_PARTS])
+    return np.where(2 * areas.sum(axis=0) > side**2, areas.argmax(axis=0), UNKNOWN)
+
+
+def faces(folder: Path) -> Splits[Image.Image]:
+    """A picture has a label for each of its patches."""
+    return {
+        split: Examples(
+            [Image.open(folder / f"{i:03}.png").convert("RGB") for i in numbers],
+            np.concatenate([patch_labels(folder / f"{i:03}_seg.png") for i in numbers]),
+        )
+        for split, numbers in (
+            ("train", range(5)),
+            ("validation", range(10, 16)),
+            ("test", range(20, 32)),
+        )
+    }
+
+
+def signs(folder: Path) -> Splits[Image.Image]:
+    whole = photographs(folder)
+    place = places(whole.labels)
     return {
         "train": whole.take(np.flatnonzero(place < 100)),
         "validation": whole.take(np.flatnonzero((place >= 100) & (place < 140))),
