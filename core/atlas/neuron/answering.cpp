@@ -7,6 +7,7 @@
 #include "atlas/model/familiarity.hpp"
 #include "atlas/model/weighted_predictor.hpp"
 #include "atlas/neuron/class_weights.hpp"
+#include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/state.hpp"
 #include "atlas/pictures/filters.hpp"
 
@@ -48,6 +49,7 @@ void Neuron::inPasses(ConstView inputs, const Ask& ask) const {
 void Neuron::answerEach(ConstView inputs, size_t top, const TakeAnswer& take) const {
   inPasses(inputs, [&](const Predictor& predictor, size_t first, const Query& query) {
     predictor.answer(query, top, [&](size_t row, Answer answer) {
+      if (state_->encoder->isEmpty(inputs[first + row])) answer.familiarity = 0;
       judgeFamiliarity(answer, query.leastFamiliarity, labels_.size());
       take(first + row, std::move(answer));
     });
@@ -101,7 +103,7 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
 
 /// The caller brings the examples that it may want to show, since not every model keeps any.
 std::vector<size_t> Neuron::nearest(ConstRow input, ConstView examples, size_t count) const {
-  if (settings().isTable()) fail("nearest does not apply to a table");
+  if (takesCells(settings_.input)) fail("nearest does not apply to a table");
   checkRows(asConstView(input));
   checkRows(examples);
   state_->encoder->checkReady();
