@@ -8,7 +8,7 @@ if(EMSCRIPTEN)
   return()
 endif()
 
-foreach(program workload embeddings)
+foreach(program workload embeddings embedding_sizes)
   add_executable(${program} ${program}.cpp)
   atlas_target_defaults(${program})
   target_link_libraries(${program} PRIVATE atlas_readers nlohmann_json::nlohmann_json)

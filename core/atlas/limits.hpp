@@ -9,6 +9,9 @@ constexpr size_t kMostInputs = size_t{1} << 18U;
 constexpr size_t kMostLandmarks = size_t{1} << 16U;
 constexpr size_t kMostDirections = 1024;
 constexpr size_t kMostSharedFeatures = 16'384;
+/// The examples that a class of embeddings keeps by default, and by default under a budget.
+constexpr size_t kUsualKeptEmbeddings = 1024;
+constexpr size_t kKeptEmbeddingsOnBudget = 256;
 constexpr size_t kMostLabels = 10'000;
 constexpr size_t kMostPages = 10'000;
 constexpr size_t kMostLabelBytes = 1024;

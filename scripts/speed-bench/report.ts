@@ -22,6 +22,7 @@ import { kernels } from "./parts/kernels.ts";
 import { native } from "./parts/native.ts";
 import { neighbours } from "./parts/neighbours.ts";
 import { shortcuts } from "./parts/shortcuts.ts";
+import { sizes } from "./parts/sizes.ts";
 import { training } from "./parts/training.ts";
 import { turns } from "./parts/turns.ts";
 import { worlds } from "./parts/worlds.ts";
@@ -31,6 +32,7 @@ export const parts: Part[] = [
   browser,
   neighbours,
   embeddings,
+  sizes,
   turns,
   worlds,
   native,

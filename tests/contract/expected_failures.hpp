@@ -20,7 +20,6 @@ constexpr auto kOneMean = "a small world is averaged into its class's mean";
 constexpr auto kSampled = "a class keeps a uniform sample of its rows";
 constexpr auto kRecent = "the follower trusts recent rows, which lack the small world";
 constexpr auto kSilenced = "a change of meaning silences absent classes too";
-constexpr auto kCharts = "accuracy falls once the classes' charts fill up";
 constexpr auto kCountsRows = "landmarks and calibration count rows, not weights";
 constexpr auto kNoPrior = "a class's total weight has no part in the vote";
 constexpr auto kLight = "light rows are kept, and vote like any other";
@@ -32,7 +31,6 @@ constexpr auto kVote = "the vote stays calibrated on the forgotten rows";
 constexpr auto kFollowTrace = "the follower keeps what it learned from the forgotten rows";
 constexpr auto kTexts = "the columns keep every category's text";
 constexpr auto kIds = "the first lesson drops a column that looks like ids";
-constexpr auto kOverconfident = "its probabilities drift from its accuracy as rows grow";
 
 const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"pixels_plain_law1_laterLabelWinsATie", kNoOrder},
@@ -130,16 +128,6 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"photographs_follow_law6_forgottenLabelIsNotInBytes", kCovariance},
     {"photographs_follow_law6_forgottenPageIsNotInAnswers", kCovariance},
     {"photographs_follow_law6_forgottenPageIsNotInBytes", kCovariance},
-
-    {"embeddings_plain_law1_correctionsTake", kOutvoted},
-    {"embeddings_plain_law1_weightierLabelWins", kOutvoted},
-    {"embeddings_plain_law1_laterLabelWinsATie", kNoOrder},
-    {"embeddings_plain_law2_correctionsLastBesideOtherClasses", kAbsorbed},
-    {"embeddings_plain_law3_accuracyDoesNotFall", kCharts},
-    {"embeddings_plain_law4_heavyClassGetsMoreAnswers", kNoPrior},
-    {"embeddings_plain_law4_weightNearZeroIsNoRow", kLight},
-    {"embeddings_plain_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
-    {"embeddings_plain_law8_calibratedAfterManyRows", kOverconfident},
 
     {"embeddings_follow_law1_correctionsTake", kExperts},
     {"embeddings_follow_law1_weightierLabelWins", kExperts},

@@ -14,6 +14,7 @@
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/random.hpp"
 #include "atlas/math/rounded_matrix.hpp"
+#include "atlas/math/short_rows.hpp"
 #include "atlas/math/sorting.hpp"
 
 namespace atlas {
@@ -43,6 +44,8 @@ class Check {
       summaries(size);
       patchResponses(size);
       edges(size);
+      eliminated(size);
+      if (size > 0) shortRows(size);
       if (size > 0) searches(size);
       if (size > 0) eigenpairs(size);
     }
@@ -149,6 +152,49 @@ class Check {
     }
     expect(right, "factorCholesky", kSize);
     rounded(noise(4, kSize), lower);
+  }
+
+  void shortRows(size_t width) {
+    Matrix plain = noise(11, width);
+    ShortRows rows(width);
+    std::vector<ShortRow> all;
+    for (size_t i = 0; i < plain.rows(); ++i) {
+      rows.append(plain[i]);
+      scale(plain[i], 1 / std::max(std::sqrt(squaredNorm(plain[i])), 1.0F), plain[i]);
+    }
+    for (size_t i = 0; i < rows.size(); ++i) all.push_back(rows[i]);
+    Matrix products(all.size(), all.size());
+    gram(all, products);
+    bool right = true;
+    for (size_t i = 0; i < all.size(); ++i) {
+      std::vector<float> each(all.size() - 1);
+      dotEach(rows[i], rows, 1, each);
+      right &= std::ranges::equal(each, products[i].subspan(1));
+      right &= squaredDistance(rows.floats(i), plain[i]) < 1e-7;
+      for (size_t j = 0; j < all.size(); ++j)
+        right &= std::abs(products[i][j] - plainDot(plain[i], plain[j])) < 2e-4;
+    }
+    expect(right, "ShortRows", width);
+  }
+
+  /// Uᵀ times the result is what went in.
+  void eliminated(size_t size) {
+    const Matrix rows = noise((size / kEliminatedColumns + 2) * kEliminatedColumns, 9);
+    const auto given = [&](size_t i, size_t j) {
+      return plainDot(rows[i], rows[j]) + (i == j ? 2 : 0);
+    };
+    Matrix system(size, rows.rows());
+    for (size_t i = 0; i < size; ++i) {
+      for (size_t j = i; j < system.cols(); ++j) system[i][j] = static_cast<float>(given(i, j));
+    }
+    eliminate(system, 1);
+    const Matrix columns = transposed(system);
+    bool right = true;
+    for (size_t i = 0; i < size; ++i) {
+      for (size_t j = i; j < system.cols(); ++j)
+        right &= near(plainDot(columns[i], columns[j]), given(i, j));
+    }
+    expect(right, "eliminate", size);
   }
 
   void summaries(size_t size) {

@@ -6,6 +6,7 @@
 
 #include "atlas/error.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/math/short_rows.hpp"
 
 namespace atlas {
 namespace {
@@ -166,6 +167,18 @@ std::string Reader::text() {
   std::string letters(count(), '\0');
   bytes(letters.data(), letters.size());
   return letters;
+}
+
+void Reader::shortRow(ShortRows& rows) {
+  if (encoding_ == Encoding::bits8) return rows.append(ConstRow(matrix(1, rows.width())[0]));
+  std::vector<int16_t> row(rows.width());
+  bytes(row.data(), std::span(row).size_bytes());
+  // A longer row's products would overflow. Rounding lengthens one by less than this allows.
+  constexpr uint64_t kLargestSquare = 1.01 * ShortRows::kOne * ShortRows::kOne;
+  uint64_t square = 0;
+  for (const int16_t number : row) square += static_cast<uint32_t>(number * number);
+  require(square <= kLargestSquare);
+  rows.append(ShortRow(row));
 }
 
 Matrix Reader::matrix(size_t rows, size_t cols, Encoding encoding, float largest) {

@@ -9,6 +9,8 @@
 
 namespace atlas {
 
+class ShortRows;
+
 /// Throws unless a file of `size` bytes may start like this. Its first 25 bytes are enough.
 void checkHeader(std::span<const uint8_t> start, uint64_t size);
 
@@ -54,6 +56,8 @@ class Reader {
   Matrix exactMatrix(size_t rows, size_t cols) {
     return matrix(rows, cols, Encoding::exact, envelope::kLargestInExactMatrix);
   }
+  /// Appends it to `rows`.
+  void shortRow(ShortRows& rows);
   /// Throws unless that many bytes are left.
   void expect(uint64_t bytes) const { require(bytes <= end_ - at_); }
 

@@ -5,6 +5,7 @@
 
 #include "atlas/error.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/math/short_rows.hpp"
 
 namespace atlas {
 namespace {
@@ -88,6 +89,13 @@ void Writer::matrix(ConstView values, Encoding encoding, float largest) {
       compactRow(values[i], encoding);
     }
   }
+}
+
+void Writer::shortRow(std::span<const int16_t> row) {
+  if (encoding_ != Encoding::bits8) return bytes(row.data(), row.size_bytes());
+  std::vector<float> values(row.begin(), row.end());
+  scale(values, 1 / ShortRows::kOne, values);
+  matrix(asConstView(values));
 }
 
 void Writer::compactRow(ConstRow row, Encoding encoding) {

@@ -42,6 +42,8 @@ class Writer {
   void exactMatrix(ConstView values) {
     matrix(values, Encoding::exact, envelope::kLargestInExactMatrix);
   }
+  /// The numbers of one of some `ShortRows`, without the filling. Only 8 bits round them further.
+  void shortRow(std::span<const int16_t> row);
 
  private:
   /// Without a sink it only counts.

@@ -80,6 +80,12 @@ void findLargest(ConstRow values, std::span<size_t> indices);
 void hullDistances(ConstView queries, ConstView points, std::span<const size_t> corners,
                    float ridge, Row distances);
 
+constexpr size_t kEliminatedColumns = 16;
+/// Turns [A | B] into [U | U⁻ᵀ·B], where Uᵀ·U = A, by Cholesky's method. A is given by its upper
+/// half, and no pivot is taken to be under `leastPivot`. The columns are a multiple of
+/// `kEliminatedColumns`. For a few hundred rows at most.
+void eliminate(View system, float leastPivot);
+
 /// The largest eigenvalues of a Gram matrix, and for each a row of any length that is its
 /// eigenvector, unless another eigenvalue is very close. `leadingEigenpairs` mends those.
 void estimateEigenpairs(ConstView symmetric, Row values, View vectors);

@@ -55,30 +55,6 @@ Chart::Turn Chart::learnAndTurn(ConstView images, ConstRow weights) {
   return turn;
 }
 
-void Chart::merge(const Chart& other) {
-  // The other's mean as one heavy example gives the scatter between the two.
-  const auto heavy = static_cast<float>(other.weight_);
-  Stack stack = stackWith(asConstView(other.mean()), {&heavy, 1});
-  double alongDirections = 0;
-  for (size_t i = 0; i < other.rank(); ++i) {
-    stack.rows.append(asConstView(other.directions()[i]));
-    const Row added = stack.rows[stack.rows.rows() - 1];
-    scale(added, other.spreads_[i], added);
-    alongDirections += squaredNorm(added);
-  }
-  absorb(stack);
-  scatter_ += std::max(other.scatter_ - alongDirections, 0.0);
-}
-
-Chart Chart::leading(size_t directions) const {
-  Chart fewer = *this;
-  fewer.mostDirections_ = std::min(directions, mostDirections_);
-  fewer.spreads_.resize(std::min(directions, rank()));
-  fewer.meanProducts_.resize(fewer.rank() + 1);
-  fewer.frame_ = CopyOnWrite(Matrix(frame().rowRange(0, fewer.rank() + 1)));
-  return fewer;
-}
-
 Chart::Stack Chart::stackWith(ConstView images, ConstRow weights) const {
   const size_t size = frame().cols();
   const auto weightOf = [&](size_t row) { return weights.empty() ? 1 : weights[row]; };

@@ -37,10 +37,6 @@ class Chart {
   void learn(ConstView images, ConstRow weights = {});
   /// One step.
   Turn learnAndTurn(ConstView images, ConstRow weights);
-  /// Becomes the chart of both charts' examples, as far as their directions tell.
-  void merge(const Chart& other);
-  /// With only that many of its directions.
-  Chart leading(size_t directions) const;
 
   /// Of all its examples.
   double weight() const { return weight_; }

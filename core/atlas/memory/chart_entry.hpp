@@ -21,6 +21,7 @@ class ChartEntry final : public Entry {
   }
   size_t landmarkCount() const override { return landmarks().size(); }
   /// Null in a lookup table.
+  size_t directionCount() const override { return chart() != nullptr ? chart()->rank() : 0; }
   const Chart* chart() const override {
     const std::optional<Chart>& own = memory_->chart;
     return own ? &*own : nullptr;

@@ -17,7 +17,9 @@ class Entry {
   uint64_t examples() const { return examples_; }
   virtual size_t floats() const = 0;
   virtual size_t landmarkCount() const { return 0; }
-  /// Null if it keeps none.
+  /// Of the chart that it stores.
+  virtual size_t directionCount() const { return 0; }
+  /// Null if it has none.
   virtual const Chart* chart() const { return nullptr; }
   /// All but the label and the count of examples, which the page writes.
   virtual void write(Writer& out) const = 0;

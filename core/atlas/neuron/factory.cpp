@@ -26,7 +26,12 @@ Polymorphic<Model> builtInModel(const Settings& s, size_t width) {
   if (s.space == LandmarkSpace::table) {
     return TableModel({width, s.landmarks}, s.follow ? Schedule::doubling : Schedule::quarterMore);
   }
-  if (s.space == LandmarkSpace::input) return EmbeddingsModel({width, s.directions, s.landmarks});
+  if (s.space == LandmarkSpace::input) {
+    // A budget counts every class as full, and few ever get that many examples.
+    const bool thrifty = s.budget > 0 && s.landmarks == kUsualKeptEmbeddings;
+    return embeddings::EmbeddingsModel(
+        {width, thrifty ? kKeptEmbeddingsOnBudget : s.landmarks, s.directions});
+  }
   ChartsModel::Design design{.shape = {width, s.charts, s.directions, s.landmarks, s.space},
                              .hull = s.hull,
                              .seed = s.seed,

@@ -59,7 +59,7 @@ Polymorphic<Encoder> embeddingEncoder(const Settings& s) {
 void adaptToEmbeddings(Settings& s) {
   s.root = false;
   if (s.presetName() != "plus") return;
-  s.landmarks = 32;
+  s.landmarks = kUsualKeptEmbeddings;
   s.directions = 64;
   s.hull = 0;
   s.familiarShare = 0.94F;

@@ -20,6 +20,13 @@ void upgradeSettings(Reader& in, Settings& s) {
     if (!s.follow) in.skip("forking", kBytesOfWindowRule);
     s.forks = ForkRule::never;
   }
+  if (in.version() == 2 && s.space == LandmarkSpace::input) {
+    // `landmarks` counted samples beside a chart. Now it counts all that a class keeps, in half
+    // the floats a row. A class that was planned smaller than usual must still fit its budget.
+    const size_t rank = std::min(s.directions, s.inputSize);
+    const size_t rows = 2 * (s.landmarks + 1 + rank + std::min<size_t>(rank, 56));
+    s.landmarks = s.budget > 0 && rows < kKeptEmbeddingsOnBudget ? rows : kUsualKeptEmbeddings;
+  }
 }
 
 void readModel(Reader& in, const Settings& s, Model& model) {

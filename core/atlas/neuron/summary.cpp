@@ -46,7 +46,7 @@ Summary Neuron::summary() const {
       if (entry == nullptr && index < pages()) entry = model.waitingEntry(label);
       if (entry != nullptr) {
         own.landmarks = entry->landmarkCount();
-        own.directions = entry->chart() != nullptr ? entry->chart()->rank() : 0;
+        own.directions = entry->directionCount();
       }
       page.classes.push_back(std::move(own));
     }

@@ -89,10 +89,7 @@ std::string nameOf(const testing::TestParamInfo<Case>& each) {
 
 struct SlowShortcuts : testing::TestWithParam<Case> {};
 INSTANTIATE_TEST_SUITE_P(, SlowShortcuts,
-                         testing::Values(Case{"plus", "embeddings", 60, 90, 192, 0.75F},
-                                         Case{"plus", "embeddings", 120, 4, 128, 0.3F},
-                                         Case{"plus", "embeddings", 18, 400, 40, 0.38F},
-                                         Case{"plus", "pixels", 12, 700, 144, 0.55F},
+                         testing::Values(Case{"plus", "pixels", 12, 700, 144, 0.55F},
                                          Case{"paper", "pixels", 12, 700, 144, 0.55F}),
                          nameOf);
 
@@ -180,28 +177,6 @@ TEST_P(Turns, EndInTheAnswersOfANeuronThatWasNeverAsked) {
     ASSERT_EQ(largestDifference(scores, byLabel(Neuron::load(neuron.save()), rows, scoreOf)), 0)
         << turn;
   }
-}
-
-TEST(WaitingEmbeddings, CountAtOnceAndMuchAsTheyWillOnceFlushed) {
-  const Case own{"plus", "embeddings", 12, 256, 48, 0.3F};
-  Clumps source(own.classes, own.width, own.noise);
-  const Neuron before = taught(settingsOf(own), source.draw(own.classes * own.examples));
-  ASSERT_EQ(before.waiting(), 0);
-  // Another class's rows under the label "0", too few to have the whitening derived anew.
-  Examples lesson = source.draw(own.classes * 20).only({"7"});
-  std::ranges::fill(lesson.labels, "0");
-  Neuron waiting = before;
-  teach(waiting, lesson, 1);
-  Neuron flushed = waiting;
-  flushed.flush();
-  const auto costs = [&](const Neuron& neuron) {
-    Matrix all(1, lesson.size());
-    for (size_t row = 0; row < lesson.size(); ++row)
-      all[0][row] = neuron.explain(lesson.images[row], "0").terms.front().distance;
-    return all;
-  };
-  EXPECT_LT(largestDifference(costs(waiting), costs(flushed)),
-            0.1 * largestDifference(costs(before), costs(flushed)));
 }
 
 TEST(Rankings, CanBeCutShortOrLeftInTheOrderOfTheLabels) {

@@ -53,8 +53,9 @@ class Space {
 };
 
 Neuron knowing(const Examples& examples) {
-  return taught(settingsFrom({.inputSize = examples.images.cols(), .input = "embeddings"}),
-                examples);
+  Neuron neuron(settingsFrom({.inputSize = examples.images.cols(), .input = "embeddings"}));
+  neuron.learn(examples.images, examples.labels);
+  return neuron;
 }
 
 double familiarShare(const Neuron& neuron, const Examples& examples) {
@@ -67,103 +68,250 @@ std::vector<std::string> labelsFor(const Neuron& neuron, const Examples& example
   return pick(neuron.labels(), neuron.classify(examples.images));
 }
 
-/// The formulas of docs/algorithm.md, from the examples themselves, for classes of equal size.
+Neuron flushed(Neuron neuron) {
+  neuron.flush();
+  return neuron;
+}
+
+/// The terms of docs/algorithm.md, from the examples themselves, which must all be neighbours.
 class Formulas {
  public:
-  Formulas(const Examples& examples, size_t classes)
-      : size_(static_cast<double>(examples.size()) / static_cast<double>(classes)), own_(classes) {
-    Vectors offsets;
+  Formulas(const Examples& examples, size_t classes) {
     for (size_t label = 0; label < classes; ++label) {
-      for (const Vector& x : rowsOf(examples.only({std::to_string(label)}).images))
-        own_[label].push_back(unit(x));
-      means_.push_back(meanOf(own_[label]));
-      for (Vector& x : own_[label]) offsets.push_back(x = minus(x, means_[label]));
-    }
-    centre_ = meanOf(means_);
-    for (Vector& mean : means_) mean = minus(mean, centre_);
-    metric_ = scatterOf(offsets);
-    const auto width = static_cast<double>(centre_.size());
-    const double freedom = (size_ - 1) * static_cast<double>(classes);
-    double scatter = 0;
-    for (const Vector& x : offsets) scatter += inner(x, x);
-    const double ridge = scatter / freedom * (0.2 + freedom / width);
-    for (size_t i = 0; i < metric_.size(); ++i) {
-      for (double& value : metric_[i]) value /= ridge;
-      metric_[i][i] += 1;
-    }
-    for (const Vectors* rows : {&offsets, &means_}) {
-      for (const Vector& x : *rows)
-        slack_ += 1.5 * inner(x, solve(metric_, x)) / static_cast<double>(rows->size());
+      Vectors own = rowsOf(examples.only({std::to_string(label)}).images);
+      for (Vector& x : own) x = unit(x);
+      means_.push_back(meanOf(own));
+      sizes_.push_back(static_cast<double>(own.size()));
+      for (const Vector& x : own) {
+        rows_.push_back(x);
+        labels_.push_back(label);
+        residuals_.push_back(minus(x, means_[label]));
+        variance_ += inner(residuals_.back(), residuals_.back()) /
+                     static_cast<double>(examples.size() - classes);
+      }
     }
   }
 
-  /// Before the factor of sharpness.
-  Vector costs(ConstRow input) const {
-    const Vector z = minus(unit(vectorOf(input)), centre_);
-    Vector all;
-    for (size_t label = 0; label < own_.size(); ++label) {
-      const Vectors metric = with(metric_, label);
-      const auto product = [&](const Vector& u, const Vector& v) {
-        return inner(u, solve(metric, v));
-      };
-      const Vector& m = means_[label];
-      all.push_back(std::log(product(minus(z, m), minus(z, m)) / 1e-4) / 2 + 1 -
-                    product(z, m) / std::sqrt(product(z, z) * product(m, m)) +
-                    0.7 * (1 - 1 / std::sqrt(size_)));
-    }
-    Rows order = rowsBetween(0, all.size());
-    std::ranges::sort(order, {}, [&](size_t label) { return all[label]; });
-    const double lead = all[order[1]] - all[order[0]];
-    const Vector line = minus(means_[order[0]], means_[order[1]]);
-    const Vector normal = solve(with(with(metric_, order[0]), order[1]), line);
-    const double place =
-        inner(normal, minus(minus(z, means_[order[1]]), line, 0.5)) / inner(normal, line);
-    const double gain = 0.65 * std::max(1 - lead / 0.3, 0.0) *
-                        std::clamp((size_ - 5) / 15, 0.0, 1.0) * (place - lead);
-    for (double& cost : all) cost += std::abs(gain) / 2;
-    all[order[0]] -= gain / 2;
-    all[order[1]] += gain / 2;
-    return all;
+  double angle(const Vector& x, size_t label) const {
+    Vectors metric = scatterOf(residuals_);
+    for (size_t i = 0; i < metric.size(); ++i) metric[i][i] += 0.8 * variance_;
+    const auto product = [&](const Vector& u, const Vector& v) {
+      return inner(u, solve(metric, v));
+    };
+    const Vector z = minus(x, meanOf(means_));
+    const Vector m = minus(means_[label], meanOf(means_));
+    const double n = sizes_[label];
+    const double coherence = inner(m, m) / (inner(m, m) + 1 - inner(means_[label], means_[label]));
+    return (0.03 + 0.08 / std::sqrt(n)) * std::log(coherence + 0.01) -
+           (1 - 0.7 / n) * std::pow(n, -0.17) * product(z, m) /
+               std::sqrt(product(z, z) * product(m, m));
+  }
+
+  double kernel(const Vector& x, size_t label) const {
+    const double spread = 1 - inner(meanOf(rows_), meanOf(rows_));
+    const auto kernels = [&](const Vector& u) {
+      Vector all;
+      for (const Vector& v : rows_) all.push_back(std::exp(2.2 * (inner(u, v) - 1) / spread));
+      return all;
+    };
+    Vectors system;
+    for (const Vector& u : rows_) system.emplace_back(kernels(u))[system.size() - 1] += 0.05;
+    const Vector shares = solve(system, kernels(x));
+    double vote = 0;
+    for (size_t i = 0; i < shares.size(); ++i) vote += labels_[i] == label ? shares[i] : 0;
+    return -vote;
+  }
+
+  double mean(const Vector& x, size_t label) const {
+    const Vector offset = minus(x, means_[label]);
+    return inner(offset, offset) - variance_ / sizes_[label];
   }
 
  private:
-  Vectors with(Vectors metric, size_t label) const {
-    const Vectors scatter = scatterOf(own_[label]);
-    for (size_t i = 0; i < metric.size(); ++i)
-      metric[i] = minus(metric[i], scatter[i], -1 / slack_);
-    return metric;
-  }
-
-  double size_;
-  std::vector<Vectors> own_;
+  Vectors rows_;
+  Rows labels_;
+  Vectors residuals_;
   Vectors means_;
-  Vector centre_;
-  Vectors metric_;
-  double slack_ = 0;
+  Vector sizes_;
+  double variance_ = 0;
 };
 
-TEST(Embeddings, ScoresFollowTheFormulasWithFewAxesAndWithMany) {
-  for (const size_t count : {3, 12}) {
-    Space space(32, 0.25F);
-    const Examples lesson = space.draw(count, 0, 3);
-    // Each class is in part on a page and in part waiting, so its charts must be pooled.
-    Neuron neuron = knowing(lesson.part(0, 6));
-    neuron.flush();
-    teach(neuron, lesson.part(6, lesson.size() - 6));
-    const Formulas formulas(lesson, 3);
-    const Examples test = space.draw(2, 0, 3);
-    float runoffs = 0;
-    for (size_t row = 0; row < test.size(); ++row) {
-      Vector scores = formulas.costs(test.images[row]);
-      for (double& score : scores) score *= -neuron.weights().chart;
-      const Answer answer = neuron.predict(asConstView(test.images[row]))[0];
-      for (const RankedClass& each : answer.ranking) {
-        EXPECT_NEAR(each.score(), scores[each.label], 0.01);
-      }
-      runoffs += neuron.explain(test.images[row], "0").terms.back().distance;
+TEST(Embeddings, TermsFollowTheFormulas) {
+  Space space(32, 0.25F);
+  const Examples lesson = space.draw(2, 0, 3) + space.draw(20, 1, 3);
+  // Two classes lie on two pages, and must be pooled.
+  Neuron neuron = knowing(lesson.part(0, 6));
+  neuron.merge(knowing(lesson.part(6, 40)));
+  const Formulas formulas(lesson, 3);
+  const Examples test = space.draw(2, 0, 3);
+  for (size_t row = 0; row < test.size(); ++row) {
+    const Vector x = unit(vectorOf(test.images[row]));
+    for (size_t label = 0; label < 3; ++label) {
+      const auto terms = neuron.explain(test.images[row], std::to_string(label)).terms;
+      EXPECT_NEAR(terms[0].distance, formulas.angle(x, label), 1e-3);
+      EXPECT_NEAR(terms[1].distance, formulas.kernel(x, label), 1e-3);
+      EXPECT_NEAR(terms[2].distance, formulas.mean(x, label), 1e-3);
     }
-    EXPECT_EQ(runoffs > 0, count > 5);
   }
+}
+
+TEST(Embeddings, TinyClassesLeaveAVariedOneItsInputs) {
+  Space space(64, 0.4F);
+  const auto rest = [&](size_t count) {
+    Examples mixed = space.draw(count, 4, 12);
+    std::ranges::fill(mixed.labels, "anything else");
+    return mixed;
+  };
+  const Neuron neuron = knowing(rest(8) + space.draw(2, 0, 4));
+  EXPECT_GT(accuracy(neuron, rest(30)), 0.95);
+  EXPECT_GT(accuracy(neuron, space.draw(30, 0, 4)), 0.6);
+}
+
+TEST(Embeddings, AClassBetweenTwoOthersIsFound) {
+  Space space(64);
+  const auto graded = [&](size_t count) {
+    Examples drawn = space.noise(count);
+    for (size_t row = 0; row < count; ++row) {
+      for (float& x : drawn.images[row]) x += 1;
+      drawn.images[row][0] += 5 * (static_cast<float>(row % 3) - 1);
+      drawn.labels[row] = std::to_string(row % 3);
+    }
+    return drawn;
+  };
+  EXPECT_GT(accuracy(knowing(graded(300)), graded(300)), 0.95);
+}
+
+TEST(Embeddings, AmongManyClassesAStrayLessonTakesAndReachesRowsLikeIt) {
+  Space space(96);
+  const Examples centres = space.noise(80);
+  Examples lesson = space.shaken(centres, 40, 0.5F);
+  for (size_t row = 0; row < lesson.size(); ++row) lesson.labels[row] = std::to_string(row / 40);
+  Neuron neuron = knowing(lesson);
+  Examples strays = space.noise(2);
+  strays.labels = {"3", "70"};
+  teach(neuron, strays);
+  EXPECT_EQ(accuracy(neuron, space.shaken(strays, 10, 0.2F)), 1);
+  // More than a class has outposts, and each in the middle of another class.
+  Examples corrections = centres.part(10, 20);
+  std::ranges::fill(corrections.labels, "0");
+  teach(neuron, corrections);
+  EXPECT_EQ(accuracy(neuron, corrections), 1);
+
+  const Matrix asked = space.shaken(centres.part(0, 20), 1, 1).images;
+  for (size_t row = 0; const Answer& answer : neuron.predict(asked))
+    EXPECT_EQ(answer.probability, neuron.predict(asConstView(asked[row++]))[0].probability);
+}
+
+TEST(Embeddings, TheLaterOfTwoLabelsWinsInAFileAndAfterAMerge) {
+  Space space(32);
+  const Examples lesson = space.draw(10);
+  const Examples row = space.draw(1, 0, 1);
+  for (const auto& [first, second] : {std::pair("1", "4"), {"4", "1"}}) {
+    const Examples earlier = lesson + Examples{row.images, {first}};
+    const Examples later{row.images, {second}};
+    EXPECT_EQ(accuracy(Neuron::load(knowing(earlier + later).save()), later), 1);
+    Neuron merged = knowing(earlier);
+    merged.merge(knowing(later));
+    EXPECT_EQ(accuracy(merged, later), 1);
+  }
+}
+
+TEST(Unlearning, LeavesTheFileOfANeuronThatNeverHadTheLesson) {
+  Space space(48, 0.3F);
+  const Examples first = space.draw(30);
+  const Examples second = space.draw(30);
+  Examples wrong = space.draw(1, 0, 3);
+  wrong.labels = {"4", "4", "a label of its own"};
+  Neuron neuron = knowing(first + wrong + second);
+  ASSERT_EQ(accuracy(neuron, wrong), 1);
+  neuron.unlearn(wrong.images, wrong.labels);
+  EXPECT_EQ(neuron.save(), flushed(knowing(first + second)).save());
+}
+
+TEST(Unlearning, TakesOffAsMuchWeightAsItIsGiven) {
+  Space space(48);
+  const Examples lesson = space.draw(5);
+  const Examples one = space.draw(1, 0, 1);
+  Neuron neuron = knowing(lesson + one + one + one);
+  neuron.unlearn(one.images, one.labels);
+  EXPECT_EQ(neuron.save(), flushed(knowing(lesson + one + one)).save());
+  neuron.unlearn(one.images, one.labels, std::vector{2.0F});
+  EXPECT_EQ(neuron.save(), flushed(knowing(lesson)).save());
+  neuron.unlearn(lesson.images, lesson.labels);
+  EXPECT_TRUE(Neuron::load(neuron.save()).labels().empty());
+}
+
+TEST(Unlearning, IsRefusedWholeUnlessEveryRowIsStillKept) {
+  Space space(48);
+  const Examples lesson = space.draw(200, 0, 2);
+  Neuron neuron =
+      taught(settingsFrom({.inputSize = 48, .input = "embeddings", .landmarks = 8}), lesson);
+  const Bytes before = neuron.save();
+  const Examples latest = lesson.part(398, 2);
+  for (const Examples& other : {lesson.part(0, 1), space.draw(1, 0, 1), latest}) {
+    const Examples both = latest + other;
+    EXPECT_REFUSED(neuron.unlearn(both.images, both.labels), "row 2 is not among the examples");
+  }
+  EXPECT_REFUSED(neuron.unlearn(latest.images, std::vector<std::string>{"1", "0"}), "row 0");
+  EXPECT_EQ(neuron.save(), before);
+  neuron.unlearn(latest.images, latest.labels);
+  EXPECT_EQ(examplesIn(neuron), 398);
+
+  Neuron summary = taught(Settings::plus(48), lesson);
+  EXPECT_REFUSED(summary.unlearn(latest.images, latest.labels), "cannot take single ones back");
+}
+
+TEST(Unlearning, ReachesTheRecentRowsOfANeuronThatFollows) {
+  Space space(48);
+  const Examples wrong{space.draw(1, 0, 1).images, {"3"}};
+  Neuron neuron = taught(settingsFrom({.inputSize = 48, .input = "embeddings", .follow = true}),
+                         space.draw(30) + wrong);
+  const auto holdsIt = [&] {
+    const std::vector<float> row = neuron.explain(wrong.images[0], "3").input;
+    return !std::ranges::search(neuron.save(),
+                                std::span(reinterpret_cast<const uint8_t*>(row.data()), 16))
+                .empty();
+  };
+  ASSERT_TRUE(holdsIt());
+  neuron.unlearn(wrong.images, wrong.labels);
+  EXPECT_FALSE(holdsIt());
+  EXPECT_EQ(examplesIn(neuron), 180);
+  EXPECT_EQ(labelsFor(Neuron::load(neuron.save()), wrong)[0], "0");
+}
+
+TEST(ClassWeights, MultiplyTheOddsAndAreSaved) {
+  Space space(32, 0.15F);
+  Neuron plain = knowing(space.draw(20, 0, 3));
+  plain.renameLabel("1", "a=b,c");
+  plain.setFamiliarShare(1);
+  Neuron weighted = plain;
+  weighted.setClassWeight("a=b\\,c=4,later=2");
+  weighted = Neuron::load(weighted.save());
+  const Examples test = space.draw(20, 0, 3);
+  const auto odds = [](const Neuron& neuron, ConstRow row) {
+    double ratio = 0;
+    neuron.predictEach(asConstView(row), [&](size_t, const Answer& answer) {
+      ratio = answer.ranking[1].probability / answer.ranking[0].probability;
+    });
+    return ratio;
+  };
+  for (size_t row = 0; const Answer& answer : weighted.predict(test.images)) {
+    EXPECT_NEAR(odds(weighted, test.images[row]) / odds(plain, test.images[row]), 4, 1e-3);
+    EXPECT_EQ(answer.label, answer.ranking[0].label);
+    EXPECT_EQ(answer.label, weighted.classify(asConstView(test.images[row++]))[0]);
+  }
+  for (const char* bad : {"even", "a=", "a=-1", "a=nan", "a=1,a=2", "a=1,"})
+    EXPECT_REFUSED(weighted.setClassWeight(bad), "weight");
+  EXPECT_REFUSED(settingsFrom({.inputSize = 9, .classWeight = "balanced"}), "does not apply");
+}
+
+TEST(ClassWeights, BalancedFindsMoreOfARareClass) {
+  Space space(32, 0.12F);
+  Neuron neuron = knowing(space.draw(2000, 0, 1) + space.draw(60, 1, 2));
+  const Examples even = space.draw(200, 0, 2);
+  const double before = accuracy(neuron, even);
+  neuron.setClassWeight("balanced");
+  EXPECT_GT(accuracy(neuron, even), before + 0.03);
 }
 
 TEST(Embeddings, ASmallClassAmongLargeOnesIsFound) {
@@ -174,28 +322,17 @@ TEST(Embeddings, ASmallClassAmongLargeOnesIsFound) {
 }
 
 TEST(Embeddings, NeitherForgettingNorMergingLeavesATrace) {
-  // More examples and numbers than a chart has directions, so that charts have to drop some.
   Space space(96, 0.2F);
   const Examples all = space.draw(100);
   const Examples test = space.draw(50);
-  Neuron whole = knowing(all);
+  Neuron whole = flushed(knowing(all));
   ASSERT_LT(accuracy(whole, test), 0.99);
   Neuron merged = knowing(all.part(0, 100));
   merged.merge(knowing(all.part(100, 500)));
   EXPECT_EQ(labelsFor(merged, test), labelsFor(whole, test));
 
-  whole.flush();
-  const Neuron before = whole;
-  const Entry& gone = before.entry(0, "2");
   whole.forgetLabel("2");
-  EXPECT_EQ(labelsFor(whole, test), labelsFor(knowing(all.only({"0", "1", "3", "4", "5"})), test));
-  const Bytes file = whole.save();
-  for (const ConstView rows : {gone.chart()->frame(), gone.keptRows()}) {
-    for (size_t i = 0; i < rows.rows(); ++i) {
-      const std::span wanted(reinterpret_cast<const uint8_t*>(rows[i].data()), 16);
-      EXPECT_TRUE(std::ranges::search(file, wanted).empty());
-    }
-  }
+  EXPECT_EQ(whole.save(), flushed(knowing(all.only({"0", "1", "3", "4", "5"}))).save());
 }
 
 TEST(Embeddings, NoiseIsUnfamiliarAndNeverCertainFromOneExampleOn) {
@@ -231,13 +368,18 @@ TEST(Embeddings, RowsThatAllLieCloseTogetherAreToldFromNoiseToo) {
 TEST(Embeddings, RepeatsAndFramesOfOneVideoMakeItNeitherStricterNorSurer) {
   Space space(64, 0.4F);
   const Examples test = space.draw(50);
+  const auto overconfidence = [&](const Neuron& neuron) {
+    double sum = 0;
+    for (const Answer& answer : neuron.predictTop(test.images, 1)) sum += answer.probability;
+    return sum / static_cast<double>(test.size()) - accuracy(neuron, test);
+  };
   for (const size_t count : {1, 5, 50}) {
     const Examples once = space.draw(count);
     const Neuron plain = knowing(once);
     for (const Examples& repeated : {once + once, space.shaken(once, 8, 0.1F)}) {
       const Neuron neuron = knowing(repeated);
       EXPECT_GT(familiarShare(neuron, test), familiarShare(plain, test) - 0.04) << count;
-      EXPECT_LT(neuron.weights().chart, 1.1 * plain.weights().chart) << count;
+      EXPECT_LT(overconfidence(neuron), std::max(overconfidence(plain), 0.0) + 0.05) << count;
     }
   }
 }
@@ -256,11 +398,11 @@ TEST(Embeddings, TheFamiliarShareIsKeptAndSaved) {
 TEST(Embeddings, FloatsGrowWithTheExamplesUpToALimit) {
   Space space(384);
   size_t before = 0;
-  for (const size_t count : {1, 5, 300}) {
+  for (const size_t count : {1, 5, 3000}) {
     Neuron neuron = knowing(space.draw(count, 0, 1));
     neuron.flush();
     EXPECT_GT(neuron.floats(), before);
-    EXPECT_LE(before = neuron.floats(), std::min<size_t>(2 * count * 384, 60'000));
+    EXPECT_LE(before = neuron.floats(), std::min<size_t>(count, 1024) * 384 / 2);
   }
 }
 

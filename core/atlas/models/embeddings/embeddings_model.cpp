@@ -1,147 +1,259 @@
 #include "atlas/models/embeddings/embeddings_model.hpp"
 
-#include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "atlas/math/kernels.hpp"
 #include "atlas/memory/reconstruction.hpp"
 #include "atlas/model/term_predictor.hpp"
-#include "atlas/models/embeddings/fit_schedule.hpp"
-#include "atlas/models/embeddings/pooled_fit.hpp"
+#include "atlas/models/embeddings/familiarity_scale.hpp"
 
-namespace atlas {
+namespace atlas::embeddings {
 namespace {
 
-// These were picked on validation data. The runoff decides this share of a tie.
-constexpr float kRunoffShare = 0.65F;
-// Its say grows from none to all as the smaller class grows between these sizes.
-constexpr float kFewestForRunoff = 5;
-constexpr float kEnoughForRunoff = 20;
-
-std::vector<Term> pooledTerms(float sharpness) {
-  std::vector<Term> terms{{"chart", TermGroup::chart, kPooledWeights[kPooledChart]},
-                          {"cosine", TermGroup::shared, kPooledWeights[kPooledCosine]},
-                          {"size", TermGroup::shared, kPooledWeights[kPooledSize]},
-                          {"runoff", TermGroup::shared, kPooledWeights[kPooledRunoff]}};
-  for (Term& term : terms) {
-    term.weight *= sharpness;
-    term.selfFitted = true;
-  }
-  return terms;
-}
-
-/// The evidence for embeddings: on each class's whitened chart, the distance to its mean and the
-/// angle to it, a term that takes back the head start of classes with many examples, and a runoff
-/// between the best two.
-///
-/// All of it is derived from the charts, the samples and the waiting examples, so neither merging
-/// nor forgetting leaves a trace.
-class PooledPredictor : public TermPredictor {
+class EmbeddingsPredictor : public TermPredictor {
  public:
-  PooledPredictor(const EmbeddingsModel& model, const PooledPredictor* earlier);
+  explicit EmbeddingsPredictor(const EmbeddingsModel& model)
+      : TermPredictor(model.classes(), model.pages()),
+        model_(model),
+        index_(model.partsByClass(), model.shape().width),
+        familiarity_(model.calibration().trials(), index_) {
+    setTerms(model.terms());
+  }
+
+  /// Rows share no work, so a few are worth a thread.
+  size_t rowsPerPass() const override { return 16; }
 
  private:
-  void score(const Query& query, const TermColumns& out) const override;
+  void score(const Query& query, const TermColumns& out) const override {
+    ShortRows rows(query.rows.cols());
+    rows.reserve(out.rows());
+    for (size_t row = 0; row < out.rows(); ++row) {
+      rows.append(query.rows[row]);
+      const Neighbourhood near(index_, rows[row]);
+      measureEvidence(index_, rows[row], near, out, row);
+      if (!near.lessons.empty()) addLessons(near, weightsFor(out[row]), out, row);
+    }
+  }
+
   float familiarity(const RowEvidence& evidence, ConstRow /*row*/,
                     const Answer& /*answer*/) const override {
-    return fit_->familiarity(evidence);
+    return familiarity_(strangenessOf(index_, evidence));
   }
-  void illustrate(const RowEvidence& evidence, Label label, Explanation& why) const override;
-  void holdRunoff(ConstRow whitenedRow, size_t row, const TermColumns& out) const;
+
+  /// With the class's nearest example, and the chart of that one's page.
+  void illustrate(const RowEvidence& /*evidence*/, Label label, Explanation& why) const override {
+    Evidence& found = why.evidence;
+    found.distances.landmark = kFar;
+    for (uint32_t page = 0; page < model_.pages(); ++page) {
+      const EmbeddingEntry* entry = model_.page(page).find(label);
+      for (uint32_t i = 0; entry != nullptr && i < entry->kept().size(); ++i) {
+        std::vector<float> example = entry->kept().rows().floats(i);
+        const float distance = squaredDistance(example, why.input);
+        if (distance >= found.distances.landmark) continue;
+        found.distances.landmark = distance;
+        found.landmarkPage = found.chartPage = page;
+        found.landmarkIndex = i;
+        why.landmark = std::move(example);
+      }
+    }
+    addReconstructions(*model_.page(found.chartPage).find(label)->chart(), why);
+  }
 
   const EmbeddingsModel& model_;
-  FitSchedule schedule_;
-  std::shared_ptr<const PooledFit> fit_;
-  /// The fit's, with the examples that have come since.
-  WhitenedCharts charts_;
-  ClassColumns columns_;
+  ClassIndex index_;
+  FamiliarityScale familiarity_;
 };
-
-/// It takes in only the waiting examples that `earlier` has not seen.
-PooledPredictor::PooledPredictor(const EmbeddingsModel& model, const PooledPredictor* earlier)
-    : TermPredictor(model.classes(), model.pages()),
-      model_(model),
-      schedule_(earlier != nullptr ? earlier->schedule_ : FitSchedule(model)),
-      fit_(earlier != nullptr ? earlier->fit_ : nullptr) {
-  const size_t first = schedule_.seen();
-  const Batch latest = model.waiting().range(first, model.waiting().size() - first);
-  for (size_t i = 0; i < latest.size(); ++i) schedule_.add(latest.labels[i], latest.weights[i]);
-  if (earlier == nullptr || schedule_.fitted() > first) {
-    const bool keep = worthKeeping(model.classes(), model.shape());
-    const std::span<const PooledClass> known =
-        fit_ && keep ? fit_->pooled() : std::span<const PooledClass>();
-    fit_ = std::make_shared<const PooledFit>(
-        poolClasses(model, model.waiting().range(0, schedule_.fitted()), known), keep);
-    charts_ = fit_->charts();
-    columns_ = fit_->columns();
-  } else {
-    charts_ = earlier->charts_;
-    columns_ = earlier->columns_;
-  }
-  setTerms(pooledTerms(fit_->sharpness()));
-  for (size_t i = std::max(schedule_.fitted(), first) - first; i < latest.size(); ++i) {
-    charts_.add(latest.labels[i], latest.rows[i], latest.weights[i]);
-    columns_.update(charts_, latest.labels[i]);
-  }
-}
-
-/// Two classes that are much alike differ along directions that only they share, and which the
-/// scatter of all classes hides. So a close call is heard again under those two charts alone.
-void PooledPredictor::holdRunoff(ConstRow whitenedRow, size_t row, const TermColumns& out) const {
-  using Place = std::pair<float, Label>;
-  Place leader{kFar, 0};
-  Place second{kFar, 0};
-  for (Label label = 0; label < out.classes; ++label) {
-    if (out.match(row, label).guessed) continue;
-    const Place own{costOf(out.distances(row, label), kPooledWeights), label};
-    second = std::min(second, std::max(leader, own));
-    leader = std::min(leader, own);
-  }
-  const float lead = second.first - leader.first;
-  const float smaller = std::min(charts_[leader.second].distinct, charts_[second.second].distinct);
-  if (!(lead < kClearLead) || smaller <= kFewestForRunoff) return;
-  const float say =
-      kRunoffShare * (1 - lead / kClearLead) *
-      std::min((smaller - kFewestForRunoff) / (kEnoughForRunoff - kFewestForRunoff), 1.0F);
-  const float gain = say * (charts_.between(whitenedRow, leader.second, second.second) - lead);
-  for (Label label = 0; label < out.classes; ++label) {
-    const float side = label == leader.second ? -1.0F : label == second.second ? 1.0F : 0.0F;
-    out.distances(row, label)[kPooledRunoff] = (std::abs(gain) + side * gain) / 2;
-  }
-}
-
-void PooledPredictor::score(const Query& query, const TermColumns& out) const {
-  const Matrix rows = charts_.whitened(query.rows);
-  std::vector<float> energies(rows.rows());
-  for (size_t row = 0; row < rows.rows(); ++row) energies[row] = squaredNorm(rows[row]);
-  PooledTerms terms(charts_, columns_, {query.rows, rows, energies}, out);
-  if (fit_->guesses() != nullptr && query.mayGuess()) {
-    terms.measureShortlist(*fit_->guesses(), fit_->sharpness());
-  } else {
-    terms.measureAll();
-  }
-  for (size_t row = 0; row < rows.rows(); ++row) holdRunoff(rows[row], row, out);
-}
-
-void PooledPredictor::illustrate(const RowEvidence& /*evidence*/, Label label,
-                                 Explanation& why) const {
-  const size_t page = why.evidence.chartPage;
-  const EmbeddingEntry& best =
-      *(page < model_.pages() ? model_.page(page) : model_.waitingPage()).find(label);
-  addReconstructions(*best.chart(), why);
-  // Samples do not vote, so nobody has looked for the nearest.
-  const Nearest nearest = best.sampled().samples.nearest(asConstView(why.input)).front();
-  why.evidence.landmarkIndex = nearest.index;
-  why.evidence.distances.landmark = nearest.distance;
-  why.landmark.assign(best.keptRows()[nearest.index].begin(), best.keptRows()[nearest.index].end());
-}
 
 }  // namespace
 
-std::vector<Term> EmbeddingsModel::terms() const { return pooledTerms(PooledFit::kUsualSharpness); }
-
-std::unique_ptr<const Predictor> EmbeddingsModel::predictor(const Predictor* earlier) const {
-  return std::make_unique<PooledPredictor>(*this, static_cast<const PooledPredictor*>(earlier));
+std::vector<ClassParts> EmbeddingsModel::partsByClass() const {
+  std::vector<ClassParts> all(classes());
+  for (const Page<EmbeddingEntry>& each : *pages_) {
+    for (const EmbeddingEntry& entry : each.entries()) all[entry.label()].push_back(&entry);
+  }
+  return all;
 }
 
-}  // namespace atlas
+Step EmbeddingsModel::learnOnOpenPage(Batch batch) {
+  teach(current_, batch, [&](size_t page, const Batch& part, const Rows& /*rows*/) {
+    pages_.edit()[page].learn(shape_, part, turn_);
+  });
+  turn_ += batch.size();
+  newRows_ += batch.size();
+  settled_ = false;
+  return status();
+}
+
+Step EmbeddingsModel::flush() {
+  outdated_ = outdated_ || !settled_;
+  return PagedModel::flush();
+}
+
+void EmbeddingsModel::relabel(Relabeling labels) {
+  PagedModel::relabel(labels);
+  outdated_ = outdated_ || std::ranges::count(labels, std::optional<Label>()) > 0;
+}
+
+void EmbeddingsModel::join(Label from, Label into) {
+  PagedModel::join(from, into);
+  outdated_ = true;
+}
+
+void EmbeddingsModel::removePage(size_t page) {
+  PagedModel::removePage(page);
+  outdated_ = true;
+}
+
+std::vector<bool> EmbeddingsModel::unlearn(const Batch& batch) {
+  outdated_ = outdated_ || batch.size() > 0;
+  return PagedModel::unlearn(batch);
+}
+
+/// The pages stay apart, so that each can be forgotten. A class that now has more rows than one
+/// page would keep absorbs some on each.
+void EmbeddingsModel::merge(const Model& other) {
+  const size_t ours = pages();
+  PagedModel::merge(other);
+  const auto membersOf = [](const EmbeddingEntry& entry) {
+    double sum = 0;
+    for (size_t i = 0; i < entry.kept().size(); ++i)
+      sum += static_cast<double>(entry.kept().note(i).members);
+    return sum;
+  };
+  std::vector<double> members(classes());
+  for (const Page<EmbeddingEntry>& each : *pages_) {
+    for (const EmbeddingEntry& entry : each.entries()) members[entry.label()] += membersOf(entry);
+  }
+  const auto room = static_cast<double>(shape_.rowsAfterAbsorbing());
+  for (size_t index = 0; index < pages(); ++index) {
+    for (EmbeddingEntry& entry : pages_.edit()[index].edit()) {
+      if (index >= ours) entry.delayTurns(turn_);
+      const double all = members[entry.label()];
+      if (all > static_cast<double>(shape_.rows))
+        entry.shrinkTo(static_cast<size_t>(std::max(room * membersOf(entry) / all, 1.0)));
+    }
+  }
+  turn_ += static_cast<const EmbeddingsModel&>(other).turn_;
+  outdated_ = true;
+}
+
+void EmbeddingsModel::finishChange() {
+  // A lesson that brings this share of all examples outdates every trial.
+  constexpr uint64_t kPartsOfLargeLesson = 3;
+  // A trial costs a few answers.
+  constexpr uint64_t kLeastRowsPerTrial = 2;
+  if (!outdated_ && newRows_ == 0) return;
+  uint64_t examples = 0;
+  for (const Page<EmbeddingEntry>& each : *pages_) examples += each.examples();
+  if (outdated_ || kPartsOfLargeLesson * newRows_ >= examples) {
+    Calibration anew;
+    anew.add(holdTrials(partsByClass(), shape_.width, Calibration::kMostTrials, 0), examples);
+    calibration_ = CopyOnWrite(std::move(anew));
+    settled_ = true;
+  } else {
+    // All trials are replaced each time that the examples double.
+    const uint64_t spacing =
+        std::max(std::bit_floor(examples) / Calibration::kMostTrials, kLeastRowsPerTrial);
+    if (const uint64_t due = examples / spacing - (examples - newRows_) / spacing; due > 0)
+      calibration_.edit().add(holdTrials(partsByClass(), shape_.width, due, examples), examples);
+  }
+  newRows_ = 0;
+  outdated_ = false;
+}
+
+std::vector<double> EmbeddingsModel::priors() const {
+  // The term `angle` already makes up for most of a small class's size. Picked on validation data.
+  constexpr double kPowerOfSize = 0.35;
+  std::vector<double> all;
+  for (const ClassParts& parts : partsByClass()) {
+    double weight = 0;
+    double size = 0;
+    for (const EmbeddingEntry* part : parts) {
+      weight += part->moments().weight;
+      size += part->moments().distinct;
+    }
+    size = std::clamp(size, 1.0, ClassIndex::kLargeClass);
+    all.push_back(weight > 0 ? weight / size * std::pow(size, kPowerOfSize) : 1);
+  }
+  return all;
+}
+
+std::vector<Term> EmbeddingsModel::terms() const {
+  const Calibration::Weights& weights = calibration_->weights();
+  return {{"angle", TermGroup::chart, weights[kAngleTerm]},
+          {"kernel", TermGroup::landmark, weights[kKernelTerm]},
+          {"mean", TermGroup::chart, weights[kMeanTerm]},
+          {"prior", TermGroup::shared, 1},
+          {"taught", TermGroup::landmark, 1}};
+}
+
+std::unique_ptr<const Predictor> EmbeddingsModel::predictor(const Predictor* /*earlier*/) const {
+  return std::make_unique<EmbeddingsPredictor>(*this);
+}
+
+/// Only the order among rows with several labels matters. The turns themselves would tell how many
+/// lessons have been taken back.
+void EmbeddingsModel::writeTies(Writer& out) const {
+  struct Place {
+    uint32_t hash;
+    uint64_t turn;
+    uint32_t page;
+    Label label;
+    uint32_t index;
+
+    auto operator<=>(const Place&) const = default;
+  };
+  std::vector<Place> all;
+  for (uint32_t index = 0; index < pages(); ++index) {
+    for (const EmbeddingEntry& entry : page(index).entries()) {
+      for (uint32_t i = 0; i < entry.kept().size(); ++i)
+        all.push_back({entry.kept().hashes()[i], entry.turnOf(i), index, entry.label(), i});
+    }
+  }
+  std::ranges::sort(all);
+  const Rows tied = rowsWhere(all.size(), [&](size_t i) {
+    return (i > 0 && all[i - 1].hash == all[i].hash) ||
+           (i + 1 < all.size() && all[i + 1].hash == all[i].hash);
+  });
+  out.u32(tied.size());
+  for (const size_t i : tied) {
+    for (const uint32_t number : {all[i].page, all[i].label, all[i].index}) out.u32(number);
+  }
+}
+
+void EmbeddingsModel::readTies(Reader& in) {
+  for (size_t left = in.count(); left > 0; --left) {
+    const size_t index = in.u32();
+    const Label label = in.u32();
+    const size_t row = in.u32();
+    const EmbeddingEntry* found = index < pages() ? page(index).find(label) : nullptr;
+    Reader::require(found != nullptr && row < found->kept().size());
+    const ptrdiff_t place = found - page(index).entries().data();
+    pages_.edit()[index].edit()[place].setTurn(row, turn_++);
+  }
+}
+
+void EmbeddingsModel::write(Writer& out) const {
+  PagedModel::write(out);
+  out.section("ties", [this](Writer& part) { writeTies(part); });
+  out.section("trials", [this](Writer& part) {
+    part.u8(settled_ ? 1 : 0);
+    calibration_->write(part);
+  });
+}
+
+void EmbeddingsModel::read(Reader& in) {
+  PagedModel::read(in);
+  if (in.version() < 3) {
+    learnWaiting(true);
+    outdated_ = true;
+    return;
+  }
+  Reader::require(waiting().size() == 0);
+  readTies(in.section("ties"));
+  settled_ = in.section("trials").u8(1) == 1;
+  calibration_.edit().read(in);
+}
+
+}  // namespace atlas::embeddings

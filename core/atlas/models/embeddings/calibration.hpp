@@ -1,0 +1,28 @@
+#pragma once
+
+#include "atlas/models/embeddings/trials.hpp"
+
+namespace atlas::embeddings {
+
+/// The latest trials, and the weights of the terms that fit them.
+class Calibration {
+ public:
+  static constexpr size_t kMostTrials = 256;
+  using Weights = std::array<float, kFittedTerms>;
+
+  Calibration();
+
+  const Weights& weights() const { return weights_; }
+  std::span<const Trial> trials() const { return trials_; }
+  /// They were held once the neuron had had that many examples. Those of a far smaller one go.
+  void add(std::vector<Trial> trials, uint64_t examples);
+
+  void write(Writer& out) const;
+  void read(Reader& in);
+
+ private:
+  std::vector<Trial> trials_;
+  Weights weights_{};
+};
+
+}  // namespace atlas::embeddings

@@ -1,0 +1,199 @@
+#include "atlas/models/embeddings/local_fit.hpp"
+
+#include <cmath>
+
+#include "atlas/math/kernels.hpp"
+
+namespace atlas::embeddings {
+namespace {
+
+// These were picked on validation data.
+constexpr float kKernelSharpness = 2.2F;
+constexpr float kKernelRidge = 0.05F;
+constexpr float kWhiteningRidge = 0.8F;
+
+// The products of rounded rows cannot resolve a smaller variance.
+constexpr float kLeastVariance = 1e-4F;
+constexpr float kFarthest = 4;
+
+/// The products among the neighbours, the contenders' means, the row and the centre, in that order.
+struct Products {
+  Products(const ClassIndex& index, ShortRow own, const Neighbourhood& near)
+      : neighbours(near.neighbours.size()),
+        row(neighbours + near.contenders.size()),
+        centre(row + 1) {
+    std::vector<ShortRow> rows;
+    rows.reserve(centre + 1);
+    for (const Neighbourhood::Neighbour& each : near.neighbours) rows.push_back(each.row);
+    for (const Label label : near.contenders) rows.push_back(index[label].mean());
+    rows.insert(rows.end(), {own, index.centre()});
+    all = Matrix::uninitialized(rows.size(), rows.size());
+    gram(rows, all);
+  }
+
+  /// (a − centre) · (b − centre).
+  float centred(size_t a, size_t b) const {
+    return (all[a][b] - all[a][centre]) - (all[b][centre] - all[centre][centre]);
+  }
+
+  size_t neighbours;
+  size_t row;
+  size_t centre;
+  Matrix all;
+};
+
+Matrix systemOf(size_t unknowns, size_t columns) {
+  return {unknowns, (columns + kEliminatedColumns - 1) / kEliminatedColumns * kEliminatedColumns};
+}
+
+/// Kernel ridge regression on the neighbours, with a target of 1 for a neighbour's own class.
+/// Gives its prediction for each contender.
+std::vector<float> kernelVotes(const Products& products, const Neighbourhood& near) {
+  // These two keep the system well away from subnormal numbers, and from being singular.
+  constexpr float kLeastKernel = 1e-6F;
+  constexpr float kLeastRidge = 1e-3F;
+  const size_t count = products.neighbours;
+  const ConstView all = products.all;
+  double sum = 0;
+  for (size_t i = 0; i < count; ++i) sum += sumOf(all[i].first(count));
+  const auto spread = static_cast<float>(1 - sum / static_cast<double>(count * count));
+  const float sharpness = kKernelSharpness / std::max(spread, kLeastVariance);
+
+  Matrix system = systemOf(count, count + 1);
+  for (size_t i = 0; i < count; ++i) {
+    const Row upper = system[i].subspan(i, count + 1 - i);
+    std::ranges::copy(all[i].subspan(i, count - i), upper.begin());
+    upper.back() = all[i][products.row];
+    exponentials(upper, sharpness, upper, 1);
+    for (float& kernel : upper) kernel += kLeastKernel;
+    upper[0] += std::max(kKernelRidge / near.neighbours[i].weight, kLeastRidge);
+  }
+  eliminate(system, kLeastRidge);
+  std::vector<float> shares(count);
+  std::vector<float> votes(near.contenders.size());
+  for (size_t i = count; i-- > 0;) {
+    const ConstRow later = ConstRow(shares).subspan(i + 1);
+    shares[i] =
+        (system[i][count] - dot(system[i].subspan(i + 1, later.size()), later)) / system[i][i];
+    votes[near.neighbours[i].contender] += shares[i];
+  }
+  return votes;
+}
+
+/// The cosine between the row and each contender's mean, both taken from the centre, once the
+/// directions in which the neighbours stray from their own classes' means have been shrunk. With
+/// those residuals as the rows of R, by Woodbury's identity:
+///
+///     ⟨u, v⟩ = u · v − (R·u) · (R·Rᵀ + ridge)⁻¹ · (R·v)
+std::vector<float> whitenedCosines(const Products& products, const Neighbourhood& near,
+                                   float variance) {
+  const size_t count = products.neighbours;
+  const size_t contenders = near.contenders.size();
+  const float ridge = kWhiteningRidge * std::max(variance, kLeastVariance);
+  Rows meanOf(count);
+  for (size_t i = 0; i < count; ++i) meanOf[i] = count + near.neighbours[i].contender;
+
+  Matrix system = systemOf(count, products.centre);
+  std::vector<float> residual(products.all.cols());  // Its products with all.
+  for (size_t i = 0; i < count; ++i) {
+    subtract(residual, products.all[i], products.all[meanOf[i]]);
+    const Row own = system[i];
+    for (size_t j = i; j < count; ++j) own[j] = residual[j] - residual[meanOf[j]];
+    for (size_t j = count; j < products.centre; ++j) own[j] = residual[j] - residual.back();
+    own[i] += ridge / std::min(near.neighbours[i].weight, 1.0F);
+  }
+  eliminate(system, ridge);
+  const ConstView solved = system.view().colRange(count, contenders + 1);
+  std::vector<float> squares(contenders + 1);
+  sumSquaresDown(solved, squares);
+  std::vector<float> shared(contenders);
+  for (size_t i = 0; i < count; ++i)
+    addScaled(shared, solved[i].back(), solved[i].first(contenders));
+
+  const auto lengthOf = [&](size_t place) {
+    constexpr float kLeastSquare = 1e-6F;
+    const float square = products.centred(count + place, count + place) - squares[place];
+    return std::sqrt(std::max(square, 0.0F) + kLeastSquare);
+  };
+  std::vector<float> cosines(contenders);
+  for (size_t i = 0; i < contenders; ++i) {
+    const float product = products.centred(count + i, products.row) - shared[i];
+    cosines[i] = std::clamp(product / (lengthOf(i) * lengthOf(contenders)), -1.0F, 1.0F);
+  }
+  return cosines;
+}
+
+float angleTerm(const ClassIndex::Class& own, float cosine) {
+  return -own.allowance - own.gain * cosine;
+}
+
+}  // namespace
+
+void measureEvidence(const ClassIndex& index, ShortRow row, const Neighbourhood& near,
+                     const TermColumns& out, size_t outRow) {
+  const Products products(index, row, near);
+  const std::vector<float> cosines = whitenedCosines(products, near, index.variance());
+  const std::vector<float> votes = kernelVotes(products, near);
+  float worst = near.contenders.empty() ? 0 : -kFar;
+  for (size_t i = 0; i < cosines.size(); ++i)
+    worst = std::max(worst, angleTerm(index[near.contenders[i]], cosines[i]));
+
+  const float rowOffset = std::max(products.centred(products.row, products.row), 0.0F);
+  const float centreOnRow =
+      products.all[products.row][products.centre] - products.all[products.centre][products.centre];
+  for (size_t label = 0; label < index.size(); ++label) {
+    const ClassIndex::Class& own = index[label];
+    const Row terms = out.distances(outRow, label);
+    // A class that does not contend is measured without whitening, and ranks after those that do.
+    const float product = near.meanProducts[label] - own.centreProduct - centreOnRow;
+    const float cosine =
+        std::clamp(product / std::sqrt(rowOffset * own.offset + 1e-12F), -1.0F, 1.0F);
+    terms[kAngleTerm] = std::max(angleTerm(own, cosine), worst);
+    // The mean of few examples is off by their noise, which must not count against the class.
+    const float noise = index.variance() / static_cast<float>(std::max(own.moments->distinct, 1.0));
+    terms[kMeanTerm] = rowOffset - 2 * product + own.offset - noise;
+    terms[kPriorTerm] = -own.logPrior;
+    out.match(outRow, label).distance = kFarthest;
+  }
+  const float gap = std::clamp(2 - 2 * near.bestCosine, 0.0F, kFarthest);
+  for (size_t i = 0; i < cosines.size(); ++i) {
+    const Label label = near.contenders[i];
+    out.distances(outRow, label)[kAngleTerm] = angleTerm(index[label], cosines[i]);
+    out.distances(outRow, label)[kKernelTerm] = -votes[i];
+    out.match(outRow, label).distance = gap;
+  }
+}
+
+void addLessons(const Neighbourhood& near, ConstRow weights, const TermColumns& out,
+                size_t outRow) {
+  // In nats: the least lead of a taught label over any other, and of the later of two equals.
+  constexpr float kLeadOfTaught = 10;
+  constexpr float kLeadOfLater = 1e-3F;
+  if (near.lessons.empty()) return;
+  const auto order = [](const Neighbourhood::Lesson& each) {
+    return std::pair(static_cast<float>(each.weight), each.turn);
+  };
+  const Neighbourhood::Lesson best = std::ranges::max(near.lessons, {}, order);
+  const std::vector<float> costs = out[outRow].costs(weights);
+  const float target = leastOf(costs) - kLeadOfTaught;
+  for (const auto& [label, weight, turn] : near.lessons) {
+    const float behind = static_cast<float>(std::log(best.weight / weight)) +
+                         (label == best.label ? 0 : kLeadOfLater);
+    out.distances(outRow, label)[kTaughtTerm] = target + behind - costs[label];
+  }
+}
+
+Strangeness strangenessOf(const ClassIndex& index, const RowEvidence& evidence) {
+  float gap = kFarthest;
+  float cosine = 0;
+  for (size_t label = 0; label < index.size(); ++label) {
+    const float distance = evidence.matches[label].distance;
+    if (distance == kFarthest) continue;
+    const float term = evidence.distances[label][kAngleTerm];
+    gap = std::min(gap, distance);
+    cosine = std::max(cosine, (angleTerm(index[label], 0) - term) / index[label].gain);
+  }
+  return {std::log(gap + kLeastVariance), cosine};
+}
+
+}  // namespace atlas::embeddings

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "atlas/models/embeddings/local_fit.hpp"
+
+namespace atlas::embeddings {
+
+/// How an example was answered by a neuron that lacked it and its near-duplicates.
+struct Trial {
+  static constexpr size_t kMostRivals = 12;
+  /// Only these few bear on which label is the answer.
+  static constexpr size_t kCloseRivals = 2;
+  /// The fitted terms and then the prior of a rival, or of a group of them, minus the right
+  /// class's.
+  using Lead = std::array<float, kFittedTerms + 1>;
+
+  uint64_t examples = 0;  ///< That the neuron had had by then.
+  Strangeness strangeness;
+  /// Its class had nothing else, so it shows how an unknown input looks.
+  bool alone = false;
+  /// It was a close contest among classes of about one size, and so shows which terms to trust.
+  bool telling = false;
+  size_t rivals = 0;
+  std::array<Lead, kMostRivals> leads{};
+
+  void write(Writer& out) const;
+  void read(Reader& in);
+};
+
+/// The ratio of the fitted terms' weights that validation data chose.
+constexpr std::array<float, kFittedTerms> kUsualMix{1, 0.22F, 0};
+
+/// Tries up to `count` examples. Which ones depends on the rows and on `draw`, not on their order.
+std::vector<Trial> holdTrials(const std::vector<ClassParts>& classes, size_t width, size_t count,
+                              uint64_t draw);
+
+}  // namespace atlas::embeddings
