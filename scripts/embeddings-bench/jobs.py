@@ -83,15 +83,18 @@ class Job:
     title: str
     set: str
     make: Callable[[str, int], Draw]
+    # Its test file also has messages of no class.
+    has_unknown: bool = False
 
     def draws(self) -> list[Draw]:
         return [self.make(self.set, draw) for draw in range(1 if self.make is as_given else 5)]
 
 
+# Those with a dagger had no part in the design, not even with their validation examples.
 JOBS = {
-    "curekart": Job("Curekart's chats", "curekart", as_given),
+    "curekart": Job("Curekart's chats", "curekart", as_given, True),
     "curekart-rest": Job("Curekart, with a class for the rest", "curekart", with_rest),
-    "sofmattress": Job("SOF Mattress's chats", "sofmattress", as_given),
+    "sofmattress": Job("SOF Mattress's chats", "sofmattress", as_given, True),
     "sofmattress-rest": Job("SOF Mattress, with a class for the rest †", "sofmattress", with_rest),
     "banking77-zipf": Job("Banking77, Zipf sizes", "banking77", zipf),
     "clinc150-zipf": Job("CLINC150, Zipf sizes †", "clinc150", zipf),

@@ -9,7 +9,7 @@ import numpy as np
 
 import cache
 from cases import DRAWS, SIZES, UNEQUAL, sample
-from metrics import Figures, calibration_error, correctness, mean_of
+from metrics import Figures, calibration_error, correctness, mean_of, unknown_figures
 from neuron import Atlas
 from rows import Rows
 from store import Store
@@ -38,8 +38,14 @@ class Experiments:
             "floats": self.atlas.floats(model) / self.train.classes,
         }
         if self.unknown:
-            familiar = self.atlas.predict(model, self.unknown.x).familiar
-            figures["flagged"] = 1 - float(familiar.mean())
+            strange = self.atlas.predict(model, self.unknown.x)
+            figures["flagged"] = 1 - float(strange.familiar.mean())
+            figures |= unknown_figures(
+                np.concatenate([answers.familiarity, strange.familiarity]),
+                sample(self.train, case, draw).x,
+                np.concatenate([self.test.x, self.unknown.x]),
+                np.arange(len(self.test.y) + len(self.unknown.y)) < len(self.test.y),
+            )
         return figures
 
     def teach(self, way: str, rows: Rows, draw: int) -> Path:
@@ -78,7 +84,9 @@ class Experiments:
         return self.assess(self.teach(key, sample(self.train, case, draw), draw), case, draw)
 
     def repeated(self, key: str) -> Figures:
-        return mean_of([self.once(key, draw) for draw in DRAWS])
+        """Draws of all examples differ only in their order, and `WAYS` tries other orders."""
+        whole = key in ("all", "forgetting", *WAYS)
+        return mean_of([self.once(key, draw) for draw in (DRAWS[:1] if whole else DRAWS)])
 
 
 def measure_neuron(name: str, split: str, atlas: Atlas, store: Store[Figures]) -> None:

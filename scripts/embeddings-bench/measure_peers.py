@@ -20,12 +20,14 @@ from rows import Rows, unit
 from store import Store
 
 MEANS = "Class means"
+NEIGHBOURS = "Nearest neighbours"
+LDA = "Streaming LDA"
 LOGISTIC = "Logistic regression"
 BALANCED = "Balanced logistic regression"
 ONE_PASS: dict[str, Peer] = {
     MEANS: class_means,
-    "Nearest neighbours": nearest_neighbours,
-    "Streaming LDA": streaming_lda,
+    NEIGHBOURS: nearest_neighbours,
+    LDA: streaming_lda,
     "FeCAM": fecam,
     "RanPAC": ranpac,
 }

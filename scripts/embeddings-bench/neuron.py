@@ -19,6 +19,7 @@ class Answers:
     labels: Integers
     probability: Floats
     familiar: Flags
+    familiarity: Floats
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,17 @@ class Atlas:
         self.run("train", x, "--labels", y, "--out", model, *settings)
         return model
 
-    def predict(self, model: Path, x: Floats) -> Answers:
+    def predict(self, model: Path, x: Floats, *options: str) -> Answers:
         queries = self.folder / "queries.npy"
         np.save(queries, x)
-        answers = json.loads(self.run("predict", model, queries, "--json"))
+        answers = json.loads(
+            self.run("predict", model, queries, "--json", "--threads", "1", *options)
+        )
         return Answers(
             np.array([int(answer["label"]) for answer in answers]),
             np.array([answer["probability"] for answer in answers]),
             np.array([answer["familiar"] for answer in answers]),
+            np.array([answer["familiarity"] for answer in answers]),
         )
 
     def floats(self, model: Path) -> int:

@@ -11,6 +11,8 @@ class Results:
     split: str
     peers: dict[str, dict[str, Tuned]]
     neurons: dict[str, dict[str, Figures]]
+    job_peers: dict[str, Tuned]
+    jobs: dict[str, Figures]
 
     @property
     def sets(self) -> list[str]:
@@ -21,6 +23,9 @@ class Results:
 
     def neuron(self, name: str, key: str, figure: str = "accuracy") -> float:
         return self.neurons[name][key][figure]
+
+    def job_peer(self, job: str, peer: str) -> float:
+        return self.job_peers[f"{job}/{peer}"]["scores"][self.split]["accuracy"]
 
     def lead(self, name: str, case: str, peer: str, figure: str = "accuracy") -> float:
         """In points, and negative where the peer wins."""

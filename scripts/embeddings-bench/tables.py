@@ -4,7 +4,9 @@ from itertools import product
 from statistics import mean
 
 from cases import SETS, SIZES, UNEQUAL
+from jobs import JOBS
 from markdown import percent, table
+from measure_jobs import JOB_PEERS
 from measure_neuron import WAYS
 from measure_peers import BALANCED, LOGISTIC, MEANS, ONE_PASS, RUNS
 from results import Results
@@ -46,6 +48,37 @@ def unequal(r: Results) -> str:
     return table(["", "", NEURON, BALANCED, MEANS], rows, 2)
 
 
+def uneven(r: Results) -> str:
+    figures = {
+        JOBS[job].title: [own["accuracy"], *(r.job_peer(job, peer) for peer in JOB_PEERS)]
+        for job, own in r.jobs.items()
+    }
+    figures["Mean of the jobs"] = [mean(one) for one in zip(*figures.values(), strict=True)]
+    rows = [[title, *map(percent, row)] for title, row in figures.items()]
+    return table(["", NEURON, *JOB_PEERS], rows)
+
+
+def class_weights(r: Results) -> str:
+    rows = [
+        [title, percent(mean(own[figure] for own in r.jobs.values()))]
+        for figure, title in (("mean recall", "By default"), ("balanced recall", "`balanced`"))
+    ]
+    return table(["", "Mean recall of the classes"], rows)
+
+
+def unknown(r: Results) -> str:
+    lines = {JOBS[job].title: own for job, own in r.jobs.items()} | {
+        f"{SETS[name]}, {size} a class": r.neurons[name][size]
+        for name, size in product(r.sets, SIZES)
+    }
+    rows = [
+        [title, percent(own["area"]), percent(own["area of cosine"])]
+        for title, own in lines.items()
+        if "area" in own
+    ]
+    return table(["", "**`familiarity`**", "The best cosine to an example"], rows)
+
+
 def teaching(r: Results) -> str:
     rows = [
         [title, *(percent(r.neuron(name, way)) for name in r.sets)]
@@ -77,6 +110,11 @@ def familiarity(r: Results) -> str:
 
 
 def tables(r: Results) -> dict[str, str]:
+    of_jobs = {"uneven": uneven(r), "weights": class_weights(r)} if r.jobs else {}
+    return of_jobs | {"unknown": unknown(r)} | (tables_of_sets(r) if r.sets else {})
+
+
+def tables_of_sets(r: Results) -> dict[str, str]:
     return {
         "accuracy": accuracy(r),
         "wins": wins(r),

@@ -47,10 +47,51 @@ TEST(Fixtures, EachAnswersAsWhenItWasWrittenAndAlsoOnceSavedAgain) {
     }
   }
   const auto isNeuron = [](const std::filesystem::path& file) {
-    return file.extension() == ".atlas" && !file.stem().string().ends_with("locks");
+    const std::string name = file.stem().string();
+    return file.extension() == ".atlas" && !name.ends_with("locks") &&
+           name.find("embeddings") == std::string::npos;
   };
   EXPECT_EQ(checked,
             std::ranges::count_if(std::filesystem::directory_iterator(ATLAS_FIXTURES), isNeuron));
+}
+
+/// Version 2 had another model for embeddings, so only the labels can be the same. In these files,
+/// class i is a cloud of noise around the i-th axis.
+TEST(Fixtures, EmbeddingsKnowTheirClassesAndGoOnLearning) {
+  Random random(1);
+  const auto clouds = [&](size_t first, size_t end) {
+    Examples drawn{Matrix(60, 16), {}};
+    for (size_t row = 0; row < drawn.images.rows(); ++row) {
+      for (float& x : drawn.images[row]) x = 0.15F * random.gaussian();
+      drawn.images[row][first + row % (end - first)] += 1;
+      drawn.labels.push_back(std::to_string(first + row % (end - first)));
+    }
+    return drawn;
+  };
+  for (const auto& [name, examples] : {std::pair("v2-embeddings-budget", 450),
+                                       {"v2-embeddings-follow", 120},
+                                       {"v3-embeddings", 45}}) {
+    SCOPED_TRACE(name);
+    Neuron neuron = Neuron::load(fixture(name).save());
+    EXPECT_EQ(examplesIn(neuron), examples);
+    const Examples known = clouds(0, 3);
+    EXPECT_EQ(accuracy(neuron, known), 1);
+    EXPECT_GT(std::ranges::count_if(neuron.predict(known.images), &Answer::familiar), 40);
+    teach(neuron, clouds(0, 4));
+    EXPECT_EQ(accuracy(neuron, clouds(0, 4)), 1);
+  }
+}
+
+/// It has small charts, and three examples that waited.
+TEST(Fixtures, AnOldFileOfEmbeddingsTakesLessonsAndGivesThemBack) {
+  Neuron neuron = fixture("v2-embeddings");
+  EXPECT_EQ(examplesIn(neuron), 63);
+  const Matrix asked = probes(neuron.settings().inputSize);
+  const std::vector<float> sample = neuron.explain(asked[0], "2").landmark;
+  EXPECT_EQ(neuron.labels()[neuron.classify(asConstView(sample))[0]], "2");
+  teach(neuron, {asked, {"new", "new", "new"}});
+  neuron.unlearn(asked, std::vector<std::string>(3, "new"));
+  EXPECT_EQ(neuron.save(), fixture("v2-embeddings").save());
 }
 
 /// The layer that they give depends on the instruction set, so the images themselves are checked.

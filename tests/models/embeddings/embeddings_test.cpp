@@ -162,9 +162,9 @@ TEST(Embeddings, TinyClassesLeaveAVariedOneItsInputs) {
     std::ranges::fill(mixed.labels, "anything else");
     return mixed;
   };
-  const Neuron neuron = knowing(rest(8) + space.draw(2, 0, 4));
+  const Neuron neuron = knowing(rest(8) + space.draw(2, 0, 3) + space.draw(5, 3, 4));
   EXPECT_GT(accuracy(neuron, rest(30)), 0.95);
-  EXPECT_GT(accuracy(neuron, space.draw(30, 0, 4)), 0.6);
+  EXPECT_GT(accuracy(neuron, space.draw(100, 3, 4)), 0.7);
 }
 
 TEST(Embeddings, AClassBetweenTwoOthersIsFound) {
@@ -268,8 +268,8 @@ TEST(Unlearning, ReachesTheRecentRowsOfANeuronThatFollows) {
                          space.draw(30) + wrong);
   const auto holdsIt = [&] {
     const std::vector<float> row = neuron.explain(wrong.images[0], "3").input;
-    return !std::ranges::search(neuron.save(),
-                                std::span(reinterpret_cast<const uint8_t*>(row.data()), 16))
+    const Bytes file = neuron.save();
+    return !std::ranges::search(file, std::span(reinterpret_cast<const uint8_t*>(row.data()), 16))
                 .empty();
   };
   ASSERT_TRUE(holdsIt());

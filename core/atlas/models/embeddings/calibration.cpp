@@ -10,9 +10,9 @@ namespace {
 
 using Point = std::array<double, kFittedTerms>;
 
-// These were picked on validation data. Before any trial, the usual mix is multiplied by this.
-constexpr double kUsualSharpness = 32;
-// The precision of the prior on the logarithm of that factor.
+// These were picked on validation data. Before any trial, a cosine of 1 is worth this many nats.
+constexpr double kUsualSharpness = 10.5;
+// The precision of the prior on the logarithm of that.
 constexpr double kHoldOnSharpness = 4;
 // The precision of the prior on each weight, in nats of a typical trial's lead, given many.
 constexpr double kHoldOnMix = 0.3;
@@ -53,6 +53,17 @@ Slope slopeAt(std::span<const Trial> trials, const Point& weights, size_t mostRi
     }
   }
   return slope;
+}
+
+/// What the usual mix is multiplied by before any trial. Among few classes, chance cosines are
+/// larger.
+double usualSharpness(const ClassIndex& index) {
+  if (index.trustedClasses() == 0) return 0;
+  double gains = 0;
+  for (size_t label = 0; label < index.size(); ++label)
+    gains += index[label].trusted ? index[label].gain : 0;
+  const auto classes = static_cast<double>(index.trustedClasses());
+  return kUsualSharpness * classes / gains * classes / (classes + 1.5);
 }
 
 /// Multiplies all weights by the factor that fits best. `logFactor` is that of all such factors.
@@ -112,17 +123,17 @@ constexpr float kLargestTermWeight = 1e7F;
 
 }  // namespace
 
-Calibration::Calibration() { add({}, 0); }
-
-void Calibration::add(std::vector<Trial> trials, uint64_t examples) {
+void Calibration::update(const ClassIndex& index, size_t count, uint64_t examples) {
   constexpr uint64_t kGrowthThatOutdates = 3;
+  // The first draw is always the same, so that it depends on the examples alone.
+  std::vector<Trial> trials = holdTrials(index, count, trials_.empty() ? 0 : examples);
   for (Trial& trial : trials) trial.examples = examples;
   trials_.insert(trials_.end(), trials.begin(), trials.end());
   if (trials_.size() > kMostTrials) trials_.erase(trials_.begin(), trials_.end() - kMostTrials);
   std::erase_if(trials_,
                 [&](const Trial& each) { return kGrowthThatOutdates * each.examples < examples; });
   Point fitted;
-  for (size_t a = 0; a < kFittedTerms; ++a) fitted[a] = kUsualSharpness * kUsualMix[a];
+  for (size_t a = 0; a < kFittedTerms; ++a) fitted[a] = usualSharpness(index) * kUsualMix[a];
   double logFactor = 0;
   fitSharpness(trials_, fitted, logFactor);
   fitted = fitMix(trials_, fitted);

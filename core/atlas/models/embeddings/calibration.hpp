@@ -10,12 +10,11 @@ class Calibration {
   static constexpr size_t kMostTrials = 256;
   using Weights = std::array<float, kFittedTerms>;
 
-  Calibration();
-
   const Weights& weights() const { return weights_; }
   std::span<const Trial> trials() const { return trials_; }
-  /// They were held once the neuron had had that many examples. Those of a far smaller one go.
-  void add(std::vector<Trial> trials, uint64_t examples);
+  /// Holds that many more trials in a neuron that has had that many examples, and drops those of a
+  /// far smaller one.
+  void update(const ClassIndex& index, size_t count, uint64_t examples);
 
   void write(Writer& out) const;
   void read(Reader& in);

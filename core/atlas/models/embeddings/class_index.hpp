@@ -32,6 +32,7 @@ class ClassIndex {
   ClassIndex(std::vector<ClassParts> classes, size_t width);
 
   size_t size() const { return classes_.size(); }
+  size_t width() const { return centre_.width(); }
   const Class& operator[](size_t label) const { return classes_[label]; }
   /// The mean of the classes' means.
   ShortRow centre() const { return centre_[0]; }

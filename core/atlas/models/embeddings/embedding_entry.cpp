@@ -30,7 +30,7 @@ Moments Moments::of(const KeptExamples& examples) {
   for (const size_t i : rows) {
     const KeptExamples::Note& note = examples.note(i);
     all.weight += note.weight;
-    all.unit = std::clamp(note.weight / static_cast<double>(note.members), all.unit, 1.0);
+    all.unit = std::clamp(note.weightOfEach(), all.unit, 1.0);
   }
   all.mean.resize(examples.rows().width());
   for (const size_t i : rows) {

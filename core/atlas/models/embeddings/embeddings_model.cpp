@@ -148,7 +148,7 @@ void EmbeddingsModel::finishChange() {
   for (const Page<EmbeddingEntry>& each : *pages_) examples += each.examples();
   if (outdated_ || kPartsOfLargeLesson * newRows_ >= examples) {
     Calibration anew;
-    anew.add(holdTrials(partsByClass(), shape_.width, Calibration::kMostTrials, 0), examples);
+    anew.update({partsByClass(), shape_.width}, Calibration::kMostTrials, examples);
     calibration_ = CopyOnWrite(std::move(anew));
     settled_ = true;
   } else {
@@ -156,7 +156,7 @@ void EmbeddingsModel::finishChange() {
     const uint64_t spacing =
         std::max(std::bit_floor(examples) / Calibration::kMostTrials, kLeastRowsPerTrial);
     if (const uint64_t due = examples / spacing - (examples - newRows_) / spacing; due > 0)
-      calibration_.edit().add(holdTrials(partsByClass(), shape_.width, due, examples), examples);
+      calibration_.edit().update({partsByClass(), shape_.width}, due, examples);
   }
   newRows_ = 0;
   outdated_ = false;

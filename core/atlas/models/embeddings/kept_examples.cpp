@@ -145,6 +145,19 @@ std::optional<uint64_t> KeptExamples::remove(ShortRow row, double weight) {
 
 void KeptExamples::absorb(size_t count, size_t latest) {
   if (size() <= count) return;
+  // Rows that weigh next to nothing must not cost the others their places, so they go first.
+  double usual = 0;
+  for (const Note& note : notes_) usual = std::max(usual, std::min(note.weightOfEach(), 1.0));
+  Rows light =
+      rowsWhere(size(), [&](size_t i) { return notes_[i].weightOfEach() < kLeastTrust * usual; });
+  light.resize(std::min(light.size(), size() - count + 1));
+  if (light.size() > 1) {
+    Rows lasts = rowsBetween(0, size());
+    for (const size_t i : light) lasts[i] = light.back();
+    join(lasts);
+  }
+  if (size() <= count) return;
+
   const size_t old = size() - latest;
   std::vector<ShortRow> rows;
   std::vector<double> weights;
@@ -152,13 +165,16 @@ void KeptExamples::absorb(size_t count, size_t latest) {
     rows.push_back(rows_[i]);
     weights.push_back(notes_[i].weight);
   }
-  std::vector<Rows> clusters(old);
-  for (size_t i = 0; const size_t last : clustersOf(rows, weights, count - latest))
-    clusters[last].push_back(i++);
-  for (size_t i = old; i < size(); ++i) clusters.push_back({i});
+  Rows lasts = clustersOf(rows, weights, count - latest);
+  while (lasts.size() < size()) lasts.push_back(lasts.size());
+  join(lasts);
+}
 
+void KeptExamples::join(const Rows& lasts) {
+  std::vector<Rows> clusters(size());
+  for (size_t i = 0; i < size(); ++i) clusters[lasts[i]].push_back(i);
   KeptExamples fewer(rows_.width());
-  fewer.reserve(count);
+  fewer.reserve(size() - std::ranges::count_if(clusters, &Rows::empty));
   for (const Rows& cluster : clusters) {
     if (cluster.size() == 1)
       fewer.append(rows_[cluster[0]], notes_[cluster[0]], hashes_[cluster[0]]);

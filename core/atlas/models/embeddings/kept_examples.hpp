@@ -29,7 +29,7 @@ class KeptExamples {
     uint64_t turn = 0;     ///< Orders the lessons that gave one row several labels.
     bool empty = false;
 
-    bool asItCame() const { return members == 1 && !empty; }
+    double weightOfEach() const { return weight / static_cast<double>(members); }
   };
 
   explicit KeptExamples(size_t width) : rows_(width) {}
@@ -61,6 +61,8 @@ class KeptExamples {
  private:
   void append(ShortRow row, Note note, uint32_t hash);
   void erase(size_t index);
+  /// Each example becomes one with the example at its place in `lasts`.
+  void join(const Rows& lasts);
 
   ShortRows rows_;
   std::vector<Note> notes_;

@@ -122,7 +122,8 @@ Neighbourhood::Neighbourhood(const ClassIndex& index, ShortRow row) : meanProduc
       lookUp(label, *part, cosines);
       for (const size_t i : placesAbove(cosines, std::nextafter(nearest.least(), -kFar))) {
         const double weight = kept.note(i).weight / index.unit();
-        if (kept.note(i).empty || weight < kLeastTrust) continue;
+        if (kept.note(i).empty || kept.note(i).weightOfEach() < kLeastTrust * index.unit())
+          continue;
         bestCosine = std::max(bestCosine, cosines[i]);
         nearest.offer(cosines[i], kept.hashes()[i],
                       {kept.rows()[i], place, static_cast<float>(weight)});

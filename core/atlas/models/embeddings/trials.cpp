@@ -23,11 +23,15 @@ std::vector<Candidate> drawCandidates(const ClassIndex& index, size_t count, uin
   for (Label label = 0; label < index.size(); ++label) {
     for (const EmbeddingEntry* part : index[label].parts) {
       const KeptExamples& kept = part->kept();
-      // Among absorbed examples, those that are still as they came are the odd ones.
-      for (size_t i = kept.size(); i-- > 0 && kept.note(i).members == 1;) {
+      for (size_t i = kept.size(); i-- > 0;) {
+        const KeptExamples::Note& note = kept.note(i);
+        if (note.empty ||
+            note.weight < kLeastTrust * index.unit() * static_cast<double>(note.members))
+          continue;
+        // Among absorbed examples, those that are still as they came are the odd ones.
+        if (note.members > 1) break;
         const Candidate own{mixHash(draw, kept.hashes()[i]), label, kept.rows()[i]};
         if (drawn.size() == count && !earlier(own, drawn.back())) continue;
-        if (kept.note(i).empty || kept.note(i).weight < kLeastTrust * index.unit()) continue;
         if (drawn.size() == count) drawn.pop_back();
         drawn.insert(std::ranges::upper_bound(drawn, own, earlier), own);
       }
@@ -104,8 +108,9 @@ void addRivals(const ClassIndex& index, const RowEvidence& evidence, Label right
                   std::ranges::all_of(close, isAlike);
 }
 
-std::optional<Trial> tryWithout(const Candidate& example, const ClassIndex& whole,
-                                std::vector<ClassParts> classes, size_t width) {
+std::optional<Trial> tryWithout(const Candidate& example, const ClassIndex& whole) {
+  std::vector<ClassParts> classes(whole.size());
+  for (size_t label = 0; label < classes.size(); ++label) classes[label] = whole[label].parts;
   const float nearest = 1 - duplicateRadius(whole, example.label) / 2;
   std::vector<EmbeddingEntry> rest;
   for (const EmbeddingEntry* part : classes[example.label]) {
@@ -115,7 +120,7 @@ std::optional<Trial> tryWithout(const Candidate& example, const ClassIndex& whol
   }
   classes[example.label].clear();
   for (const EmbeddingEntry& part : rest) classes[example.label].push_back(&part);
-  const ClassIndex index(std::move(classes), width);
+  const ClassIndex index(std::move(classes), whole.width());
   if (index.trustedClasses() == 0 || index.unit() < kLeastTrust * whole.unit()) return std::nullopt;
 
   EvidenceTable table(1, index.size(), kEmbeddingTerms);
@@ -157,13 +162,10 @@ void Trial::read(Reader& in) {
   }
 }
 
-std::vector<Trial> holdTrials(const std::vector<ClassParts>& classes, size_t width, size_t count,
-                              uint64_t draw) {
-  const ClassIndex whole(classes, width);
+std::vector<Trial> holdTrials(const ClassIndex& whole, size_t count, uint64_t draw) {
   const std::vector<Candidate> drawn = drawCandidates(whole, count, draw);
   std::vector<std::optional<Trial>> held(drawn.size());
-  parallelFor(drawn.size(),
-              [&](size_t i) { held[i] = tryWithout(drawn[i], whole, classes, width); });
+  parallelFor(drawn.size(), [&](size_t i) { held[i] = tryWithout(drawn[i], whole); });
   std::vector<Trial> trials;
   for (const std::optional<Trial>& each : held) {
     if (each) trials.push_back(*each);

@@ -30,7 +30,6 @@ struct Trial {
 constexpr std::array<float, kFittedTerms> kUsualMix{1, 0.22F, 0};
 
 /// Tries up to `count` examples. Which ones depends on the rows and on `draw`, not on their order.
-std::vector<Trial> holdTrials(const std::vector<ClassParts>& classes, size_t width, size_t count,
-                              uint64_t draw);
+std::vector<Trial> holdTrials(const ClassIndex& whole, size_t count, uint64_t draw);
 
 }  // namespace atlas::embeddings
