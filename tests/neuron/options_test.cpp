@@ -22,7 +22,7 @@ OptionValue otherValue(const NeuronOption& option, const Settings& settings) {
   for (const std::string& word : wordsOf(option.limits.words)) {
     if (OptionValue(word) != usual) return word;
   }
-  return "other";
+  return option.name == "classWeight" ? "balanced" : "other";
 }
 
 TEST(Options, WrittenAtItsDefaultAnOptionChangesNothing) {

@@ -123,6 +123,14 @@ std::vector<float> whitenedCosines(const Products& products, const Neighbourhood
   return cosines;
 }
 
+/// Squared. A mean of absorbed examples stands for the nearest of them by its direction.
+float gapToNearest(const Products& products) {
+  float best = -1;
+  for (size_t i = 0; i < products.neighbours; ++i)
+    best = std::max(best, products.all[i][products.row] / std::sqrt(products.all[i][i] + kLeastVariance / 100));
+  return std::clamp(2 - 2 * best, 0.0F, kFarthest);
+}
+
 float angleTerm(const ClassIndex::Class& own, float cosine) {
   return -own.allowance - own.gain * cosine;
 }
@@ -155,7 +163,7 @@ void measureEvidence(const ClassIndex& index, ShortRow row, const Neighbourhood&
     terms[kPriorTerm] = -own.logPrior;
     out.match(outRow, label).distance = kFarthest;
   }
-  const float gap = std::clamp(2 - 2 * near.bestCosine, 0.0F, kFarthest);
+  const float gap = gapToNearest(products);
   for (size_t i = 0; i < cosines.size(); ++i) {
     const Label label = near.contenders[i];
     out.distances(outRow, label)[kAngleTerm] = angleTerm(index[label], cosines[i]);

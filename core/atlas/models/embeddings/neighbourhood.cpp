@@ -124,7 +124,6 @@ Neighbourhood::Neighbourhood(const ClassIndex& index, ShortRow row) : meanProduc
         const double weight = kept.note(i).weight / index.unit();
         if (kept.note(i).empty || kept.note(i).weightOfEach() < kLeastTrust * index.unit())
           continue;
-        bestCosine = std::max(bestCosine, cosines[i]);
         nearest.offer(cosines[i], kept.hashes()[i],
                       {kept.rows()[i], place, static_cast<float>(weight)});
       }

@@ -22,7 +22,6 @@ struct Neighbourhood {
 
   std::vector<float> meanProducts;  ///< The row's, with each class's mean.
   std::vector<Label> contenders;
-  float bestCosine = -1;  ///< With a neighbour.
   std::vector<Neighbour> neighbours;
   std::vector<Lesson> lessons;
 };
