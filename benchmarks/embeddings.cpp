@@ -1,4 +1,4 @@
-// Usage: embeddings FOLDER SPLIT INPUT CLASSES THREADS [answers | shortcuts | turns]
+// Usage: embeddings FOLDER SPLIT INPUT CLASSES THREADS [answers | turns]
 // Teaches a neuron 100 embeddings of each class and prints its costs as JSON: seconds for one row,
 // and bytes. FOLDER is what scripts/speed-bench/python/embed.py writes, and SPLIT the rows to ask.
 #include <iostream>
@@ -58,24 +58,6 @@ void teach(Neuron& neuron, const Examples& examples, size_t first, size_t count)
                std::span(examples.labels).subspan(first, count));
 }
 
-/// What waiting changes: at each of some points of the stream, against a neuron that is flushed.
-nlohmann::json costOfWaiting(Neuron neuron, const Examples& stream, const Examples& asked) {
-  constexpr size_t kRowsBetweenChecks = 23;
-  constexpr size_t kChecks = 8;
-  double changed = 0;
-  double lost = 0;
-  for (size_t check = 0; check < kChecks; ++check) {
-    teach(neuron, stream, check * kRowsBetweenChecks, kRowsBetweenChecks);
-    Neuron flushed = neuron;
-    flushed.flush();
-    changed += differences(neuron, flushed, asked.rows)["changed"].get<double>();
-    lost += (static_cast<double>(flushed.countCorrect(asked.rows, asked.labels)) -
-             static_cast<double>(neuron.countCorrect(asked.rows, asked.labels))) /
-            static_cast<double>(asked.labels.size());
-  }
-  return {{"changedByWaiting", changed / kChecks}, {"lostByWaiting", lost / kChecks}};
-}
-
 nlohmann::json measure(const std::vector<std::string>& words) {
   const size_t classes = std::stoul(words[3]);
   const std::string job = words.size() > 5 ? words[5] : "";
@@ -103,20 +85,14 @@ nlohmann::json measure(const std::vector<std::string>& words) {
     costs.update(memoryOf(neuron, static_cast<double>(data)));
     costs.update(timeAnswers(neuron, asked.rows));
   }
-  if (job == "turns" || job == "shortcuts") {
+  if (job == "turns") {
     const std::string other = words[1] == "test" ? "validation" : "test";
-    const Examples stream = examplesOf(words[0] + "/" + other, classes, kMostAsked);
-    if (job == "shortcuts") {
-      costs.update(disagreement(neuron, asked.rows));
-      costs.update(costOfWaiting(neuron, stream, asked));
-    } else {
-      costs["alone"] = leastOf(3, [&] { return timePredict(neuron, asked.rows, 2000, 1); });
-      // Both splits, so that even ten classes fill the window.
-      Examples both = stream;
-      both.rows.append(asked.rows);
-      both.labels.insert(both.labels.end(), asked.labels.begin(), asked.labels.end());
-      costs["turn"] = timeTurns(neuron, both, 500);
-    }
+    costs["alone"] = leastOf(3, [&] { return timePredict(neuron, asked.rows, 2000, 1); });
+    // Both splits, so that even ten classes have enough rows.
+    Examples both = examplesOf(words[0] + "/" + other, classes, kMostAsked);
+    both.rows.append(asked.rows);
+    both.labels.insert(both.labels.end(), asked.labels.begin(), asked.labels.end());
+    costs["turn"] = timeTurns(neuron, both, 500);
   }
   return costs;
 }

@@ -59,8 +59,8 @@ TEST(Options, AnOptionTakesEffectOrIsRefusedByNameAndNeverChangesTheKind) {
       EXPECT_REFUSED(Neuron(withOptions(usual, options)), cause);
     }
   }
-  EXPECT_EQ(refused["pixels"], "prototypes ");
-  EXPECT_EQ(refused["photographs"], "deskew ");
+  EXPECT_EQ(refused["pixels"], "classWeight prototypes ");
+  EXPECT_EQ(refused["photographs"], "classWeight deskew ");
   EXPECT_EQ(refused["embeddings"], "prototypes vote deskew shared ");
   EXPECT_EQ(refused["table"], "preset directions prototypes vote deskew shared ");
 }

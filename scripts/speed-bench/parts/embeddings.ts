@@ -20,9 +20,7 @@ async function measure({ rounds }: Setup) {
 
 const lines = [
   ["`predict`, in a batch", "batched", microseconds],
-  ["The same, exhaustively", "batchedExhaustively", microseconds],
   ["`predict`, alone", "alone", microseconds],
-  ["The same, exhaustively", "aloneExhaustively", microseconds],
   ["The same, with the best class alone", "bestAlone", microseconds],
   ["Learning a row", "learn", microseconds],
   ["The first answer after that", "firstAnswer", milliseconds],

@@ -19,7 +19,6 @@ const measure = (setup: Setup) =>
 
 const lines = [
   ["`predict`", "alone", microseconds],
-  ["The same, exhaustively", "aloneExhaustively", microseconds],
   ["A turn of `predict` and `learn`", "turn", microseconds],
   ["The slowest turn", "slowestTurn", milliseconds],
   ["Forgetting a class, teaching it again, and `predict`", "relearn", milliseconds],

@@ -1,5 +1,4 @@
 // What the shortcuts of `predict` change, against exhaustive scoring. Nothing here is timed.
-import { onEmbeddings } from "../embeddings.ts";
 import {
   type Figures,
   inTurns,
@@ -13,43 +12,30 @@ import { inThousand, probability } from "../units.ts";
 import { baseSize, workload } from "../workload.ts";
 
 const kept = (figures: Figures): Figures =>
-  Object.fromEntries(Object.entries(figures).filter(([name]) => /changed|moved|lost/.test(name)));
+  Object.fromEntries(Object.entries(figures).filter(([name]) => /changed|moved/.test(name)));
 
-const trialsOf = (setup: Setup): Trial[] => [
-  ...presets.flatMap((preset) =>
+const trialsOf = (setup: Setup): Trial[] =>
+  presets.flatMap((preset) =>
     [1, 20].map(
       (worlds): Trial => [
         `MNIST, ${preset}, ${worlds === 1 ? "one world" : `${worlds} worlds`}`,
         () => kept(workload(thisBuild, setup, preset, { ...baseSize, worlds }, "shortcuts")),
       ],
     ),
-  ),
-  ...[10, 150, 1000].map(
-    (classes): Trial => [
-      `Embeddings, ${classes.toLocaleString("en")} classes`,
-      () => kept(onEmbeddings("embeddings", classes, 1, "shortcuts")),
-    ],
-  ),
-];
+  );
 
 export const shortcuts: Part = {
   name: "shortcuts",
-  needs: ["native", "python", "embeddings"],
+  needs: ["native"],
   measure: async (setup) => ({ figures: await inTurns(1, trialsOf(setup)), software: [] }),
   table: (show, names) => [
-    [
-      "",
-      "Answers changed, in 1,000",
-      "Largest change of a probability",
-      "Answers changed by `flush`, in 1,000",
-    ],
+    ["", "Answers changed, in 1,000", "Largest change of a probability"],
     ...names
       .flatMap((name) => name.match(/(.*) changed$/)?.[1] ?? [])
       .map((trial) => [
         trial,
         show(`${trial} changed`, inThousand),
         show(`${trial} moved`, probability),
-        show(`${trial} changedByWaiting`, inThousand),
       ]),
   ],
 };

@@ -44,12 +44,14 @@ Slope slopeAt(std::span<const Trial> trials, const Point& weights, size_t mostRi
       for (size_t a = 0; a < kFittedTerms; ++a) {
         const double part = odds[i] / sum * trial.leads[i][a];
         mean[a] += part;
-        for (size_t b = a; b < kFittedTerms; ++b) slope.hessian[a][b] += part * trial.leads[i][b];
+        for (size_t b = a; b < kFittedTerms; ++b)
+          slope.hessian[a][b] += trial.share * part * trial.leads[i][b];
       }
     }
     for (size_t a = 0; a < kFittedTerms; ++a) {
-      slope.gradient[a] -= mean[a];
-      for (size_t b = a; b < kFittedTerms; ++b) slope.hessian[a][b] -= mean[a] * mean[b];
+      slope.gradient[a] -= trial.share * mean[a];
+      for (size_t b = a; b < kFittedTerms; ++b)
+        slope.hessian[a][b] -= trial.share * mean[a] * mean[b];
     }
   }
   return slope;

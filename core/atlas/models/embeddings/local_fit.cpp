@@ -127,7 +127,8 @@ std::vector<float> whitenedCosines(const Products& products, const Neighbourhood
 float gapToNearest(const Products& products) {
   float best = -1;
   for (size_t i = 0; i < products.neighbours; ++i)
-    best = std::max(best, products.all[i][products.row] / std::sqrt(products.all[i][i] + kLeastVariance / 100));
+    best = std::max(
+        best, products.all[i][products.row] / std::sqrt(products.all[i][i] + kLeastVariance / 100));
   return std::clamp(2 - 2 * best, 0.0F, kFarthest);
 }
 

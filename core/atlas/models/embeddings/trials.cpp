@@ -104,8 +104,8 @@ void addRivals(const ClassIndex& index, const RowEvidence& evidence, Label right
   const bool contends =
       rivals.size() <= Trial::kCloseRivals ||
       costOf(ConstRow(trial.leads[close.size() - 1]).first(kFittedTerms), kUsualMix) > 0;
-  trial.telling = !close.empty() && index[right].size >= kFewestThatTell && contends &&
-                  std::ranges::all_of(close, isAlike);
+  trial.telling = !close.empty() && trial.share * index[right].size >= kFewestThatTell &&
+                  contends && std::ranges::all_of(close, isAlike);
 }
 
 std::optional<Trial> tryWithout(const Candidate& example, const ClassIndex& whole) {
@@ -113,9 +113,11 @@ std::optional<Trial> tryWithout(const Candidate& example, const ClassIndex& whol
   for (size_t label = 0; label < classes.size(); ++label) classes[label] = whole[label].parts;
   const float nearest = 1 - duplicateRadius(whole, example.label) / 2;
   std::vector<EmbeddingEntry> rest;
+  size_t leftOut = 0;
   for (const EmbeddingEntry* part : classes[example.label]) {
     const std::vector<float> cosines = part->kept().similarities(example.row);
     const Rows far = rowsWhere(cosines.size(), [&](size_t i) { return cosines[i] < nearest; });
+    leftOut += cosines.size() - far.size();
     if (!far.empty()) rest.push_back(part->select(far));
   }
   classes[example.label].clear();
@@ -126,7 +128,8 @@ std::optional<Trial> tryWithout(const Candidate& example, const ClassIndex& whol
   EvidenceTable table(1, index.size(), kEmbeddingTerms);
   measureEvidence(index, example.row, {index, example.row}, table.part(0, 1), 0);
   const RowEvidence evidence = table[0];
-  Trial trial{.strangeness = strangenessOf(index, evidence),
+  Trial trial{.share = 1 / static_cast<float>(std::max<size_t>(leftOut, 1)),
+              .strangeness = strangenessOf(index, evidence),
               .alone = !index[example.label].trusted};
   if (!trial.alone) addRivals(index, evidence, example.label, trial);
   return trial;
@@ -139,6 +142,7 @@ constexpr float kLargestInTrial = 1e6F;
 
 void Trial::write(Writer& out) const {
   out.u64(examples);
+  out.f32(share);
   out.f32(strangeness.logGap);
   out.f32(strangeness.cosine);
   out.u8(alone ? 1 : 0);
@@ -151,6 +155,8 @@ void Trial::write(Writer& out) const {
 
 void Trial::read(Reader& in) {
   examples = in.counter();
+  share = in.f32();
+  Reader::require(share > 0 && share <= 1);
   strangeness = {in.f32(), in.f32()};
   Reader::require(std::abs(strangeness.logGap) + std::abs(strangeness.cosine) < kLargestInTrial);
   alone = in.u8(1) == 1;

@@ -14,6 +14,7 @@ struct Trial {
   using Lead = std::array<float, kFittedTerms + 1>;
 
   uint64_t examples = 0;  ///< That the neuron had had by then.
+  float share = 1;        ///< Near-duplicates count as one trial together.
   Strangeness strangeness;
   /// Its class had nothing else, so it shows how an unknown input looks.
   bool alone = false;

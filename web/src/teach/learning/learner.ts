@@ -26,17 +26,18 @@ export class Learner {
       this.neuron.forgetLabel(id);
       this.#learned.delete(id);
     }
+    const wasEmpty = this.#learned.size === 0;
     for (const [id, rows] of trainingSet) {
       const start = this.#learned.get(id)?.length ?? 0;
       if (start === rows.length) continue;
       const drawn = this.neuron.input === "drawings";
       const fresh = rows.slice(start);
       const lesson = drawn ? (await withVariations(fresh, start)).flat() : fresh;
-      // Naming the page keeps drawings from forking. Embeddings never fork, and those that are left
-      // to wait count at once without a new fit of all classes.
-      const waits = !drawn && start > 0;
-      this.neuron.learn(lesson, Array(lesson.length).fill(id), waits ? {} : { page: 0 });
+      // Naming the page keeps drawings from forking.
+      this.neuron.learn(lesson, Array(lesson.length).fill(id), { page: 0 });
       this.#learned.set(id, rows);
     }
+    // Embeddings are then calibrated on all classes at once.
+    if (wasEmpty) this.neuron.flush();
   }
 }
