@@ -19,9 +19,9 @@ function ours(store: Store, benchmark: string, options?: Options, note = ""): st
 }
 
 /** A line of a page's table of accuracies: the neuron's figure, then the best of its peers'. */
-function againstPeers(page: string, line: string, neuron: string, firstPeer: string): string[] {
+function againstPeers(page: string, line: string, neuron: string, firstPeer: string, table = "accuracy"): string[] {
   const text = readFileSync(new URL(`../../docs/${page}`, import.meta.url), "utf8");
-  const [header = [], ...body] = cellsOf(text, "accuracy");
+  const [header = [], ...body] = cellsOf(text, table);
   const cells = body.find(([title]) => title === line);
   if (!cells) throw new Error(`the README shows '${line}', which docs/${page} lacks`);
   const peers = cells.slice(header.indexOf(firstPeer)).map(Number);
@@ -43,6 +43,10 @@ function headline(store: Store): string[][] {
     [
       "[Embeddings](docs/embeddings.md), four sets at four sizes",
       ...againstPeers("embeddings.md", "Mean", "Neuron", "Class means"),
+    ],
+    [
+      "[Embeddings](docs/embeddings.md), thirteen uneven jobs",
+      ...againstPeers("embeddings.md", "Mean of the jobs", "Neuron", "Logistic regression", "uneven"),
     ],
     [
       "[Tables](docs/tables.md), seventeen",

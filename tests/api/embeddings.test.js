@@ -96,7 +96,7 @@ test("rows that would be misread are refused", async () => {
 });
 
 test("describe counts the examples that wait, and their charts can be asked for", async () => {
-  const neuron = await fresh();
+  const neuron = await Neuron.create({ inputSize, input: "features" });
   neuron.learn(rows, labels);
   const counts = () => neuron.describe()[0].classes.map((each) => [each.examples, each.learned]);
   assert.deepEqual(counts(), Array(3).fill([10, 0]));
@@ -112,7 +112,9 @@ test("an explanation's terms add up to the score, and it shows the nearest examp
   const { terms, landmark } = neuron.explain(rows[3], "cat");
   const sum = Object.values(terms).reduce((total, { score }) => total + score, 0);
   assert.ok(Math.abs(sum - neuron.predict(rows[3])[0].ranking[0].score) < 1e-3);
-  assert.deepEqual([landmark.index, landmark.distance], [1, 0]);
+  assert.equal(landmark.index, 1);
+  assert.ok(landmark.distance < 1e-6);
+  assert.equal(neuron.chart(0, "cat").examples, 10);
 });
 
 test("the command tells embeddings from a table, and says which it chose", () => {
@@ -208,4 +210,46 @@ test("bench custom takes rows of floats", () => {
     assert.equal(json("bench", ...stream, "--method", method).accuracy, 1);
   }
   assert.equal(json("bench", ...stream, "--method", "atlas-plus").floats, 2 * 30 * inputSize);
+});
+
+test("a lesson is taken back in the package, a worker and the command", async () => {
+  const wrong = { rows: [asked.rows[0]], labels: ["dog"] };
+  const all = { rows: [...rows, ...wrong.rows], labels: [...labels, ...wrong.labels] };
+  const [never, neuron] = [await fresh(), await fresh()];
+  never.learn(rows, labels);
+  neuron.learn(all.rows, all.labels);
+  assert.deepEqual(neuron.classify(wrong.rows), ["dog"]);
+  const worker = await NeuronWorker.load(neuron.save());
+  neuron.unlearn(wrong.rows, wrong.labels);
+  await worker.unlearn(wrong.rows, wrong.labels);
+  assert.deepEqual(neuron.save(), never.save());
+  assert.deepEqual(await worker.save(), never.save());
+  worker.dispose();
+  assert.throws(() => neuron.unlearn(wrong.rows, ["dog"]), /row 0 is not among the examples/);
+
+  const [model, mistakes, out] = [trained(filesOf(all)), filesOf(wrong), unused()];
+  atlas("forget", model, "--examples", mistakes, "--out", out);
+  assert.equal(json("predict", model, mistakes)[0].label, "dog");
+  assert.equal(json("predict", out, mistakes)[0].label, "cat");
+  const again = run(["forget", out, "--examples", mistakes, "--out", unused()]);
+  assert.equal(again.status, 1);
+  assert.match(again.stderr, /X.npy: row 0 is not among the examples kept of "dog"/);
+});
+
+test("class weights are an option, a property and part of the file", async () => {
+  const classWeight = { cat: 0, "=1+1": 2, "a,b": 3 };
+  const neuron = await Neuron.create({ inputSize, input: "embeddings", classWeight });
+  neuron.learn(rows, labels);
+  const loaded = await Neuron.load(neuron.save());
+  assert.equal(loaded.classWeight, "cat=0,=1+1=2,a\\,b=3");
+  assert.ok(!loaded.classify(asked.rows).includes("cat"));
+  loaded.classWeight = "balanced";
+  assert.deepEqual(loaded.classify(asked.rows), asked.labels);
+  await assert.rejects(Neuron.create({ inputSize, classWeight: "balanced" }), /does not apply/);
+  await assert.rejects(Neuron.create({ inputSize, classWeight: 2 }), /classWeight must be/);
+
+  const model = trained(filesOf({ rows, labels }), "--class-weight", "cat=0");
+  const first = (...args) => json("predict", model, filesOf(asked), ...args)[0].label;
+  assert.notEqual(first(), "cat");
+  assert.equal(first("--class-weight", "balanced"), "cat");
 });

@@ -212,9 +212,11 @@ export interface Weights {
   hull: number;
   shared: number;
   /** Those of embeddings. */
-  cosine?: number;
-  size?: number;
-  runoff?: number;
+  angle?: number;
+  kernel?: number;
+  mean?: number;
+  prior?: number;
+  taught?: number;
   /** Those of tables, with `hull`. */
   share?: number;
   histogram?: number;

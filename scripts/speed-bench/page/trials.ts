@@ -106,11 +106,8 @@ export function trialsWith(peers: Peers) {
       const neuron = await neurons(classes);
       const asked = (await tests(classes)).slice(0, askedRows);
       const ask: Ask = (row) => neuron.predict(row)[0]?.label;
-      neuron.exhaustive = true;
       await timeAsking(ask, asked.slice(0, 1));
-      const aloneExhaustively = (await timeAsking(ask, asked.slice(0, 100))).alone;
-      neuron.exhaustive = false;
-      const figures = { ...(await timeAsking(ask, asked)), aloneExhaustively };
+      const figures = await timeAsking(ask, asked);
       if (classes > mostTaughtInTurns) return figures;
       const pupil = await knowing(classes);
       await timeAsking((row) => pupil.predict(row)[0]?.label, asked.slice(0, 1));
