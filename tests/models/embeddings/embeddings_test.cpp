@@ -94,7 +94,15 @@ class Formulas {
 
   double angle(const Vector& x, size_t label) const {
     Vectors metric = scatterOf(residuals_);
-    for (size_t i = 0; i < metric.size(); ++i) metric[i][i] += 0.8 * variance_;
+    const auto count = static_cast<double>(residuals_.size());
+    double own = 0;
+    double across = 0;
+    for (const Vector& u : residuals_) {
+      own += inner(u, u) / count;
+      for (const Vector& v : residuals_) across += &u == &v ? 0 : std::pow(inner(u, v), 2) / count / (count - 1);
+    }
+    const double ridge = variance_ * std::clamp(0.012 * own * own / across, 0.35, 1.6);
+    for (size_t i = 0; i < metric.size(); ++i) metric[i][i] += ridge;
     const auto product = [&](const Vector& u, const Vector& v) {
       return inner(u, solve(metric, v));
     };

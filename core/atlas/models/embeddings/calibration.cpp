@@ -15,7 +15,7 @@ constexpr double kUsualSharpness = 10.5;
 // The precision of the prior on the logarithm of that.
 constexpr double kHoldOnSharpness = 4;
 // The precision of the prior on each weight, in nats of a typical trial's lead, given many.
-constexpr double kHoldOnMix = 0.3;
+constexpr double kHoldOnMix = 0.1;
 constexpr double kTrialsThatHalveHold = 128;
 constexpr int kMostNewtonSteps = 12;
 

@@ -158,14 +158,21 @@ void KeptExamples::absorb(size_t count, size_t latest) {
   }
   if (size() <= count) return;
 
+  // Clustering takes the square of the rows in memory, so very many go in parts.
+  constexpr size_t kMostClustered = 2048;
   const size_t old = size() - latest;
-  std::vector<ShortRow> rows;
-  std::vector<double> weights;
-  for (size_t i = 0; i < old; ++i) {
-    rows.push_back(rows_[i]);
-    weights.push_back(notes_[i].weight);
+  const size_t parts = std::min((old + kMostClustered - 1) / kMostClustered, count - latest);
+  Rows lasts;
+  for (size_t part = 0; part < parts; ++part) {
+    const size_t first = lasts.size();
+    std::vector<ShortRow> rows;
+    std::vector<double> weights;
+    for (size_t i = first; i < old * (part + 1) / parts; ++i) {
+      rows.push_back(rows_[i]);
+      weights.push_back(notes_[i].weight);
+    }
+    for (const size_t last : clustersOf(rows, weights, (count - latest) / parts)) lasts.push_back(first + last);
   }
-  Rows lasts = clustersOf(rows, weights, count - latest);
   while (lasts.size() < size()) lasts.push_back(lasts.size());
   join(lasts);
 }

@@ -10,7 +10,6 @@ namespace {
 // These were picked on validation data.
 constexpr float kKernelSharpness = 2.2F;
 constexpr float kKernelRidge = 0.05F;
-constexpr float kWhiteningRidge = 0.8F;
 
 // The products of rounded rows cannot resolve a smaller variance.
 constexpr float kLeastVariance = 1e-4F;
@@ -80,6 +79,26 @@ std::vector<float> kernelVotes(const Products& products, const Neighbourhood& ne
   return votes;
 }
 
+/// In variances, from the upper half of the residuals' products. The more they are correlated, the
+/// more of their scatter lies along a few directions, and the more is gained by shrinking those.
+float whiteningRidge(ConstView products) {
+  // Picked on validation data.
+  constexpr float kCorrelationOfUnitRidge = 0.012F;
+  constexpr float kSmallestShare = 0.35F;
+  constexpr float kLargestShare = 1.6F;
+  const size_t count = products.rows();
+  float trace = 0;
+  float squares = 0;
+  for (size_t i = 0; i < count; ++i) {
+    trace += products[i][i];
+    squares += squaredNorm(products[i].subspan(i + 1, count - i - 1));
+  }
+  if (squares <= 0) return kLargestShare;
+  const auto size = static_cast<float>(count);
+  const float ridge = kCorrelationOfUnitRidge * trace * trace * (size - 1) / (2 * size * squares);
+  return std::clamp(ridge, kSmallestShare, kLargestShare);
+}
+
 /// The cosine between the row and each contender's mean, both taken from the centre, once the
 /// directions in which the neighbours stray from their own classes' means have been shrunk. With
 /// those residuals as the rows of R, by Woodbury's identity:
@@ -89,7 +108,6 @@ std::vector<float> whitenedCosines(const Products& products, const Neighbourhood
                                    float variance) {
   const size_t count = products.neighbours;
   const size_t contenders = near.contenders.size();
-  const float ridge = kWhiteningRidge * std::max(variance, kLeastVariance);
   Rows meanOf(count);
   for (size_t i = 0; i < count; ++i) meanOf[i] = count + near.neighbours[i].contender;
 
@@ -100,8 +118,9 @@ std::vector<float> whitenedCosines(const Products& products, const Neighbourhood
     const Row own = system[i];
     for (size_t j = i; j < count; ++j) own[j] = residual[j] - residual[meanOf[j]];
     for (size_t j = count; j < products.centre; ++j) own[j] = residual[j] - residual.back();
-    own[i] += ridge / std::min(near.neighbours[i].weight, 1.0F);
   }
+  const float ridge = whiteningRidge(system) * std::max(variance, kLeastVariance);
+  for (size_t i = 0; i < count; ++i) system[i][i] += ridge / std::min(near.neighbours[i].weight, 1.0F);
   eliminate(system, ridge);
   const ConstView solved = system.view().colRange(count, contenders + 1);
   std::vector<float> squares(contenders + 1);
