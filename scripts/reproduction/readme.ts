@@ -19,7 +19,13 @@ function ours(store: Store, benchmark: string, options?: Options, note = ""): st
 }
 
 /** A line of a page's table of accuracies: the neuron's figure, then the best of its peers'. */
-function againstPeers(page: string, line: string, neuron: string, firstPeer: string, table = "accuracy"): string[] {
+function againstPeers(
+  page: string,
+  line: string,
+  neuron: string,
+  firstPeer: string,
+  table = "accuracy",
+): string[] {
   const text = readFileSync(new URL(`../../docs/${page}`, import.meta.url), "utf8");
   const [header = [], ...body] = cellsOf(text, table);
   const cells = body.find(([title]) => title === line);
@@ -46,7 +52,13 @@ function headline(store: Store): string[][] {
     ],
     [
       "[Embeddings](docs/embeddings.md), thirteen uneven jobs",
-      ...againstPeers("embeddings.md", "Mean of the jobs", "Neuron", "Logistic regression", "uneven"),
+      ...againstPeers(
+        "embeddings.md",
+        "Mean of the jobs",
+        "Neuron",
+        "Logistic regression",
+        "uneven",
+      ),
     ],
     [
       "[Tables](docs/tables.md), seventeen",

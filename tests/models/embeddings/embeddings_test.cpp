@@ -99,7 +99,8 @@ class Formulas {
     double across = 0;
     for (const Vector& u : residuals_) {
       own += inner(u, u) / count;
-      for (const Vector& v : residuals_) across += &u == &v ? 0 : std::pow(inner(u, v), 2) / count / (count - 1);
+      for (const Vector& v : residuals_)
+        across += &u == &v ? 0 : std::pow(inner(u, v), 2) / count / (count - 1);
     }
     const double ridge = variance_ * std::clamp(0.012 * own * own / across, 0.35, 1.6);
     for (size_t i = 0; i < metric.size(); ++i) metric[i][i] += ridge;

@@ -171,7 +171,8 @@ void KeptExamples::absorb(size_t count, size_t latest) {
       rows.push_back(rows_[i]);
       weights.push_back(notes_[i].weight);
     }
-    for (const size_t last : clustersOf(rows, weights, (count - latest) / parts)) lasts.push_back(first + last);
+    for (const size_t last : clustersOf(rows, weights, (count - latest) / parts))
+      lasts.push_back(first + last);
   }
   while (lasts.size() < size()) lasts.push_back(lasts.size());
   join(lasts);

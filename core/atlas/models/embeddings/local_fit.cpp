@@ -120,7 +120,8 @@ std::vector<float> whitenedCosines(const Products& products, const Neighbourhood
     for (size_t j = count; j < products.centre; ++j) own[j] = residual[j] - residual.back();
   }
   const float ridge = whiteningRidge(system) * std::max(variance, kLeastVariance);
-  for (size_t i = 0; i < count; ++i) system[i][i] += ridge / std::min(near.neighbours[i].weight, 1.0F);
+  for (size_t i = 0; i < count; ++i)
+    system[i][i] += ridge / std::min(near.neighbours[i].weight, 1.0F);
   eliminate(system, ridge);
   const ConstView solved = system.view().colRange(count, contenders + 1);
   std::vector<float> squares(contenders + 1);
