@@ -148,7 +148,9 @@ def test_fewer_bits_make_a_smaller_file(embeddings, tmp_path):
     model = AtlasClassifier().fit(*embeddings)
     model.save(tmp_path / "exact.atlas")
     model.save(tmp_path / "small.atlas", bits=8)
-    assert (tmp_path / "small.atlas").stat().st_size < (tmp_path / "exact.atlas").stat().st_size / 2
+    # An embedding's number has two bytes even in the exact file.
+    spared = (tmp_path / "exact.atlas").stat().st_size - (tmp_path / "small.atlas").stat().st_size
+    assert spared > 0.9 * embeddings[0].size
     assert AtlasClassifier.load(tmp_path / "small.atlas").score(*embeddings) == 1
 
 

@@ -415,6 +415,14 @@ TEST(Embeddings, FloatsGrowWithTheExamplesUpToALimit) {
   }
 }
 
+TEST(Embeddings, ABudgetAlsoHoldsForClassesThatWereMergedIn) {
+  Space space(32);
+  Neuron neuron(settingsFrom({.inputSize = 32, .input = "embeddings", .budget = 5000}));
+  neuron.merge(knowing(space.draw(300, 0, 1)));
+  teach(neuron, space.draw(300, 0, 1));
+  EXPECT_LE(neuron.floats(), 5000);
+}
+
 TEST(Embeddings, BlankRowsAndEqualClassesGetFiniteAnswers) {
   Space space(8);
   const Examples one = space.draw(1, 0, 1);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "atlas/limits.hpp"
 #include "atlas/math/kernels.hpp"
 
 namespace atlas::embeddings {
@@ -161,10 +162,11 @@ void EmbeddingEntry::read(Reader& in, const Shape& shape) {
     kept_.edit() = readChartAsExamples(in, shape, examples());
     return shrinkTo(shape.rows);
   }
-  kept_.edit().read(in, shape.rows);
+  kept_.edit().read(in, kMostLandmarks);
   uint64_t lessons = 0;
   for (size_t i = 0; i < kept_->size(); ++i) lessons += kept_->note(i).lessons;
   Reader::require(lessons == examples());
+  shrinkTo(shape.rows);  // A stored concept may have been merged in from a neuron without a budget.
 }
 
 }  // namespace atlas::embeddings

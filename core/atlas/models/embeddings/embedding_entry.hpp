@@ -64,7 +64,11 @@ class EmbeddingEntry final : public Entry {
   /// Absorbs examples until it has that many.
   void shrinkTo(size_t count);
   void setTurn(size_t index, uint64_t turn) { kept_.edit().setTurn(index, turn - firstTurn_); }
-  void delayTurns(uint64_t by) { firstTurn_ += by; }
+  /// For a model of that shape, which has had that many turns. A budget may make it another.
+  void moveTo(const Shape& shape, uint64_t turns) {
+    shape_ = shape;
+    firstTurn_ += turns;
+  }
 
   void write(Writer& out) const override { kept_->write(out); }
   void read(Reader& in, const Shape& shape);

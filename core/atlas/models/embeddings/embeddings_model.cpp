@@ -128,7 +128,7 @@ void EmbeddingsModel::merge(const Model& other) {
   const auto room = static_cast<double>(shape_.rowsAfterAbsorbing());
   for (size_t index = 0; index < pages(); ++index) {
     for (EmbeddingEntry& entry : pages_.edit()[index].edit()) {
-      if (index >= ours) entry.delayTurns(turn_);
+      if (index >= ours) entry.moveTo(shape_, turn_);
       const double all = members[entry.label()];
       if (all > static_cast<double>(shape_.rows))
         entry.shrinkTo(static_cast<size_t>(std::max(room * membersOf(entry) / all, 1.0)));
