@@ -85,6 +85,7 @@ export function showing(figures: Rounds): Show {
 
 export function partTable(folder: string, part: Part): string {
   const { machine, software, figures } = load(folder, part);
+  if (roundsIn(figures) === 0) return `\`scripts/speed ${part.name}\` fills in this table.`;
   const table = markdownTable(part.table(showing(figures), Object.keys(figures)));
   const rounds = roundsIn(figures) > 1 ? [`${roundsIn(figures)} rounds`] : [];
   return `${table}\n\n${[machine, ...software, ...rounds].join("; ")}: \`scripts/speed ${part.name}\``;
@@ -94,7 +95,9 @@ export function ratioTables(folder: string, among: Part[]): Map<string, string> 
   const onMnist = [["", ...presets]];
   const onEmbeddings = [["", "Ratio"]];
   for (const part of among) {
-    const show = showing(load(folder, part).figures);
+    const { figures } = load(folder, part);
+    if (roundsIn(figures) === 0) continue;
+    const show = showing(figures);
     for (const [title, ratio] of Object.entries(part.presetRatios ?? {})) {
       onMnist.push([
         title,

@@ -209,7 +209,7 @@ test("bench custom takes rows of floats", () => {
   for (const method of ["atlas-plus", "lda", "nearest"]) {
     assert.equal(json("bench", ...stream, "--method", method).accuracy, 1);
   }
-  assert.equal(json("bench", ...stream, "--method", "atlas-plus").floats, 2 * 30 * inputSize);
+  assert.equal(json("bench", ...stream, "--method", "atlas-plus").floats, (30 * inputSize) / 2);
 });
 
 test("a lesson is taken back in the package, a worker and the command", async () => {

@@ -5,17 +5,13 @@ import { microseconds } from "../units.ts";
 import { baseSize, workload } from "../workload.ts";
 
 const titles = {
-  embeddings: "Embeddings, 10 classes",
-  many: "Embeddings, 150 classes",
-  features: "The 10 classes as `features`",
+  features: "10 classes of embeddings as `features`",
   paper: "MNIST, paper",
   plus: "MNIST, plus",
 };
 
 async function measure(setup: Setup) {
   const trials: Trial[] = [
-    ["embeddings", () => onEmbeddings("embeddings", 10, 1, "turns")],
-    ["many", () => onEmbeddings("embeddings", 150, 1, "turns")],
     ["features", () => onEmbeddings("features", 10, 1, "turns")],
     ...presets.map(
       (preset): Trial => [preset, () => workload(thisBuild, setup, preset, baseSize, "turns")],
@@ -39,9 +35,5 @@ export const turns: Part = {
   presetRatios: {
     "Native cost of a turn over one `predict`": (figure, preset) =>
       figure(`${preset} turn`) / figure(`${preset} alone`),
-  },
-  ratios: {
-    "Native cost of a turn over one `predict`, 10 classes": (figure) =>
-      figure("embeddings turn") / figure("embeddings alone"),
   },
 };
