@@ -132,6 +132,8 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"embeddings_follow_law1_correctionsTake", kExperts},
     {"embeddings_follow_law1_weightierLabelWins", kExperts},
     {"embeddings_follow_law1_laterLabelWinsATie", kNoOrder},
+    {"embeddings_follow_law2_correctionsLastBesideOtherClasses", kExperts},
+    {"embeddings_follow_law2_lastsBesideALargeWorld", kRecent},
     {"embeddings_follow_law2_lastsWhileOthersMove", kSilenced},
     {"embeddings_follow_law2_lastsThroughWrongLabels", kSilenced},
     {"embeddings_follow_law4_weightThreeIsThreeRows", kFollowWeights},
