@@ -20,7 +20,6 @@ constexpr auto kOneMean = "a small world is averaged into its class's mean";
 constexpr auto kSampled = "a class keeps a uniform sample of its rows";
 constexpr auto kRecent = "the follower trusts recent rows, which lack the small world";
 constexpr auto kSilenced = "a change of meaning silences absent classes too";
-constexpr auto kCharts = "accuracy falls once the classes' charts fill up";
 constexpr auto kCountsRows = "landmarks and calibration count rows, not weights";
 constexpr auto kNoPrior = "a class's total weight has no part in the vote";
 constexpr auto kLight = "light rows are kept, and vote like any other";
@@ -31,7 +30,6 @@ constexpr auto kCovariance = "the shared covariance cannot give a class back";
 constexpr auto kVote = "the vote stays calibrated on the forgotten rows";
 constexpr auto kFollowTrace = "the follower keeps what it learned from the forgotten rows";
 constexpr auto kTexts = "the columns keep every category's text";
-constexpr auto kOverconfident = "its probabilities drift from its accuracy as rows grow";
 
 const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"pixels_plain_law1_laterLabelWinsATie", kNoOrder},
@@ -130,27 +128,16 @@ const std::initializer_list<ExpectedFailure> kExpectedFailures{
     {"photographs_follow_law6_forgottenPageIsNotInAnswers", kCovariance},
     {"photographs_follow_law6_forgottenPageIsNotInBytes", kCovariance},
 
-    {"embeddings_plain_law1_correctionsTake", kOutvoted},
-    {"embeddings_plain_law1_weightierLabelWins", kOutvoted},
-    {"embeddings_plain_law1_laterLabelWinsATie", kNoOrder},
-    {"embeddings_plain_law2_correctionsLastBesideOtherClasses", kAbsorbed},
-    {"embeddings_plain_law3_accuracyDoesNotFall", kCharts},
-    {"embeddings_plain_law4_heavyClassGetsMoreAnswers", kNoPrior},
-    {"embeddings_plain_law4_weightNearZeroIsNoRow", kLight},
-    {"embeddings_plain_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
-    {"embeddings_plain_law8_calibratedAfterManyRows", kOverconfident},
-
     {"embeddings_follow_law1_correctionsTake", kExperts},
     {"embeddings_follow_law1_weightierLabelWins", kExperts},
     {"embeddings_follow_law1_laterLabelWinsATie", kNoOrder},
-    {"embeddings_follow_law2_correctionsLastBesideOtherClasses", kAbsorbed},
+    {"embeddings_follow_law2_correctionsLastBesideOtherClasses", kExperts},
     {"embeddings_follow_law2_lastsBesideALargeWorld", kRecent},
     {"embeddings_follow_law2_lastsWhileOthersMove", kSilenced},
     {"embeddings_follow_law2_lastsThroughWrongLabels", kSilenced},
     {"embeddings_follow_law4_weightThreeIsThreeRows", kFollowWeights},
     {"embeddings_follow_law4_weightNearZeroIsNoRow", kFollowWeights},
     {"embeddings_follow_law5_sortingByClassHardlyMatters", kSorted},
-    {"embeddings_follow_law5_shardsAreNoLargerThanTheWhole", kPagesPile},
     {"embeddings_follow_law6_forgottenLabelIsNotInAnswers", kFollowTrace},
 
     {"table_plain_law1_correctionsTake", kOutvoted},

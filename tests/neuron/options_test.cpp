@@ -22,7 +22,7 @@ OptionValue otherValue(const NeuronOption& option, const Settings& settings) {
   for (const std::string& word : wordsOf(option.limits.words)) {
     if (OptionValue(word) != usual) return word;
   }
-  return "other";
+  return option.name == "classWeight" ? "balanced" : "other";
 }
 
 TEST(Options, WrittenAtItsDefaultAnOptionChangesNothing) {
@@ -59,8 +59,8 @@ TEST(Options, AnOptionTakesEffectOrIsRefusedByNameAndNeverChangesTheKind) {
       EXPECT_REFUSED(Neuron(withOptions(usual, options)), cause);
     }
   }
-  EXPECT_EQ(refused["pixels"], "prototypes ");
-  EXPECT_EQ(refused["photographs"], "deskew ");
+  EXPECT_EQ(refused["pixels"], "classWeight prototypes ");
+  EXPECT_EQ(refused["photographs"], "classWeight deskew ");
   EXPECT_EQ(refused["embeddings"], "prototypes vote deskew shared ");
   EXPECT_EQ(refused["table"], "preset directions prototypes vote deskew shared ");
 }

@@ -22,7 +22,7 @@ PageSummary summaryOf(const Model& model, size_t index, const std::map<Label, si
     if (const Entry* entry =
             own.learned > 0 ? model.entry(index, label) : model.waitingEntry(label)) {
       own.landmarks = entry->landmarkCount();
-      own.directions = entry->chart() != nullptr ? entry->chart()->rank() : 0;
+      own.directions = entry->directionCount();
     }
     page.classes.push_back(std::move(own));
   }
