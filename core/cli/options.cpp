@@ -10,11 +10,13 @@ namespace atlas::cli {
 void addThreadsOption(CLI::App& command) {
   // A step has about ten tasks, one per class, so more threads than this mostly wait.
   constexpr unsigned kMostByDefault = 8;
+  // A forced callback would also run for every other subcommand, and undo the user's choice.
+  const unsigned usual = std::clamp(std::thread::hardware_concurrency(), 1U, kMostByDefault);
+  setThreads(usual);
   command
       .add_option_function<size_t>("--threads", setThreads, "Threads to use; results are the same")
       ->check(CLI::Range(1, 256))
-      ->default_val(std::clamp(std::thread::hardware_concurrency(), 1U, kMostByDefault))
-      ->force_callback();
+      ->default_str(std::to_string(usual));
 }
 
 CLI::Option* addNeuronOption(CLI::App& command, const NeuronOption& option, Options& options) {
