@@ -17,8 +17,8 @@ def read_table(path: Path) -> pd.DataFrame:
     return pd.concat([table, labels.rename("label")], axis="columns")
 
 
-def folds_of(table: pd.DataFrame, seed: int) -> list[Fold]:
-    """Five stratified folds, or the first of them for a large table."""
+def folds_of(table: pd.DataFrame, seed: int, rare: bool) -> list[Fold]:
+    """Five stratified folds, or the first of them for a large table. Rare classes need all."""
     splits = StratifiedKFold(5, shuffle=True, random_state=seed).split(table, table["label"])
     folds = [(table.iloc[train], table.iloc[test]) for train, test in splits]
-    return folds if len(table) <= MOST_ROWS_FOR_ALL_FOLDS else folds[:1]
+    return folds if rare or len(table) <= MOST_ROWS_FOR_ALL_FOLDS else folds[:1]
