@@ -52,6 +52,7 @@ val stepOf(const Step& step) {
                  {"event", val(std::string(nameOf(step.event)))},
                  {"full", val(step.full)},
                  {"discarded", val(step.discarded)},
+                 {"lostCorrections", val(step.lostCorrections)},
                  {"contradicted", val::array(step.contradicted)}});
 }
 
@@ -154,6 +155,16 @@ val columns(const Neuron& neuron) {
   return val::array(all);
 }
 
+val scoresOf(const std::vector<ColumnScore>& columns) {
+  std::vector<val> scores;
+  scores.reserve(columns.size());
+  for (const auto& [name, score] : columns)
+    scores.push_back(object({{"name", val(name)}, {"score", val(score)}}));
+  return val::array(scores);
+}
+
+val importances(const Neuron& neuron) { return scoresOf(neuron.importances()); }
+
 val flush(Neuron& neuron) { return stepOf(neuron.flush()); }
 
 /// Flat, since making objects from here is slow, and in pieces, since the module may have no room
@@ -204,13 +215,9 @@ val explain(const Neuron& neuron, const val& image, const std::string& label) {
   for (const auto& [name, distance, score] : why.terms) {
     terms.set(std::string(name), object({{"distance", val(distance)}, {"score", val(score)}}));
   }
-  std::vector<val> scores;
-  scores.reserve(why.columns.size());
-  for (const auto& [name, score] : why.columns)
-    scores.push_back(object({{"name", val(name)}, {"score", val(score)}}));
   val explained = object({{"label", val(label)},
                           {"terms", terms},
-                          {"columns", val::array(scores)},
+                          {"columns", scoresOf(why.columns)},
                           {"page", val(why.evidence.chartPage)},
                           {"input", typedArray<float>(why.input)},
                           {"reconstructions", rowArrays(why.reconstructions)},
@@ -342,6 +349,7 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("predict", guarded<predict>)
       .function("classify", guarded<classify>)
       .function("countCorrect", guarded<countCorrect>)
+      .function("importances", guarded<importances>)
       .function("explain", guarded<explain>)
       .function("nearest", guarded<nearest>)
       .function("chart", guarded<chart>)

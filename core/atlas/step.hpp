@@ -33,6 +33,8 @@ struct Step {
   Event event = Event::learned;
   bool full = false;     ///< The stream called for a new page, and the budget had no room.
   size_t discarded = 0;  ///< Examples that were not learned and never will be. Only in `paper`.
+  /// Rows of a table that the budget had no room for, though the rest may not give their labels.
+  size_t lostCorrections = 0;
   /// Labels whose new examples contradict what the neuron knew: a sign that it needs `follow`.
   /// With that option it stays empty.
   std::vector<std::string> contradicted{};
@@ -47,6 +49,7 @@ struct Step {
     both.page = later.page;
     both.full = full || later.full;
     both.discarded = discarded + later.discarded;
+    both.lostCorrections = lostCorrections + later.lostCorrections;
     both.contradicted = contradicted;
     for (const std::string& label : later.contradicted) both.contradict(label);
     return both;

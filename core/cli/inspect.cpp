@@ -33,26 +33,42 @@ std::string joined(const std::vector<std::string>& labels) {
   return text;
 }
 
-Json columnsAsJson(const TableColumns& columns) {
+/// For each column, how much it matters. That is 0 for one that is no input.
+std::vector<double> importancesOf(const Neuron& neuron) {
+  std::vector<double> all(neuron.columns().all.size());
+  if (!takesCells(neuron.settings().input) || neuron.labels().empty()) return all;
+  const Rows places = neuron.columns().inputs();
+  for (size_t i = 0; const ColumnScore& each : neuron.importances()) all[places[i++]] = each.score;
+  return all;
+}
+
+Json columnsAsJson(const Neuron& neuron) {
+  const std::vector<double> importances = importancesOf(neuron);
   Json all = Json::array();
-  for (const TableColumn& column : columns.all) {
-    all.push_back(
-        {{"name", column.name}, {"kind", column.kind()}, {"categories", column.categoryNames()}});
+  for (const TableColumn& column : neuron.columns().all) {
+    all.push_back({{"name", column.name},
+                   {"kind", column.kind()},
+                   {"categories", column.categoryNames()},
+                   {"importance", importances[all.size()]}});
   }
   return all;
 }
 
-void printColumns(const TableColumns& columns) {
+void printColumns(const Neuron& neuron) {
   constexpr size_t kMostShown = 8;
-  Table table{{"Column", "Kind", "Categories"}};
-  for (const TableColumn& column : columns.all) {
+  const std::vector<double> importances = importancesOf(neuron);
+  Table table{{"Column", "Kind", "Importance", "Categories"}};
+  for (const TableColumn& column : neuron.columns().all) {
     std::vector<std::string> names = column.categoryNames();
     if (names.size() > kMostShown) {
       names.resize(kMostShown);
       names.emplace_back("…");
     }
-    table.push_back({column.name.empty() ? std::to_string(table.size() - 1) : column.name,
-                     std::string(column.kind()), joined(names)});
+    const size_t place = table.size() - 1;
+    const bool input = column.role == TableColumn::Role::input;
+    table.push_back(
+        {column.name.empty() ? std::to_string(place) : column.name, std::string(column.kind()),
+         input ? std::to_string(std::lround(100 * importances[place])) + "%" : "", joined(names)});
   }
   std::cout << '\n';
   printTable(table);
@@ -82,7 +98,7 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
     if (field.is_number_float()) field = std::round(field.get<double>() * 1e6) / 1e6;
   }
   all.update({{"digit", settings.origin.kind == Origin::Kind::digits},
-              {"columns", columnsAsJson(neuron.columns())},
+              {"columns", columnsAsJson(neuron)},
               {"standardised", !settings.columns.empty()},
               {"waiting", neuron.waiting()},
               {"weights", weights},
@@ -120,7 +136,7 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
   }
   std::cout << '\n';
   printTable(pages);
-  if (takesCells(settings.input)) printColumns(neuron.columns());
+  if (takesCells(settings.input)) printColumns(neuron);
 }
 
 void drawCharts(const Neuron& neuron, const InspectOptions& options) {

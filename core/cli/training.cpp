@@ -196,6 +196,10 @@ class Training {
     if (!step.contradicted.empty() && !testFirst_)
       notes_.push_back(name() + ": " + contradictionNote(step));
     if (step.full) notes_.push_back(name() + ": no room for a new page, so an old one was reused");
+    if (step.lostCorrections > 0) {
+      notes_.push_back(name() + ": the budget had no room for " +
+                       counted(step.lostCorrections, "row") + " that it may now answer wrongly");
+    }
     if (step.discarded > 0) {
       notes_.push_back(name() + ": " + counted(step.discarded, "row") +
                        " not learned: the preset paper throws away batches that look unfamiliar");

@@ -219,6 +219,12 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
             raise AttributeError("this AtlasClassifier was fitted without feature names")
         return np.array(names, dtype=object)
 
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        if not self._fitted().neuron.takes_cells:
+            raise AttributeError("only the columns of a table have importances")
+        return np.array(list(self.importances().values()))
+
     def __sklearn_is_fitted__(self) -> bool:
         return self._learner is not None and bool(self._learner.neuron.labels)
 

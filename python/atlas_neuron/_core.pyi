@@ -26,6 +26,7 @@ class Step:
     page: int
     full: bool
     discarded: int
+    lost_corrections: int
     contradicted: list[str]
 
 class Neuron:
@@ -72,6 +73,7 @@ class Neuron:
         self, rows: NDArray[np.float32] | Table, /
     ) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.uint8]]: ...
     def explain(self, row: NDArray[np.float32] | Table, label: str, /) -> dict[str, Any]: ...
+    def importances(self) -> list[float]: ...
     def nearest(
         self, row: NDArray[np.float32] | Table, examples: NDArray[np.float32] | Table, count: int, /
     ) -> NDArray[np.int64]: ...

@@ -54,6 +54,8 @@ def notes_on(step: _core.Step) -> list[str]:
     notes = []
     if step.full:
         notes.append("the budget has no room for a new page, so an old one learned these rows")
+    if step.lost_corrections:
+        notes.append("the budget has no room for some rows that the model may now answer wrongly")
     if step.discarded:
         notes.append(f"the preset paper threw away {step.discarded} rows that looked unfamiliar")
     if step.contradicted:

@@ -143,6 +143,17 @@ class Model:
         """What speaks for and against a label for one row. The default is the best label."""
         return self._fitted().explain(one_row_of(x), label)
 
+    def importances(self) -> dict[str | int, float]:
+        """How much each column of a table matters over all, by its name or its number.
+
+        They sum to 1. A column that is left out has 0.
+        """
+        learner = self._fitted()
+        scores = dict(zip(learner.layout.inputs, learner.neuron.importances(), strict=True))
+        names = learner.layout.feature_names
+        places = range(len(learner.layout.names))
+        return {names[place] if names else place: scores.get(place, 0.0) for place in places}
+
     def nearest(self, x: Any, examples: Any, count: int = 5) -> NDArray[np.int64]:
         """The positions of the `count` examples that one row most resembles, the nearest first.
 

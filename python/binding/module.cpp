@@ -261,6 +261,14 @@ nb::list columnsOf(const Neuron& neuron) {
   return columns;
 }
 
+nb::list importances(const Neuron& neuron) {
+  nb::list scores;
+  for (const ColumnScore& each : released([&] { return neuron.importances(); })) {
+    scores.append(each.score);
+  }
+  return scores;
+}
+
 /// The options that would make such a neuron.
 nb::dict optionsFor(const Neuron& neuron) {
   nb::dict options;
@@ -323,6 +331,7 @@ void bindNeuron(nb::module_& module) {
       .def("classify", classify)
       .def("predict", predict)
       .def("explain", explain)
+      .def("importances", importances)
       .def("nearest", nearest)
       .def("describe", describe)
       .def("named", named)
@@ -363,6 +372,7 @@ NB_MODULE(_core, module) {
       .def_ro("page", &Step::page)
       .def_ro("full", &Step::full)
       .def_ro("discarded", &Step::discarded)
+      .def_ro("lost_corrections", &Step::lostCorrections)
       .def_ro("contradicted", &Step::contradicted);
   module.attr("VERSION") = ATLAS_VERSION;
   module.attr("NEW_PAGE") = Neuron::kNewPage;

@@ -142,8 +142,8 @@ def write_long(path: Path) -> None:
                 writer.writerow([*(round(cell) for cell in x.values()), y])
 
 
-# No constant of the neuron was chosen by looking at these.
-UNTUNED = ("led", "mixed")
+# No constant of the neuron was chosen by looking at this.
+UNTUNED = ("mixed",)
 GENERATORS: dict[str, Callable[[], Stream]] = {
     "sea": sea,
     "hyperplane": hyperplane,

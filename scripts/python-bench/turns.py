@@ -17,6 +17,7 @@ from atlas_neuron.river import AtlasClassifier
 Stream = list[tuple[dict[Any, Any], Any]]
 
 MOST_ROWS = 10_000
+ROUNDS = 3
 FOREST = "Adaptive forest"
 # The last release whose trees are written in Python. Later ones are in Rust.
 OLDER_RIVER = "0.26.1"
@@ -59,6 +60,12 @@ def measure(model: Any, stream: Stream) -> tuple[float, float]:
     return right / len(stream), (time.process_time() - start) / len(stream)
 
 
+def best_of_rounds(stream: Stream, models: list[Any]) -> list[float]:
+    """Each model's least seconds a turn. They take turns, so that a busy spell slows all alike."""
+    rounds = [[measure(model.clone(), stream)[1] for model in models] for _ in range(ROUNDS)]
+    return [min(seconds) for seconds in zip(*rounds, strict=True)]
+
+
 def older_forest_seconds(folder: Path) -> dict[str, float]:
     """Runs this file with that release ahead of the installed one."""
     with tempfile.TemporaryDirectory() as packages:
@@ -80,9 +87,11 @@ def table(folder: Path) -> Iterator[list[str]]:
         }
         best = [max(each) for each in results.values()]
         cells = [f"{100 * accuracy:.1f} in {1e6 * seconds:,.0f} µs" for accuracy, seconds in best]
+        raced = [METHODS[each][0] for each in (FOREST, "Atlas", "With `follow`")]
+        forest_seconds, *own = best_of_rounds(stream, raced)
         ratios = [
-            ", ".join(f"{theirs / ours:.1f}×" for _, ours in best[:2])
-            for theirs in (results[FOREST][0][1], older[name])
+            ", ".join(f"{theirs / ours:.2f}×" for ours in own)
+            for theirs in (forest_seconds, older[name])
         ]
         yield [name, *cells, *ratios]
 

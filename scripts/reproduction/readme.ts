@@ -45,7 +45,7 @@ function headline(store: Store): string[][] {
       ...againstPeers("embeddings.md", "Mean", "Neuron", "Class means"),
     ],
     [
-      "[Tables](docs/tables.md), seventeen",
+      "[Tables](docs/tables.md), nineteen",
       ...againstPeers("tables.md", "Mean", "Neuron", "Forest"),
     ],
     [

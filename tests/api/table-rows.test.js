@@ -125,3 +125,22 @@ test("with follow, a table answers by what its labels mean now", async () => {
   assert.equal(neuron.follow, true);
   assert.ok(neuron.accuracy(exam.rows, swapped(exam.labels)) > 0.95);
 });
+
+test("the package and the command say which columns matter", async () => {
+  const neuron = await taught();
+  const scores = Object.fromEntries(neuron.importances().map(({ name, score }) => [name, score]));
+  assert.ok(scores.mass > 0.6 && scores.ringed < 0.05, JSON.stringify(scores));
+  for (const { name, importance } of json("inspect", trained(fileOf(lesson))).columns) {
+    assert.ok(Math.abs(importance - (scores[name] ?? 0)) < 0.02, name);
+  }
+});
+
+test("a step counts the corrections that a budget has no room for", async () => {
+  const neuron = await Neuron.create({ input: "table", budget: 400 });
+  const { rows, labels } = penguins(300, 3);
+  assert.equal(
+    neuron.learn(lesson.rows.slice(0, 20), lesson.labels.slice(0, 20)).lostCorrections,
+    0,
+  );
+  assert.ok(neuron.learn(rows, labels.toReversed()).lostCorrections > 50);
+});

@@ -105,6 +105,36 @@ TEST_P(SlowFollowing, ClassesThatStayAwayAreNotForgotten) {
   EXPECT_GE(accuracy(neuron, world.draw(100)), 0.98);
 }
 
+TEST_P(SlowFollowing, AnAbsentClassOutlivesAChangeAndAReturn) {
+  Neuron neuron = afterSwap();
+  const auto later = [](size_t rows) { return World(1, 4).draw(4 * rows).only({"4"}); };
+  teach(neuron, later(60) + swapped(world.draw(300)));
+  EXPECT_THAT(teach(neuron, world.draw(150)), Contains(Event::returned));
+  EXPECT_EQ(accuracy(Neuron::load(neuron.save()), later(30) + world.draw(100)), 1);
+}
+
+TEST_P(SlowFollowing, ANewWorldSilencesNoOldOne) {
+  Neuron neuron = taught(settingsFor(GetParam()), world.draw(600));
+  teach(neuron, World(2).draw(1500));
+  EXPECT_GE(accuracy(neuron, world.draw(100) + World(2).draw(100)), 0.98);
+}
+
+TEST_P(SlowFollowing, ANewLabelMayTakeOverTheOnlyOne) {
+  const auto zeros = [&](size_t rows) { return world.draw(4 * rows).only({"0"}); };
+  Neuron neuron = taught(settingsFor(GetParam()), zeros(400));
+  teach(neuron, renamed(zeros(300), {{"0", "new"}}));
+  EXPECT_GE(accuracy(neuron, renamed(zeros(100), {{"0", "new"}})), 0.95);
+}
+
+TEST_P(SlowFollowing, OneRowMayChangeItsLabel) {
+  Neuron neuron = taught(settingsFor(GetParam()), world.draw(300));
+  const Examples before = world.draw(20).only({"0"}).part(0, 1);
+  const Examples after = renamed(before, {{"0", "2"}});
+  for (int round = 0; round < 40; ++round)
+    teach(neuron, (round < 30 ? before : after) + world.draw(20));
+  EXPECT_EQ(accuracy(neuron, after), 1);
+}
+
 TEST_P(SlowFollowing, ANewLabelIsAnsweredAtOnce) {
   Neuron neuron = taught(settingsFor(GetParam()), world.draw(600));
   const Examples fresh = World(1, 4).draw(80).only({"4"});

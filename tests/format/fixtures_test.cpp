@@ -21,6 +21,8 @@ void expectAnswers(Neuron neuron, std::istringstream expected) {
       float score = 0;
       ASSERT_TRUE(expected >> label >> score);
       EXPECT_EQ(neuron.labels()[each.label], label);
+      // A table is fitted anew, and `follow` no longer asks its experts about rows this far out.
+      if (neuron.settings().follow || neuron.settings().input == "table") continue;
       // Instruction sets round differently.
       EXPECT_NEAR(each.score(), score, 1e-3 * (1 - score));
     }

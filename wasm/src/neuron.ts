@@ -161,6 +161,11 @@ export class Neuron {
     return unwrap<number>(correct) / labels.length;
   }
 
+  /** How much each input column of a table matters over all, in their order. The scores sum to 1. */
+  importances(): Explanation["columns"] {
+    return unwrap(this.#live.importances());
+  }
+
   explain(image: Rows, label: Label): Explanation {
     return unwrap(this.#live.explain(this.#flat("image", image), labelText(label)));
   }

@@ -116,6 +116,8 @@ export interface Step {
   full: boolean;
   /** Examples that were not learned and never will be. Only `paper` throws any away. */
   discarded: number;
+  /** Rows of a table that the budget had no room for, and that it may now answer wrongly. */
+  lostCorrections: number;
   /** Labels whose examples contradict what the neuron knew. `follow` is for such a stream. */
   contradicted: string[];
 }

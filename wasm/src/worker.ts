@@ -56,6 +56,7 @@ export class NeuronWorker {
   readonly classify = this.#remote("classify");
   readonly accuracy = this.#remote("accuracy");
   readonly explain = this.#remote("explain");
+  readonly importances = this.#remote("importances");
   readonly nearest = this.#remote("nearest");
   readonly chart = this.#remote("chart");
   readonly morph = this.#remote("morph");

@@ -51,6 +51,8 @@ size_t ChangeDetector::streak() const {
   return whole_.evidence > 0 ? std::min<uint64_t>(clock_ - whole_.start, kLongestStreak) : 0;
 }
 
+bool ChangeDetector::suspicious() const { return whole_.evidence >= kAlarmEvidence / 3; }
+
 bool ChangeDetector::settled() const { return whole_.usual.rows >= kLeastRowsForRate; }
 
 float ChangeDetector::usualRate() const {

@@ -22,6 +22,8 @@ class ChangeDetector {
 
   /// How many of the latest rows may belong to another concept.
   size_t streak() const;
+  /// Whether a change is likely, though there is no alarm yet.
+  bool suspicious() const;
   /// Whether it knows the usual error rate. Until then it raises no alarm on all answers.
   bool settled() const;
   /// The least error rate that counts as a change.

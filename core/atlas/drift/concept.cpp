@@ -73,12 +73,14 @@ void Concept::addLabels(Model& model, std::span<const Label> more) {
   adopt(model, {all.begin(), all.end()}, {});
 }
 
-void Concept::learn(Batch batch) {
+Step Concept::learn(Batch batch) {
+  Step step;
   edit([&](Model& model) {
     addLabels(model, batch.labels);
     for (Label& label : batch.labels) label = ownLabel(label).value_or(0);
-    model.learnOnOpenPage(std::move(batch));
+    step = model.learnOnOpenPage(std::move(batch));
   });
+  return step;
 }
 
 void Concept::open(size_t page) {
@@ -109,6 +111,10 @@ void Concept::relabel(Relabeling labels) {
   }
   std::ranges::sort(sorted);
   edit([&](Model& model) { adopt(model, std::move(sorted), labels); });
+}
+
+void Concept::keepLabels(std::span<const Label> kept) {
+  edit([&](Model& model) { adopt(model, {kept.begin(), kept.end()}, {}); });
 }
 
 void Concept::join(Label from, Label into, size_t firstNewPage) {

@@ -27,7 +27,7 @@ class Concept {
   size_t openClasses() const { return counts_->openClasses; }
 
   /// On its open page.
-  void learn(Batch batch);
+  Step learn(Batch batch);
   void open(size_t page);
   /// The page must be the neuron's newest, and is opened.
   void addPage(size_t page);
@@ -38,6 +38,8 @@ class Concept {
   /// For a neuron whose pages come after that many others.
   void shiftPages(size_t by);
   void relabel(Relabeling labels);
+  /// Forgets all other labels.
+  void keepLabels(std::span<const Label> kept);
   /// Any new pages become `firstNewPage` and those after it.
   void join(Label from, Label into, size_t firstNewPage);
   void merge(Concept other);

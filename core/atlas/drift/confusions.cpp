@@ -36,6 +36,24 @@ Confusions::Confusions(const RecentRows& recent, size_t count) {
   }
 }
 
+Confusions Confusions::select(const Rows& rows) const {
+  Confusions part = *this;
+  part.ages_ = pick(ages_, rows);
+  part.predicted_ = pick(predicted_, rows);
+  part.labels_ = pick(labels_, rows);
+  return part;
+}
+
+std::vector<Label> Confusions::untested(std::span<const Label> labels) const {
+  std::vector<Label> spared;
+  std::ranges::copy_if(labels, std::back_inserter(spared), [&](Label label) {
+    const auto taken = static_cast<size_t>(
+        std::max(std::ranges::count(predicted_, label), std::ranges::count(labels_, label)));
+    return taken < 2 || 4 * taken * labels.size() < size();
+  });
+  return spared;
+}
+
 size_t Confusions::errorsOf(std::span<const Label> answers) const {
   return rowsWhere(size(), [&](size_t row) { return answers[row] != labels_[row]; }).size();
 }

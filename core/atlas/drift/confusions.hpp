@@ -24,6 +24,9 @@ class Confusions {
   /// Of the `count` newest rows, those that the pages could have known.
   Confusions(const RecentRows& recent, size_t count);
 
+  /// Only these of its rows.
+  Confusions select(const Rows& rows) const;
+
   size_t size() const { return ages_.size(); }
   size_t errors() const { return errorsOf(predicted_); }
   /// Of other answers to the same rows.
@@ -31,6 +34,9 @@ class Confusions {
   /// Whether those are better than chance would explain: McNemar's test.
   bool clearlyBeatenBy(std::span<const Label> answers) const;
   Matrix rowsIn(const RecentRows& recent) const;
+  /// Those of the labels that hardly any row had or was taken for. The rows say nothing against
+  /// them.
+  std::vector<Label> untested(std::span<const Label> labels) const;
   /// Swaps pairs of labels for as long as a swap mends several errors.
   Repair repair(size_t classes) const;
 

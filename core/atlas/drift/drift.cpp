@@ -76,6 +76,12 @@ size_t Drift::floats() const {
   return sum;
 }
 
+void Drift::eachKeptRow(const std::function<void(ConstRow)>& visit) const {
+  for (const Concept& each : concepts_) each.model()->eachKeptRow(visit);
+  const Batch recent = stream_.recent().batch(0, stream_.recent().size());
+  for (size_t row = 0; row < recent.size(); ++row) visit(recent.rows[row]);
+}
+
 Footprint Drift::footprint() const {
   const size_t width = stream_.recent().width();
   const Footprint wrapped = blank_->footprint();
@@ -102,7 +108,14 @@ void Drift::reorderColumns(std::span<const size_t> order) {
 }
 
 void Drift::relabel(Relabeling labels) {
-  for (Concept& each : concepts_) each.relabel(labels);
+  // Which rows wait depends on all that came, and so would be a trace of a forgotten label.
+  const auto goes = [&](size_t label) { return !labels[label] && hasSeen(label); };
+  const bool forgets = !rowsWhere(labels.size(), goes).empty();
+  if (forgets && hasRoomFor(stream_.waiting)) learnWaiting(0);
+  for (Concept& each : concepts_) {
+    each.relabel(labels);
+    if (forgets && !each.model()->flushed()) each.edit([](Model& model) { model.flush(); });
+  }
   stream_.relabel(labels);
 }
 
@@ -216,7 +229,7 @@ void Drift::read(Reader& in) {
   }
 }
 
-void Drift::readVersion2(Reader& in, const std::function<void(Model&)>& readMore) {
+void Drift::readVersion2(Reader& in, const std::function<void()>& readMore) {
   Polymorphic<Model> model = blank_.draft();
   model->setClasses(classes());
   model->read(in);
@@ -235,7 +248,7 @@ void Drift::readVersion2(Reader& in, const std::function<void(Model&)>& readMore
     part = Concept(part.model(), own, part.labels());
     part.edit(
         [&](Model& each) { each.copySharedFrom(concepts_.empty() ? *whole.model() : *blank_); });
-    if (part.examples() > 0) part.edit(readMore);
+    if (part.examples() > 0) readMore();
     concepts_.push_back(std::move(part));
   }
   Reader::require(count == 0 || (active().ownPage(open) && openPage() == open));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "atlas/drift/concept.hpp"
+#include "atlas/drift/last_question.hpp"
 #include "atlas/drift/recent_stream.hpp"
 
 namespace atlas {
@@ -11,12 +12,15 @@ class Confusions;
 /// tells how it works.
 ///
 /// Each row tests the active concept. When that fails, a stored concept becomes active again, or a
-/// new one begins. A row joins the recent rows at once, and waits there until the active concept
-/// learns it, since it is costly to derive a predictor from a model that has changed.
+/// new one begins. Either keeps the classes that the rows have not contradicted. A row joins the
+/// recent rows at once, and waits there until the active concept learns it, since it is costly to
+/// derive a predictor from a model that has changed.
 class Drift final : public Model {
  public:
   /// Memory stays bounded: beyond these, one must go.
   static constexpr size_t kMostConcepts = 8;
+  /// Beyond these, a new world shares the open page.
+  static constexpr size_t kMostPagesOfConcept = 8;
 
   /// `blank` has learned nothing, and must not fork.
   Drift(Polymorphic<Model> blank, size_t width, ColumnUnits units);
@@ -31,6 +35,7 @@ class Drift final : public Model {
   bool knows(Label label) const;
   /// The active concept's, over that many labels. `shares` are by its own labels.
   Opinion opinionFrom(ConstRow shares, size_t classes) const;
+  LastQuestion& lastQuestion() const { return *lastQuestion_; }
   /// A copy that has been flushed.
   const AnyModel& afterFlush() const;
 
@@ -38,6 +43,7 @@ class Drift final : public Model {
   Step learnOnOpenPage(Batch batch) override;
   Step open(size_t page, size_t entries) override;
   Step flush() override;
+  bool flushed() const override { return stream_.waiting == 0 && active().model()->flushed(); }
   Step pause() override { return status(); }
   bool orderMatters() const override { return true; }
   Step status() const override;
@@ -49,6 +55,7 @@ class Drift final : public Model {
   void checkCanForget() const override { blank_->checkCanForget(); }
   void merge(const Model& other) override;
   void reorderColumns(std::span<const size_t> order) override;
+  void finishChange() override { lastQuestion_ = std::make_shared<LastQuestion>(); }
 
   Footprint footprint() const override;
   void setBudget(const Budget& budget) override;
@@ -62,6 +69,7 @@ class Drift final : public Model {
   const Entry* waitingEntry(Label label) const override;
   std::vector<Label> waitingLabels() const override;
   size_t floats() const override;
+  void eachKeptRow(const std::function<void(ConstRow)>& visit) const override;
 
   std::vector<double> priors() const override;
   std::vector<Term> terms() const override { return active().model().terms(); }
@@ -70,7 +78,7 @@ class Drift final : public Model {
   void write(Writer& out) const override;
   void read(Reader& in) override;
   /// Version 2 has all pages in one model. `readMore` reads what it keeps for each concept.
-  void readVersion2(Reader& in, const std::function<void(Model&)>& readMore);
+  void readVersion2(Reader& in, const std::function<void()>& readMore);
 
  private:
   /// How a stored concept did on the latest rows.
@@ -80,19 +88,34 @@ class Drift final : public Model {
     bool significant;  ///< Whether chance could not explain its lead.
   };
 
+  /// The status, with the corrections that were lost.
+  Step report();
   Step follow(const Batch& batch, bool maySwitch);
   std::optional<ChangeDetector::Alarm> testAndAdd(ConstRow row, RecentRows::Note note,
                                                   bool maySwitch);
+  /// Of rows that weigh next to nothing a few stand for all, or they would crowd out the recent
+  /// ones. So this is 0 for most of them.
+  float weightToLearn(ConstRow row, Label label, float weight) const;
+  bool hasSeen(Label label) const;
   bool lessonIsDue(Label latest) const;
   /// The active concept learns all that waits but the `left` newest rows.
   void learnWaiting(size_t left);
   /// The stored concept that answers those rows best, if it does better than the active one did.
   std::optional<Recurrence> testRecurrence(const Confusions& seen) const;
-  Event handleAlarm(const ChangeDetector::Alarm& alarm);
+  /// Those of the `count` newest rows that are like the ones before them. No others can contradict
+  /// the active concept.
+  Confusions familiarAmong(size_t count) const;
+  Step handleAlarm(const ChangeDetector::Alarm& alarm);
+  /// The rows are of a new world, and get a page of the active concept if there is room.
+  Step addWorld();
   /// Returns to a stored concept if it answers that many of the latest rows clearly better.
   Event review(size_t rows);
+  /// Activates a stored concept for the waiting rows, with the classes that it lacks and that
+  /// `seen` has not tested.
+  void returnTo(size_t index, const Confusions& seen);
   void activate(size_t index);
   void begin(Concept fresh);
+  bool isOverBudget(size_t entries) const;
   /// Removes the stored concept that would be missed least.
   void evict();
 
@@ -105,6 +128,9 @@ class Drift final : public Model {
   AnyModel blank_;
   std::vector<Concept> concepts_;
   RecentStream stream_;
+  size_t lostCorrections_ = 0;  ///< Since the last step that told of them.
+  /// Only a call that begins by learning a row may use it.
+  std::shared_ptr<LastQuestion> lastQuestion_;
   Lazy<AnyModel> afterFlush_;
 };
 

@@ -2,7 +2,9 @@
 
 #include "atlas/drift/drift.hpp"
 #include "atlas/error.hpp"
+#include "atlas/math/kernels.hpp"
 #include "atlas/math/threads.hpp"
+#include "atlas/model/very_row.hpp"
 
 namespace atlas {
 namespace {
@@ -22,9 +24,15 @@ class DriftPredictor : public Predictor {
   size_t rowsPerPass() const override { return kRowsPerTask; }
   std::vector<Term> terms() const override { return drift_.terms(); }
 
+  std::vector<double> importances() const override {
+    const bool blank = drift_.active().labels().empty();
+    if (blank && !drift_.flushed()) return drift_.afterFlush().predictor().importances();
+    return blank ? std::vector<double>() : drift_.active().model().predictor().importances();
+  }
+
   void answer(const Query& query, size_t top, const TakeAnswer& take) const override {
     for (size_t row = 0; row < query.rows.rows(); ++row) {
-      Answer own = answerTo(query.rows[row], query.exhaustive);
+      Answer own = answerTo(query.rows[row], query.exhaustive, query.rows.rows() == 1);
       if (top != kInLabelOrder) {
         std::ranges::stable_sort(own.ranking, std::greater(), &RankedClass::probability);
         own.ranking.resize(top);
@@ -53,7 +61,7 @@ class DriftPredictor : public Predictor {
 
  private:
   /// Its ranking is in the order of the labels.
-  Answer answerTo(ConstRow row, bool exhaustive) const {
+  Answer answerTo(ConstRow row, bool exhaustive, bool alone) const {
     const Concept& active = drift_.active();
     Answer whole{.ranking = std::vector<RankedClass>(drift_.classes())};
     std::vector<float> shares;
@@ -70,7 +78,13 @@ class DriftPredictor : public Predictor {
           take);
     }
     const Experts& experts = drift_.stream().experts;
-    const auto [opinion, gap] = experts.answer(row, drift_.opinionFrom(shares, drift_.classes()));
+    Opinion pages = drift_.opinionFrom(shares, drift_.classes());
+    Experts::Reading reading = experts.consider(row, pages);
+    Opinion opinion = experts.answer(reading, drift_.stream().firstRun.isUnderWay());
+    if (const std::optional<Label> taught = drift_.stream().lessonOn(row)) {
+      liftToLead(opinion, *taught);
+      scale(opinion, 1 / sumOf(opinion), opinion);
+    }
     for (size_t label = 0; label < opinion.size(); ++label) {
       RankedClass& each = whole.ranking[label];
       each.label = label;
@@ -81,7 +95,11 @@ class DriftPredictor : public Predictor {
     whole.label = std::ranges::max_element(opinion) - opinion.begin();
     whole.probability = opinion[whole.label];
     if (!drift_.knows(whole.label)) {
-      whole.familiarity = std::max(whole.familiarity, experts.familiarity(gap));
+      whole.familiarity = std::max(whole.familiarity, experts.familiarity(reading.near.gap()));
+    }
+    if (alone && !exhaustive) {
+      drift_.lastQuestion().keep(std::make_shared<const LastQuestion::Work>(
+          LastQuestion::Work{{row.begin(), row.end()}, std::move(pages), std::move(reading)}));
     }
     return whole;
   }

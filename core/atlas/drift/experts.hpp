@@ -23,9 +23,11 @@ constexpr float kLacking = -1;
 /// each by exp(−its discounted Brier loss). So the stream itself says how much of the past counts.
 class Experts {
  public:
-  struct Verdict {
-    Opinion opinion;
-    float gap;  ///< To the nearest recent row.
+  /// What they make of one row.
+  struct Reading {
+    Neighbours near;
+    std::vector<float> features;
+    Matrix opinions;  ///< A row for each expert.
   };
 
   Experts(size_t width, ColumnUnits units) : recent_(width), metric_(width, units) {}
@@ -43,15 +45,28 @@ class Experts {
   float influenceOf(float weight) const {
     return weight < usualWeight_ ? weight / usualWeight_ : 1;
   }
-  /// The share of recent rows that came at least this far from any before them.
-  float familiarity(float gap) const;
+  /// What the rows mostly weigh, or 1 if that is less. Light rows have little part in it.
+  float usualWeight() const { return usualWeight_; }
+  /// The share of recent rows that came at least this far from any before them. It leaves out those
+  /// under that age.
+  float familiarity(float gap, size_t age = 0) const;
+  /// The same for a row, as it was before that many rows came. Its gap is divided by `leeway`.
+  float familiarityBefore(ConstRow row, size_t age, float leeway) const;
 
-  Verdict answer(ConstRow row, const Opinion& pages) const;
-  void learn(ConstRow row, RecentRows::Note note, const Opinion& pages);
+  Reading consider(ConstRow row, const Opinion& pages) const;
+  /// The active concept answers alone if it is told to, and far from all recent rows.
+  Opinion answer(const Reading& reading, bool alone) const;
+  /// That of the nearest recent rows, whatever their age.
+  static ConstRow agelessVote(const Reading& reading) { return reading.opinions[kFirstLinear - 2]; }
+  /// Unless the row is a `test`, it changes nobody's losses.
+  void learn(ConstRow row, RecentRows::Note note, const Reading& reading, bool test = true);
+  /// As if the newest row had weighed that much more.
+  void addToNewest(float weight);
   /// Another concept is active now, and is not to blame for the last one's losses.
   void conceptChanged();
   /// Experts that have learned only the `rows` newest rows, filled up to `width` with gaps. Label i
   /// becomes `labels[i]`, or its rows go too. Any `weights` replace the rows' own, by age.
+  /// If a label goes, so does all that they have learned of whom to trust.
   Experts relearned(size_t rows, Relabeling labels, size_t width, ConstRow weights = {}) const;
 
   void write(Writer& out) const;
@@ -73,8 +88,11 @@ class Experts {
     float cost() const;
   };
 
-  /// A row for each expert.
-  Matrix opinions(const Neighbours& near, ConstRow features, const Opinion& pages) const;
+  /// Whether the gap is less familiar than a limit. It stops counting once it is not.
+  bool isFar(float gap) const;
+  /// How much the newest row counts in the losses, at that weight.
+  float shareOfLoss(float weight) const;
+  void addNewestLosses(float share);
   std::vector<bool> untriedLabels(size_t classes) const;
   void correct(ConstRow pages, const std::vector<bool>& untried, Row corrected) const;
 
@@ -83,6 +101,7 @@ class Experts {
   std::array<CopyOnWrite<LinearExpert>, kLinear> linear_{CopyOnWrite(LinearExpert(0.02F)),
                                                          CopyOnWrite(LinearExpert(0.125F))};
   std::array<Loss, kCount> losses_{};
+  std::array<float, kCount> newestLosses_{};
   float usualWeight_ = 0;
 };
 

@@ -3,7 +3,9 @@
 
 #include "atlas/drift/confusions.hpp"
 #include "atlas/drift/drift.hpp"
+#include "atlas/limits.hpp"
 #include "atlas/model/refit_schedule.hpp"
+#include "atlas/model/very_row.hpp"
 
 namespace atlas {
 namespace {
@@ -17,6 +19,15 @@ constexpr uint64_t kExamplesOfKnownClass = 64;
 constexpr uint64_t kLargestSizeRatio = 4;
 // A concept with fewer examples was a false start.
 constexpr uint64_t kExamplesWorthKeeping = 400;
+// A lesson is surprising if the active concept gave its label less than this.
+constexpr float kUnsurprisingShare = 0.75F;
+// Of the usual weight.
+constexpr float kLightShare = 1.0F / 8;
+// A less familiar row is of another world.
+constexpr float kLeastFamiliarityToContradict = 0.02F;
+constexpr size_t kRowsToTellStrangers = 64;
+constexpr float kLeewayOfStrangers = 3;
+constexpr size_t kLeastRowsToContradict = 8;
 
 }  // namespace
 
@@ -48,14 +59,26 @@ Step Drift::learn(Batch batch, std::vector<Label>& /*contradicted*/) {
 }
 
 Step Drift::learnOnOpenPage(Batch batch) {
+  lastQuestion_.reset();
   Step step = follow(batch, false);
   learnWaiting(0);
+  step.lostCorrections += report().lostCorrections;
   return step;
 }
 
 Step Drift::flush() {
   learnWaiting(0);
-  return status();
+  if (!active().model()->flushed()) {
+    concepts_.front().edit(
+        [this](Model& model) { lostCorrections_ += model.flush().lostCorrections; });
+  }
+  return report();
+}
+
+Step Drift::report() {
+  Step step = status();
+  step.lostCorrections = std::exchange(lostCorrections_, 0);
+  return step;
 }
 
 Step Drift::status() const {
@@ -64,21 +87,31 @@ Step Drift::status() const {
   return step;
 }
 
+float Drift::weightToLearn(ConstRow row, Label label, float weight) const {
+  const float least = kLightShare * stream_.experts.usualWeight();
+  if (weight >= least || !hasSeen(label)) return weight;
+  return weight >= least * lotOf(fingerprintOf(row)) ? least : 0;
+}
+
 Step Drift::follow(const Batch& batch, bool maySwitch) {
   Step step;
   for (size_t row = 0; row < batch.size(); ++row) {
-    const auto alarm =
-        testAndAdd(batch.rows[row], {batch.labels[row], batch.weights[row]}, maySwitch);
-    if (alarm || (maySwitch && stream_.reviewIsDue())) {
+    const Label label = batch.labels[row];
+    const float weight = weightToLearn(batch.rows[row], label, batch.weights[row]);
+    if (weight == 0 || stream_.addIfRepeat(batch.rows[row], label, weight)) {
+      lastQuestion_.reset();
+      continue;
+    }
+    if (const auto alarm = testAndAdd(batch.rows[row], {label, weight}, maySwitch)) {
+      step = step.then(handleAlarm(*alarm));
+    } else if (maySwitch && stream_.reviewIsDue()) {
       Step change = stream_.status();
-      change.event = alarm ? handleAlarm(*alarm) : review(RecentStream::kRowsInReview);
-      // Only the budget removes the concept that has just been stored.
-      change.full = change.event == Event::forked && concepts_.size() == 1;
+      change.event = review(RecentStream::kRowsInReview);
       step = step.then(change);
     }
-    if (lessonIsDue(batch.labels[row])) learnWaiting(stream_.doubtfulRows());
+    if (lessonIsDue(label)) learnWaiting(stream_.doubtfulRows());
   }
-  return step.then(status());
+  return step.then(report());
 }
 
 Opinion Drift::opinionFrom(ConstRow shares, size_t classes) const {
@@ -93,17 +126,34 @@ std::optional<ChangeDetector::Alarm> Drift::testAndAdd(ConstRow row, RecentRows:
   const bool blank = active().labels().empty();
   // The labels that come later in this call must not count yet, or batches would matter.
   const Label last = std::max(note.label, blank ? 0 : active().labels().back());
-  // The experts learn from the logarithms of small probabilities too, so none may be guessed.
-  const Opinion opinion =
-      opinionFrom(blank ? Opinion() : active().model().predictor().probabilities(row),
-                  std::max<size_t>(stream_.experts.classes(), last + 1));
+  const size_t labels = std::max<size_t>(stream_.experts.classes(), last + 1);
+  const std::shared_ptr<LastQuestion> asked = std::exchange(lastQuestion_, nullptr);
+  std::shared_ptr<const LastQuestion::Work> work = asked ? asked->find(row, labels) : nullptr;
+  if (!work) {
+    // The experts learn from the logarithms of small probabilities too, so none may be guessed.
+    const Opinion own =
+        opinionFrom(blank ? Opinion() : active().model().predictor().probabilities(row), labels);
+    work = std::make_shared<const LastQuestion::Work>(
+        LastQuestion::Work{{}, own, stream_.experts.consider(row, own)});
+  }
+  const Opinion& opinion = work->opinion;
   const bool comesBack = !blank && !active().ownLabel(note.label) && onSomePage(note.label);
-  if (!blank && (comesBack || knows(note.label))) {
+  const RecentRows& recent = stream_.recent();
+  const bool sameLabel = recent.size() > 0 && recent.note(0).label == note.label;
+  stream_.firstRun.observe(!sameLabel && !hasSeen(note.label), sameLabel);
+  if (stream_.firstRun.hasBegun()) stream_.testFirstRun(work->reading, note.label);
+  if (!blank && !stream_.firstRun.isUnderWay() && (comesBack || knows(note.label))) {
     note.predicted = std::ranges::max_element(opinion) - opinion.begin();
   }
-  stream_.add(row, note, opinion, comesBack);
+  stream_.add(row, note, work->reading, opinion[note.label] < kUnsurprisingShare, comesBack);
   return stream_.detector.observe(maySwitch ? note.predicted : std::nullopt, note.label,
                                   stream_.experts.influenceOf(note.weight));
+}
+
+bool Drift::hasSeen(Label label) const {
+  if (onSomePage(label)) return true;
+  const auto hasLabel = [&](size_t age) { return stream_.recent().note(age).label == label; };
+  return !rowsWhere(stream_.waiting, hasLabel).empty();
 }
 
 void Drift::learnWaiting(size_t left) {
@@ -117,7 +167,8 @@ void Drift::learnWaiting(size_t left) {
     newClass = newClass || !active().ownLabel(label);
   }
   makeRoomFor(entries);
-  concepts_.front().learn(std::move(batch));
+  lostCorrections_ += concepts_.front().learn(std::move(batch)).lostCorrections;
+  makeRoomFor(0);
   if (newClass) stream_.detector = {};  // Other errors are usual from now on.
 }
 
@@ -145,20 +196,50 @@ Event Drift::review(size_t rows) {
   // That may have removed a concept to make room.
   const std::optional<Recurrence> old = testRecurrence(seen);
   if (!old) return Event::learned;
-  activate(old->index);
+  returnTo(old->index, familiarAmong(rows));
   return Event::returned;
 }
 
-Event Drift::handleAlarm(const ChangeDetector::Alarm& alarm) {
-  const Confusions seen(stream_.recent(), alarm.rows);
-  const Confusions::Repair repair = seen.repair(classes());
-  if (alarm.label && !repair.changes) {
-    stream_.detector.falseAlarm(*alarm.label);
-    return review(alarm.rows);
-  }
+Confusions Drift::familiarAmong(size_t count) const {
+  const RecentRows& recent = stream_.recent();
+  const Confusions rows(recent, count);
+  Rows familiar;
+  if (rows.size() == 0 || active().labels().empty()) return rows.select(familiar);
+  // A young model may find anything familiar, so the earlier rows are asked too. They must find a
+  // row very strange, unless it was taken for one of their classes that has been absent since.
+  std::vector<bool> justLeft(classes());
+  for (size_t age = recent.size(); age-- > 0;) justLeft[recent.note(age).label] = age >= count;
+  const Matrix cells = rows.rowsIn(recent);
+  const auto take = [&](size_t row, const Answer& answer) {
+    float share = answer.familiarity;
+    if (recent.size() >= count + kRowsToTellStrangers) {
+      const float leeway = justLeft[active().labels()[answer.label]] ? 1 : kLeewayOfStrangers;
+      share = std::min(share, stream_.experts.familiarityBefore(cells[row], count, leeway));
+    }
+    if (share >= kLeastFamiliarityToContradict) familiar.push_back(row);
+  };
+  active().model().predictor().answer({.rows = cells, .precise = true}, 0, take);
+  return rows.select(familiar);
+}
+
+Step Drift::handleAlarm(const ChangeDetector::Alarm& alarm) {
+  Step step = stream_.status();
   const auto fits = [rate = stream_.detector.changedRate()](size_t errors, size_t rows) {
     return static_cast<float>(errors) <= rate * static_cast<float>(rows);
   };
+  const Confusions all(stream_.recent(), alarm.rows);
+  const Confusions seen = familiarAmong(alarm.rows);
+  if (!alarm.label && 2 * seen.errors() < all.errors() &&
+      (seen.errors() < kLeastRowsToContradict || fits(seen.errors(), seen.size()))) {
+    learnWaiting(alarm.rows);
+    return addWorld();
+  }
+  const Confusions::Repair repair = seen.repair(classes());
+  if (alarm.label && !repair.changes) {
+    stream_.detector.falseAlarm(*alarm.label);
+    step.event = review(alarm.rows);
+    return step;
+  }
   const bool repairs = repair.changes && 2 * repair.rows >= seen.size() &&
                        (alarm.label || fits(repair.errors, repair.rows));
   learnWaiting(alarm.rows);
@@ -166,13 +247,55 @@ Event Drift::handleAlarm(const ChangeDetector::Alarm& alarm) {
   const std::optional<Recurrence> old = testRecurrence(seen);
   if (old && (repairs ? 3 * old->errors <= 2 * repair.errors + seen.errors()
                       : old->significant && fits(old->errors, seen.size()))) {
-    activate(old->index);
-    return Event::returned;
+    returnTo(old->index, seen);
+    step.event = Event::returned;
+    return step;
   }
-  Concept fresh = repairs ? active() : Concept(blank_, {}, {});
-  repairs ? fresh.relabel(repair.relabeling()) : fresh.addPage(0);
+  Concept fresh = active();
+  if (repairs) {
+    fresh.relabel(repair.relabeling());
+  } else if (const std::vector<Label> kept = seen.untested(fresh.labels()); !kept.empty()) {
+    fresh.keepLabels(kept);
+  } else {
+    fresh = Concept(blank_, {}, {});
+    fresh.addPage(0);
+  }
   begin(std::move(fresh));
-  return Event::forked;
+  step.event = Event::forked;
+  // Only the budget removes the concept that has just been stored.
+  step.full = concepts_.size() == 1;
+  return step;
+}
+
+Step Drift::addWorld() {
+  Step step = stream_.status();
+  if (active().pages().size() < kMostPagesOfConcept && pages() < kMostPages) {
+    const std::vector<Label> labels = waitingLabels();
+    const size_t entries = std::set(labels.begin(), labels.end()).size();
+    makeRoomFor(entries);
+    step.full = !hasRoomFor(entries);
+    if (!step.full) concepts_.front().addPage(pages());
+    if (!step.full) step.event = Event::forked;
+  }
+  learnWaiting(0);
+  stream_.detector = {};
+  return step;
+}
+
+void Drift::returnTo(size_t index, const Confusions& seen) {
+  std::vector<Label> absent = seen.untested(active().labels());
+  std::erase_if(absent, [&](Label label) { return concepts_[index].ownLabel(label).has_value(); });
+  activate(index);
+  if (absent.empty()) return;
+  Concept carried = concepts_[1];
+  carried.keepLabels(absent);
+  carried.renumberPages(pages());
+  for (Rows own = carried.pages(); !own.empty(); own.pop_back()) {
+    if (carried.model()->labelsOn(own.size() - 1).empty()) carried.removePage(own.back());
+  }
+  if (pages() + carried.pages().size() > kMostPages) return;
+  concepts_.front().merge(std::move(carried));
+  makeRoomFor(0);
 }
 
 void Drift::activate(size_t index) {
@@ -181,7 +304,7 @@ void Drift::activate(size_t index) {
   const auto place = concepts_.begin() + static_cast<ptrdiff_t>(index);
   std::rotate(concepts_.begin(), place, place + 1);
   concepts_.front().open(active().pages().back());
-  stream_.conceptChanged();
+  stream_.conceptChanged(stream_.waiting + 1);
 }
 
 void Drift::begin(Concept fresh) {
@@ -195,7 +318,16 @@ void Drift::begin(Concept fresh) {
 }
 
 void Drift::makeRoomFor(size_t entries) {
-  while (concepts_.size() > 1 && !hasRoomFor(entries)) evict();
+  while (concepts_.size() > 1 && isOverBudget(entries)) evict();
+}
+
+bool Drift::isOverBudget(size_t entries) const {
+  if (budget().floats == 0) return false;
+  // A model whose entries share their room may hold more than they were promised.
+  size_t floats = 0;
+  for (const Concept& each : concepts_) floats += each.model()->floats();
+  const auto [perEntry, waiting, shared] = blank_->footprint();
+  return !hasRoomFor(entries) || floats > budget().entries * perEntry + waiting + shared;
 }
 
 /// That is a false start, or else the one that has been stored the longest.

@@ -28,9 +28,7 @@ constexpr auto kAgeFactors = [] {
 }  // namespace
 
 Neighbours::Neighbours(const RecentRows& recent, const ColumnMetric& metric, ConstRow row)
-    : recent_(recent),
-      row_(row),
-      scales_(metric.scales()),
+    : scales_(metric.scales()),
       weights_(metric.weights()),
       distances_(recent.distances(row, scales_, weights_, ColumnMetric::kCap)),
       count_(std::min(recent.size(), kMostNeighbours)) {
@@ -46,24 +44,24 @@ Neighbours::Neighbours(const RecentRows& recent, const ColumnMetric& metric, Con
   }
 }
 
-void Neighbours::vote(size_t horizon, bool sharp, Row shares) const {
+void Neighbours::vote(const RecentRows& recent, size_t horizon, bool sharp, Row shares) const {
   if (count_ == 0) return fill(asView(shares), 1 / static_cast<float>(shares.size()));
   float sum = 0;
   for (const auto& [distance, age] : at(horizon)) {
     const float nearness = at(horizon).front().distance / distance;
     const float influence =
-        recent_.note(age).weight * nearness * (sharp ? nearness * nearness * nearness : 1);
-    shares[recent_.note(age).label] += influence;
+        recent.note(age).weight * nearness * (sharp ? nearness * nearness * nearness : 1);
+    shares[recent.note(age).label] += influence;
     sum += influence;
   }
   for (float& share : shares) share /= sum;
 }
 
-std::vector<float> Neighbours::gradient(Label truth) const {
-  std::vector<float> gradient(row_.size());
+std::vector<float> Neighbours::gradient(const RecentRows& recent, ConstRow row, Label truth) const {
+  std::vector<float> gradient(row.size());
   if (count_ < kMostNeighbours) return gradient;
-  std::vector<float> other(row_.size());
-  const auto agrees = [&](size_t age) { return recent_.note(age).label == truth ? 1.0F : 0.0F; };
+  std::vector<float> other(row.size());
+  const auto agrees = [&](size_t age) { return recent.note(age).label == truth ? 1.0F : 0.0F; };
   for (size_t horizon = 0; horizon < kHorizons; ++horizon) {
     const auto influence = [&](const Neighbour& each) {
       const float nearness = at(horizon).front().distance / each.distance;
@@ -81,15 +79,15 @@ std::vector<float> Neighbours::gradient(Label truth) const {
       // How much the vote would gain if this row were nearer.
       const float pull =
           influence(each) / sum * (agrees(each.age) - right) * (1 - right) / distances_[each.age];
-      recent_.copyRow(each.age, other);
-      for (size_t col = 0; col < row_.size(); ++col) {
+      recent.copyRow(each.age, other);
+      for (size_t col = 0; col < row.size(); ++col) {
         gradient[col] -=
-            pull * cappedSquare((row_[col] - other[col]) * scales_[col], ColumnMetric::kCap);
+            pull * cappedSquare((row[col] - other[col]) * scales_[col], ColumnMetric::kCap);
       }
     }
   }
-  for (size_t col = 0; col < row_.size(); ++col) {
-    gradient[col] *= std::isnan(row_[col]) ? 0 : weights_[col];
+  for (size_t col = 0; col < row.size(); ++col) {
+    gradient[col] *= std::isnan(row[col]) ? 0 : weights_[col];
   }
   return gradient;
 }

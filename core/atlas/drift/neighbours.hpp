@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "atlas/drift/recent_rows.hpp"
+#include "atlas/math/kernels.hpp"
 
 namespace atlas {
 
@@ -19,11 +20,13 @@ class Neighbours {
   ConstRow scales() const { return scales_; }
   /// To the nearest, whatever its age. 0 if there is none.
   float gap() const { return count_ == 0 ? 0 : nearest_.back().front().distance; }
+  /// The same among the rows of at least that age.
+  float gapFrom(size_t age) const { return leastOf(ConstRow(distances_).subspan(age)); }
   /// Each label's share of their votes: by one over their distance, or if `sharp` by its fourth
   /// power. `shares` must be 0.
-  void vote(size_t horizon, bool sharp, Row shares) const;
+  void vote(const RecentRows& recent, size_t horizon, bool sharp, Row shares) const;
   /// How the columns' log-weights should move for the votes to favour `truth`.
-  std::vector<float> gradient(Label truth) const;
+  std::vector<float> gradient(const RecentRows& recent, ConstRow row, Label truth) const;
 
  private:
   static constexpr size_t kMostNeighbours = 12;
@@ -37,8 +40,6 @@ class Neighbours {
     return std::span(nearest_[horizon]).first(count_);
   }
 
-  const RecentRows& recent_;
-  ConstRow row_;
   std::vector<float> scales_;
   std::vector<float> weights_;
   std::vector<float> distances_;

@@ -23,6 +23,15 @@ void RecentRows::copyRow(size_t age, Row cells) const {
   for (size_t col = 0; col < width_; ++col) cells[col] = block[col][slot % kRecentBlock];
 }
 
+bool RecentRows::newestIs(ConstRow row) const {
+  const ConstView block = *blocks_[newest_ / kRecentBlock];
+  for (size_t col = 0; col < width_; ++col) {
+    const float cell = block[col][newest_ % kRecentBlock];
+    if (std::bit_cast<uint32_t>(cell) != std::bit_cast<uint32_t>(row[col])) return false;
+  }
+  return true;
+}
+
 Batch RecentRows::batch(size_t age, size_t count) const {
   Batch rows{Matrix(count, width_), {}};
   for (size_t row = 0; row < count; ++row) {

@@ -31,6 +31,7 @@ class RecentRows {
   size_t width() const { return width_; }
   const Note& note(size_t age) const { return notes_[age]; }
   void copyRow(size_t age, Row cells) const;
+  bool newestIs(ConstRow row) const;
   /// The `count` rows from that age on, oldest first.
   Batch batch(size_t age, size_t count) const;
 
@@ -39,6 +40,7 @@ class RecentRows {
   std::vector<float> distances(ConstRow row, ConstRow scales, ConstRow weights, float cap) const;
 
   void add(ConstRow row, const Note& note);
+  void addToNewest(float weight) { notes_.front().weight += weight; }
   void forgetPredictions();
 
   void write(Writer& out) const;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "atlas/limits.hpp"
+#include "atlas/model/very_row.hpp"
+
 namespace atlas {
 namespace {
 
@@ -42,12 +45,47 @@ bool RecentStream::reviewIsDue() const {
 }
 
 size_t RecentStream::doubtfulRows() const {
-  return std::min(std::max(detector.streak(), sinceComeback), waiting);
+  return std::min(std::max({detector.streak(), sinceComeback, size_t{1}}), waiting);
 }
 
-void RecentStream::add(ConstRow row, const RecentRows::Note& note, const Opinion& pages,
-                       bool comesBack) {
-  experts.learn(row, note, pages);
+std::optional<Label> RecentStream::lessonOn(ConstRow row) const {
+  const uint64_t rows = detector.suspicious() ? detector.streak() + 1 : lessons.clock();
+  return lessons.find(fingerprintOf(row), lessons.clock() - std::min(rows, lessons.clock()),
+                      experts.usualWeight() / 4);
+}
+
+void RecentStream::testFirstRun(const Experts::Reading& reading, Label label) {
+  const ConstRow vote = Experts::agelessVote(reading);
+  Opinion others(vote.begin(), vote.end());
+  others[label] = 0;
+  const Label rival = std::ranges::max_element(others) - others.begin();
+  float own = 0;
+  float theirs = 0;
+  for (size_t age = 0; age < recent().size(); ++age) {
+    const RecentRows::Note& note = recent().note(age);
+    if (note.label == label) {
+      own += note.weight;
+    } else if (note.label == rival || others[rival] == 0) {
+      theirs += note.weight;
+    }
+  }
+  if (theirs > 0) firstRun.test(vote[label] / (vote[label] + others[rival]), own / (own + theirs));
+}
+
+bool RecentStream::addIfRepeat(ConstRow row, Label label, float weight) {
+  if (waiting == 0 || recent().note(0).label != label ||
+      recent().note(0).weight + weight > kLargestWeight || !recent().newestIs(row)) {
+    return false;
+  }
+  experts.addToNewest(weight);
+  lessons.addWeight(fingerprintOf(row), label, weight);
+  return true;
+}
+
+void RecentStream::add(ConstRow row, const RecentRows::Note& note, const Experts::Reading& reading,
+                       bool surprising, bool comesBack) {
+  experts.learn(row, note, reading, !firstRun.isUnderWay());
+  lessons.add(fingerprintOf(row), note.label, note.weight, surprising);
   ++waiting;
   ++sinceSwitch;
   // A blank page lacks every label at first.
@@ -55,7 +93,8 @@ void RecentStream::add(ConstRow row, const RecentRows::Note& note, const Opinion
   sinceComeback = counts ? (sinceComeback + 1) % (kRowsInReview + 1) : 0;
 }
 
-void RecentStream::conceptChanged() {
+void RecentStream::conceptChanged(size_t rows) {
+  lessons.keepAfter(lessons.clock() - std::min<uint64_t>(rows, lessons.clock()));
   experts.conceptChanged();
   detector = {};
   sinceSwitch = 0;
@@ -70,7 +109,9 @@ void RecentStream::relabel(Relabeling labels) {
   waiting = keptOf(waiting);
   sinceSwitch = keptOf(sinceSwitch);
   experts = experts.relearned(recent().size(), labels, recent().width());
+  lessons.relabel(labels);
   detector = {};
+  if (std::ranges::count(labels, std::optional<Label>()) > 0) firstRun = {};
 }
 
 void RecentStream::unlearn(const Batch& batch, size_t labels) {
@@ -78,6 +119,7 @@ void RecentStream::unlearn(const Batch& batch, size_t labels) {
   std::vector<float> weights(kept.weights.rbegin(), kept.weights.rend());
   for (size_t row = 0; row < batch.size(); ++row) {
     float left = batch.weights[row];
+    lessons.addWeight(fingerprintOf(batch.rows[row]), batch.labels[row], -left);
     for (size_t age = 0; age < weights.size() && left > 0; ++age) {
       if (recent().note(age).label != batch.labels[row] ||
           !std::ranges::equal(kept.rows[kept.size() - 1 - age], batch.rows[row], isSameCell)) {
@@ -93,7 +135,10 @@ void RecentStream::unlearn(const Batch& batch, size_t labels) {
 
 void RecentStream::keepOnly(size_t rows, size_t labels) {
   experts = experts.relearned(rows, replacing(0, 0, labels), recent().width());
-  if (rows == 0) conceptChanged();
+  lessons.keepAfter(lessons.clock() - std::min<uint64_t>(rows, lessons.clock()));
+  if (rows > 0) return;
+  conceptChanged(0);
+  firstRun = {};
 }
 
 void RecentStream::widen(size_t width, size_t labels) {
@@ -106,6 +151,8 @@ void RecentStream::write(Writer& out) const {
   out.u32(waiting);
   out.u64(sinceSwitch);
   out.u32(sinceComeback);
+  lessons.write(out);
+  firstRun.write(out);
 }
 
 void RecentStream::read(Reader& in, size_t labels, size_t pages) {
@@ -115,6 +162,9 @@ void RecentStream::read(Reader& in, size_t labels, size_t pages) {
   sinceSwitch = in.counter();
   sinceComeback = in.u32(kRowsInReview);
   Reader::require(recent().size() == 0 || pages > 0);
+  if (in.version() == 2) return;
+  lessons.read(in, labels);
+  firstRun.read(in);
 }
 
 }  // namespace atlas

@@ -31,7 +31,8 @@ void TableEncoder::check(ConstView inputs) const {
       if (std::isnan(cell) || std::abs(cell) <= kLargestInput) continue;
       if (std::isinf(cell)) failAtRow(row, " holds infinity: a gap is NaN");
       const TableColumn& column = columns()->all[places[col]];
-      if (isCategoryCode(cell) && (column.numbersAreCategories || !column.categories->empty()))
+      if (isCategoryCode(cell) &&
+          (column.numbersAreCategories || column.texts > 0 || !column.categories->empty()))
         continue;
       failAtRow(row, " holds a number larger than ", kLargestInput);
     }

@@ -31,6 +31,9 @@ class Entry {
   /// Squared. It spares the comparison with classes that are far away.
   virtual std::optional<float> distanceToMean(ConstRow /*row*/) const { return std::nullopt; }
 
+ protected:
+  void setExamples(uint64_t count) { examples_ = count; }
+
  private:
   template <typename>
   friend class Page;

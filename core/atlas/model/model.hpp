@@ -106,6 +106,8 @@ class Model {
   /// For each label, whether some page has it.
   std::vector<bool> labelsOnPages() const;
   virtual size_t floats() const = 0;
+  /// Every row of cells that it keeps. A category that none of them has need not keep its name.
+  virtual void eachKeptRow(const std::function<void(ConstRow)>& /*visit*/) const {}
 
   // Answering.
   /// How likely its answers take each class to be before they see a row, in any unit and above 0.

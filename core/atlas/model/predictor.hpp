@@ -51,6 +51,8 @@ class Predictor {
   /// For a query of one row. Its rows are left encoded, and its columns in order, without names.
   virtual Explanation explain(const Query& query, Label label) const = 0;
   virtual std::vector<Term> terms() const = 0;
+  /// How much each column of a table matters over all. They sum to 1. Empty for other rows.
+  virtual std::vector<double> importances() const { return {}; }
 };
 
 }  // namespace atlas

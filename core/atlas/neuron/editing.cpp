@@ -56,6 +56,7 @@ void Neuron::forgetPage(size_t page) {
   Draft next(*state_);
   next.model->removePage(page);
   next.dropLabels();
+  next.dropCategories();
   commit(std::move(next));
 }
 
@@ -64,6 +65,7 @@ void Neuron::forgetLabel(const std::string& label) {
   state_->model->checkCanForget();
   Draft next(*state_);
   next.dropLabels(gone);
+  next.dropCategories();
   commit(std::move(next));
 }
 

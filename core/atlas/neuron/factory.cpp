@@ -22,9 +22,10 @@ Polymorphic<ForkPolicy> forkRuleFor(const Settings& s) {
 }  // namespace
 
 Polymorphic<Model> builtInModel(const Settings& s, size_t width) {
-  using Schedule = TableFit::Schedule;
   if (s.space == LandmarkSpace::table) {
-    return TableModel({width, s.landmarks}, s.follow ? Schedule::doubling : Schedule::quarterMore);
+    // A drift drops classes in the middle of a stream, which must not pause.
+    using Refit = TableModel::Refit;
+    return TableModel(width, s.landmarks, s.follow ? Refit::soon : Refit::now);
   }
   if (s.space == LandmarkSpace::input) return EmbeddingsModel({width, s.directions, s.landmarks});
   ChartsModel::Design design{.shape = {width, s.charts, s.directions, s.landmarks, s.space},

@@ -7,6 +7,7 @@
 #include "atlas/input/patch_encoder.hpp"
 #include "atlas/input/pixel_encoder.hpp"
 #include "atlas/input/table_encoder.hpp"
+#include "atlas/limits.hpp"
 #include "atlas/names.hpp"
 #include "atlas/pictures/picture.hpp"
 
@@ -69,9 +70,8 @@ void adaptToEmbeddings(Settings& s) {
 
 Polymorphic<Encoder> tableEncoder(const Settings& s) { return TableEncoder(s.inputSize); }
 
-/// On validation data, half as many rows a class cost half a point, and twice as many gain nothing.
 void adaptToTable(Settings& s) {
-  s.landmarks = 512;
+  s.landmarks = kMostLandmarks;  // The classes share the table's room.
   s.directions = s.hull = 0;
   s.familiarShare = 0.95F;
   s.root = s.charts = false;

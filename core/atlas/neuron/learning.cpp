@@ -90,6 +90,7 @@ void Neuron::unlearn(ConstView inputs, std::span<const std::string> labels, Cons
               "\": it was not taught with that label, or later ones have absorbed it");
   }
   next.dropLabels();
+  next.dropCategories();
   commit(std::move(next));
 }
 

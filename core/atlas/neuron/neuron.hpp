@@ -80,6 +80,8 @@ class Neuron {
   /// How many of the rows `classify` gives their label.
   size_t countCorrect(ConstView inputs, std::span<const std::string> truths) const;
   Explanation explain(ConstRow input, const std::string& label) const;
+  /// How much each input column of a table matters over all, in their order. The scores sum to 1.
+  std::vector<ColumnScore> importances() const;
   /// Which `count` of the examples the input most resembles, the nearest first, as the neuron sees
   /// them. They need not have been learned.
   std::vector<size_t> nearest(ConstRow input, ConstView examples, size_t count) const;

@@ -20,6 +20,10 @@ void upgradeSettings(Reader& in, Settings& s) {
     if (!s.follow) in.skip("forking", kBytesOfWindowRule);
     s.forks = ForkRule::never;
   }
+  // That was the default, and must not hold back a table that goes on learning.
+  if (in.version() == 2 && s.space == LandmarkSpace::table && s.landmarks == 512) {
+    s.landmarks = kMostLandmarks;
+  }
 }
 
 void readModel(Reader& in, const Settings& s, Model& model) {
@@ -31,8 +35,8 @@ void readModel(Reader& in, const Settings& s, Model& model) {
     in.skip("novelty");
   }
   if (!s.follow) return model.read(in);
-  static_cast<Drift&>(model).readVersion2(in, [&](Model& wrapped) {
-    if (table) static_cast<TableModel&>(wrapped).readTuning(in);
+  static_cast<Drift&>(model).readVersion2(in, [&] {
+    if (table) TableModel::skipTuningOfVersion2(in);
   });
 }
 

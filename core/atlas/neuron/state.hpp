@@ -26,6 +26,8 @@ struct Neuron::Draft {
   std::vector<Label> addLabels(std::span<const std::string> texts);
   /// Drops that label and any without an example, and renumbers the rest.
   void dropLabels(std::optional<Label> unwanted = {});
+  /// Drops the names of the categories that no kept row has.
+  void dropCategories();
   Step learn(BatchView examples);
   Step learnOnPage(size_t page, ConstView inputs, std::span<const std::string> texts,
                    ConstRow weights);

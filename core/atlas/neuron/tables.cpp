@@ -65,6 +65,37 @@ Step Neuron::learn(const Table& table, std::span<const std::string> labels,
   return step;
 }
 
+void Neuron::Draft::dropCategories() {
+  const Rows places = encoder->columns()->inputs();
+  if (places.empty()) return;
+  std::vector<TableColumn>& columns = encoder->columns().edit().all;
+  std::vector<std::map<float, std::string>> used(places.size());
+  model->eachKeptRow([&](ConstRow row) {
+    for (size_t col = 0; col < places.size(); ++col) {
+      if (!isCategoryCode(row[col])) continue;
+      const auto& names = *columns[places[col]].categories;
+      if (const auto name = names.find(row[col]); name != names.end()) used[col].insert(*name);
+    }
+  });
+  for (size_t col = 0; col < places.size(); ++col) {
+    columns[places[col]].categories = CopyOnWrite(std::move(used[col]));
+  }
+}
+
+std::vector<ColumnScore> Neuron::importances() const {
+  checkTakesTables(settings());
+  if (labels().empty()) fail("the neuron has learned nothing yet: no column matters");
+  std::vector<double> shares = state_->model.predictor().importances();
+  shares.resize(settings().inputSize);
+  std::vector<ColumnScore> all;
+  for (const size_t place : columns().inputs()) {
+    const std::string& name = columns().all[place].name;
+    all.push_back(
+        {name.empty() ? std::to_string(place) : name, static_cast<float>(shares[all.size()])});
+  }
+  return all;
+}
+
 Matrix Neuron::rowsOf(const Table& table) const {
   checkTakesTables(settings());
   if (labels().empty()) fail("the neuron has learned nothing yet: teach it before predicting");

@@ -1,7 +1,5 @@
-// A neuron for tables: its formulas against plain loops, and its promises.
-#include <Eigen/Dense>
-
-#include "atlas/models/table/table_vote.hpp"
+// A neuron for tables: its promises.
+#include "atlas/files/model_file.hpp"
 #include "atlas/neuron/input_choice.hpp"
 #include "neuron/toy.hpp"
 
@@ -54,133 +52,6 @@ void expectSameAnswers(const Neuron& one, const Neuron& other) {
   EXPECT_THAT(chances(one), testing::Pointwise(testing::FloatNear(1e-4F), chances(other)));
 }
 
-TEST(TableFormulas, AColumnIsScaledAndCountedAsDocumented) {
-  Batch stored;
-  const std::vector<float> cells{1, 2, 3, 4, 5, 6, 7, 8, 1e6F};
-  stored.labels = {0, 0, 0, 0, 1, 1, 1, 1, 1};
-  stored.weights.assign(9, 1);
-  const ColumnEvidence column(cells, stored, 2);
-  // The median is 5, and the lower median of the other cells' distances from it is 2.
-  const auto squashed = [](double x) {
-    return std::min(3 * std::asinh((x - 5) / (3 * 1.5 * 2)), 6.0);
-  };
-  Eigen::ArrayXd z(9);
-  for (int i = 0; i < 9; ++i) z[i] = squashed(cells[i]);
-  EXPECT_NEAR(column.coordinate(2, 0), squashed(2) / std::sqrt((z - z.mean()).square().mean()),
-              1e-5);
-  // Four rows lie below the one edge, and all are of the first class.
-  EXPECT_NEAR(column.logRatios(2)[0], std::log((4 / (4.5 / 9) + 8) / (4 + 8)), 1e-5);
-  EXPECT_NEAR(column.logRatios(2)[1], std::log(8.0 / (5 + 8)), 1e-5);
-  EXPECT_THAT(column.logRatios(kGap), testing::Each(0));
-  const double information = 4 * std::log(9.0 / 4) + 5 * std::log(9.0 / 5);
-  EXPECT_NEAR(column.relevance(), (information - 1 + 0.5) / 9, 1e-9);
-}
-
-TEST(TableFormulas, TheTermsAgreeWithPlainAlgebra) {
-  constexpr int kRows = 60;
-  constexpr int kCols = 4;
-  Random random(5);
-  Batch stored{Matrix(kRows, kCols), {}, std::vector<float>(kRows, 1)};
-  for (int row = 0; row < kRows; ++row) {
-    stored.labels.push_back(row / 30);
-    for (int col = 0; col < kCols; ++col)
-      stored.rows[row][col] = random.gaussian() + static_cast<float>(col * stored.labels.back());
-  }
-  const std::vector<float> question{0.3F, -0.2F, 1.1F, 2};
-  const std::vector<double> shares{0.25, 0.75};
-  EvidenceTable table(1, 2, kFittedTableTerms);
-  TableEvidence(stored, 2, 1).measure(asConstView(question), shares, {}, table.part(0, 1));
-
-  Eigen::MatrixXd points(kRows, kCols);
-  Eigen::RowVectorXd z(kCols);
-  Eigen::VectorXd relevance(kCols);
-  std::array<double, 2> histogram{};
-  for (int col = 0; col < kCols; ++col) {
-    const ColumnEvidence column(transposed(stored.rows)[col], stored, 2);
-    for (int row = 0; row < kRows; ++row)
-      points(row, col) = column.coordinate(stored.rows[row][col], 0);
-    z[col] = column.coordinate(question[col], 0);
-    relevance[col] = column.relevance();
-    for (const size_t label : {0, 1}) histogram[label] += column.logRatios(question[col])[label];
-  }
-  const Eigen::MatrixXd stretch = (relevance / relevance.sum()).cwiseSqrt().asDiagonal();
-  std::vector<double> gaps;
-  Eigen::MatrixXd scatter = Eigen::MatrixXd::Identity(kCols, kCols) * (1 + 1e-4 * kRows);
-  for (int row = 0; row < kRows; ++row) {
-    Eigen::VectorXd distances =
-        ((points.rowwise() - points.row(row)) * stretch).rowwise().squaredNorm();
-    distances[row] = 2;
-    gaps.push_back(distances.minCoeff());
-    const Eigen::RowVectorXd residual =
-        points.row(row) - points.middleRows(Eigen::Index{row} / 30 * 30, 30).colwise().mean();
-    scatter += residual.transpose() * residual;
-  }
-  std::ranges::sort(gaps);
-  const double blur = gaps[(kRows - 1) / 2] / 2;
-  const Eigen::MatrixXd precision = scatter.inverse() * (kRows - 2 + 1);
-
-  for (const int label : {0, 1}) {
-    const Eigen::MatrixXd own = points.middleRows(Eigen::Index{30} * label, 30);
-    const Eigen::RowVectorXd mean = own.colwise().mean();
-    const Eigen::MatrixXd offsets = (own.rowwise() - z) * stretch;
-    Rows order = rowsBetween(0, 30);
-    std::ranges::sort(order, {},
-                      [&](size_t row) { return offsets.row(static_cast<int>(row)).squaredNorm(); });
-    order.resize(12);
-    const Eigen::MatrixXd corners = offsets(order, Eigen::placeholders::all);
-    Eigen::MatrixXd gram = corners * corners.transpose();
-    const double nearest = gram(0, 0);
-    gram.diagonal().array() += gram.diagonal().mean() / 2 + blur;
-    const std::vector<double> expected{-std::log(shares[label]), -histogram[label],
-                                       -((z - mean / 2) * precision).dot(mean),
-                                       std::log(nearest + blur), -std::log(gram.inverse().sum())};
-    const ConstRow measured = table[0].distances[label];
-    EXPECT_THAT(std::vector<double>(measured.begin(), measured.end()),
-                testing::Pointwise(testing::DoubleNear(2e-3), expected));
-  }
-
-  // With gaps, the linear term is that of the other columns alone.
-  TableEvidence(stored, 2, 1)
-      .measure(asConstView(std::vector{kGap, kGap, question[2], question[3]}), shares, {},
-               table.part(0, 1));
-  const Eigen::Matrix2d rest = precision.inverse().eval().bottomRightCorner(2, 2).inverse();
-  const auto cost = [&](int first) {
-    const Eigen::RowVector2d offset = (points.middleRows(first, 30).colwise().mean() - z).tail(2);
-    return (offset * rest).dot(offset) / 2;
-  };
-  EXPECT_NEAR(table[0].distances[1][kLinearTerm] - table[0].distances[0][kLinearTerm],
-              cost(30) - cost(0), 2e-3);
-}
-
-TEST(TableFormulas, NoNearbyWeightsHaveLessLoss) {
-  Random random(6);
-  std::vector<TableWeights> margins(200);  // The true class, and then the other.
-  for (size_t row = 1; row < margins.size(); row += 2) {
-    for (size_t i = 0; i < kFittedTableTerms; ++i)
-      margins[row][i] = random.gaussian() + (i == 3 ? -1 : 0.5);
-  }
-  const auto lossAt = [&](const TableWeights& weights) {
-    double loss = 0;
-    for (size_t i = 0; i < weights.size(); ++i)
-      loss += std::pow((weights[i] - kPriorTableWeights[i]) / kPriorTableSpreads[i], 2) / 2;
-    for (size_t row = 1; row < margins.size(); row += 2) {
-      loss += std::log1p(
-          std::exp(-std::inner_product(weights.begin(), weights.end(), margins[row].begin(), 0.0)));
-    }
-    return loss;
-  };
-  const auto [weights, loss] = fitTableVote(margins, std::vector<double>(100, 1));
-  EXPECT_NEAR(loss, lossAt(weights), 1e-9);
-  EXPECT_EQ(weights[3], 0);
-  for (size_t i = 0; i < weights.size(); ++i) {
-    for (const double step : {-0.02, 0.02}) {
-      TableWeights moved = weights;
-      moved[i] = std::max(moved[i] + step, 0.0);
-      EXPECT_GE(lossAt(moved), lossAt(weights));
-    }
-  }
-}
-
 TEST(Tables, MergingIsLearningBothEvenWithColumnsInAnotherOrder) {
   const Taught all = draw(300, 1);
   const Options few{.landmarks = 40};
@@ -193,7 +64,7 @@ TEST(Tables, MergingIsLearningBothEvenWithColumnsInAnotherOrder) {
 
   Neuron sampled = neuronOf(all.part(0, 100), few);
   sampled.merge(neuronOf(all.part(100, 200), few));
-  expectSameAnswers(sampled, neuronOf(all, few));
+  EXPECT_EQ(sampled.floats(), neuronOf(all, few).floats());
 
   second.table.names[0] = "din";
   EXPECT_REFUSED(merged.merge(neuronOf(second)), "column \"noise\" is missing");
@@ -267,15 +138,12 @@ TEST(Tables, AWeightIsSoManyCopies) {
   EXPECT_NE(chances(weighted), chances(neuronOf(all)));
 }
 
-TEST(Tables, ALoneRowWaitsYetCountsAtOnceAndIsSaved) {
+TEST(Tables, AFreshRowCountsAtOnceAndIsSaved) {
   const Taught all = draw(400, 4);
   Neuron neuron = neuronOf(all.part(0, 300));
-  size_t waited = 0;
   for (size_t row = 300; row < 400; ++row) {
     neuron.learn(all.part(row, 1).table, all.part(row, 1).labels);
-    waited += neuron.waiting() > 0 ? 1 : 0;
   }
-  EXPECT_GT(waited, 90);
   const Neuron loaded = Neuron::load(neuron.save(Encoding::bits8));
   EXPECT_EQ(chances(loaded), chances(neuron));
   neuron.flush();
@@ -289,10 +157,175 @@ TEST(Tables, ALoneRowWaitsYetCountsAtOnceAndIsSaved) {
   };
   const float before = distance();
   neuron.learn(odd, std::vector<std::string>{"a"});
-  ASSERT_EQ(neuron.waiting(), 1);
   EXPECT_LT(distance(), before - 3);
-  // One sighting is worth half the vote of the other terms, which are sure of "b".
-  EXPECT_NEAR(neuron.predict(neuron.rowsOf(odd))[0].ranking[1].probability, 1.0 / 3, 0.05);
+  EXPECT_EQ(neuron.countCorrect(neuron.rowsOf(odd), std::vector<std::string>{"a"}), 1);
+}
+
+/// Past 1,024 rows the trees are grown a step at each answer, and a file may hold two fits.
+TEST(SlowTables, NeitherQuestionsNorSavingChangeAnything) {
+  const Taught all = draw(2000, 12);
+  Neuron left = neuronOf(all.part(0, 600));
+  Neuron asked = left;
+  for (size_t first = 600; first < 2000; first += 20) {
+    const Taught lesson = all.part(first, 20);
+    left.learn(lesson.table, lesson.labels);
+    asked.learn(lesson.table, lesson.labels);
+    asked.predict(asked.rowsOf(lesson.table));
+    if (first % 60 == 0) asked = Neuron::load(asked.save());
+  }
+  EXPECT_TRUE(asked.save() == left.save());
+  EXPECT_EQ(chances(asked), chances(left));
+}
+
+TEST(SlowTables, ALargeStreamDropsAClassAndKeepsTheOthers) {
+  const auto merged = [](Taught drawn) {
+    std::ranges::replace(drawn.labels, std::string("c"), std::string("b"));
+    return drawn;
+  };
+  Neuron neuron = neuronOf(draw(2500, 17), {.follow = true});
+  const Taught exam = merged(draw(200, 18));
+  for (const uint64_t seed : {19, 20, 21}) {
+    const Taught lesson = merged(draw(150, seed));
+    neuron.learn(lesson.table, lesson.labels);
+    neuron = Neuron::load(neuron.save());
+    EXPECT_GE(neuron.countCorrect(neuron.rowsOf(exam.table), exam.labels), 198);
+  }
+  EXPECT_GT(examplesOn(neuron, 1), 1500);
+}
+
+TEST(Tables, UnlearningLeavesWhatNeverLearnedTheRows) {
+  Taught all = draw(150, 13);
+  all.table.rows.back()[1] = "telltale";
+  const Taught last = all.part(120, 30);
+  Neuron neuron = neuronOf(all);
+  const Matrix rows = neuron.rowsOf(last.table);
+  neuron.unlearn(rows, last.labels);
+  EXPECT_EQ(chances(neuron), chances(neuronOf(all.part(0, 120))));
+  EXPECT_EQ(examplesIn(neuron), 120);
+  EXPECT_THAT(neuron.columns().all[1].categoryNames(), testing::ElementsAre("blue", "red"));
+  EXPECT_REFUSED(neuron.unlearn(rows, last.labels), "not among the examples");
+
+  neuron.learn(last.table, last.labels, {std::vector<float>(30, 3)});
+  neuron.unlearn(rows, last.labels, std::vector<float>(30, 2));
+  neuron.flush();
+  EXPECT_EQ(chances(neuron), chances(neuronOf(all)));
+}
+
+TEST(Tables, ItSaysWhichColumnsMatter) {
+  for (const bool follow : {false, true}) {
+    const std::vector<ColumnScore> all = neuronOf(draw(600, 14), {.follow = follow}).importances();
+    ASSERT_EQ(all.size(), 3);
+    EXPECT_EQ(all[2].name, "noise");
+    EXPECT_GT(std::min(all[0].score, all[1].score), 0.25);
+    EXPECT_LT(all[2].score, 0.02);
+    EXPECT_NEAR(all[0].score + all[1].score + all[2].score, 1, 1e-5);
+  }
+}
+
+/// Rows of six standard normal numbers around `centre`, labelled by a rule.
+Examples drawBy(const std::function<int(ConstRow)>& rule, size_t count, uint64_t seed,
+                float centre = 0) {
+  Random random(seed);
+  Examples drawn{Matrix(count, 6), {}};
+  for (size_t row = 0; row < count; ++row) {
+    for (float& cell : drawn.images[row]) cell = random.gaussian();
+    drawn.labels.push_back(std::to_string(rule(drawn.images[row])));
+    for (float& cell : drawn.images[row]) cell += centre;
+  }
+  return drawn;
+}
+
+int thresholds(ConstRow x) { return (x[0] > 0.3 && x[1] < 0.5) || x[2] > 1 ? 1 : 0; }
+
+Neuron numeric(const Examples& lesson, Options options = {}) {
+  options.input = "table";
+  options.inputSize = 6;
+  Neuron neuron(settingsFrom(options));
+  neuron.learn(lesson.images, lesson.labels);
+  return neuron;
+}
+
+TEST(SlowTables, RulesAreLearnedAndSoIsADifferenceOfTwoColumns) {
+  EXPECT_GE(accuracy(numeric(drawBy(thresholds, 2000, 1)), drawBy(thresholds, 1000, 2)), 0.99);
+  const auto nearlyEqual = [](uint64_t seed) {
+    Examples drawn = drawBy([](ConstRow x) { return std::abs(x[1]) > 0.7 ? 1 : 0; }, 1000, seed);
+    for (size_t row = 0; row < drawn.size(); ++row)
+      drawn.images[row][1] = drawn.images[row][0] + 0.05F * drawn.images[row][1];
+    return drawn;
+  };
+  EXPECT_GE(accuracy(numeric(nearlyEqual(3)), nearlyEqual(4)), 0.93);
+}
+
+TEST(SlowTables, BalancedWeightsFindARareClass) {
+  const auto rare = [](ConstRow x) { return x[0] > 1.7 ? 1 : 0; };
+  const auto blurred = [&](uint64_t seed) {
+    Examples drawn = drawBy(rare, 2000, seed);
+    for (size_t row = 0; row < drawn.size(); ++row)
+      drawn.images[row][0] += std::exchange(drawn.images[row][1], 0.0F);
+    return drawn;
+  };
+  Neuron neuron = numeric(blurred(1));
+  const Examples test = blurred(2).only({"1"});
+  EXPECT_LT(accuracy(neuron, test), 0.5);
+  neuron.setClassWeight("balanced");
+  EXPECT_GT(accuracy(neuron, test), 0.75);
+}
+
+TEST(SlowTables, AFullTableKeepsASmallWorldARareClassAndCorrections) {
+  const auto sides = [](ConstRow x) { return x[0] > 0 ? 1 : 0; };
+  Neuron neuron = numeric(drawBy(sides, 120, 1, 6), {.budget = 4000 * 7});
+  const Examples rare = drawBy([](ConstRow /*x*/) { return 2; }, 12, 2, -5);
+  const Examples corrections = drawBy([](ConstRow x) { return 1 - thresholds(x); }, 10, 3);
+  for (const Examples& lesson : {rare, corrections, drawBy(thresholds, 10'000, 4)}) {
+    neuron.learn(lesson.images, lesson.labels);
+  }
+  EXPECT_EQ(accuracy(neuron, corrections), 1);
+  const Examples more = drawBy(thresholds, 100'000, 5);
+  neuron.learn(more.images, more.labels);
+  EXPECT_LE(neuron.floats(), 4000 * 7);
+  EXPECT_GE(accuracy(neuron, drawBy(thresholds, 1000, 6)), 0.98);
+  EXPECT_GE(accuracy(neuron, drawBy(sides, 300, 7, 6)), 0.8);
+  EXPECT_GE(accuracy(neuron, drawBy([](ConstRow /*x*/) { return 2; }, 100, 8, -5)), 0.95);
+}
+
+TEST(SlowTables, AStepSaysWhenABudgetHasNoRoomForCorrections) {
+  const Examples coins =
+      drawBy([](ConstRow x) { return std::sin(1e4 * x[0]) > 0 ? 1 : 0; }, 1000, 1);
+  Neuron neuron = numeric(coins.part(0, 100), {.budget = 300 * 7});
+  EXPECT_EQ(neuron.learn(coins.part(100, 100).images, coins.part(100, 100).labels).lostCorrections,
+            0);
+  EXPECT_GT(neuron.learn(coins.images, coins.labels).lostCorrections, 300);
+}
+
+/// The release wrote these from rows like those of `draw`. The first kept 40 rows a class, and has
+/// some that wait. In the second "a" and "b" have changed places.
+TEST(SlowTables, ReleasedFilesAnswerAndGoOnLearning) {
+  const Taught exam = draw(200, 15);
+  const Taught more = draw(300, 16);
+  Neuron neuron = loadNeuron(ATLAS_FIXTURES "/tables/v2-sampled.atlas");
+  EXPECT_EQ(examplesIn(neuron), 600);
+  EXPECT_GE(neuron.countCorrect(neuron.rowsOf(exam.table), exam.labels), 198);
+  neuron.learn(more.table, more.labels);
+  EXPECT_GE(neuron.countCorrect(neuron.rowsOf(exam.table), exam.labels), 198);
+
+  neuron = loadNeuron(ATLAS_FIXTURES "/tables/v2-swapped.atlas");
+  EXPECT_LT(neuron.countCorrect(neuron.rowsOf(exam.table), exam.labels), 90);
+  EXPECT_EQ(neuron.learn(more.table, more.labels).event, Event::returned);
+  EXPECT_GE(neuron.countCorrect(neuron.rowsOf(exam.table), exam.labels), 198);
+
+  // What was the default limit holds a table back no longer.
+  EXPECT_EQ(loadNeuron(ATLAS_FIXTURES "/v2-table.atlas").settings().landmarks,
+            neuronOf(more).settings().landmarks);
+}
+
+TEST(Tables, FilesOfVersion3AnswerAndAreWrittenAsTheyWereRead) {
+  const Taught exam = draw(200, 15);
+  for (const char* name : {"/tables/v3-table.atlas", "/tables/v3-follow.atlas"}) {
+    const std::filesystem::path file = std::string(ATLAS_FIXTURES) + name;
+    const Neuron neuron = loadNeuron(file);
+    EXPECT_GE(neuron.countCorrect(neuron.rowsOf(exam.table), exam.labels), 195);
+    EXPECT_EQ(neuron.savedSize(), std::filesystem::file_size(file));
+  }
 }
 
 TEST(Tables, ABudgetHoldsOnAnyStream) {

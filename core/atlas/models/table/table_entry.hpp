@@ -1,44 +1,58 @@
 #pragma once
 
-#include "atlas/model/paged_model.hpp"
-#include "atlas/models/table/row_sample.hpp"
+#include "atlas/model/page.hpp"
+#include "atlas/models/table/kept_rows.hpp"
 
 namespace atlas {
 
-/// A `RowSample` on a page.
+/// What a page counts of one class. The rows of all pages are kept together, by `TableModel`.
 class TableEntry final : public Entry {
  public:
   struct Shape {
     size_t width;
-    size_t rows;  ///< The most that a class keeps.
+    size_t rows;  ///< What a budget sets aside for an entry.
 
     uint64_t floats() const { return uint64_t{rows} * (width + 1); }
   };
 
-  explicit TableEntry(const Shape& shape) : mostRows_(shape.rows) {}
+  explicit TableEntry(const Shape& shape) : width_(shape.width) {}
 
-  const RowSample& rowSample() const { return sample_; }
-  size_t floats() const override { return sample_.floats(); }
-  size_t landmarkCount() const override { return sample_.size(); }
-  ConstView keptRows() const override { return sample_.rows(); }
+  /// Of all its rows, kept or not.
+  double weight() const { return weight_; }
+  size_t floats() const override { return rows_ * (width_ + 1); }
+  size_t landmarkCount() const override { return rows_; }
+  ConstView keptRows() const override {
+    if (!kept_) return {};
+    const auto [first, end] = kept_->rangeOf(label());
+    return kept_->cells.view().rowRange(first, end - first);
+  }
 
   void learn(const Batch& batch, std::span<const size_t> rows) {
-    sample_.learn(batch, rows, mostRows_);
+    for (const size_t row : rows) weight_ += batch.weights[row];
+    rows_ += rows.size();
   }
-  void reorderColumns(std::span<const size_t> order) { sample_.reorderColumns(order); }
-  void write(Writer& out) const override { sample_.write(out); }
-  void read(Reader& in, const Shape& shape) { sample_.read(in, shape.width, mostRows_); }
+  /// `rows` of those are its own.
+  void setKept(std::shared_ptr<const KeptRows> kept, size_t rows, size_t width) {
+    kept_ = std::move(kept);
+    rows_ = rows;
+    width_ = width;
+  }
+  void add(double weight, int64_t examples) {
+    weight_ = std::max(weight_ + weight, 0.0);
+    setExamples(std::max<int64_t>(static_cast<int64_t>(this->examples()) + examples, 1));
+  }
+
+  void write(Writer& out) const override { out.f64(weight_); }
+  void read(Reader& in, const Shape& shape);
+  /// Version 2 has each entry's rows in the entry. It hands them over once.
+  NotedRows takeRowsOfVersion2() { return std::exchange(rowsOfVersion2_, {}); }
 
  private:
-  size_t mostRows_;
-  RowSample sample_;
-};
-
-/// A table's pages at one moment. Copying it is cheap.
-struct TablePages {
-  PagedModel<TableEntry>::Pages pages{};
-  size_t classes = 0;
-  size_t mostRows = 0;
+  size_t width_;
+  size_t rows_ = 0;
+  double weight_ = 0;
+  std::shared_ptr<const KeptRows> kept_;
+  NotedRows rowsOfVersion2_;
 };
 
 }  // namespace atlas

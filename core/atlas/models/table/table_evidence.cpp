@@ -1,291 +1,131 @@
 #include "atlas/models/table/table_evidence.hpp"
 
-#include <algorithm>
 #include <numeric>
 
-#include "atlas/math/cholesky.hpp"
 #include "atlas/math/kernels.hpp"
-#include "atlas/math/small_systems.hpp"
 #include "atlas/math/threads.hpp"
-#include "atlas/models/table/table_rows.hpp"
 
 namespace atlas {
 namespace {
 
-// The most relevant coordinates enter distances, and the first of those the covariance.
-constexpr size_t kMostCoordinates = 1024;
-constexpr size_t kMostLinearCoordinates = 256;
-constexpr size_t kHullCorners = 12;
-constexpr size_t kBlurProbes = 128;
-// Closer rows are copies of each other.
-constexpr float kSameRow = 1e-5F;
 constexpr size_t kTableQueriesAtOnce = 24;
+// Added to a term's probabilities, so that no term has a veto.
+constexpr float kLinearDoubt = 0.01F;
+constexpr float kTreesDoubt = 1e-4F;
+// Neighbours begin to stand in for the trees at this lag, and do so wholly at twice that.
+constexpr float kLagOfStaleTrees = 1.4F;
 
-/// Moves a hull's worth of the shortest offsets to the top, and returns how many those are.
-size_t keepShortest(View offsets) {
-  if (offsets.rows() <= kHullCorners) return offsets.rows();
-  std::array<float, kHullCorners> lengths{};
-  for (size_t i = 0; i < kHullCorners; ++i) lengths[i] = squaredNorm(offsets[i]);
-  for (size_t i = kHullCorners; i < offsets.rows(); ++i) {
-    const auto longest = static_cast<size_t>(std::ranges::max_element(lengths) - lengths.begin());
-    const float length = squaredNorm(offsets[i]);
-    if (length >= lengths[longest]) continue;
-    lengths[longest] = length;
-    std::ranges::copy(offsets[i], offsets[longest].begin());
-  }
-  return kHullCorners;
-}
-
-/// Minus the log of the distance to the hull of some corners, from the Gram matrix of the offsets
-/// to them. The ridge keeps the nearest point of the hull among its corners.
-double hullTerm(ConstView products, double blur) {
-  const size_t count = products.rows();
-  double trace = 0;
-  for (size_t i = 0; i < count; ++i) trace += products[i][i];
-  SmallMatrix<kHullCorners> system{};
-  std::array<double, kHullCorners> ones{};
-  for (size_t i = 0; i < count; ++i) {
-    std::ranges::copy(products[i], system[i].begin());
-    system[i][i] += trace / static_cast<double>(2 * count) + blur;
-    ones[i] = 1;
-  }
-  const std::array<double, kHullCorners> shares = solveSmall(system, ones, count);
-  return std::log(std::accumulate(shares.begin(), shares.end(), 0.0));
+void scaleRows(View matrix, ConstRow factors) {
+  for (size_t i = 0; i < matrix.rows(); ++i) scale(matrix[i], factors[i], matrix[i]);
 }
 
 }  // namespace
 
-TableEvidence::TableEvidence(const Batch& stored, size_t classes, int power) : ranges_(classes) {
-  for (size_t row = 0; row < stored.size(); ++row) {
-    Range& range = ranges_[stored.labels[row]];
-    if (range.count++ == 0) range.first = row;
+TableEvidence::TableEvidence(const TrainingRows& rows, TreesInUse trees)
+    : trees_(std::move(trees)),
+      usualWeight_(rows.usualWeight),
+      leastFullWeight_(rows.leastFullWeight),
+      shares_(rows.classWeights()),
+      space_(rows, trees_.trees->gains(trees_.chain)),
+      stretch_(space_.stretch()) {
+  const double total = std::accumulate(shares_.begin(), shares_.end(), 0.0);
+  for (double& share : shares_) share = std::max(share / total, 1e-30);
+  Matrix points = space_.place(rows.columns, rows.labels);
+  linear_ = std::make_unique<const LinearTerm>(rows, points, space_.means());
+  scaleRows(points, stretch_);
+  neighbours_ = std::make_unique<const NeighbourTerms>(rows, std::move(points));
+  for (size_t col = 0; col < rows.columns.rows(); ++col) {
+    if (!space_.scales()[col].categorical()) continue;
+    lookups_.emplace_back(col, CategoryCounts(rows.columns[col], rows, shares_));
   }
-  const Matrix byColumn = transposed(stored.rows);
-  columns_.reserve(byColumn.rows());
-  for (size_t col = 0; col < byColumn.rows(); ++col) {
-    checkCancellation();
-    columns_.emplace_back(byColumn[col], stored, classes);
-  }
-  chooseCoordinates();
-  unstretched_ = coordinatesOf(stored.rows);
-  fitMeans(stored);
-  fillGaps(stored, unstretched_);
-  fitLinear(stored);
-  setPower(power);
 }
 
-void TableEvidence::chooseCoordinates() {
-  for (size_t col = 0; col < columns_.size(); ++col) {
-    for (size_t i = 0; i < columns_[col].coordinates(); ++i) coordinates_.push_back({col, i});
-  }
-  std::ranges::stable_sort(coordinates_, std::greater(), [this](const Coordinate& each) {
-    return columns_[each.column].relevance();
-  });
-  coordinates_.resize(std::min(coordinates_.size(), kMostCoordinates));
+Newcomers TableEvidence::place(const NotedRows& rows) const {
+  Newcomers placed{transposed(rows.cells), Matrix(space_.dimensions(), Newcomers::kMost),
+                   rows.notes, leastFullWeight_};
+  std::vector<Label> labels(rows.size());
+  std::ranges::transform(rows.notes, labels.begin(), &RowNote::label);
+  copy(space_.place(placed.columns, labels), placed.points.view().colRange(0, rows.size()));
+  scaleRows(placed.points, stretch_);
+  return placed;
 }
 
-Matrix TableEvidence::coordinatesOf(ConstView rows) const {
-  // The kernels want a column, even if no category has repeated yet.
-  Matrix points(rows.rows(), std::max<size_t>(coordinates_.size(), 1));
-  for (size_t row = 0; row < rows.rows(); ++row) {
-    for (size_t i = 0; const auto& [column, index] : coordinates_) {
-      points[row][i++] = columns_[column].coordinate(rows[row][column], index);
-    }
-  }
-  return points;
-}
-
-void TableEvidence::fitMeans(const Batch& stored) {
-  means_ = Matrix(ranges_.size(), unstretched_.cols());
-  for (size_t label = 0; label < ranges_.size(); ++label) {
-    const auto [first, count] = ranges_[label];
-    for (size_t i = 0; i < coordinates_.size(); ++i) {
-      const size_t column = coordinates_[i].column;
-      double sum = 0;
-      double weight = 0;
-      for (size_t row = first; row < first + count; ++row) {
-        if (!columns_[column].knows(stored.rows[row][column])) continue;
-        sum += stored.weights[row] * unstretched_[row][i];
-        weight += stored.weights[row];
+std::vector<float> TableEvidence::lookUp(ConstRow row,
+                                         std::span<const Newcomers* const> newcomers) const {
+  std::vector<float> scores(shares_.size());
+  std::vector<double> counts;
+  for (const auto& [col, categories] : lookups_) {
+    if (std::isnan(row[col]) || space_.scales()[col].isOneOfFew(row[col])) continue;
+    counts.assign(shares_.size(), 0);
+    categories.addCounts(row[col], counts);
+    for (const Newcomers* block : newcomers) {
+      const ConstRow cells = block->columns[col];
+      for (size_t i = 0; i < cells.size(); ++i) {
+        const RowNote& note = block->notes[i];
+        if (cells[i] == row[col]) counts[note.label] += std::min(note.weight / usualWeight_, 8.0F);
       }
-      if (weight > 0) means_[label][i] = static_cast<float>(sum / weight);
     }
+    categories.addScores(counts, shares_, scores);
   }
+  return scores;
 }
 
-void TableEvidence::fillGaps(const Batch& rows, View points) const {
-  for (size_t row = 0; row < rows.size(); ++row) {
-    for (size_t i = 0; i < coordinates_.size(); ++i) {
-      const size_t column = coordinates_[i].column;
-      if (!columns_[column].knows(rows.rows[row][column]))
-        points[row][i] = means_[rows.labels[row]][i];
-    }
+std::vector<float> TableEvidence::askTrees(ConstRow row, const NeighbourTerms::Found& near) const {
+  std::vector<float> shares(near.classes.size());
+  for (size_t label = 0; label < shares.size(); ++label) {
+    const auto& [distance, nearest, hull] = near.classes[label];
+    shares[label] = distance == kFar ? -kMostPower : nearest + hull;
   }
-}
-
-TableEvidence::Newcomers TableEvidence::place(const Batch& rows) const {
-  if (rows.size() == 0) return {};
-  Matrix points = coordinatesOf(rows.rows);
-  fillGaps(rows, points);
-  scaleColumns(points, stretch_, points);
-  return {std::move(points), rows.labels};
-}
-
-void TableEvidence::fitLinear(const Batch& stored) {
-  const ConstView means = means_;
-  const size_t width = std::min(means.cols(), kMostLinearCoordinates);
-  Matrix residuals = Matrix::uninitialized(stored.size(), width);
-  for (size_t row = 0; row < stored.size(); ++row) {
-    subtract(residuals[row], unstretched_[row].first(width),
-             means[stored.labels[row]].first(width));
-    scale(residuals[row], std::sqrt(stored.weights[row]), residuals[row]);
+  scale(shares, 1 / exponentials(shares, 1, shares, largestOf(shares)), shares);
+  const std::vector<float> own = trees_.trees->probabilities(row, trees_.chain);
+  float theirs = 0;
+  float neighbours = 0;
+  for (size_t i = 0; i < own.size(); ++i) {
+    if (trees_.young[trees_.labels[i]]) continue;
+    theirs += own[i];
+    neighbours += shares[trees_.labels[i]];
   }
-  Matrix lower = product(transposed(residuals), residuals);
-  const auto rows = static_cast<float>(stored.size());
-  factorCholesky(lower, 1 + 1e-4F * rows);
-
-  Matrix inverse(width, width);
-  const float freedom = std::max(rows - static_cast<float>(means.rows()), 0.0F) + 1;
-  for (size_t i = 0; i < width; ++i) inverse[i][i] = std::sqrt(freedom);
-  solveLower(lower, inverse);
-  precision_ = product(transposed(inverse), inverse);
-
-  const Matrix meansByColumn = transposed(means.colRange(0, width));
-  slopes_ = product(precision_, meansByColumn);
-  offsets_.resize(means.rows());
-  dotDown(meansByColumn, slopes_, offsets_);
-  scale(offsets_, -0.5F, offsets_);
-}
-
-void TableEvidence::setPower(int power) {
-  const auto weightOf = [&](const Coordinate& each) {
-    return std::pow(columns_[each.column].relevance(), power);
-  };
-  double sum = 0;
-  for (const Coordinate& each : coordinates_) sum += weightOf(each);
-  stretch_.assign(unstretched_.cols(), 0);
-  for (size_t i = 0; i < coordinates_.size(); ++i) {
-    stretch_[i] = static_cast<float>(std::sqrt(weightOf(coordinates_[i]) / sum));
+  // The trees share out what the young classes leave.
+  const float left = theirs > 0 && neighbours > 0 ? neighbours / theirs : 0;
+  const float stale = std::clamp(near.lag / kLagOfStaleTrees - 1, 0.0F, 1.0F);
+  for (size_t i = 0; i < own.size(); ++i) {
+    float& share = shares[trees_.labels[i]];
+    if (!trees_.young[trees_.labels[i]]) share = std::lerp(left * own[i], share, stale);
   }
-  points_.reshape(unstretched_.rows(), unstretched_.cols());
-  scaleColumns(points_, stretch_, unstretched_);
-  pointsByColumn_ = transposed(points_);
-  energies_.resize(points_.rows());
-  sumSquaresDown(pointsByColumn_, energies_);
-  fitBlur();
+  return shares;
 }
 
-void TableEvidence::fitBlur() {
-  const size_t count = points_.rows();
-  std::vector<float> products(count);
-  std::vector<float> nearest;
-  for (size_t probe = 0; probe < count; probe += (count + kBlurProbes - 1) / kBlurProbes) {
-    multiplyDense(asConstView(points_[probe]), pointsByColumn_, asView(products));
-    for (size_t row = 0; row < count; ++row) {
-      const float distance = energies_[probe] + energies_[row] - 2 * products[row];
-      products[row] = distance > kSameRow ? -distance : -kFar;
-    }
-    size_t closest = 0;
-    findLargest(products, {&closest, 1});
-    nearest.push_back(std::min(-products[closest], 2.0F));
-  }
-  blur_ = lowerMedian(nearest) / 2;
-}
-
-Rows TableEvidence::gapsOf(ConstRow row) const {
-  return rowsWhere(coordinates_.size(), [&](size_t i) {
-    return !columns_[coordinates_[i].column].knows(row[coordinates_[i].column]);
-  });
-}
-
-/// Each class fills the gaps G as suits it best. That adds ½ gᵀ (Σ⁻¹ on G)⁻¹ g to its term, where g
-/// is Σ⁻¹ (m − z) on G.
-void TableEvidence::leaveOutOfLinear(ConstRow point, Rows gaps, Row linear) const {
-  std::erase_if(gaps, [this](size_t gap) { return gap >= slopes_.rows(); });
-  if (gaps.empty()) return;
-  Matrix lower(gaps.size(), gaps.size());
-  Matrix pulls = Matrix::gather(slopes_, gaps);
-  for (size_t i = 0; i < gaps.size(); ++i) {
-    const ConstRow own = precision_[gaps[i]];
-    for (size_t j = 0; j < gaps.size(); ++j) lower[i][j] = own[gaps[j]];
-    lower[i][i] *= 1 + 1e-5F;  // Rounding must not make it singular.
-    const float shared = dot(own, point.first(own.size()));
-    for (float& pull : pulls[i]) pull -= shared;
-  }
-  factorCholesky(lower, 1e-9F);
-  solveLower(lower, pulls);
-  std::vector<float> gains(linear.size());
-  sumSquaresDown(pulls, gains);
-  addScaled(linear, 0.5F, gains);
-}
-
-void TableEvidence::measure(ConstView rows, std::span<const double> shares,
-                            const Newcomers& newcomers, const TermColumns& out) const {
-  std::vector<float> histogram(out.classes);
+void TableEvidence::measure(ConstView rows, std::span<const Newcomers* const> newcomers,
+                            const TermColumns& out) const {
   for (size_t first = 0; first < rows.rows(); first += kTableQueriesAtOnce) {
     checkCancellation();
     const ConstView part = rows.rowRange(first, std::min(kTableQueriesAtOnce, rows.rows() - first));
-    const Matrix plain = coordinatesOf(part);
-    Matrix linear = product(plain.view().colRange(0, slopes_.rows()), slopes_);
+    const Matrix plain = transposed(space_.place(transposed(part)));
     Matrix points = Matrix::uninitialized(plain.rows(), plain.cols());
     scaleColumns(points, stretch_, plain);
-    Matrix products = product(points, pointsByColumn_);
+    Matrix products = neighbours_->products(points);
     for (size_t row = 0; row < part.rows(); ++row) {
-      const Rows gaps = gapsOf(part[row]);
-      leaveOutOfLinear(plain[row], gaps, linear[row]);
-      std::ranges::fill(histogram, 0.0F);
-      for (size_t col = 0; col < columns_.size(); ++col) {
-        addScaled(histogram, 1, columns_[col].logRatios(part[row][col]));
-      }
+      const Rows gaps = space_.gapsOf(part[row]);
+      const NeighbourTerms::Found near =
+          neighbours_->find(points[row], gaps, products[row], newcomers, trees_.time);
+      const std::vector<float> linear = linear_->ratios(plain[row], gaps, shares_);
+      const std::vector<float> lookups = lookUp(part[row], newcomers);
+      const std::vector<float> trees = askTrees(part[row], near);
+      const double beyond = space_.beyond(part[row]);
       for (size_t label = 0; label < out.classes; ++label) {
+        const NeighbourTerms::ClassTerms& own = near.classes[label];
         const Row distances = out.distances(first + row, label);
-        distances[kShareTerm] = static_cast<float>(-std::log(shares[label]));
-        distances[kHistogramTerm] = -histogram[label];
-        distances[kLinearTerm] = -linear[row][label] - offsets_[label];
+        distances[kShareTerm] = static_cast<float>(-std::log(shares_[label]));
+        distances[kLookupTerm] = -lookups[label];
+        distances[kLinearTerm] = -std::log(linear[label] + kLinearDoubt);
+        distances[kTreesTerm] = -std::log(trees[label] + kTreesDoubt);
+        distances[kNearestTerm] = -own.nearest;
+        distances[kHullTerm] = -own.hull;
+        if (own.distance == kFar) continue;
+        out.match(first + row, label).distance =
+            static_cast<float>(std::min(own.distance + beyond, 1e30));
       }
-      scale(products[row], 2, products[row]);
-      measureNeighbours(part[row], points[row], gaps, products[row], newcomers, out, first + row);
     }
-  }
-}
-
-void TableEvidence::measureNeighbours(ConstRow row, ConstRow point, const Rows& gaps, Row closeness,
-                                      const Newcomers& newcomers, const TermColumns& out,
-                                      size_t at) const {
-  addScaled(closeness, -1, energies_);
-  for (const size_t gap : gaps) {
-    const ConstRow skipped = pointsByColumn_[gap];
-    for (size_t i = 0; i < closeness.size(); ++i) closeness[i] += skipped[i] * skipped[i];
-  }
-  double beyond = 0;
-  for (size_t col = 0; col < columns_.size(); ++col) beyond += columns_[col].beyond(row[col]);
-
-  const auto offsetTo = [&](ConstRow other, Row offset) {
-    subtract(offset, other, point);
-    for (const size_t gap : gaps) offset[gap] = 0;
-  };
-  size_t newcomer = 0;
-  Matrix offsets(kHullCorners + newcomers.labels.size(), point.size());
-  Matrix squares(kHullCorners, kHullCorners);
-  std::array<size_t, kHullCorners> nearest{};
-  for (size_t label = 0; label < out.classes; ++label) {
-    const auto [first, count] = ranges_[label];
-    size_t corners = std::min(count, kHullCorners);
-    if (corners == 0) continue;
-    findLargest(closeness.subspan(first, count), std::span(nearest).first(corners));
-    for (size_t i = 0; i < corners; ++i) offsetTo(points_[first + nearest[i]], offsets[i]);
-    for (; newcomer < newcomers.labels.size() && newcomers.labels[newcomer] == label; ++newcomer) {
-      offsetTo(newcomers.points[newcomer], offsets[corners++]);
-    }
-    corners = keepShortest(offsets.view().rowRange(0, corners));
-    const View products = squares.view().rowRange(0, corners).colRange(0, corners);
-    gram(offsets.view().rowRange(0, corners), products);
-    float least = kFar;
-    for (size_t i = 0; i < corners; ++i) least = std::min(least, products[i][i]);
-    out.distances(at, label)[kNearestTerm] = static_cast<float>(std::log(least + blur_));
-    out.distances(at, label)[kHullTerm] = static_cast<float>(-hullTerm(products, blur_));
-    out.match(at, label).distance = static_cast<float>(std::min(least + beyond, 1e30));
-    out.match(at, label).landmarkIndex = static_cast<uint32_t>(nearest[0]);
   }
 }
 

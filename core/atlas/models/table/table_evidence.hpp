@@ -1,89 +1,75 @@
 #pragma once
 
-#include <vector>
-
-#include "atlas/model/evidence.hpp"
-#include "atlas/models/table/column_evidence.hpp"
+#include "atlas/models/table/boosted_trees.hpp"
+#include "atlas/models/table/category_counts.hpp"
+#include "atlas/models/table/linear_term.hpp"
+#include "atlas/models/table/neighbour_terms.hpp"
+#include "atlas/models/table/table_space.hpp"
 
 namespace atlas {
 
 enum TableTerm : uint8_t {
   kShareTerm,
-  kHistogramTerm,
+  kLookupTerm,
   kLinearTerm,
+  kTreesTerm,
   kNearestTerm,
   kHullTerm,
   kFittedTableTerms,
 };
 
-/// The terms that a table's vote weighs. Each speaks for class c, and is negated as a distance:
+/// Trees, and what is needed to ask them about rows that they may be older than.
+struct TreesInUse {
+  const BoostedTrees* trees = nullptr;
+  std::optional<size_t> chain{};  ///< If only one may be asked.
+  std::vector<Label> labels{};    ///< What theirs are called now.
+  uint64_t time = UINT64_MAX;     ///< Of the latest row that they have seen.
+  /// By label, whether they have seen too few of its rows to speak for it.
+  std::vector<bool> young{};
+};
+
+/// The terms that a table's vote weighs. Each speaks for a class, and is negated as a distance:
 ///
-///     share       log of c's share of all rows
-///     histogram   Σ over the columns of `logRatios`
-///     linear      zᵀ Σ⁻¹ m − ½ mᵀ Σ⁻¹ m, with c's mean m and the covariance Σ within classes
-///     nearest     −log(d + blur), with the squared distance d to c's nearest row
-///     hull        log(1ᵀ (G + (½ mean(diag G) + blur) I)⁻¹ 1), where G is the Gram matrix of the
-///                 offsets to c's 12 nearest rows: minus the log of a distance to their hull
+///     share           the log of its share of all rows
+///     lookup          `CategoryCounts`, summed over the categories that are not one of a few
+///     linear          the log of its probability under `LinearTerm`, over its share
+///     trees           the log of its probability under `BoostedTrees`
+///     nearest, hull   `NeighbourTerms`
 ///
-/// Distances weigh each coordinate by a power of its column's relevance. Every term leaves out a
-/// question's gaps.
+/// Neighbours stand in for the trees where the rows near a question are all newer than those, and
+/// for young classes. Every term leaves out a question's gaps, unless trees have learned what a gap
+/// there means.
 class TableEvidence {
  public:
-  /// Rows that are not stored yet. They count as neighbours, and for nothing else.
-  struct Newcomers {
-    Matrix points;
-    std::vector<Label> labels;
-  };
+  TableEvidence(const TrainingRows& rows, TreesInUse trees);
 
-  /// `stored` has each class's rows together. A class may have none.
-  TableEvidence(const Batch& stored, size_t classes, int power);
-
-  void setPower(int power);
-  /// `rows` are in rising order of label.
-  Newcomers place(const Batch& rows) const;
+  std::span<const double> relevance() const { return space_.relevance(); }
+  float usualWeight() const { return usualWeight_; }
+  float leastFullWeight() const { return leastFullWeight_; }
+  /// At most `Newcomers::kMost` rows.
+  Newcomers place(const NotedRows& rows) const;
   /// Fills in the terms. A match's distance is how strange the row is as one of that class.
-  void measure(ConstView rows, std::span<const double> shares, const Newcomers& newcomers,
+  void measure(ConstView rows, std::span<const Newcomers* const> newcomers,
                const TermColumns& out) const;
 
  private:
-  struct Coordinate {
-    size_t column;
-    size_t index;
-  };
-  struct Range {
-    size_t first = 0;
-    size_t count = 0;
-  };
+  std::vector<float> lookUp(ConstRow row, std::span<const Newcomers* const> newcomers) const;
+  std::vector<float> askTrees(ConstRow row, const NeighbourTerms::Found& near) const;
 
-  void chooseCoordinates();
-  Matrix coordinatesOf(ConstView rows) const;
-  void fitMeans(const Batch& stored);
-  /// With the mean of the row's class.
-  void fillGaps(const Batch& rows, View points) const;
-  void fitLinear(const Batch& stored);
-  void fitBlur();
-  /// The coordinates that the row has no value for.
-  Rows gapsOf(ConstRow row) const;
-  /// Turns the linear term of a point with zeros in its gaps into that of its other coordinates.
-  void leaveOutOfLinear(ConstRow point, Rows gaps, Row linear) const;
-  /// `closeness` is 2 · point · each stored point, and is used up.
-  void measureNeighbours(ConstRow row, ConstRow point, const Rows& gaps, Row closeness,
-                         const Newcomers& newcomers, const TermColumns& out, size_t at) const;
-
-  std::vector<ColumnEvidence> columns_;
-  std::vector<Coordinate> coordinates_;  ///< The most relevant first.
-  std::vector<Range> ranges_;            ///< Of each class's stored rows.
-  Matrix unstretched_;                   ///< The stored rows' coordinates.
-  Matrix means_;                         ///< A row for each class.
-  Matrix precision_;                     ///< Σ⁻¹.
-  Matrix slopes_;                        ///< A column for each class.
-  std::vector<float> offsets_;
-  // In the metric.
+  TreesInUse trees_;
+  float usualWeight_;
+  float leastFullWeight_;
+  std::vector<double> shares_;
+  TableSpace space_;
   std::vector<float> stretch_;
-  Matrix points_;
-  Matrix pointsByColumn_;
-  std::vector<float> energies_;
-  double blur_ = 1;  ///< Half the usual distance between neighbours. Less is as good as none.
+  std::unique_ptr<const LinearTerm> linear_;
+  std::unique_ptr<const NeighbourTerms> neighbours_;
+  std::vector<std::pair<size_t, CategoryCounts>> lookups_;  ///< With their columns.
 };
+
+/// How strange a row is as one of the class that suits it best.
+inline float leastStrangeness(const RowEvidence& evidence) {
+  return std::ranges::min(evidence.matches, {}, &Match::distance).distance;
+}
 
 }  // namespace atlas

@@ -1,55 +1,59 @@
 #pragma once
 
-#include "atlas/models/table/table_entry.hpp"
+#include <memory>
+#include <mutex>
+
+#include "atlas/models/table/table_vote.hpp"
 
 namespace atlas {
 
-struct TableTuning;
-struct DerivedTable;
+/// The part of a table that is costly to derive, and so is saved.
+struct FittedTable {
+  BoostedTrees trees;
+  TableWeights weights = kPriorTableWeights;
+  std::vector<float> strangeness;  ///< Of the rows held out, in rising order.
 
-/// What is derived from a table's rows, and outlasts small lessons. Copying one is cheap.
+  /// The share of known rows that are at least as strange.
+  float familiarity(float own) const;
+};
+
+/// Grows trees on a table's rows as they once were. Then it holds those out fold by fold, derives
+/// all other evidence anew from the rest, and tunes the vote.
 ///
-/// Tuning costs as much as thousands of answers, and one more row hardly changes it. So it is done
-/// on the pages as they once were. Which pages those are depends on the lessons alone, never on
-/// when the neuron was asked or saved.
+/// It works only when it is asked to, at once or in short steps. The result is the same.
 class TableFit {
  public:
-  /// When to tune again, apart from after an edit.
-  enum class Schedule : uint8_t {
-    quarterMore,  ///< Of weight, or at a new class. For a neuron that is taught, then asked.
-    doubling,     ///< Of examples. For one that is asked before every row.
-  };
+  TableFit(std::shared_ptr<const KeptRows> rows, std::vector<double> totals);
+  explicit TableFit(FittedTable finished);
+  TableFit(const TableFit&) = delete;
+  TableFit& operator=(const TableFit&) = delete;
+  ~TableFit();
 
-  explicit TableFit(Schedule schedule) : schedule_(schedule) {}
-
-  /// Tunes on these pages, once somebody asks.
-  void reset(const TablePages& now);
-  /// Call after any change.
-  void update(const TablePages& now);
-  /// Whether the tuning is from earlier pages. A file must then hold it.
-  bool lags() const { return lags_; }
-
-  const TableTuning& tuning() const;
-  const DerivedTable& derived() const;
-
-  void write(Writer& out) const;
-  /// Call `reset` first.
-  void read(Reader& in);
+  /// One step, unless it is finished or another thread is at work.
+  void advance() const;
+  const FittedTable& result() const;
 
  private:
-  struct Snapshot {
-    TablePages pages;
-    double weight = 0;
-    Lazy<TableTuning> tuning{};
-  };
+  class Work;
 
-  bool mayLag(const TablePages& now) const;
+  mutable std::mutex working_;
+  mutable std::unique_ptr<Work> work_;
+  mutable FittedTable result_;
+};
 
-  Schedule schedule_;
-  TablePages latest_;
-  std::shared_ptr<const Snapshot> snapshot_;
-  std::shared_ptr<const Lazy<DerivedTable>> derived_;
-  bool lags_ = false;
+/// A fit, and how it stands to the table now.
+struct DatedFit {
+  std::shared_ptr<const TableFit> fit{};
+  uint64_t time = 0;             ///< Of the latest row that it has seen.
+  size_t rows = 0;               ///< How many were kept then.
+  std::vector<double> totals{};  ///< By its own labels, their weights then.
+  std::vector<Label> labels{};   ///< What those are called now.
+
+  /// For a table that has these rows and weights now.
+  TreesInUse treesFor(const TrainingRows& now, std::span<const double> totalsNow) const;
+
+  void write(Writer& out) const;
+  static DatedFit read(Reader& in, size_t width, size_t knownLabels, uint64_t now);
 };
 
 }  // namespace atlas

@@ -1,6 +1,6 @@
 #include "atlas/models/table/table_predictor.hpp"
 
-#include <numeric>
+#include "atlas/model/very_row.hpp"
 
 namespace atlas {
 namespace {
@@ -12,9 +12,10 @@ constexpr double kSightingsOfVote = 2;
 }  // namespace
 
 std::vector<Term> tableTerms(const TableWeights& weights) {
-  std::vector<Term> terms{{"share", TermGroup::shared, 1},  {"histogram", TermGroup::shared, 1},
-                          {"linear", TermGroup::shared, 1}, {"nearest", TermGroup::landmark, 1},
-                          {"hull", TermGroup::landmark, 1}, {"seen", TermGroup::landmark, 1}};
+  std::vector<Term> terms{{"share", TermGroup::shared, 1},     {"lookup", TermGroup::shared, 1},
+                          {"linear", TermGroup::shared, 1},    {"trees", TermGroup::shared, 1},
+                          {"nearest", TermGroup::landmark, 1}, {"hull", TermGroup::landmark, 1},
+                          {"seen", TermGroup::landmark, 1}};
   for (size_t i = 0; i < terms.size(); ++i) {
     if (i < kFittedTableTerms) terms[i].weight = static_cast<float>(weights[i]);
     terms[i].selfFitted = true;
@@ -22,60 +23,70 @@ std::vector<Term> tableTerms(const TableWeights& weights) {
   return terms;
 }
 
-TablePredictor::TablePredictor(const TableModel& model, const TablePredictor* earlier)
+TablePredictor::TablePredictor(const TableModel& model)
     : TermPredictor(model.classes(), model.pages()),
-      model_(model),
-      tuning_(model.fit().tuning()),
-      derived_(model.fit().derived()),
-      waiting_(model.waitingPage(earlier != nullptr ? &earlier->model_ : nullptr)) {
-  setTerms(tableTerms(tuning_.weights));
-  Batch fresh;
-  for (const TableEntry& entry : waiting_.entries()) {
-    const RowSample& own = entry.rowSample();
-    for (size_t row = 0; row < own.size(); ++row) {
-      if (derived_.stored.samples[entry.label()].weightOf(own.hashes()[row]) > 0) continue;
-      fresh.rows.append(own.rows().rowRange(row, 1));
-      fresh.labels.push_back(entry.label());
-    }
+      table_(model.settled()),
+      fitted_(table_.fit.fit->result()),
+      evidence_(table_.evidence()) {
+  setTerms(tableTerms(fitted_.weights));
+  newcomers_.reserve(model.fresh().size());
+  for (const TableModel::FreshRows& block : model.fresh()) {
+    newcomers_.push_back(&block.cache([&] { return evidence_.place(*block); }));
   }
-  newcomers_ = derived_.evidence.place(fresh);
+}
+
+std::vector<double> TablePredictor::importances() const {
+  return {evidence_.relevance().begin(), evidence_.relevance().end()};
 }
 
 void TablePredictor::score(const Query& query, const TermColumns& out) const {
-  derived_.evidence.measure(query.rows, derived_.stored.shares, newcomers_, out);
+  if (table_.nextFit) table_.nextFit->fit->advance();
+  evidence_.measure(query.rows, newcomers_, out);
   for (size_t row = 0; row < query.rows.rows(); ++row) {
     for (size_t label = 0; label < out.classes; ++label) {
       Match& match = out.match(row, label);
-      match.landmarkPage = match.chartPage = derived_.stored.pages[label];
+      match.landmarkPage = match.chartPage = table_.pages[label];
     }
-    addSightings(hashOfRow(query.rows[row]), out, row);
+    addSightings(fingerprintOf(query.rows[row]), out, row);
   }
 }
 
-double TablePredictor::sightingsOf(uint64_t hash, Label label) const {
-  const TableRows& stored = derived_.stored;
-  const TableEntry* fresh = waiting_.find(label);
-  return (hash <= stored.lastSureHash ? stored.samples[label].weightOf(hash) : 0) +
-         (fresh != nullptr ? fresh->rowSample().weightOf(hash) : 0);
+float TablePredictor::familiarity(const RowEvidence& evidence, ConstRow /*row*/,
+                                  const Answer& /*answer*/) const {
+  return fitted_.familiarity(leastStrangeness(evidence));
 }
 
-/// Adds each class's sightings to its probability p, as the term log(1 + sightings / p).
+/// Adds each class's sightings to its probability. Then the weightiest label of the row is lifted
+/// into the lead, or the latest of equals.
 void TablePredictor::addSightings(uint64_t hash, const TermColumns& out, size_t row) const {
-  std::vector<double> costs(out.classes);
-  for (size_t label = 0; label < out.classes; ++label) {
-    costs[label] = std::inner_product(tuning_.weights.begin(), tuning_.weights.end(),
-                                      out.distances(row, label).begin(), 0.0);
+  std::vector<std::pair<float, uint64_t>> seen(out.classes);
+  const auto add = [&](const RowNote& note) {
+    auto& [weight, time] = seen[note.label];
+    weight += note.weight;
+    time = std::max(time, note.time);
+  };
+  for (Label label = 0; label < out.classes; ++label) {
+    std::ranges::for_each(table_.rows->copiesOf(hash, label), add);
   }
-  const double least = std::ranges::min(costs);
-  double sum = 0;
-  for (const double cost : costs) sum += std::exp(least - cost);
+  for (const Newcomers* block : newcomers_) {
+    for (const RowNote& note : block->notes) {
+      if (note.hash == hash) add(note);
+    }
+  }
+  const size_t best = std::ranges::max_element(seen) - seen.begin();
+  if (seen[best].first == 0) return;
+
+  const std::vector<double> before =
+      softmax(out[row].costs(weightsFor(out[row])), [](double lead) { return lead; });
+  std::vector<double> after = before;
   for (size_t label = 0; label < out.classes; ++label) {
-    const double seen = sightingsOf(hash, static_cast<Label>(label));
-    if (seen == 0) continue;
-    const double logP = least - costs[label] - std::log(sum);
-    const double sightings = seen / (kSightingsOfVote * derived_.stored.usualWeight);
+    after[label] += seen[label].first / (kSightingsOfVote * evidence_.usualWeight());
+  }
+  if (seen[best].first >= evidence_.leastFullWeight()) liftToLead(after, best);
+  for (size_t label = 0; label < out.classes; ++label) {
+    if (seen[label].first == 0) continue;
     out.distances(row, label)[kSeenTerm] =
-        static_cast<float>(logP - std::log(std::exp(logP) + sightings));
+        static_cast<float>(std::log(std::max(before[label], 1e-300) / after[label]));
   }
 }
 

@@ -9,6 +9,8 @@ namespace atlas {
 namespace {
 
 constexpr size_t kVoteTerms = kFittedTableTerms;
+// Such a class adds next to nothing to the Hessian, which only steers the steps.
+constexpr double kNegligibleShare = 1e-5;
 
 /// The loss at some weights, with its gradient and the upper half of its Hessian.
 struct VoteLoss {
@@ -48,7 +50,7 @@ struct VoteLoss {
     }
     for (size_t i = 0; i < kVoteTerms; ++i) gradient[i] -= rowWeight * mean[i];
     for (size_t label = 0; label < classes.size(); ++label) {
-      for (size_t i = 0; i < kVoteTerms; ++i) {
+      for (size_t i = 0; i < kVoteTerms && shares[label] > kNegligibleShare; ++i) {
         const double factor = rowWeight * shares[label] * (classes[label][i] - mean[i]);
         for (size_t j = i; j < kVoteTerms; ++j)
           hessian[i][j] += factor * (classes[label][j] - mean[j]);
@@ -61,7 +63,7 @@ struct VoteLoss {
     SmallMatrix<kVoteTerms> system = hessian;
     TableWeights slope = gradient;
     for (size_t i = 0; i < kVoteTerms; ++i) {
-      if (weights[i] > 0 || gradient[i] < 0) continue;
+      if (i == kShareTerm || weights[i] > 0 || gradient[i] < 0) continue;
       for (size_t j = 0; j < kVoteTerms; ++j) system[i][j] = system[j][i] = i == j ? 1 : 0;
       slope[i] = 0;
     }
@@ -82,7 +84,9 @@ FittedTableVote fitTableVote(std::span<const TableWeights> margins,
     const double before = loss.value;
     for (int halvings = 0; halvings <= 20; ++halvings) {
       for (size_t i = 0; i < kVoteTerms; ++i) {
-        weights[i] = std::max(from[i] - std::ldexp(step[i], -halvings), 0.0);
+        weights[i] = from[i] - std::ldexp(step[i], -halvings);
+        // Other terms know the shares too, and together they may count them twice.
+        if (i != kShareTerm) weights[i] = std::max(weights[i], 0.0);
       }
       loss = VoteLoss(margins, rowWeights, weights);
       if (loss.value <= before) break;

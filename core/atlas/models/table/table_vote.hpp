@@ -12,16 +12,17 @@ using TableWeights = std::array<double, kFittedTableTerms>;
 
 /// A Gaussian prior, which holds the weights while rows are few. docs/tables.md says how it was
 /// chosen.
-constexpr TableWeights kPriorTableWeights{0.7, 0.05, 0.5, 0.3, 1.0};
-constexpr TableWeights kPriorTableSpreads{0.5, 0.1, 0.2, 0.7, 1.0};
+constexpr TableWeights kPriorTableWeights{0.4, 1.0, 0.45, 0.3, 0.2, 0.9};
+constexpr TableWeights kPriorTableSpreads{0.5, 0.5, 0.2, 0.4, 0.7, 1.0};
 
 struct FittedTableVote {
   TableWeights weights;
   double loss;
 };
 
-/// The weights, none below 0, of least cross-entropy under that prior, by projected Newton steps.
-/// `margins` has, row by row, each class's distances minus those of the row's true class.
+/// The weights, none but that of `share` below 0, of least cross-entropy under that prior, by
+/// projected Newton steps. `margins` has, row by row, each class's distances minus those of the
+/// row's true class.
 FittedTableVote fitTableVote(std::span<const TableWeights> margins,
                              std::span<const double> rowWeights);
 
