@@ -357,6 +357,13 @@ TEST(Tables, KnownRowsAreFamiliarAtTheShareAskedFor) {
       neuron.predict(neuron.rowsOf({{"size", "colour", "noise"}, {{40, "red", 0}}}))[0].familiar);
 }
 
+TEST(SlowTables, KnownRowsAreFamiliarIfManyColumnsTellTheSame) {
+  World world(1, 0, 0.2F);
+  const Neuron neuron =
+      taught(settingsFrom({.inputSize = kSize, .input = "table"}), world.draw(600), 600);
+  EXPECT_GE(std::ranges::count_if(neuron.predict(world.draw(400).images), &Answer::familiar), 360);
+}
+
 TEST(Tables, AColumnThatComesLaterHasHadGaps) {
   Taught all = draw(200, 9);
   Taught narrow = all.part(0, 100);

@@ -46,9 +46,8 @@ std::vector<float> BoostedTrees::probabilities(ConstRow row, std::optional<size_
   return scores;
 }
 
-std::vector<double> BoostedTrees::gains(std::optional<size_t> only) const {
+std::vector<double> BoostedTrees::gains() const {
   if (chains.empty()) return {};
-  if (only) return chains[*only].gains;
   std::vector<double> sums(chains.front().gains.size());
   for (const Chain& chain : chains) {
     for (size_t col = 0; col < sums.size(); ++col) sums[col] += chain.gains[col];

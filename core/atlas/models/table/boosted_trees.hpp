@@ -27,7 +27,7 @@ struct BoostedTrees {
   /// For each of `labels`, from one chain or from all.
   std::vector<float> probabilities(ConstRow row, std::optional<size_t> only = {}) const;
   /// By column, what splits on it gained beyond chance. Empty without chains.
-  std::vector<double> gains(std::optional<size_t> only = {}) const;
+  std::vector<double> gains() const;
 
   void write(Writer& out) const;
   static BoostedTrees read(Reader& in, size_t width, size_t knownLabels);

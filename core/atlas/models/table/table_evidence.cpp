@@ -26,7 +26,8 @@ TableEvidence::TableEvidence(const TrainingRows& rows, TreesInUse trees)
       usualWeight_(rows.usualWeight),
       leastFullWeight_(rows.leastFullWeight),
       shares_(rows.classWeights()),
-      space_(rows, trees_.trees->gains(trees_.chain)),
+      // Of all chains even for held-out rows, whose distances must be like those of new ones.
+      space_(rows, trees_.trees->gains()),
       stretch_(space_.stretch()) {
   const double total = std::accumulate(shares_.begin(), shares_.end(), 0.0);
   for (double& share : shares_) share = std::max(share / total, 1e-30);

@@ -19,6 +19,14 @@ constexpr size_t kLeastRowsPerClass = 32;
 constexpr size_t kMostRowsToFitAtOnce = 1024;
 constexpr uint64_t kRowsToFinishFit = 128;
 
+/// Of the weight of all rows.
+double keptShareOf(const SettledTable& table) {
+  double kept = 0;
+  for (const RowNote& note : table.rows->notes) kept += note.weight;
+  const double total = std::accumulate(table.totals.begin(), table.totals.end(), 0.0);
+  return kept < total ? kept / total : 1;
+}
+
 /// As many as can be fitted at once, by another lot than the one that thins them.
 std::shared_ptr<const KeptRows> fewOf(const KeptRows& rows) {
   const double share = kMostRowsToFitAtOnce / static_cast<double>(rows.size());
@@ -176,7 +184,10 @@ SettledTable TableModel::settledWith(KeptRows rows) {
 void TableModel::settle(KeptRows rows, Refit refit) {
   SettledTable next = settledWith(std::move(rows));
   const size_t size = next.rows->size();
-  const size_t known = std::min<uint64_t>(examples(), std::max(capacity(), size));
+  // The examples that the kept rows hold: copies count, and rows that were let go do not.
+  const double held = static_cast<double>(examples()) * keptShareOf(next);
+  const auto known = std::max(
+      size, static_cast<size_t>(std::min(std::round(held), static_cast<double>(capacity()))));
   // Thinning is costly, so a full table waits twice as long.
   next.mostFresh = static_cast<size_t>(kShareLeftOutOfFit * static_cast<double>(known)) *
                    (size >= capacity() ? 2 : 1);
