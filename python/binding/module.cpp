@@ -265,6 +265,14 @@ nb::list columnsOf(const Neuron& neuron) {
   return columns;
 }
 
+nb::list importances(const Neuron& neuron) {
+  nb::list scores;
+  for (const ColumnScore& each : released([&] { return neuron.importances(); })) {
+    scores.append(each.score);
+  }
+  return scores;
+}
+
 /// The options that would make such a neuron.
 nb::dict optionsFor(const Neuron& neuron) {
   nb::dict options;
@@ -327,6 +335,7 @@ void bindNeuron(nb::module_& module) {
       .def("classify", classify)
       .def("predict", predict)
       .def("explain", explain)
+      .def("importances", importances)
       .def("nearest", nearest)
       .def("describe", describe)
       .def("named", named)
@@ -367,6 +376,7 @@ NB_MODULE(_core, module) {
       .def_ro("page", &Step::page)
       .def_ro("full", &Step::full)
       .def_ro("discarded", &Step::discarded)
+      .def_ro("lost_corrections", &Step::lostCorrections)
       .def_ro("contradicted", &Step::contradicted)
       .def_ro("notes", &Step::notes);
   module.attr("VERSION") = ATLAS_VERSION;

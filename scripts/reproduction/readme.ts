@@ -61,7 +61,7 @@ function headline(store: Store): string[][] {
       ),
     ],
     [
-      "[Tables](docs/tables.md), seventeen",
+      "[Tables](docs/tables.md), nineteen",
       ...againstPeers("tables.md", "Mean", "Neuron", "Forest"),
     ],
     [

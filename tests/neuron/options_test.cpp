@@ -17,7 +17,7 @@ OptionValue otherValue(const NeuronOption& option, const Settings& settings) {
   const OptionValue usual = option.read(settings);
   if (const auto* flag = std::get_if<bool>(&usual)) return !*flag;
   if (const auto* count = std::get_if<uint64_t>(&usual))
-    return option.name == "budget" ? 100'000'000 : *count + 2;
+    return option.name == "budget" ? 100'000'000 : *count + (*count < 1000 ? 2 : -2);
   if (const auto* number = std::get_if<float>(&usual)) return *number / 2;
   for (const std::string& word : wordsOf(option.limits.words)) {
     if (OptionValue(word) != usual) return word;

@@ -87,8 +87,8 @@ def test_the_pickles_of_every_release_open(root, name):
         found = [[*dict(sorted(model.predict_proba_one(row).items())).values()] for row in rows]
     else:
         found = model.predict_proba(rows)
-    # That release had another model for embeddings.
-    tolerance = 0.01 if name == "embeddings" else 1e-4
+    # That release had other models for embeddings and for tables.
+    tolerance = {"embeddings": 0.01, "table": 0.05}.get(model.input_, 1e-4)
     np.testing.assert_allclose(found, kept["probabilities"], atol=tolerance)
     assert b"private-" not in pickle.dumps(model)
 

@@ -27,6 +27,10 @@ void upgradeSettings(Reader& in, Settings& s) {
     const size_t rows = 2 * (s.landmarks + 1 + rank + std::min<size_t>(rank, 56));
     s.landmarks = s.budget > 0 && rows < kKeptEmbeddingsOnBudget ? rows : kUsualKeptEmbeddings;
   }
+  // That was the default, and must not hold back a table that goes on learning.
+  if (in.version() == 2 && s.space == LandmarkSpace::table && s.landmarks == 512) {
+    s.landmarks = kMostLandmarks;
+  }
 }
 
 void readModel(Reader& in, const Settings& s, Model& model) {
@@ -38,8 +42,8 @@ void readModel(Reader& in, const Settings& s, Model& model) {
     in.skip("novelty");
   }
   if (!s.follow) return model.read(in);
-  static_cast<Drift&>(model).readVersion2(in, [&](Model& wrapped) {
-    if (table) static_cast<TableModel&>(wrapped).readTuning(in);
+  static_cast<Drift&>(model).readVersion2(in, [&] {
+    if (table) TableModel::skipTuningOfVersion2(in);
   });
 }
 
