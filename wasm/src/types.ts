@@ -214,7 +214,7 @@ export interface PageSummary {
     directions: number;
   }[];
   floats: number;
-  /** With `follow`: it holds an old meaning, and has no say in answers. */
+  /** With `follow`: it holds a stored concept, and has no part in answers. */
   silent: boolean;
 }
 
@@ -232,7 +232,8 @@ export interface Weights {
   taught?: number;
   /** Those of tables, with `hull`. */
   share?: number;
-  histogram?: number;
+  lookup?: number;
+  trees?: number;
   linear?: number;
   nearest?: number;
   seen?: number;
