@@ -90,7 +90,8 @@ def test_it_says_which_columns_matter(random):
 def test_unlearning_takes_a_category_with_it(random, follow):
     x = pd.DataFrame({"drug": ["common"] * 39 + ["telltale"], "age": random.uniform(20, 80, 40)})
     y = np.arange(40) % 2
-    model = AtlasClassifier(follow=follow).fit(x, y)
+    with pytest.warns(UserWarning, match="a category of one row"):
+        model = AtlasClassifier(follow=follow).fit(x, y)
     assert b"telltale" in pickle.dumps(model)
     assert b"telltale" not in pickle.dumps(model.unlearn(x[39:], y[39:]))
 
