@@ -162,6 +162,7 @@ class Check {
       rows.append(plain[i]);
       scale(plain[i], 1 / std::max(std::sqrt(squaredNorm(plain[i])), 1.0F), plain[i]);
     }
+    all.reserve(rows.size());
     for (size_t i = 0; i < rows.size(); ++i) all.push_back(rows[i]);
     Matrix products(all.size(), all.size());
     gram(all, products);

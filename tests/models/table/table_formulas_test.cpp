@@ -40,8 +40,8 @@ Eigen::MatrixXd rowsOf(const TrainingRows& rows, Label label) {
   return pointsOf(rows).middleRows(static_cast<int>(rows.ranges()[label].first), 30);
 }
 
-const std::vector<float> kQuestion{0.3F, -0.2F, 1.1F, 2};
-const Eigen::RowVector4d kPoint{0.3F, -0.2F, 1.1F, 2};
+constexpr std::array<float, 4> kQuestion{0.3F, -0.2F, 1.1F, 2};
+Eigen::RowVector4d question() { return Eigen::RowVector4f(kQuestion.data()).cast<double>(); }
 
 TEST(TableFormulas, ANumberIsScaledAsDocumented) {
   const std::vector<float> cells{1, 2, 3, 4, 5, 6, 7, 8, 1e6F};
@@ -73,12 +73,12 @@ TEST(TableFormulas, TheDiscriminantAgreesWithPlainAlgebra) {
   for (const Label label : {0, 1}) {
     const Eigen::RowVectorXd mean = rowsOf(rows, label).colwise().mean();
     EXPECT_NEAR(term.scores(kQuestion, {})[label],
-                ((kPoint - mean / 2) * covariance.inverse()).dot(mean), 2e-3);
+                ((question() - mean / 2) * covariance.inverse()).dot(mean), 2e-3);
   }
 
   // With gaps, it is that of the other columns alone.
   const auto cost = [&](Label label) {
-    const Eigen::RowVector2d offset = (rowsOf(rows, label).colwise().mean() - kPoint).tail(2);
+    const Eigen::RowVector2d offset = (rowsOf(rows, label).colwise().mean() - question()).tail(2);
     return (offset * covariance.bottomRightCorner(2, 2).inverse()).dot(offset) / 2;
   };
   const std::vector<float> scores = term.scores(std::vector{0.0F, 0.0F, 1.1F, 2.0F}, {0, 1});
@@ -103,7 +103,7 @@ TEST(TableFormulas, TheNeighboursAgreeWithPlainAlgebra) {
   Matrix products = terms.products(asConstView(kQuestion));
   const NeighbourTerms::Found found = terms.find(kQuestion, {}, products[0], {}, UINT64_MAX);
   for (const Label label : {0, 1}) {
-    const Eigen::MatrixXd offsets = rowsOf(rows, label).rowwise() - kPoint;
+    const Eigen::MatrixXd offsets = rowsOf(rows, label).rowwise() - question();
     Rows order = rowsBetween(0, 30);
     std::ranges::sort(order, {},
                       [&](size_t row) { return offsets.row(static_cast<int>(row)).squaredNorm(); });
