@@ -1,6 +1,7 @@
 #include "atlas/models/table/table_fit.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "atlas/format/reader.hpp"
 #include "atlas/format/writer.hpp"
