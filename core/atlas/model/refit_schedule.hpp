@@ -6,8 +6,4 @@ namespace atlas {
 /// change it. So they are left out of the fit until they exceed this share of those that are in it.
 constexpr double kShareLeftOutOfFit = 1.0 / 8;
 
-constexpr bool refitIsDue(double leftOut, double fitted) {
-  return leftOut > kShareLeftOutOfFit * fitted;
-}
-
 }  // namespace atlas

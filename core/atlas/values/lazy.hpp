@@ -31,12 +31,6 @@ class Lazy {
 
   void reset() { value_.reset(); }
 
-  /// For a copy whose change does not bear on the cache.
-  void shareWith(const Lazy& original) {
-    const std::scoped_lock lock(original.making_);
-    value_ = original.value_;
-  }
-
  private:
   mutable std::mutex making_;
   mutable std::shared_ptr<const T> value_;
