@@ -180,6 +180,13 @@ Rows TableColumns::inputs() const {
   return places;
 }
 
+std::vector<std::string> TableColumns::inputNames() const {
+  std::vector<std::string> names;
+  for (const size_t place : inputs())
+    names.push_back(all[place].name.empty() ? std::to_string(place) : all[place].name);
+  return names;
+}
+
 bool TableColumns::named() const {
   return std::ranges::any_of(all, [](const TableColumn& each) { return !each.name.empty(); });
 }

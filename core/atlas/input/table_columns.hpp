@@ -102,6 +102,8 @@ struct TableColumns {
 
   /// The places in `all` of a row's numbers.
   Rows inputs() const;
+  /// What each of those is called: its name, or its place if it has none.
+  std::vector<std::string> inputNames() const;
   bool named() const;
   /// False if it has neither names nor anything but inputs.
   bool hasLayout() const { return named() || inputs().size() < all.size(); }

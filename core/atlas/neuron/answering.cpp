@@ -88,11 +88,9 @@ Explanation Neuron::explain(ConstRow input, const std::string& label) const {
            [&](const Predictor& predictor, size_t /*first*/, const Query& query) {
              why = predictor.explain(query, state_->labels->at(label));
            });
-  const Rows places = columns().inputs();
-  for (size_t col = 0; col < std::min(why.columns.size(), places.size()); ++col) {
-    const std::string& name = columns().all[places[col]].name;
-    why.columns[col].name = name.empty() ? std::to_string(places[col]) : name;
-  }
+  const std::vector<std::string> names = columns().inputNames();
+  for (size_t col = 0; col < std::min(why.columns.size(), names.size()); ++col)
+    why.columns[col].name = names[col];
   std::ranges::stable_sort(why.columns, std::greater(), &ColumnScore::score);
   for (Matrix* steps : {&why.reconstructions, &why.leftovers}) *steps = decode(*steps);
   for (std::vector<float>* one : {&why.input, &why.landmark}) {

@@ -78,8 +78,7 @@ Step Neuron::learn(const Table& table, std::span<const std::string> labels,
     Table rest = table;
     rest.rows = pick(table.rows, kept);
     rest.trustsLabels = true;
-    const std::vector<float> weights =
-        pick(options.weights, options.weights.empty() ? Rows() : kept);
+    const std::vector<float> weights = pick(options.weights, kept);
     Step step = kept.empty() ? state_->model->status()
                              : learn(rest, pick(labels, kept), {weights, options.page});
     step.notes.push_back(unlabelledNote(labels.size() - kept.size()));
@@ -126,11 +125,8 @@ std::vector<ColumnScore> Neuron::importances() const {
   std::vector<double> shares = state_->model.predictor().importances();
   shares.resize(settings().inputSize);
   std::vector<ColumnScore> all;
-  for (const size_t place : columns().inputs()) {
-    const std::string& name = columns().all[place].name;
-    all.push_back(
-        {name.empty() ? std::to_string(place) : name, static_cast<float>(shares[all.size()])});
-  }
+  for (const std::string& name : columns().inputNames())
+    all.push_back({name, static_cast<float>(shares[all.size()])});
   return all;
 }
 
