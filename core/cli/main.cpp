@@ -28,6 +28,7 @@ int run(int argc, char** argv) {
   addEdits(app);
   addBench(app);
   addLocks(app);
+  addDownload(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::RuntimeError& stop) {  // The command has said why.

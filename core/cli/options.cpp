@@ -44,6 +44,10 @@ void addReadOptions(CLI::App& command, FeedOptions& options) {
                             "Prepare each picture as one handwritten digit"),
            command.add_option("--label-column", options.labelColumn,
                               "A name, a number from 0, first or last"),
+           command
+               .add_option("--text-column", options.textColumns,
+                           "The column of sentences. Several are joined")
+               ->allow_extra_args(false),
            command.add_option("--ignore-column", options.ignoredColumns, "A column to leave out")
                ->allow_extra_args(false),
            command
@@ -82,6 +86,9 @@ FeedOptions fitted(FeedOptions options, const Neuron& neuron) {
   options.input = settings.input;
   options.table = takesCells(settings.input);
   options.inputSize = settings.inputSize;
+  options.items = takesItems(settings.input) ? settings.input : "";
+  options.embedder = settings.embedder;
+  options.knownText = settings.textColumns;
   options.origin = settings.origin;
   // JavaScript and C++ see no files, and so note no origin. Their "pixels" may be any numbers.
   const Origin usual = inputKind(settings.input).origin();

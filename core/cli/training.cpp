@@ -4,6 +4,7 @@
 
 #include "atlas/files/model_file.hpp"
 #include "atlas/names.hpp"
+#include "atlas/networks/embedder.hpp"
 #include "atlas/readers/raw_file.hpp"
 #include "interrupt.hpp"
 #include "model_output.hpp"
@@ -12,6 +13,8 @@
 
 namespace atlas::cli {
 namespace {
+
+constexpr size_t kMostBlanksNamed = 10;
 
 Neuron newNeuron(const TrainOptions& options, const Feed& feed) {
   Options chosen = options.neuron;
@@ -24,7 +27,9 @@ Neuron newNeuron(const TrainOptions& options, const Feed& feed) {
   }
   chosen.input = kind.name;
   if (!feed.holdsPixels() && lists(kind.options, "sample")) chosen.sample = feed.survey().columns;
+  if (feed.embedder() != nullptr) chosen.embedder = feed.embedder()->recipe().name;
   Settings settings = settingsFrom(chosen);
+  settings.textColumns = feed.textColumns();
   settings.origin.kind = options.read.digit   ? Origin::Kind::digits
                          : feed.holdsPixels() ? Origin::Kind::pixels
                                               : Origin::Kind::numbers;
@@ -80,7 +85,11 @@ class Training {
     const std::string& model = options.like.empty() ? options.from : options.like;
     if (model.empty()) return;
     const Neuron loaded = loadNeuron(model);
-    about(model, [&] { checkMadeWith(loaded.settings(), options.neuron); });
+    Options given = options.neuron;
+    // A user's folder has its full name only once it is open.
+    if (given.embedder && takesItems(loaded.settings().input) && !builtInRecipe(*given.embedder))
+      given.embedder = Embedder::open(*given.embedder, loaded.settings().input).recipe().name;
+    about(model, [&] { checkMadeWith(loaded.settings(), given); });
     neuron_ = options.like.empty() ? loaded : loaded.blank();
   }
 
@@ -123,6 +132,8 @@ class Training {
     if (const std::optional<std::string>& input = options_.neuron.input; !neuron_) {
       read.table = !input || takesCells(*input);
       if (input) read.origin = inputKind(*input).origin();
+      read.items = !input ? "auto" : takesItems(*input) ? *input : "";
+      read.embedder = options_.neuron.embedder.value_or("");
     }
     read.learning = true;
     // The order depends on the seed alone, so two stages give the same neuron in one run or two.
@@ -174,15 +185,25 @@ class Training {
         // A batch that weighs nothing has opened no page.
         if (page && std::ranges::max(weights) >= 1 / kLargestWeight) page = step.page;
       }
+      std::vector<std::string> named;
       for (const Datum& example : batch) {
-        if (example.blank()) notes_.push_back(example.picture + ": blank, so left out");
+        if (example.weight > 0) named.push_back(example.label);
+        if (!example.blank() || ++blanks > kMostBlanksNamed) continue;
+        const bool text = example.picture.empty();
+        notes_.push_back((text ? name() + ", " : "") + example.place() + ": " +
+                         (feed.embedder() != nullptr ? example.flaw : "blank") +
+                         (text ? ", so only its label's name is learned" : ", so left out"));
       }
-      blanks += batch.size() - labels.size();
+      teachNames(neuron, named);
       done_ += batch.size();
       if (!testFirst_) progress.reach(feed.share());
     }
     checkInterruption();
-    if (blanks == done_) fail("all its pictures are blank");
+    const bool text = neuron.settings().input == "text";
+    if (blanks == done_ && (!text || neuron.labels().empty()))
+      fail(text ? "all its texts are empty" : "all its pictures are blank or cannot be read");
+    if (blanks > kMostBlanksNamed)
+      notes_.push_back(messageOf(name(), ": ", blanks - kMostBlanksNamed, " more like those"));
     // A test goes on in the next file or run exactly as if there had been no break.
     noteStage(feed, neuron, testFirst_ ? step : step.then(neuron.pause()));
   }
@@ -193,6 +214,9 @@ class Training {
         stage_ == 0 && options_.from.empty() && options_.like.empty() && !options_.neuron.input;
     if (guessed) {
       notes_.push_back(messageOf(name(), ": learned as ", inputKind(neuron.settings().input).called,
+                                 feed.embedder() != nullptr
+                                     ? ", by the embedder " + neuron.settings().embedder
+                                     : "",
                                  "; --input chooses another kind"));
     }
     if (neuron.orderMatters() && !options_.inOrder && !testFirst_)

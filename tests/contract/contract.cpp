@@ -33,6 +33,7 @@ struct Case {
 std::vector<Case> allCases() {
   std::vector<Case> cases;
   for (const auto& kind : inputKinds()) {
+    if (takesItems(kind.name)) continue;  // Past their embedder, they are embeddings.
     for (const bool follow : {false, true}) {
       for (const Check& check : checks()) {
         if (check.onlyKind.empty() || check.onlyKind == kind.name)

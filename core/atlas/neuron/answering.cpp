@@ -1,6 +1,7 @@
 // The encoder prepares the rows, and the model's predictor answers.
 #include <algorithm>
 
+#include "atlas/input/embedded_rows.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/sorting.hpp"
 #include "atlas/math/threads.hpp"
@@ -47,9 +48,13 @@ void Neuron::inPasses(ConstView inputs, const Ask& ask) const {
 }
 
 void Neuron::answerEach(ConstView inputs, size_t top, const TakeAnswer& take) const {
+  const bool items = takesItems(settings_.input);
   inPasses(inputs, [&](const Predictor& predictor, size_t first, const Query& query) {
     predictor.answer(query, top, [&](size_t row, Answer answer) {
       if (state_->encoder->isEmpty(inputs[first + row])) answer.familiarity = 0;
+      // An embedder cannot tell much from a language that it does not know, except a near copy.
+      if (items && answer.familiarity < 0.9F && isForeignRow(inputs[first + row]))
+        answer.familiarity = 0;
       judgeFamiliarity(answer, query.leastFamiliarity, labels_.size());
       take(first + row, std::move(answer));
     });

@@ -14,6 +14,7 @@ void Neuron::Draft::dropLabels(std::optional<Label> unwanted) {
   std::vector<std::optional<Label>> renumbered(used.size());
   for (Label label = 0; label < used.size(); ++label) {
     if (used[label]) renumbered[label] = kept.add(labels->texts()[label]);
+    if (!used[label]) names.edit().lessons.erase(labels->texts()[label]);
   }
   model->relabel(renumbered);
   model->setClasses(kept.size());
@@ -45,6 +46,12 @@ void Neuron::merge(const Neuron& other) {
   theirs.model->relabel(numbers);
   for (Draft* each : {&both, &theirs}) each->model->setClasses(both.labels->size());
   both.model->merge(*theirs.model);
+  for (const auto& [text, lesson] : theirs.names->lessons) {
+    // A name counts once, so theirs takes the place of ours.
+    const Label label = both.labels->at(text);
+    both.unlearnName(both.labels->texts()[label], label);
+    both.names.edit().lessons[both.labels->texts()[label]] = lesson;
+  }
   if (!both.model->hasRoomFor(0)) both.model->budget().refuse("for the merged pages");
   commit(std::move(both));
   settings_.origin = merged.origin;
@@ -75,9 +82,15 @@ void Neuron::joinLabels(const std::string& from, const std::string& into) {
   if (gone == kept) return;
   Draft next(*state_);
   next.model->join(gone, kept);
+  next.unlearnName(labels_[gone], kept);
   next.encoder->held().relabel(replacing(gone, kept, labels_.size()));
   next.dropLabels();
   commit(std::move(next));
+}
+
+void Neuron::setEmbedder(const std::string& embedder) {
+  if (!labels_.empty()) settings_.checkEmbedder(embedder);
+  settings_ = withOptions(settings_, {.embedder = embedder});
 }
 
 void Neuron::setFamiliarShare(float share) {
@@ -97,7 +110,12 @@ void Neuron::setClassWeight(const std::string& weights) {
 /// The model never sees the texts, so it keeps its predictor.
 void Neuron::renameLabel(const std::string& from, const std::string& to) {
   const auto next = std::make_shared<State>(*state_);
-  next->labels.edit().rename(state_->labels->at(from), to);
+  const Label label = state_->labels->at(from);
+  next->labels.edit().rename(label, to);
+  if (auto name = next->names.edit().lessons.extract(labels_[label])) {
+    name.key() = to;
+    next->names.edit().lessons.insert(std::move(name));
+  }
   labels_ = std::vector(next->labels->texts());
   state_ = next;
 }

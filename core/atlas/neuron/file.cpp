@@ -56,6 +56,18 @@ void readKind(Reader& in, Settings& s) {
   }
 }
 
+void writeTextColumns(const TextColumns& columns, Writer& out) {
+  out.text(columns.label);
+  out.u32(columns.texts.size());
+  for (const std::string& name : columns.texts) out.text(name);
+}
+
+TextColumns readTextColumns(Reader& in) {
+  TextColumns columns{{}, in.text()};
+  for (size_t left = in.count(kMostInputs); left > 0; --left) columns.texts.push_back(in.text());
+  return columns;
+}
+
 }  // namespace
 
 void Neuron::write(Writer& out) const {
@@ -75,6 +87,10 @@ void Neuron::write(Writer& out) const {
   if (!settings_.classWeight.empty()) {
     out.section("class weight", [this](Writer& part) { part.text(settings_.classWeight); });
   }
+  if (const TextColumns& columns = settings_.textColumns; !columns.texts.empty())
+    out.optionalSection("text columns", [&](Writer& part) { writeTextColumns(columns, part); });
+  if (!state_->names->lessons.empty())
+    out.section("class names", [this](Writer& part) { state_->names->write(part); });
   out.section("labels", [this](Writer& part) { state_->labels->write(part); });
   state_->model->write(out);
   out.section("encoder", [this](Writer& part) { state_->encoder->write(part); });
@@ -105,6 +121,7 @@ Neuron Neuron::loadFrom(const ByteSource& file) {
   if (in.has("label type")) settings.labelType = in.section("label type").text();
   if (in.has("embedder")) settings.embedder = in.section("embedder").text();
   if (in.has("class weight")) settings.classWeight = in.section("class weight").text();
+  if (in.has("text columns")) settings.textColumns = readTextColumns(in.section("text columns"));
   settings.follow = in.has("follow");
   upgradeSettings(in, settings);
 
@@ -118,6 +135,10 @@ Neuron Neuron::loadFrom(const ByteSource& file) {
     draft.encoder->columns().edit() = TableColumns::read(in.section("columns"));
     Reader::require(draft.encoder->columns()->inputs().size() == settings.inputSize);
   }
+  if (in.has("class names"))
+    draft.names.edit() = ClassNames::read(in.section("class names"), settings.inputSize);
+  for (const auto& each : draft.names->lessons)
+    Reader::require(draft.labels->find(each.first).has_value());
   in.finish();
   draft.dropLabels();
   Reader::require(draft.labels->size() == labels && draft.model->hasRoomFor(0));

@@ -96,6 +96,8 @@ constexpr auto kInputKinds = std::to_array<InputKind>({
     {"embeddings", "embeddings", Values::numbers, "preset|directions|classWeight", embeddingEncoder,
      adaptToEmbeddings},
     {"table", "a table", Values::cells, "classWeight", tableEncoder, adaptToTable},
+    {"text", "text", Values::items, "classWeight", embeddingEncoder, adaptToEmbeddings},
+    {"images", "images", Values::items, "classWeight", embeddingEncoder, adaptToEmbeddings},
 });
 
 bool kindLists(const InputKind& kind, std::string_view option) {

@@ -11,7 +11,8 @@ namespace atlas {
 /// What a neuron's rows can be.
 struct InputKind {
   /// Pixels run from 0 to 1, numbers are any finite ones, and cells may be gaps or categories too.
-  enum class Values : uint8_t { pixels, numbers, cells };
+  /// Items, such as sentences, reach the neuron as the rows of its embedder.
+  enum class Values : uint8_t { pixels, numbers, cells, items };
 
   std::string_view name;
   std::string_view called;  ///< For people, as in "learned as a table".
@@ -39,6 +40,10 @@ inline Polymorphic<Encoder> encoderFor(const Settings& settings) {
 
 inline bool takesCells(std::string_view input) {
   return inputKind(input).values == InputKind::Values::cells;
+}
+
+inline bool takesItems(std::string_view input) {
+  return inputKind(input).values == InputKind::Values::items;
 }
 
 /// Whether such a neuron may have another value of this option than its default.

@@ -1,6 +1,8 @@
 // The encoder prepares examples, and the model learns them.
 #include <set>
 
+#include "atlas/math/kernels.hpp"
+#include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/state.hpp"
 
 namespace atlas {
@@ -8,18 +10,22 @@ namespace {
 
 static_assert(Neuron::kNewPage == Model::kNewPage);
 
-/// The rows that weigh anything. Throws unless each row has a weight in range.
-Rows rowsThatCount(size_t rows, ConstRow weights) {
-  if (weights.size() != rows) {
+/// The rows that weigh anything, without those of empty items. Throws unless there are no weights,
+/// or each row has one in range.
+Rows rowsThatCount(ConstView inputs, ConstRow weights, const Settings& settings) {
+  const size_t rows = inputs.rows();
+  const bool items = takesItems(settings.input);
+  if (!weights.empty() && weights.size() != rows) {
     fail("every image needs one weight: got ", rows, " images and ", weights.size(), " weights");
   }
   return rowsWhere(rows, [&](size_t row) {
-    const bool inRange = weights[row] >= 0 && weights[row] <= kLargestWeight;
+    const float weight = weights.empty() ? 1 : weights[row];
+    const bool inRange = weight >= 0 && weight <= kLargestWeight;
     if (!inRange) {
       throw RowError("the weight of row ", row,
-                     messageOf(" must be from 0 to 1000000, not ", weights[row]));
+                     messageOf(" must be from 0 to 1000000, not ", weight));
     }
-    return weights[row] >= 1 / kLargestWeight;
+    return weight >= 1 / kLargestWeight && (!items || squaredNorm(inputs[row]) > 0);
   });
 }
 
@@ -49,8 +55,8 @@ Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
   checkOneLabelEach(inputs, labels.size());
   const auto [weights, page] = options;
   if (page && page != kNewPage && page != pages()) checkPage(*page);
-  if (!weights.empty()) {
-    const Rows kept = rowsThatCount(inputs.rows(), weights);
+  if (!weights.empty() || takesItems(settings_.input)) {
+    const Rows kept = rowsThatCount(inputs, weights, settings_);
     if (kept.empty()) return state_->model->status();
     if (kept.size() < inputs.rows()) {
       return learnWith(Matrix::gather(inputs, kept), pick(labels, kept),
@@ -74,8 +80,7 @@ Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
 void Neuron::unlearn(ConstView inputs, std::span<const std::string> labels, ConstRow weights) {
   checkRows(inputs);
   checkOneLabelEach(inputs, labels.size());
-  const Rows rows =
-      weights.empty() ? rowsBetween(0, labels.size()) : rowsThatCount(labels.size(), weights);
+  const Rows rows = rowsThatCount(inputs, weights, settings_);
   if (rows.empty()) return;
   std::vector<Label> numbers;
   for (const size_t row : rows) numbers.push_back(state_->labels->at(labels[row]));
@@ -88,6 +93,11 @@ void Neuron::unlearn(ConstView inputs, std::span<const std::string> labels, Cons
     if (found[i]) continue;
     failAtRow(rows[i], " is not among the examples kept of \"", labels[rows[i]],
               "\": it was not taught with that label, or later ones have absorbed it");
+  }
+  // A class goes with its last example, and its name does not keep it.
+  for (const Label label : numbers) {
+    if (next.names->lessons.contains(labels_[label]) && next.examplesOf(label) == 1)
+      next.unlearnName(labels_[label], label);
   }
   next.dropLabels();
   next.dropCategories();

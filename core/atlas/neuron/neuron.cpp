@@ -24,7 +24,7 @@ Neuron::Neuron(const Settings& settings) : Neuron(settings, Draft(settings)) {}
 
 Neuron::Neuron(Settings settings, Draft draft)
     : state_(std::make_shared<const State>(
-          State{std::move(draft.encoder), draft.labels, AnyModel(std::move(draft.model))})),
+          State{std::move(draft.encoder), draft.labels, AnyModel(std::move(draft.model)), draft.names})),
       settings_(std::move(settings)),
       labels_(draft.labels->texts()) {}
 
@@ -38,7 +38,7 @@ void Neuron::commit(Draft next) {
   if (!next.model->hasRoomFor(0)) next.model->budget().refuse("for that");
   AnyModel model = state_->model;
   model.commit(std::move(next.model));
-  auto state = std::make_shared<const State>(State{std::move(next.encoder), next.labels, model});
+  auto state = std::make_shared<const State>(State{std::move(next.encoder), next.labels, model, next.names});
   if (!next.labels.sharesWith(state_->labels)) labels_ = std::vector(next.labels->texts());
   state_ = std::move(state);
 }

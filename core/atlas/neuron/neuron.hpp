@@ -57,6 +57,11 @@ class Neuron {
   /// Takes single lessons back, with the weights that they were given. A table's rows come from
   /// `rowsOf`. Throws unless the model still keeps every one of them as it came.
   void unlearn(ConstView inputs, std::span<const std::string> labels, ConstRow weights = {});
+  /// For `input: text`, where a class has its own name as an example: those of the labels that
+  /// still need that lesson, or have it under an old name.
+  std::vector<std::string> unnamed(std::span<const std::string> labels) const;
+  /// Gives them those lessons: the embedder's rows for `wordsOfLabel`. A new label starts a class.
+  void learnNames(std::span<const std::string> labels, ConstView rows);
   /// Learns the examples that wait in the window. They vote meanwhile, so this is only needed to
   /// leave nothing but pages at the end of a stream. A patch layer that still waits for its first
   /// 1,000 images makes do with those it has, as it does when a page is named. A table's vote is
@@ -109,6 +114,8 @@ class Neuron {
 
   /// For a reader of files: adds the names and categories that its `TableParser` has found.
   void addColumns(const TableColumns& columns);
+  /// For a neuron that has learned nothing, and whose first lesson shows which embedder suits it.
+  void setEmbedder(const std::string& embedder);
   /// Changes `Settings::familiarShare`. This is saved.
   void setFamiliarShare(float share);
   /// Changes `Settings::classWeight`. This is saved.

@@ -56,7 +56,7 @@ std::span<const NeuronOption> neuronOptions() {
       tied<&O::preset, &S::madeFrom>("preset", "The article's neuron, or the better one",
                                      {.words = "paper|plus"}),
       tied<&O::follow, &S::follow>("follow", "Answer by what labels mean now"),
-      tied<&O::embedder, &S::embedder>("embedder", "Names the model that makes the rows",
+      tied<&O::embedder, &S::embedder>("embedder", "The pretrained network for text or images, or a tag for your own rows",
                                        {.most = kMostLabelBytes}),
       tied<&O::familiarShare, &S::familiarShare>("familiarShare",
                                                  "The share of known inputs to count as familiar",
@@ -206,6 +206,7 @@ Settings mergedSettings(const Settings& ours, const Settings& theirs) {
   Settings other = theirs;
   other.origin = ours.origin;
   other.labelType = ours.labelType;
+  other.textColumns = ours.textColumns;
   other.budget = ours.budget;
   for (const NeuronOption& option : neuronOptions()) {
     if (option.use == Use::free) option.write(other, option.read(ours));

@@ -8,6 +8,7 @@
 #include "atlas/input/columns.hpp"
 #include "atlas/input/origin.hpp"
 #include "atlas/input/patch_layer.hpp"
+#include "atlas/input/text_columns.hpp"
 #include "atlas/limits.hpp"
 #include "atlas/memory/entry_shape.hpp"
 
@@ -45,11 +46,13 @@ struct Settings {
   /// Labels are texts. This names the type that they stand for, as NumPy does ("int64", "bool"),
   /// so that a binding can give them back in it. Empty for text. The neuron never looks at it.
   std::string labelType{};
-  /// Names the model that makes the rows, and how its input is prepared. Another model's rows may
-  /// have the same length, and would get answers that are wrong without a sign.
+  /// For text and images, the embedder to open. For any other input, a tag: another model's rows
+  /// may have the same length, and would get answers that are wrong without a sign.
   std::string embedder{};
   /// What each class's odds are multiplied by: "balanced", or by label, as in "spam=5,unsure=0.5".
   std::string classWeight{};
+  /// For whoever reads tables of text for it. The neuron never looks at them.
+  TextColumns textColumns{};
 
   /// The article's neuron.
   static Settings paper(size_t inputSize);

@@ -2,6 +2,7 @@
 
 #include "atlas/input/encoder.hpp"
 #include "atlas/model/any_model.hpp"
+#include "atlas/neuron/class_names.hpp"
 #include "atlas/neuron/labels.hpp"
 #include "atlas/neuron/neuron.hpp"
 
@@ -12,6 +13,7 @@ struct Neuron::State {
   Polymorphic<Encoder> encoder;
   CopyOnWrite<Labels> labels;
   AnyModel model;
+  CopyOnWrite<ClassNames> names;
 };
 
 /// A copy of the state for one call to change. It shares the parts that the call leaves alone, and
@@ -20,7 +22,7 @@ struct Neuron::Draft {
   /// Has learned nothing. Throws if the settings do not go together.
   explicit Draft(const Settings& settings);
   explicit Draft(const State& state)
-      : encoder(state.encoder), labels(state.labels), model(state.model.draft()) {}
+      : encoder(state.encoder), labels(state.labels), model(state.model.draft()), names(state.names) {}
 
   /// The labels with these texts, made if need be.
   std::vector<Label> addLabels(std::span<const std::string> texts);
@@ -34,10 +36,14 @@ struct Neuron::Draft {
   /// Learns what the encoder holds. It may look at the `upcoming` rows.
   Step endWarmUp(ConstView upcoming = {});
   Step flush();
+  uint64_t examplesOf(Label label) const;
+  /// Takes the lesson of a label's name, if it had one, out of the class `label`.
+  void unlearnName(const std::string& name, Label label);
 
   Polymorphic<Encoder> encoder;
   CopyOnWrite<Labels> labels;
   Polymorphic<Model> model;
+  CopyOnWrite<ClassNames> names;
 
  private:
   Step learnEncoded(std::vector<Batch> batches);

@@ -16,8 +16,8 @@ namespace {
 
 class CsvSource : public DataSource {
  public:
-  CsvSource(Input input, const ReadOptions& options)
-      : records_(std::move(input)),
+  CsvSource(Records records, const ReadOptions& options)
+      : records_(std::move(records)),
         shape_(findShape(records_, options)),
         columns_(findColumns(shape_, options)),
         parser_(columns_.layout, columns_.places, columns_.categorical,
@@ -179,8 +179,8 @@ class CsvSource : public DataSource {
 
 }  // namespace
 
-std::unique_ptr<DataSource> openCsv(Input input, const ReadOptions& options) {
-  return std::make_unique<CsvSource>(std::move(input), options);
+std::unique_ptr<DataSource> openCsv(Records records, const ReadOptions& options) {
+  return std::make_unique<CsvSource>(std::move(records), options);
 }
 
 }  // namespace atlas

@@ -30,7 +30,7 @@ std::string_view unreadKind(std::string_view start);
 /// Throws with that name, if there is one.
 void refuseUnreadKind(std::string_view start);
 
-/// Upright, if an EXIF orientation says how.
+/// Upright, if an EXIF orientation says how, and in sRGB, if a colour profile does.
 Picture decodePicture(std::span<const uint8_t> file);
 Picture decodePng(std::span<const uint8_t> file);
 Picture decodeJpeg(std::span<const uint8_t> file);

@@ -6,6 +6,7 @@
 #include "atlas/input/cell_text.hpp"
 #include "atlas/limits.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/networks/embedder.hpp"
 #include "atlas/neuron/input_choice.hpp"
 #include "atlas/neuron/input_kinds.hpp"
 #include "atlas/pictures/picture.hpp"
@@ -16,6 +17,11 @@ namespace {
 
 bool surelyPixels(DataSource::Kind kind) {
   return kind == DataSource::Kind::bytePixels || kind == DataSource::Kind::pictures;
+}
+
+/// Whether the first rows must tell what the numbers are.
+bool needsSurvey(DataSource::Kind kind) {
+  return !surelyPixels(kind) && kind != DataSource::Kind::embedded;
 }
 
 void checkNumbers(const Datum& example) {
@@ -44,9 +50,10 @@ Feed::Feed(const std::filesystem::path& path, const FeedOptions& options,
   const DataSource::Kind kind = source_->kind();
   if (options.seed && kind != DataSource::Kind::pictures) random_.emplace(*options.seed, 1);
   const size_t rowBytes = sizeof(Datum) + sizeof(float) * inputSize() + 16;
-  const size_t capacity = random_ || !surelyPixels(kind) ? options.bufferBytes / rowBytes : 1;
+  const size_t capacity = random_ || needsSurvey(kind) ? options.bufferBytes / rowBytes : 1;
   about(path_, [&] {
     fill(std::max<size_t>(capacity, 1), onRead);
+    if (kind == DataSource::Kind::embedded) return;
     checkKind(kind, sample_, options);
     const bool given = options.units && !surelyPixels(kind);
     units_ = given ? *options.units : findUnits(kind, sample_, options.origin);
@@ -55,7 +62,7 @@ Feed::Feed(const std::filesystem::path& path, const FeedOptions& options,
 
 void Feed::fill(size_t capacity, const std::function<void(double)>& onRead) {
   while (buffer_.size() < capacity && readOne()) {
-    if (!surelyPixels(source_->kind())) sample_.add(buffer_.back().input);
+    if (needsSurvey(source_->kind())) sample_.add(buffer_.back().input);
     if (options_.live && !source_->ready()) break;
     if (onRead && read_ % 256 == 0) {
       onRead(
@@ -105,6 +112,7 @@ bool Feed::readOne() {
 
 std::string Feed::likelyInput() const {
   const DataSource::Kind kind = source_->kind();
+  if (kind == DataSource::Kind::embedded) return embedder()->recipe().input;
   const std::optional<Square> square = Square::of(inputSize());
   const bool colour = kind == DataSource::Kind::pictures && square && square->channels == 3;
   if (colour && inputSize() > kPatchSize) return "photographs";
@@ -141,7 +149,7 @@ double Feed::share() const {
 std::string Feed::note() const {
   std::vector<std::string> notes = source_->notes();
   if (unlabelled_ > 0) notes.push_back(unlabelledNote(unlabelled_));
-  if (!surelyPixels(source_->kind())) {
+  if (needsSurvey(source_->kind())) {
     const char* columns = inputSize() == 1 ? " column" : " columns";
     const char* features = options_.table ? columns : " features";
     const char* pixels = units_ == Units::toOne ? " pixels from 0 to 1" : " pixels from 0 to 255";

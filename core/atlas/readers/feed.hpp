@@ -34,6 +34,9 @@ class Feed {
   bool holdsPixels() const { return units_ != Units::asIs; }
   const RowSurvey& survey() const { return sample_; }
   TableColumns columns() const { return source_->columns(); }
+  TextColumns textColumns() const { return source_->textColumns(); }
+  /// Null unless the rows are an embedder's.
+  const Embedder* embedder() const { return source_->embedder(); }
   /// Refuses gaps and categories from now on, once it is clear that the rows are not a table's.
   void expectNumbers() { options_.table = false; }
 

@@ -2,6 +2,8 @@
 #include <array>
 #include <csetjmp>
 #include <cstdio>
+#include <cstdlib>
+#include <memory>
 
 // clang-format off: each of these needs what is above it, and does not include it.
 #include <jpeglib.h>
@@ -9,6 +11,7 @@
 // clang-format on
 
 #include "atlas/error.hpp"
+#include "atlas/readers/colour_profile.hpp"
 #include "atlas/readers/exif.hpp"
 
 namespace atlas {
@@ -49,6 +52,7 @@ class JpegDecoder {
       info_.progress = &monitor_;
       jpeg_mem_src(&info_, file.data(), file.size());
       jpeg_save_markers(&info_, JPEG_APP0 + 1, 0xFFFF);
+      jpeg_save_markers(&info_, JPEG_APP0 + 2, 0xFFFF);  // For the colour profile.
       jpeg_read_header(&info_, TRUE);
     });
     Picture picture{{}, info_.image_width, info_.image_height};
@@ -63,7 +67,7 @@ class JpegDecoder {
     picture.rgba.assign(4 * picture.width * picture.height, 255);
     guarded([&] { jpeg_start_decompress(&info_); });
     readSamples(picture);
-    if (inks) mixInks(picture.rgba);
+    (inks ? convertInksToSrgb : convertToSrgb)(picture, profile());
     return upright(std::move(picture), orientation());
   }
 
@@ -133,14 +137,12 @@ class JpegDecoder {
     fail("the JPEG file is damaged or cut short: ", message.data());
   }
 
-  /// CMYK as Adobe stores it, with 255 for no ink.
-  static void mixInks(std::span<uint8_t> pixels) {
-    for (size_t at = 0; at < pixels.size(); at += 4) {
-      for (uint8_t& ink : pixels.subspan(at, 3)) {
-        ink = static_cast<uint8_t>(ink * pixels[at + 3] / 255);
-      }
-      pixels[at + 3] = 255;
-    }
+  std::vector<uint8_t> profile() {
+    JOCTET* data = nullptr;
+    unsigned size = 0;
+    guarded([&] { jpeg_read_icc_profile(&info_, &data, &size); });
+    const std::unique_ptr<JOCTET, decltype(&std::free)> owned(data, std::free);
+    return {data, data + size};
   }
 
   int orientation() const {

@@ -5,8 +5,10 @@
 #include "atlas/files/files.hpp"
 #include "atlas/math/random.hpp"
 #include "atlas/math/threads.hpp"
+#include "atlas/networks/embedder.hpp"
 #include "atlas/pictures/digit.hpp"
-#include "atlas/readers/cells.hpp"
+#include "atlas/pictures/filters.hpp"
+#include "atlas/readers/class_folders.hpp"
 #include "atlas/readers/decode.hpp"
 
 namespace atlas {
@@ -29,99 +31,60 @@ bool hasColour(const Picture& picture) {
   return 100 * coloured > picture.width * picture.height;
 }
 
-/// What operating systems leave in folders.
-bool isLitter(const fs::path& path) {
-  const std::string name = lowerCase(path.filename().string());
-  return name.starts_with('.') || name == "__macosx" || name == "thumbs.db" ||
-         name == "desktop.ini" || name == "@eadir";
+bool someHaveColour(std::span<const Datum> pictures) {
+  for (size_t i = 0; i < pictures.size(); i += 1 + pictures.size() / 32) {
+    try {
+      if (hasColour(readPicture(pictures[i].picture))) return true;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): its own turn will report it.
+    }
+  }
+  return false;
 }
 
-std::vector<fs::path> entriesOf(const fs::path& folder) {
-  std::error_code error;
-  std::vector<fs::path> entries(fs::directory_iterator(folder, error), {});
-  if (error) throw FileError(folder, error.value());
-  std::erase_if(entries, isLitter);
-  std::ranges::sort(entries);
-  return entries;
+/// Null if the pictures are to be rows of pixels.
+const Embedder* embedderFor(const Listing& listing, const ReadOptions& options) {
+  const bool free = options.items == "auto" && !options.digit && options.side + options.channels == 0;
+  const bool wanted =
+      options.items == "images" ||
+      (free && (Embedder::inputOf(options.embedder) == "images" || someHaveColour(listing.items)));
+  return wanted ? &Embedder::open(options.embedder, "images") : nullptr;
 }
-
-struct Listing {
-  std::vector<Datum> pictures;  ///< Not yet decoded.
-  std::vector<fs::path> others;
-  /// Pictures of a kind that is not read, each as its path and that kind.
-  std::vector<std::string> unread;
-
-  void add(const fs::path& path, const std::string& label) {
-    if (fs::is_directory(path)) {
-      // A link may lead in a circle.
-      for (const fs::path& entry : entriesOf(path)) {
-        fs::is_symlink(entry) && fs::is_directory(entry) ? others.push_back(entry)
-                                                         : add(entry, label);
-      }
-      return;
-    }
-    const std::string start = fs::is_regular_file(path) ? startOf(path) : "";
-    if (const std::string_view kind = isPicture(start) ? "" : unreadKind(start); !kind.empty()) {
-      unread.push_back(path.string() + ": is " + std::string(kind));
-    } else if (namedAsPicture(path) || isPicture(start)) {
-      pictures.push_back({{}, label, path.string()});
-    } else {
-      others.push_back(path);
-    }
-  }
-
-  void addClass(const fs::path& folder) {
-    const std::string label = folder.filename().string();
-    if (!faultOfLabel(label).empty()) throw FileError(folder, "its name is not UTF-8 text");
-    const auto before = static_cast<ptrdiff_t>(pictures.size());
-    add(folder, label);
-    const auto inside = [&](const Datum& each) {
-      return fs::path(each.picture).parent_path() == folder;
-    };
-    // Such as train/ and test/, which would pass for two classes.
-    if (std::none_of(pictures.begin() + before, pictures.end(), inside) &&
-        std::ssize(pictures) > before &&
-        std::ranges::count_if(entriesOf(folder), [](auto& e) { return fs::is_directory(e); }) > 1) {
-      throw FileError(folder,
-                      "holds folders, not pictures: if they are the classes, give this one");
-    }
-  }
-
-  static std::string startOf(const fs::path& file) {
-    const std::vector<uint8_t> start = readBytes(file, kSignatureBytes);
-    return {start.begin(), start.end()};
-  }
-};
 
 class PictureSource : public DataSource {
  public:
   PictureSource(Listing listing, const ReadOptions& options)
-      : listing_(std::move(listing)), digit_(options.digit), inputSize_(sizeFor(options)) {
-    if (options.seed) Random(*options.seed, 1).shuffle(std::span(listing_.pictures));
+      : listing_(std::move(listing)),
+        embedder_(embedderFor(listing_, options)),
+        digit_(options.digit) {
+    // An embedder gives those a row that says why they have no answer.
+    if (embedder_ == nullptr || options.labelled) leaveOutUnreadKinds();
+    inputSize_ = sizeFor(options);
+    if (options.seed) Random(*options.seed, 1).shuffle(std::span(listing_.items));
   }
 
-  /// One that has been decoded already, since it may have come through a pipe.
-  PictureSource(const fs::path& name, const Picture& picture, const ReadOptions& options)
+  /// One that has been read already, since it may have come through a pipe.
+  PictureSource(const fs::path& name, std::span<const uint8_t> file, const ReadOptions& options)
       : PictureSource({{{{}, {}, name.string()}}, {}, {}}, options) {
-    listing_.pictures.front().input = rowOf(picture);
+    fillIn(listing_.items.front(), [file] { return decodePicture(file); });
     decoded_ = 1;
   }
 
-  Kind kind() const override { return Kind::pictures; }
+  Kind kind() const override { return embedder_ != nullptr ? Kind::embedded : Kind::pictures; }
   size_t inputSize() const override { return inputSize_; }
+  const Embedder* embedder() const override { return embedder_; }
 
   double share() const override {
-    return static_cast<double>(done_) / static_cast<double>(listing_.pictures.size());
+    return static_cast<double>(done_) / static_cast<double>(listing_.items.size());
   }
 
   std::vector<std::string> notes() const override {
     constexpr size_t kMostNamed = 10;
-    std::vector<std::string> notes;
-    const size_t named = std::min(listing_.unread.size(), kMostNamed);
-    for (const std::string& file : std::span(listing_.unread).first(named)) {
+    std::vector<std::string> notes = listing_.notes;
+    const size_t named = std::min(unread_.size(), kMostNamed);
+    for (const std::string& file : std::span(unread_).first(named)) {
       notes.push_back("left out " + file + ", not PNG, JPEG or WebP");
     }
-    if (const size_t more = listing_.unread.size() - named; more > 0) {
+    if (const size_t more = unread_.size() - named; more > 0) {
       notes.push_back("left out " + std::to_string(more) + " more of such kinds");
     }
     if (listing_.others.empty()) return notes;
@@ -133,71 +96,83 @@ class PictureSource : public DataSource {
   }
 
   std::optional<Datum> next() override {
-    if (done_ == listing_.pictures.size()) return std::nullopt;
+    if (done_ == listing_.items.size()) return std::nullopt;
     if (done_ == decoded_) decodeSome();
-    return std::move(listing_.pictures[done_++]);
+    return std::move(listing_.items[done_++]);
   }
 
  private:
   size_t sizeFor(const ReadOptions& options) const {
+    if (embedder_ != nullptr) return embedder_->recipe().size;
     if (digit_) return kDigitSide * kDigitSide;
     if (options.inputSize != 0) return options.inputSize;
-    const bool colour = options.channels != 0 ? options.channels == 3 : someHaveColour();
+    const bool colour = options.channels != 0 ? options.channels == 3 : someHaveColour(listing_.items);
     const size_t usualSide = colour ? 32 : 28;
     return Square{options.side != 0 ? options.side : usualSide, colour ? 3U : 1U}.size();
   }
 
-  bool someHaveColour() const {
-    const size_t count = listing_.pictures.size();
-    for (size_t i = 0; i < count; i += 1 + count / 32) {
-      if (hasColour(readPicture(listing_.pictures[i].picture))) return true;
-    }
-    return false;
+  void leaveOutUnreadKinds() {
+    std::erase_if(listing_.items, [this](const Datum& each) {
+      if (!each.flaw.empty()) unread_.push_back(each.picture + ": is " + each.flaw);
+      return !each.flaw.empty();
+    });
+    if (listing_.items.empty()) fail("holds no PNG, JPEG or WebP pictures. ", unread_.front());
   }
 
-  std::vector<float> rowOf(const Picture& picture) const {
+  void fillIn(Datum& example, const std::function<Picture()>& decode) const {
+    Picture picture;
     try {
-      return digit_ ? digitFromImage(picture.view()) : rowFromImage(picture.view(), inputSize_);
-    } catch (const BlankPicture&) {
-      return {};
+      picture = decode();
+      if (embedder_ == nullptr) {
+        example.input =
+            digit_ ? digitFromImage(picture.view()) : rowFromImage(picture.view(), inputSize_);
+        return;
+      }
+    } catch (const BlankPicture& blank) {
+      example.flaw = blank.what();
+      return;
+    } catch (const Error& error) {
+      if (embedder_ == nullptr) throw;
+      const std::string_view cause = error.what();
+      const bool named = cause.starts_with(example.picture + ": ");
+      example.flaw = cause.substr(named ? example.picture.size() + 2 : 0);
+      return;
     }
+    example.input = valuesOf(embedder_->embed(picture.view()));
   }
 
   void decodeSome() {
-    const size_t count = std::min(8 * threads(), listing_.pictures.size() - decoded_);
+    const size_t count = std::min(8 * threads(), listing_.items.size() - decoded_);
     parallelFor(count, [&](size_t i) {
-      Datum& example = listing_.pictures[decoded_ + i];
-      example.input = rowOf(readPicture(example.picture));
+      Datum& example = listing_.items[decoded_ + i];
+      fillIn(example, [&] { return readPicture(example.picture); });
     });
     decoded_ += count;
   }
 
   Listing listing_;
+  const Embedder* embedder_;
   bool digit_;
-  size_t inputSize_;
+  size_t inputSize_ = 0;
+  std::vector<std::string> unread_;  ///< Each as its path and its kind.
   size_t decoded_ = 0;
   size_t done_ = 0;
 };
+
+/// The flaw is its kind, if that is one of those that are not read.
+std::optional<std::string> pictureFlaw(const fs::path& file, std::string_view start) {
+  if (const std::string_view kind = isPicture(start) ? "" : unreadKind(start); !kind.empty())
+    return std::string(kind);
+  return namedAsPicture(file) || isPicture(start) ? std::optional("") : std::nullopt;
+}
 
 }  // namespace
 
 std::unique_ptr<DataSource> openFolder(const fs::path& folder, const ReadOptions& options) {
   if (!options.labels.empty())
     fail("is a folder, whose labels are its folders' names: no --labels");
-  Listing listing;
-  for (const fs::path& entry : entriesOf(folder)) {
-    if (!options.labelled) {
-      listing.add(entry, "");
-    } else if (fs::is_directory(entry)) {
-      listing.addClass(entry);
-    } else {
-      listing.others.push_back(entry);
-    }
-  }
-  if (listing.pictures.empty()) {
-    if (!listing.unread.empty()) {
-      fail("holds no PNG, JPEG or WebP pictures. ", listing.unread.front());
-    }
+  Listing listing = listFolder(folder, options.labelled, pictureFlaw);
+  if (listing.items.empty()) {
     fail(options.labelled
              ? "holds no folder of PNG, JPEG or WebP pictures: expected one for each class"
              : "holds no PNG, JPEG or WebP pictures");
@@ -215,7 +190,7 @@ std::unique_ptr<DataSource> openPicture(const fs::path& name, Input input,
       fail("is larger than the limit of ", kMostPictureMegabytes, " MB");
     }
   }
-  return std::make_unique<PictureSource>(name, decodePicture(file), options);
+  return std::make_unique<PictureSource>(name, file, options);
 }
 
 }  // namespace atlas

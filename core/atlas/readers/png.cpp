@@ -5,6 +5,7 @@
 #include <string>
 
 #include "atlas/error.hpp"
+#include "atlas/readers/colour_profile.hpp"
 #include "atlas/readers/exif.hpp"
 #include "atlas/readers/input.hpp"
 
@@ -37,6 +38,7 @@ class PngDecoder {
       png_set_gray_to_rgb(png_);
       png_set_add_alpha(png_, 255, PNG_FILLER_AFTER);
     });
+    convertToSrgb(picture, profile());
     return upright(std::move(picture), orientation());
   }
 
@@ -97,6 +99,15 @@ class PngDecoder {
       png_read_end(png_, info_);
     });
     return bytes;
+  }
+
+  std::span<const uint8_t> profile() {
+    char* name = nullptr;
+    int compression = 0;
+    uint8_t* data = nullptr;
+    png_uint_32 size = 0;
+    png_get_iCCP(png_, info_, &name, &compression, &data, &size);
+    return {data, size};
   }
 
   int orientation() {

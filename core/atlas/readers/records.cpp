@@ -69,7 +69,7 @@ class Cutter {
 
   std::string_view cell(Record& record) {
     while (at_ < text_.size() && text_[at_] == ' ') ++at_;
-    if (at_ < text_.size() && text_[at_] == '"') {
+    if (at_ < text_.size() && text_[at_] == '"' && delimiter_ != Records::kPlainLines) {
       if (const std::optional<std::string_view> inside = quoted()) return *inside;
       record.unclosedQuote = true;
     }
@@ -89,6 +89,9 @@ class Cutter {
     while (!endsCell(end) && text_[end] == ' ') ++end;
     if (!endsCell(end)) return std::nullopt;
     const std::string_view inside = text_.substr(at_ + 1, close - at_ - 1);
+    // Most files with tabs know no quoting, and their texts may start or end with a quote.
+    const auto holds = [inside](char each) { return inside.find(each) != std::string_view::npos; };
+    if (delimiter_ == '\t' && holds('\t') && holds('\n')) return std::nullopt;
     line_ += static_cast<uint64_t>(std::ranges::count(inside, '\n'));
     at_ = end;
     return inside;
@@ -112,6 +115,13 @@ Records::Records(Input input) : input_(std::move(input)) {
     fail("is neither UTF-8 text nor an IDX, NPY, PNG, JPEG or WebP file");
   }
   if (start.starts_with(kByteOrderMark)) input_.skip(kByteOrderMark.size());
+}
+
+bool Records::startsWithWords() {
+  const std::string_view start = peekLines(1U << 16U);
+  const auto isLetter = [](unsigned char each) { return each >= 'A'; };
+  const auto isNumeral = [](char each) { return each >= '0' && each <= '9'; };
+  return std::ranges::count_if(start, isLetter) > std::ranges::count_if(start, isNumeral);
 }
 
 std::string_view Records::peekLines(size_t size, size_t seen) {
@@ -153,7 +163,7 @@ bool Records::awaitLongerHead() {
 
 bool Records::ready() {
   const std::string_view text = input_.peekArrived(reach_);
-  const size_t start = text.find_first_not_of(" \t\r\n,;|");
+  const size_t start = keepsEmpty_ ? 0 : text.find_first_not_of(" \t\r\n,;|");
   return text.size() == reach_ || input_.ended() ||
          text.find('\n', start) != std::string_view::npos;
 }
@@ -166,7 +176,7 @@ bool Records::next(char delimiter, Record& record) {
     if (cutter.cut(record)) {
       input_.skip(cutter.used());
       line_ = cutter.line();
-      if (!record.cells.empty()) return true;
+      if (!record.cells.empty() || keepsEmpty_) return true;
     } else if (text.size() < reach_) {
       seen = text.size();
     } else if (reach_ < kMostLineBytes) {

@@ -23,8 +23,17 @@ struct Record {
 /// Blank lines are passed over. Cells stay valid until the next call.
 class Records {
  public:
+  // In place of a delimiter: a record is one cell, which may be in quotes, or a line as it stands.
+  static constexpr char kOneColumn = '\0';
+  static constexpr char kPlainLines = '\1';
+
   /// Throws unless the file starts as UTF-8 text.
   explicit Records(Input input);
+
+  /// Whether its start has more letters than digits.
+  bool startsWithWords();
+  /// From now on `next` also gives the records that have no cell filled in.
+  void keepEmptyRecords() { keepsEmpty_ = true; }
 
   /// Up to a thousand records from the start, without moving on. A space as the delimiter stands
   /// for any run of them.
@@ -44,6 +53,7 @@ class Records {
 
   Input input_;
   bool ended_ = false;  ///< Whether the text last peeked at reaches the end.
+  bool keepsEmpty_ = false;
   size_t headBytes_ = 0;
   uint64_t openQuote_ = 0;  ///< The line at which the last head ended inside quotes, or 0.
   uint64_t line_ = 1;

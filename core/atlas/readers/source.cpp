@@ -5,6 +5,7 @@
 
 #include "atlas/files/files.hpp"
 #include "atlas/limits.hpp"
+#include "atlas/networks/embedder.hpp"
 #include "atlas/readers/array.hpp"
 #include "atlas/readers/cells.hpp"
 #include "atlas/readers/cifar.hpp"
@@ -12,6 +13,8 @@
 #include "atlas/readers/decode.hpp"
 #include "atlas/readers/label_file.hpp"
 #include "atlas/readers/picture_folder.hpp"
+#include "atlas/readers/text_layout.hpp"
+#include "atlas/readers/text_source.hpp"
 
 namespace atlas {
 namespace {
@@ -33,6 +36,8 @@ class WithSideFile : public DataSource {
   size_t addedInputs() const override { return rows_->addedInputs(); }
   double share() const override { return rows_->share(); }
   TableColumns columns() const override { return rows_->columns(); }
+  TextColumns textColumns() const override { return rows_->textColumns(); }
+  const Embedder* embedder() const override { return rows_->embedder(); }
 
   std::vector<std::string> notes() const override {
     std::vector<std::string> notes = rows_->notes();
@@ -115,6 +120,18 @@ void recallColumns(size_t width, ReadOptions& options) {
   }
 }
 
+/// A table, or sentences.
+std::unique_ptr<DataSource> openRecords(const std::filesystem::path& path, Records records,
+                                        const ReadOptions& options) {
+  const bool named = !options.textColumns.empty();
+  const bool guessed = options.items == "auto" &&
+                       (named || holdsSentences(records, options) ||
+                        (Embedder::inputOf(options.embedder) == "text" && records.startsWithWords()));
+  if (guessed || options.items == "text") return openTexts(path, std::move(records), options);
+  if (named) fail("--text-column only applies to the input text");
+  return openCsv(std::move(records), options);
+}
+
 std::unique_ptr<DataSource> openFile(const std::filesystem::path& path, ReadOptions options) {
   Input input(path, options.live);
   const std::string start(input.peekArrived(kSignatureBytes));
@@ -123,11 +140,13 @@ std::unique_ptr<DataSource> openFile(const std::filesystem::path& path, ReadOpti
     if (options.labelled) fail("is one picture, expected a folder with one folder for each class");
     return openPicture(path, std::move(input), options);
   }
+  if (options.items == "images") fail("is not a picture, but the neuron takes images");
   if (!isArray(start)) {
     if (path.extension() == ".bin") return openCifar(path, options);  // It has no signature.
-    if (options.labels.empty()) return openCsv(std::move(input), options);
-    options.labelled = false;
-    return std::make_unique<WithSideFile>(openCsv(std::move(input), options), options.labels);
+    options.labelled &= options.labels.empty();
+    auto rows = openRecords(path, Records(std::move(input)), options);
+    if (options.labels.empty()) return rows;
+    return std::make_unique<WithSideFile>(std::move(rows), options.labels);
   }
   ArrayFile array(std::move(input));
   recallColumns(array.cols(), options);
@@ -147,6 +166,11 @@ std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
   return about(path, [&] {
     std::error_code ignored;
     auto source = is_directory(path, ignored) ? openFolder(path, options) : openFile(path, options);
+    const bool embedded = source->kind() == DataSource::Kind::embedded;
+    if (!embedded && !options.items.empty() && options.items != "auto") {
+      fail("holds ", source->kind() == DataSource::Kind::pictures ? "pictures" : "numbers",
+           ", but the neuron takes ", options.items);
+    }
     if (source->inputSize() > kMostInputs) {
       fail("a row has ", source->inputSize(), " numbers, more than the limit of ", kMostInputs);
     }
@@ -155,10 +179,12 @@ std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
       fail("a row has ", source->inputSize(), " numbers, but the neuron takes ", options.inputSize);
     }
     const bool resized = options.inputSize == 0 && (options.side != 0 || options.channels != 0);
+    if (embedded && (resized || options.digit))
+      fail("--side, --channels and --digit do not apply to text or images");
     if (resized && source->kind() != DataSource::Kind::pictures)
       fail("--side and --channels do not apply to rows of numbers, only to pictures");
     if (options.weights.empty()) return source;
-    if (source->kind() == DataSource::Kind::pictures)
+    if (is_directory(path, ignored))
       fail("holds pictures, which have no rows to give weights to");
     source = std::make_unique<WithSideFile>(std::move(source), options.weights,
                                             WithSideFile::Holding::weights);

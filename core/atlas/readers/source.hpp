@@ -9,18 +9,24 @@
 #include <vector>
 
 #include "atlas/input/table_columns.hpp"
+#include "atlas/input/text_columns.hpp"
 
 namespace atlas {
 
+class Embedder;
+
 struct Datum {
-  std::vector<float> input;  ///< Empty for a blank picture.
+  std::vector<float> input;  ///< Empty if there was nothing to read.
   std::string label;         ///< Empty if it is missing, or not needed.
   std::string picture;       ///< Its own file, if it has one.
   uint64_t row = 0;          ///< In its file, counted from 0.
   uint64_t line = 0;         ///< In a text file, counted from 1.
   float weight = 1;
+  std::string flaw{};  ///< Why it is blank, or why its answer may be poor.
 
   bool blank() const { return input.empty(); }
+  /// For a message.
+  std::string place() const { return picture.empty() ? "line " + std::to_string(line) : picture; }
 };
 
 struct ReadOptions {
@@ -43,13 +49,19 @@ struct ReadOptions {
   bool digit = false;   ///< Prepare pictures with `digitFromImage`.
   size_t side = 0;      ///< What pictures are stretched to, or 0 for 28 in grey and 32 in colour.
   size_t channels = 0;  ///< 1 for grey, 3 for colour, or 0 for what the pictures have.
+
+  /// "text" or "images" to pass the data through an embedder, or "auto" to do so if it is such.
+  std::string items;
+  std::string embedder;  ///< Or empty for the default.
+  std::vector<std::string> textColumns;
+  TextColumns knownText;  ///< Those that the neuron remembers.
 };
 
 /// One file or folder, read once from start to end. All its rows are equally long.
 class DataSource {
  public:
   /// What the format itself says about the numbers.
-  enum class Kind : uint8_t { numbers, grids, bytePixels, pictures };
+  enum class Kind : uint8_t { numbers, grids, bytePixels, pictures, embedded };
 
   DataSource() = default;
   DataSource(const DataSource&) = delete;
@@ -66,6 +78,9 @@ class DataSource {
   virtual bool ready() { return true; }
   /// For the neuron to remember, with the categories read so far. Empty if there is nothing to.
   virtual TableColumns columns() const { return {}; }
+  virtual TextColumns textColumns() const { return {}; }
+  /// What makes its rows, if they are `embedded`.
+  virtual const Embedder* embedder() const { return nullptr; }
   /// About how much has been read, from 0 to 1, or 0 if that is unknown.
   virtual double share() const = 0;
   /// What the reader took for granted or left out, in words for its user.

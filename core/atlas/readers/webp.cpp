@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "atlas/error.hpp"
+#include "atlas/readers/colour_profile.hpp"
 #include "atlas/readers/exif.hpp"
 
 namespace atlas {
@@ -13,12 +14,13 @@ using Demuxer = std::unique_ptr<WebPDemuxer, decltype(&WebPDemuxDelete)>;
 
 [[noreturn]] void failAsDamagedWebp() { fail("the WebP file is damaged or cut short"); }
 
-int orientationOf(const Demuxer& demuxer) {
+/// Empty if the file has none of that name.
+std::span<const uint8_t> chunkOf(const Demuxer& demuxer, const char* name) {
   WebPChunkIterator chunk{};
-  if (WebPDemuxGetChunk(demuxer.get(), "EXIF", 1, &chunk) == 0) return 1;
-  const std::span<const uint8_t> exif(chunk.chunk.bytes, chunk.chunk.size);
+  if (WebPDemuxGetChunk(demuxer.get(), name, 1, &chunk) == 0) return {};
+  const std::span<const uint8_t> bytes(chunk.chunk.bytes, chunk.chunk.size);
   WebPDemuxReleaseChunkIterator(&chunk);
-  return exifOrientation(exif);
+  return bytes;
 }
 
 }  // namespace
@@ -45,7 +47,8 @@ Picture decodeWebp(std::span<const uint8_t> file) {
                          static_cast<int>(4 * picture.width)) == nullptr) {
     failAsDamagedWebp();
   }
-  return upright(std::move(picture), orientationOf(demuxer));
+  convertToSrgb(picture, chunkOf(demuxer, "ICCP"));
+  return upright(std::move(picture), exifOrientation(chunkOf(demuxer, "EXIF")));
 }
 
 }  // namespace atlas

@@ -1,0 +1,37 @@
+#include <iostream>
+
+#include "atlas/names.hpp"
+#include "atlas/networks/model_cache.hpp"
+#include "commands.hpp"
+#include "progress.hpp"
+
+namespace atlas::cli {
+namespace {
+
+void downloadWithBar(const std::string& address, const HubFile& file, const ByteSink& sink) {
+  Progress progress(messageOf("downloading ", (file.bytes + 999'999) / 1'000'000, " MB"),
+                    file.bytes);
+  downloadWithCurl(address, file, [&](std::span<const uint8_t> piece) {
+    sink(piece);
+    progress.advance(piece.size());
+  });
+}
+
+}  // namespace
+
+void addDownload(CLI::App& app) {
+  setDownload(downloadWithBar);
+  const auto names = std::make_shared<std::vector<std::string>>();
+  CLI::App& command =
+      *app.add_subcommand("download", "Fetch embedders ahead of time, and print their folders");
+  command.footer("Example: atlas download english resnet18");
+  command.add_option("EMBEDDER", *names, "Their names")
+      ->required()
+      ->check(CLI::IsMember(wordsOf(namesOf(builtInRecipes(), "|"))));
+  command.callback([names] {
+    for (const std::string& name : *names)
+      std::cout << cachedFolder(*builtInRecipe(name)).string() << '\n';
+  });
+}
+
+}  // namespace atlas::cli

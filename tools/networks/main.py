@@ -1,0 +1,29 @@
+"""Usage: python tools/networks/main.py
+
+Writes the graphs in core/atlas/embedders/graphs/, for the weights that catalogue.json there pins.
+It needs the package onnx, and the weights in the cache: `atlas download` fetches them.
+"""
+
+import json
+import os
+from pathlib import Path
+
+import bert
+import dinov2
+import resnet
+from graph import WEIGHTS_FILE
+
+BUILDERS = {
+    "english": bert.english,
+    "multilingual": bert.multilingual,
+    "resnet18": resnet.resnet18,
+    "dinov2": dinov2.dinov2,
+}
+
+folder = Path(__file__).parents[2] / "core/atlas/embedders/graphs"
+home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+cache = Path(os.environ.get("ATLAS_MODELS", home / "atlas-neuron/models"))
+for entry in json.loads((folder / "catalogue.json").read_text()):
+    name = entry["name"]
+    model = BUILDERS[name](cache / f"{name}-{entry['revision'][:7]}" / WEIGHTS_FILE)
+    (folder / f"{name}.onnx").write_bytes(model.SerializeToString())
