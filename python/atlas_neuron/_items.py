@@ -1,0 +1,183 @@
+"""Sentences and pictures as rows, through an embedder."""
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atlas_neuron import _core
+from atlas_neuron._labels import is_missing
+from atlas_neuron._options import Options
+from atlas_neuron._rows import Items, Rows, row_of_dict, rows_of
+
+_PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic")
+_SAMPLE_ROWS = 1000
+_MOST_NAMED = 5
+
+
+@cache
+def load_runtime() -> None:
+    """The core runs the library that the package onnxruntime brings."""
+    spec = find_spec("onnxruntime")
+    folder = Path(spec.origin).parent / "capi" if spec and spec.origin else None
+    library = next(folder.glob("libonnxruntime.*"), None) if folder else None
+    if library is None and not os.environ.get("ATLAS_ONNXRUNTIME"):
+        raise ImportError('this input needs ONNX Runtime: pip install "atlas-neuron[embedders]"')
+    _core.load_onnx_runtime(library or Path())
+
+
+def _is_picture(item: Any) -> bool:
+    if isinstance(item, str):
+        return item.lower().endswith(_PICTURE_ENDINGS)
+    return isinstance(item, os.PathLike | bytes) or hasattr(item, "getbands") or np.ndim(item) >= 2
+
+
+def _listed(x: Any) -> list[Any] | None:
+    """One item after the other. None for a table."""
+    if isinstance(x, str | bytes | os.PathLike) or hasattr(x, "getbands"):
+        raise TypeError("X must be a list of texts or pictures: put a single one in brackets")
+    if isinstance(x, list | tuple):
+        first = next((item for item in x if item is not None), "")
+        return list(x) if isinstance(first, str) or _is_picture(first) or np.ndim(first) == 0 else None
+    if hasattr(x, "to_pylist") and not hasattr(x, "schema"):
+        return list(x.to_pylist())
+    dimensions = len(getattr(x, "shape", (0, 0)))
+    plain = isinstance(x, np.ndarray) and (x.dtype.names or x.dtype.kind in "biufc")
+    return list(x) if dimensions > 2 or (dimensions == 1 and not plain) else None
+
+
+def _kind_of(items: Sequence[Any]) -> str | None:
+    filled = [item for item in items[:_SAMPLE_ROWS] if np.ndim(item) > 0 or not is_missing(item)]
+    if filled and 2 * sum(map(_is_picture, filled)) > len(filled):
+        return "images"
+    return "text" if any(isinstance(item, str) for item in filled) else None
+
+
+def _text_of(cell: Any) -> str:
+    if is_missing(cell):
+        return ""
+    if not isinstance(cell, str | int | float):
+        raise TypeError(f"a text must be a str or None, not {type(cell)}")
+    return str(cell).encode(errors="replace").decode()
+
+
+def _samples_of(table: Rows, options: Options) -> list[tuple[str, list[str]]]:
+    """A column that is ignored stays in its place, empty."""
+    names = table.names or ("",) * table.width
+    return [
+        (name, [] if name in options.ignored else list(map(_text_of, column)))
+        for name, column in zip(names, table.part(0, _SAMPLE_ROWS).columns(), strict=True)
+    ]
+
+
+def _is_text(table: Rows, options: Options) -> bool:
+    if options.categories or table.has_only_numbers():
+        return False
+    # One dict is too little to judge by, unless it has nothing else.
+    return (not table.open or table.width == 1) and _core.mainly_sentences(
+        _samples_of(table, options)
+    )
+
+
+def _text_places(table: Rows, options: Options, known: Sequence[str]) -> list[int]:
+    names = table.names or tuple(map(str, range(table.width)))
+    if wanted := [name for name in options.texts or known if name in names]:
+        return [names.index(name) for name in wanted]
+    if table.width == 1:
+        return [0]
+    if options.texts:
+        raise ValueError(f"X has no column {options.texts[0]!r}")
+    if (place := _core.sentence_column(_samples_of(table, options))) is None:
+        raise ValueError("X has no column of sentences: name it with text_columns")
+    return [place]
+
+
+def _warn_of_rows(what: str, rows: Sequence[int]) -> None:
+    if len(rows) > 0:
+        named = ", ".join(map(str, rows[:_MOST_NAMED])) + ", …" * (len(rows) > _MOST_NAMED)
+        warnings.warn(f"row{'s' * (len(rows) > 1)} {named}: {what}", stacklevel=6)
+
+
+def _embed_pictures(embedder: _core.Embedder, pictures: Sequence[Any]) -> NDArray[np.float32]:
+    from atlas_neuron._pictures import UnreadableError, rgba_of  # It needs Pillow.
+
+    rows = np.zeros((len(pictures), embedder.size), np.float32)
+    causes: dict[int, str] = {}
+
+    def embed(place: int) -> None:
+        try:
+            if np.ndim(pictures[place]) == 0 and is_missing(pictures[place]):
+                raise UnreadableError("it is missing")
+            rows[place] = embedder.embed_picture(rgba_of(pictures[place]))
+        except UnreadableError as error:
+            causes[place] = str(error)
+
+    with ThreadPoolExecutor(_core.threads()) as pool:
+        list(pool.map(embed, range(len(pictures))))
+    if causes:
+        _warn_of_rows(f"the picture cannot be read ({causes[min(causes)]})", sorted(causes))
+    return rows
+
+
+def _embedded(items: Sequence[Any], kind: str, name: str, columns: Sequence[str] = ()) -> Rows:
+    if not items:
+        raise ValueError("X is empty, but needs at least a row")
+    load_runtime()
+    if kind != "text":
+        embedder = _core.Embedder.open(name, kind)
+        rows = _embed_pictures(embedder, items)
+    else:
+        texts = list(map(_text_of, items))
+        embedder = _core.Embedder.open(name, kind) if name else _core.Embedder.for_texts(texts)
+        rows, foreign = embedder.embed_texts(texts)
+        _warn_of_rows(_core.foreign_note(len(foreign)), foreign)
+        _warn_of_rows("the text is empty", np.flatnonzero(~rows.any(axis=1)).tolist())
+    return Rows(rows, len(rows), items=Items(kind, embedder.name, tuple(columns)))
+
+
+def _embedded_table(table: Rows, kind: str, name: str, options: Options, known: list[str]) -> Rows:
+    if table.has_only_numbers() and table.width > 1:
+        raise ValueError(f"X holds numbers, but the model takes {kind}")
+    if kind != "text" and table.width > 1:
+        raise ValueError(f"X has {table.width} columns: give just the one with the {kind}")
+    chosen = table.take(_text_places(table, options, known))
+    cells = zip(*chosen.columns(), strict=True)
+    items = ["\n".join(filter(None, map(_text_of, row))) for row in cells]
+    return _embedded(items, kind, name, chosen.names or ())
+
+
+def rows_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
+    """`x` is X, or one row as a dict. Without a neuron, it also tells what kind of input that is."""
+    as_table = row_of_dict if isinstance(x, Mapping) else rows_of
+    kind = neuron.input if neuron else options.core.get("input")
+    if kind is not None and not _core.takes_items(kind):
+        return as_table(x)
+    name = neuron.options["embedder"] if neuron else options.core.get("embedder", "")
+    if (items := _listed(x)) is not None and (found := kind or _kind_of(items)):
+        return _embedded(items, found, name)
+    table = as_table(x)
+    if kind is None and not table.has_only_numbers():
+        pictures = table.width == 1 and _kind_of(list(table.columns()[0])) == "images"
+        text = options.texts or _core.Embedder.input_of(name) == "text" or _is_text(table, options)
+        kind = "images" if pictures else "text" if text else None
+    if kind is None:
+        return table
+    return _embedded_table(table, kind, name, options, neuron.text_columns if neuron else [])
+
+
+def nameless_rows(neuron: _core.Neuron | None, options: Options, names: Sequence[str]) -> Rows:
+    """For classes that start from their names: an empty text for each."""
+    kind = neuron.input if neuron else options.core.get("input", "text")
+    if kind != "text":
+        raise ValueError(f'only a class of texts can start from its name, and the input is "{kind}"')
+    name = neuron.options["embedder"] if neuron else options.core.get("embedder", "")
+    rows = _embedded([name.replace("_", " ") for name in names], kind, name)
+    return replace(rows, data=np.zeros((rows.count, rows.width), np.float32))
