@@ -20,5 +20,6 @@ atlas_add_module(atlas bindings.cpp atlas)
 if(ATLAS_SIMD)
   # Not "lab" and "locks": those names are taken by src/ in dist/.
   atlas_add_module(perception locks.cpp atlas_locks)
+  atlas_add_module(embedders embedders.cpp atlas_embedders)
   atlas_add_module(experiments lab.cpp atlas_lab)
 endif()

@@ -285,10 +285,22 @@ size_t inputSize(const Neuron& neuron) { return neuron.settings().inputSize; }
 std::string input(const Neuron& neuron) { return neuron.settings().input; }
 std::string preset(const Neuron& neuron) { return std::string(neuron.settings().presetName()); }
 bool takesCellsOf(const Neuron& neuron) { return takesCells(neuron.settings().input); }
+bool takesItemsOf(const Neuron& neuron) { return takesItems(neuron.settings().input); }
 bool follow(const Neuron& neuron) { return neuron.settings().follow; }
 std::string embedder(const Neuron& neuron) { return neuron.settings().embedder; }
 void checkEmbedder(const Neuron& neuron, const std::string& given) {
   neuron.settings().checkEmbedder(given);
+}
+void setEmbedder(Neuron& neuron, const std::string& name) { neuron.setEmbedder(name); }
+val unnamed(const Neuron& neuron, const val& labels) {
+  return val::array(neuron.unnamed(texts(labels)));
+}
+void learnNames(Neuron& neuron, const val& labels, const val& rows) {
+  neuron.learnNames(texts(labels), imagesFor(neuron, rows));
+}
+bool kindTakesItems(const std::string& name) {
+  const auto isIt = [&](const InputKind& kind) { return kind.name == name; };
+  return std::ranges::any_of(inputKinds(), isIt) && takesItems(name);
 }
 void merge(Neuron& neuron, const Neuron& other) { neuron.merge(other); }
 void forgetPage(Neuron& neuron, size_t page) { neuron.forgetPage(page); }
@@ -372,15 +384,20 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("inputSize", &inputSize)
       .function("input", &input)
       .function("takesCells", &takesCellsOf)
+      .function("takesItems", &takesItemsOf)
       .function("follow", &follow)
       .function("embedder", &embedder)
       .function("checkEmbedder", guarded<checkEmbedder>)
+      .function("setEmbedder", guarded<setEmbedder>)
+      .function("unnamed", guarded<unnamed>)
+      .function("learnNames", guarded<learnNames>)
       .function("preset", &preset)
       .function("setExhaustive", &Neuron::setExhaustive)
       .function("pages", &Neuron::pages)
       .function("floats", &Neuron::floats)
       .function("waiting", &Neuron::waiting);
   emscripten::function("optionTypes", &optionTypes);
+  emscripten::function("takesItems", &kindTakesItems);
   emscripten::function("create", guarded<create>);
   emscripten::function("vary", guarded<vary>);
   emscripten::function("load", guarded<load>);

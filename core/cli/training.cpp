@@ -163,6 +163,7 @@ class Training {
     heedInterruption();
     Neuron& neuron = neuron_ ? *neuron_ : neuron_.emplace(newNeuron(options_, feed));
     if (!takesCells(neuron.settings().input)) feed.expectNumbers();
+    if (feed.embedder() != nullptr) neuron.setEmbedder(feed.embedder()->recipe().name);
     changeFreeOptions(neuron, options_.neuron);
     std::optional<size_t> page = options_.page;
     // A run that goes on from an earlier one has already opened its new page.

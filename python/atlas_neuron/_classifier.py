@@ -10,25 +10,26 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 
 from atlas_neuron import _core
+from atlas_neuron._items import rows_for
 from atlas_neuron._labels import Labels
 from atlas_neuron._learner import Learner, Lesson
 from atlas_neuron._model import Model, warn_of
 from atlas_neuron._options import whole_number
-from atlas_neuron._rows import Rows, rows_of
+from atlas_neuron._rows import Rows
 from atlas_neuron._targets import label_array, texts_for, values_of, weight_array
 from atlas_neuron._threads import lock_of
 
 
-def _rows_for(learner: Learner | None, x: Any) -> Rows:
+def _rows_for(learner: Learner, x: Any) -> Rows:
     """Warns, as scikit-learn does, if names would have shown whether the columns are in order."""
-    rows = rows_of(x)
-    if learner is not None and rows.names is None and learner.layout.feature_names:
+    rows = rows_for(learner.neuron, learner.options, x)
+    if rows.names is None and learner.layout.feature_names:
         warnings.warn(
             "X does not have valid feature names, "
             "but AtlasClassifier was fitted with feature names",
             stacklevel=3,
         )
-    if learner is not None and rows.names is not None and not any(learner.layout.names):
+    if rows.names is not None and not any(learner.layout.names):
         warnings.warn(
             "X has feature names, but AtlasClassifier was fitted without feature names",
             stacklevel=3,
@@ -62,23 +63,27 @@ def _labelled(
 
 def _check_has_learned(learner: Learner) -> None:
     if not learner.neuron.labels:
-        raise ValueError("every sample weight is zero, or under 1e-6: there is nothing to learn")
+        cause = "every sample weight is zero, or under 1e-6"
+        if _core.takes_items(learner.neuron.input):
+            cause = "every row is empty, cannot be read or has the weight zero"
+        raise ValueError(f"{cause}: there is nothing to learn")
 
 
 class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A classifier that learns in one pass, takes new classes at any time, and never forgets.
 
-    X is an array of any number type, a list of rows, or a pandas, Polars or pyarrow table. A table
-    may have text, categories, dates and gaps, and needs no scaling. Columns with names are matched
-    by name. A call that raises changes nothing.
+    X is a list of sentences or of pictures (paths, PIL images or arrays), an array of any number
+    type, a list of rows, or a pandas, Polars or pyarrow table. A table may have categories, dates
+    and gaps, and needs no scaling. Columns with names are matched by name. A call that raises
+    changes nothing.
 
     Parameters
     ----------
     input : str, default="auto"
-        What the rows are: "table", "embeddings", "features", or flat pictures from 0 to 1 as
-        "pixels", "drawings" or "photographs". "auto" tells it from the first lesson, as the
-        `atlas` command does. `input_` is its choice. A parameter that does not apply to that kind
-        is refused, unless it has its default value.
+        What the rows are: "text", "images", "table", "embeddings", "features", or flat pictures
+        from 0 to 1 as "pixels", "drawings" or "photographs". "auto" tells it from the first lesson,
+        as the `atlas` command does. `input_` is its choice. A parameter that does not apply to that
+        kind is refused, unless it has its default value.
     follow : bool, default=False
         Answer by what the labels mean now, for a stream whose meaning drifts.
     budget : int, optional
@@ -94,6 +99,8 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
     category_columns : list of str or int, optional
         Columns whose numbers are categories, such as postcodes. A frame's categorical columns need
         not be listed.
+    text_columns : list of str or int, optional
+        The columns of a frame that hold the sentences, if not just the likeliest. They are joined.
     preset : {"plus", "paper"}, optional
         "paper" is the article's neuron. The default is "plus".
     landmarks, directions : int, optional
@@ -109,7 +116,8 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
     seed : int, optional
         Of the patch layer, and of the random code of "paper".
     embedder : str, optional
-        Names the model that makes the rows. The file keeps it, for `load` and `merge` to check.
+        For text "english" or "multilingual", for images "resnet18" or "dinov2", or a folder with
+        your own. For any other input it is a tag, for `load` and `merge` to check.
 
     Attributes
     ----------
@@ -133,7 +141,7 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
 
         A row counts as `sample_weight` examples, from 0 to a million.
         """
-        lesson, labels = _lesson_of(rows_of(X), y, sample_weight, Labels())
+        lesson, labels = _lesson_of(self._rows(None, X), y, sample_weight, Labels())
         with lock_of(self):
             notes: list[str] = []
             lesson, labels = _labelled(lesson, labels, [], notes)
@@ -162,7 +170,8 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         with lock_of(self):
             old = self._learner
             known = old.labels if old else Labels()
-            lesson, labels = _lesson_of(_rows_for(old, X), y, sample_weight, known, page)
+            rows = _rows_for(old, X) if old else self._rows(None, X)
+            lesson, labels = _lesson_of(rows, y, sample_weight, known, page)
             real = list(known.by_text)
             if classes is not None:
                 declared = label_array(classes)
@@ -228,6 +237,8 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
 
     @property
     def n_features_in_(self) -> int:
+        if _core.takes_items(self.input_):
+            raise AttributeError("texts and pictures have no features")
         return len(self._started().layout.names)
 
     @property

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from atlas_neuron import _core
 from atlas_neuron._labels import is_missing
 from atlas_neuron._options import Options
-from atlas_neuron._rows import Items, Rows, row_of_dict, rows_of
+from atlas_neuron._rows import EmbeddedRows, Rows, row_of_dict, rows_of
 
 _PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic")
 _SAMPLE_ROWS = 1000
@@ -31,7 +31,7 @@ def load_runtime() -> None:
     library = next(folder.glob("libonnxruntime.*"), None) if folder else None
     if library is None and not os.environ.get("ATLAS_ONNXRUNTIME"):
         raise ImportError('this input needs ONNX Runtime: pip install "atlas-neuron[embedders]"')
-    _core.load_onnx_runtime(library or Path())
+    _core.load_onnx_runtime(library or "")
 
 
 def _is_picture(item: Any) -> bool:
@@ -42,11 +42,13 @@ def _is_picture(item: Any) -> bool:
 
 def _listed(x: Any) -> list[Any] | None:
     """One item after the other. None for a table."""
+    if type(x) is np.ndarray and x.ndim == 2:
+        return None
     if isinstance(x, str | bytes | os.PathLike) or hasattr(x, "getbands"):
         raise TypeError("X must be a list of texts or pictures: put a single one in brackets")
     if isinstance(x, list | tuple):
         first = next((item for item in x if item is not None), "")
-        return list(x) if isinstance(first, str) or _is_picture(first) or np.ndim(first) == 0 else None
+        return list(x) if _is_picture(first) or np.isscalar(first) else None
     if hasattr(x, "to_pylist") and not hasattr(x, "schema"):
         return list(x.to_pylist())
     dimensions = len(getattr(x, "shape", (0, 0)))
@@ -140,7 +142,7 @@ def _embedded(items: Sequence[Any], kind: str, name: str, columns: Sequence[str]
         rows, foreign = embedder.embed_texts(texts)
         _warn_of_rows(_core.foreign_note(len(foreign)), foreign)
         _warn_of_rows("the text is empty", np.flatnonzero(~rows.any(axis=1)).tolist())
-    return Rows(rows, len(rows), items=Items(kind, embedder.name, tuple(columns)))
+    return EmbeddedRows(rows, len(rows), kind=kind, embedder=embedder.name, text_columns=list(columns))
 
 
 def _embedded_table(table: Rows, kind: str, name: str, options: Options, known: list[str]) -> Rows:
@@ -154,6 +156,14 @@ def _embedded_table(table: Rows, kind: str, name: str, options: Options, known: 
     return _embedded(items, kind, name, chosen.names or ())
 
 
+def one_row_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
+    """A dict, or a single text or picture."""
+    takes_items = _core.takes_items(neuron.input) if neuron else isinstance(x, str) or _is_picture(x)
+    if takes_items and not isinstance(x, Mapping):
+        return rows_for(neuron, options, [x])
+    return rows_for(neuron, options, x) if isinstance(x, Mapping) else row_of_dict(x)
+
+
 def rows_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
     """`x` is X, or one row as a dict. Without a neuron, it also tells what kind of input that is."""
     as_table = row_of_dict if isinstance(x, Mapping) else rows_of
@@ -161,7 +171,10 @@ def rows_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
     if kind is not None and not _core.takes_items(kind):
         return as_table(x)
     name = neuron.options["embedder"] if neuron else options.core.get("embedder", "")
-    if (items := _listed(x)) is not None and (found := kind or _kind_of(items)):
+    items = _listed(x)
+    # Three dimensions may be grey pictures, or anything else.
+    stacked = isinstance(x, np.ndarray) and x.ndim == 3
+    if items is not None and (found := kind or (None if stacked else _kind_of(items))):
         return _embedded(items, found, name)
     table = as_table(x)
     if kind is None and not table.has_only_numbers():
@@ -173,11 +186,22 @@ def rows_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
     return _embedded_table(table, kind, name, options, neuron.text_columns if neuron else [])
 
 
-def nameless_rows(neuron: _core.Neuron | None, options: Options, names: Sequence[str]) -> Rows:
-    """For classes that start from their names: an empty text for each."""
+def with_names(neuron: _core.Neuron, labels: list[str]) -> _core.Neuron:
+    """Each of those classes of texts gets its own name as an example."""
+    if not (due := neuron.unnamed(labels)):
+        return neuron
+    load_runtime()
+    return neuron.with_names(due)
+
+
+def empty_texts(neuron: _core.Neuron | None, options: Options, labels: Sequence[str]) -> Rows:
+    """One for each of the classes that are to start from their names."""
     kind = neuron.input if neuron else options.core.get("input", "text")
     if kind != "text":
         raise ValueError(f'only a class of texts can start from its name, and the input is "{kind}"')
     name = neuron.options["embedder"] if neuron else options.core.get("embedder", "")
-    rows = _embedded([name.replace("_", " ") for name in names], kind, name)
+    for label in labels:
+        if not _core.words_of_label(label):
+            raise ValueError(f"the label {label!r} has no words to start from")
+    rows = _embedded(list(map(_core.words_of_label, labels)), kind, name)
     return replace(rows, data=np.zeros((rows.count, rows.width), np.float32))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress, repeat
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -9,10 +10,11 @@ from numpy.typing import NDArray
 
 from atlas_neuron import _core
 from atlas_neuron._explanation import Explanation
+from atlas_neuron._items import with_names
 from atlas_neuron._labels import Labels
 from atlas_neuron._layout import Input, Layout, table_of
 from atlas_neuron._options import Options
-from atlas_neuron._rows import Rows
+from atlas_neuron._rows import EmbeddedRows, Rows
 
 T = TypeVar("T")
 
@@ -109,6 +111,9 @@ class Learner(NamedTuple):
                 layout = Layout.of(neuron)
 
         _in_parts(lesson.rows, lesson.rows.width, learn)
+        if isinstance(lesson.rows, EmbeddedRows):
+            counted = compress(lesson.texts, repeat(1) if lesson.weights is None else lesson.weights)
+            neuron = with_names(neuron.with_embedder(lesson.rows.embedder), list(counted))
         return Learner(neuron, self.options, labels, layout)
 
     def untaught(self, lesson: Lesson) -> "Learner":

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -13,12 +13,14 @@ from sklearn.exceptions import NotFittedError
 
 from atlas_neuron import _core
 from atlas_neuron._explanation import Explanation
+from atlas_neuron._items import empty_texts, one_row_for, rows_for, with_names
 from atlas_neuron._labels import Labels
 from atlas_neuron._layout import Layout
 from atlas_neuron._learner import Learner, Lesson
 from atlas_neuron._options import Options, checked, whole_number
-from atlas_neuron._rows import one_row_of, rows_of
+from atlas_neuron._rows import Rows, one_row_of
 from atlas_neuron._starting import adopted, continued, started
+from atlas_neuron._targets import label_array, texts_for
 from atlas_neuron._threads import lock_of
 
 
@@ -44,6 +46,7 @@ class Model:
     _learner: Learner | None = None
     # A pickle of release 0.1.0 lacks it.
     class_weight: str | Mapping[Any, float] | None = None
+    text_columns: Sequence[str | int] | None = None
 
     def __init__(
         self,
@@ -55,6 +58,7 @@ class Model:
         class_weight: str | Mapping[Any, float] | None = None,
         ignore_columns: Sequence[str | int] | None = None,
         category_columns: Sequence[str | int] | None = None,
+        text_columns: Sequence[str | int] | None = None,
         preset: str | None = None,
         landmarks: int | None = None,
         directions: int | None = None,
@@ -72,6 +76,7 @@ class Model:
         self.class_weight = class_weight
         self.ignore_columns = ignore_columns
         self.category_columns = category_columns
+        self.text_columns = text_columns
         self.preset = preset
         self.landmarks = landmarks
         self.directions = directions
@@ -93,6 +98,17 @@ class Model:
         if not learner.neuron.labels:
             raise NotFittedError("this AtlasClassifier is not fitted: it knows no class")
         return learner
+
+    def _rows(self, learner: Learner | None, x: Any) -> Rows:
+        """Texts and pictures go through the embedder here."""
+        if learner is None:
+            return rows_for(None, Options.of(vars(self)), x)
+        return rows_for(learner.neuron, learner.options, x)
+
+    def _one_row(self, learner: Learner, x: Any) -> Rows:
+        if _core.takes_items(learner.neuron.input):
+            return one_row_for(learner.neuron, learner.options, x)
+        return one_row_of(x)
 
     def _taught(
         self, learner: Learner | None, lesson: Lesson, labels: Labels, notes: list[str]
@@ -141,7 +157,8 @@ class Model:
 
     def explain(self, x: Any, label: Any = None) -> Explanation:
         """What speaks for and against a label for one row. The default is the best label."""
-        return self._fitted().explain(one_row_of(x), label)
+        learner = self._fitted()
+        return learner.explain(self._one_row(learner, x), label)
 
     def importances(self) -> dict[str | int, float]:
         """How much each column of a table matters over all, by its name or its number.
@@ -160,7 +177,20 @@ class Model:
         Given the rows that were taught, it shows which lessons are behind an answer.
         """
         learner = self._fitted()
-        return learner.nearest(one_row_of(x), rows_of(examples), whole_number("count", count))
+        row, rows = self._one_row(learner, x), self._rows(learner, examples)
+        return learner.nearest(row, rows, whole_number("count", count))
+
+    def add_classes(self, labels: Iterable[str]) -> Self:
+        """Start classes of texts from their names alone, such as "lost_parcel"."""
+        if isinstance(labels, str):
+            raise TypeError("labels must be a list: put a single one in brackets")
+        given = label_array(list(labels))
+        with lock_of(self):
+            old = self._learner
+            texts, known = texts_for(given, old.labels if old else Labels())
+            rows = empty_texts(old.neuron if old else None, Options.of(vars(self)), texts)
+            self._learner = self._taught(old, Lesson(rows, texts), known, [])
+        return self
 
     def flush(self) -> Self:
         """Learn the rows that still wait. Only photographs need it, if they are under 1,000."""
@@ -197,6 +227,7 @@ class Model:
             dtype = np.asarray(new).dtype if np.isscalar(new) else np.dtype(object)
             labels = learner.labels.without([text]).adding([new], dtype)
             neuron = learner.neuron.rename_label(text, labels.text(new))
+            neuron = with_names(neuron, [labels.text(new)])
             self._learner = learner.edited(neuron, labels)
         return self
 

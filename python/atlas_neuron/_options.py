@@ -54,6 +54,7 @@ class Options:
     """Those that are set, for a new neuron. `input` is left out if it is "auto"."""
     ignored: tuple[str, ...]
     categories: tuple[str, ...]
+    texts: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
@@ -68,4 +69,5 @@ class Options:
             core,
             _column_names("ignore_columns", given["ignore_columns"]),
             _column_names("category_columns", given["category_columns"]),
+            _column_names("text_columns", given.get("text_columns")),
         )

@@ -111,6 +111,15 @@ class Rows:
         return replace(self, data=data)
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EmbeddedRows(Rows):
+    """What an embedder has made of texts or pictures."""
+
+    kind: str
+    embedder: str
+    text_columns: list[str]
+
+
 def _reaches(numbers: NDArray[Any], size: int) -> bool:
     return bool(np.fmax.reduce(numbers, None) >= size or np.fmin.reduce(numbers, None) <= -size)
 

@@ -12,7 +12,7 @@ from atlas_neuron._labels import Labels
 from atlas_neuron._layout import Layout
 from atlas_neuron._learner import Learner, Lesson
 from atlas_neuron._options import Options
-from atlas_neuron._rows import Rows
+from atlas_neuron._rows import EmbeddedRows, Rows
 
 # Features take their scales from the first rows. While those are fewer than this, they are held,
 # and learned again with the scales of all.
@@ -78,6 +78,11 @@ def _sample_of(lessons: Sequence[Lesson], options: Options) -> NDArray[np.float3
 def _new_learner(
     lessons: Sequence[Lesson], options: Options, labels: Labels, notes: list[str]
 ) -> Learner:
+    if isinstance(items := lessons[0].rows, EmbeddedRows):
+        chosen = options.core | {"input": items.kind, "embedder": items.embedder}
+        size, columns = items.width, items.text_columns
+        neuron = _core.Neuron.create(chosen, size, None, labels.type_name, text_columns=columns)
+        return Learner(neuron, options, labels, Layout.of(neuron)).taught(lessons[0], labels, notes)
     first = _with_names(lessons[0].rows, options)
     inputs = _inputs_of(first, options)
     if not inputs:
@@ -172,5 +177,6 @@ def adopted(theirs: Learner, options: Options) -> Learner:
     for name in learned.intersection(options.ignored):
         raise ValueError(f"cannot merge a model that has learned the ignored column {name!r}")
     # No embedder is a choice too, as it is between fitted models.
-    neuron = theirs.neuron.adopted({"embedder": ""} | options.core)
+    tag = {} if _core.takes_items(theirs.neuron.input) else {"embedder": ""}
+    neuron = theirs.neuron.adopted(tag | options.core)
     return Learner(neuron, theirs.options, theirs.labels, theirs.layout)

@@ -5,10 +5,12 @@ from typing import Any
 from river import base
 
 from atlas_neuron import _core
+from atlas_neuron._items import one_row_for
 from atlas_neuron._labels import Labels
 from atlas_neuron._learner import Learner, Lesson, notes_on
 from atlas_neuron._model import Model, warn_of
-from atlas_neuron._rows import row_of_dict
+from atlas_neuron._options import Options
+from atlas_neuron._rows import Rows
 from atlas_neuron._targets import weight_array
 from atlas_neuron._threads import lock_of
 
@@ -28,7 +30,7 @@ class AtlasClassifier(Model, base.Classifier):
     Features may be numbers, texts, flags or None, and need no scaling or encoding. A feature that
     is absent is 0 among sparse counts, such as `BagOfWords` gives, and else a gap. A new one may
     arrive at any time. For a stream that drifts, set `follow=True`. The parameters are those of
-    `atlas_neuron.AtlasClassifier`.
+    `atlas_neuron.AtlasClassifier`. In place of a dict, a row may be a sentence or a picture.
 
     Examples
     --------
@@ -52,6 +54,11 @@ class AtlasClassifier(Model, base.Classifier):
         learner = self._learner
         return learner if learner is not None and learner.neuron.labels else None
 
+    def _row(self, x: Any) -> Rows:
+        if (learner := self._learner) is None:
+            return one_row_for(None, Options.of(vars(self)), x)
+        return one_row_for(learner.neuron, learner.options, x)
+
     def learn_one(self, x: dict[Any, Any], y: Any, w: float = 1.0) -> None:
         """Learn a row, which counts as `w` examples."""
         weights = None if w == 1 else weight_array(w, 1)
@@ -61,8 +68,8 @@ class AtlasClassifier(Model, base.Classifier):
                 neuron, step = old.neuron.learn(row, [old.labels.by_label[y]], weights, None)
                 learner, notes = Learner(neuron, *old[1:]), notes_on(step)
             else:
-                rows, notes = row_of_dict(x), []
-                if w == 0 or (old is None and not x):
+                rows, notes = self._row(x), []
+                if w == 0 or (old is None and rows.width == 0):
                     return
                 labels = (old.labels if old else Labels()).adding([y])
                 known = list(old.labels.by_text) if old else []
@@ -77,7 +84,7 @@ class AtlasClassifier(Model, base.Classifier):
         """Take a lesson back. It raises unless the model still keeps the row as it came."""
         with lock_of(self):
             learner = self._fitted()
-            lesson = Lesson(row_of_dict(x), [learner.labels.known_text(y)], weight_array(w, 1))
+            lesson = Lesson(self._row(x), [learner.labels.known_text(y)], weight_array(w, 1))
             self._learner = learner.untaught(lesson)
 
     def predict_one(self, x: dict[Any, Any], **kwargs: Any) -> Any:
@@ -85,7 +92,7 @@ class AtlasClassifier(Model, base.Classifier):
         if (learner := self._answering()) is None:
             return None
         row = _usual_row(learner, x)
-        best = learner.neuron.classify(row) if row else learner.classify(row_of_dict(x))
+        best = learner.neuron.classify(row) if row else learner.classify(self._row(x))
         return learner.labels.by_text[learner.neuron.labels[best.item()]]
 
     def predict_proba_one(self, x: dict[Any, Any], **kwargs: Any) -> dict[Any, float]:
@@ -94,10 +101,10 @@ class AtlasClassifier(Model, base.Classifier):
             return {}
         labels = map(learner.labels.by_text.__getitem__, learner.neuron.labels)
         row = _usual_row(learner, x)
-        shares = learner.neuron.predict(row)[0] if row else learner.probabilities(row_of_dict(x))
+        shares = learner.neuron.predict(row)[0] if row else learner.probabilities(self._row(x))
         return dict(zip(labels, shares.tolist()[0], strict=True))
 
     def familiar_one(self, x: dict[Any, Any]) -> bool:
         """Whether the row is like what was learned. False means "none of these"."""
         learner = self._answering()
-        return learner is not None and bool(learner.familiar(row_of_dict(x))[0])
+        return learner is not None and bool(learner.familiar(self._row(x))[0])

@@ -12,6 +12,7 @@
 #include "atlas/math/threads.hpp"
 #include "atlas/networks/embedder.hpp"
 #include "atlas/networks/model_cache.hpp"
+#include "atlas/text/label_words.hpp"
 
 namespace atlas::python {
 namespace {
@@ -77,6 +78,7 @@ void bindEmbedders(nb::module_& module) {
       .def_prop_ro("size", [](const Embedder& each) { return each.recipe().size; });
   module.def("load_onnx_runtime", loadOnnxRuntime);
   module.def("foreign_note", foreignNote);
+  module.def("words_of_label", [](const std::string& label) { return wordsOfLabel(label); });
   module.def("threads", threads);
   module.def("sentence_column",
              [](const Samples& given) { return sentenceColumn(columnSamples(given)); });

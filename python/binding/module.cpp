@@ -9,14 +9,17 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include "arrays.hpp"
 #include "atlas/files/model_file.hpp"
 #include "atlas/math/threads.hpp"
 #include "atlas/names.hpp"
+#include "atlas/networks/embedder.hpp"
 #include "atlas/neuron/input_choice.hpp"
 #include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/options.hpp"
 #include "atlas/pictures/digit.hpp"
 #include "calls.hpp"
+#include "embedders.hpp"
 #include "tables.hpp"
 
 namespace atlas::python {
@@ -27,23 +30,6 @@ template <size_t Dimensions>
 using Floats = nb::ndarray<const float, nb::ndim<Dimensions>, nb::c_contig, nb::device::cpu>;
 
 ConstView viewOf(const Floats<2>& rows) { return {rows.data(), rows.shape(0), rows.shape(1)}; }
-
-/// A NumPy array that owns the numbers.
-template <typename T>
-nb::object arrayOf(std::vector<T> numbers, std::initializer_list<size_t> shape) {
-  using Numbers = std::vector<T>;
-  auto* kept = new Numbers(std::move(numbers));
-  const nb::capsule owner(kept, [](void* each) noexcept { delete static_cast<Numbers*>(each); });
-  return nb::ndarray<nb::numpy, T>(kept->data(), shape, owner).cast();
-}
-
-nb::object arrayOf(const std::vector<float>& row) { return arrayOf(row, {row.size()}); }
-
-nb::object arrayOf(const Matrix& rows) {
-  std::vector<float> flat;
-  for (size_t i = 0; i < rows.rows(); ++i) flat.insert(flat.end(), rows[i].begin(), rows[i].end());
-  return arrayOf(std::move(flat), {rows.rows(), rows.cols()});
-}
 
 /// An array's own memory, or a `Table`. It may be used without the GIL.
 class Input {
@@ -107,7 +93,7 @@ bool needsLengths(const Floats<2>& rows, const Texts& labels) {
 }
 
 Neuron create(const nb::dict& given, size_t inputSize, const std::optional<Floats<2>>& sample,
-              const std::string& labelType) {
+              const std::string& labelType, const Texts& textColumns) {
   Options options = optionsOf(given, inputSize);
   return released([&] {
     if (sample) options.sample = ColumnSurvey(viewOf(*sample));
@@ -115,6 +101,7 @@ Neuron create(const nb::dict& given, size_t inputSize, const std::optional<Float
     // As the command notes it, so that it reads later files in the same units.
     settings.origin.kind = inputKind(settings.input).origin().kind;
     settings.labelType = labelType;
+    settings.textColumns.texts = textColumns;
     return Neuron(settings);
   });
 }
@@ -321,7 +308,8 @@ nb::object drawDigit(const std::vector<std::vector<std::pair<double, double>>>& 
 void bindNeuron(nb::module_& module) {
   using nb::arg;
   nb::class_<Neuron>(module, "Neuron")
-      .def_static("create", create, arg(), arg(), arg().noconvert().none(), arg())
+      .def_static("create", create, arg(), arg(), arg().noconvert().none(), arg(),
+ arg("text_columns") = Texts())
       .def_static("load",
                   [](const std::filesystem::path& file) {
                     return released([&] { return loadNeuron(file); });
@@ -350,6 +338,12 @@ void bindNeuron(nb::module_& module) {
       .def("join_labels", editing(&Neuron::joinLabels))
       .def("with_familiar_share", editing(&Neuron::setFamiliarShare))
       .def("with_class_weight", editing(&Neuron::setClassWeight))
+      .def("with_embedder", editing(&Neuron::setEmbedder))
+      .def("unnamed", [](const Neuron& n, const Texts& labels) { return n.unnamed(labels); })
+      .def("with_names",
+           [](const Neuron& n, const Texts& labels) {
+             return edited(n, [&](Neuron& next) { teachNames(next, labels); });
+           })
       .def("places_of",
            [](const Neuron& n, const Texts& all) { return n.columns().match(all).inputs; })
       .def_prop_ro("labels", &Neuron::labels)
@@ -360,6 +354,7 @@ void bindNeuron(nb::module_& module) {
       .def_prop_ro("needs_unit_pixels", needsUnitPixels)
       .def_prop_ro("takes_cells", [](const Neuron& n) { return takesCells(n.settings().input); })
       .def_prop_ro("input", [](const Neuron& n) { return n.settings().input; })
+      .def_prop_ro("text_columns", [](const Neuron& n) { return n.settings().textColumns.texts; })
       .def_prop_ro("input_size", [](const Neuron& n) { return n.settings().inputSize; })
       .def_prop_ro("label_type", [](const Neuron& n) { return n.settings().labelType; });
 }
@@ -372,6 +367,7 @@ NB_MODULE(_core, module) {
   prepareCalls();
   bindTable(module);
   bindNeuron(module);
+  bindEmbedders(module);
   nb::class_<Step>(module, "Step")
       .def_ro("page", &Step::page)
       .def_ro("full", &Step::full)
@@ -385,6 +381,7 @@ NB_MODULE(_core, module) {
   module.def("choose_input", chooseInput, nb::arg().noconvert());
   module.def("lengths_tell_labels", needsLengths, nb::arg().noconvert(), nb::arg());
   module.def("takes_cells", takesCells);
+  module.def("takes_items", takesItems);
   module.def("takes_sample",
              [](std::string_view input) { return lists(inputKind(input).options, "sample"); });
   module.def("digit_from_strokes", drawDigit);

@@ -84,7 +84,7 @@ export async function bytesOf(source: unknown): Promise<Bytes | undefined> {
 export async function decodePicture(source: PictureSource): Promise<Picture> {
   const file = await bytesOf(source);
   if (file) return nodeFiles() ? decodeInNode(file) : draw(withoutColourHints(file));
-  if (typeof source === "object" && "data" in source) return source;
+  if (typeof source === "object" && "data" in source) return source as Picture;
   const drawable = typeof source === "object" && "createImageBitmap" in globalThis;
   return drawable ? draw(source as ImageBitmapSource) : refuse("a picture", "a file or pixels", source);
 }

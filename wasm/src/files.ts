@@ -6,6 +6,7 @@ import type { Bytes, FileName, FilePlaces } from "./types.js";
 
 const NAMES: readonly FileName[] = [
   "atlas.wasm",
+  "embedders.wasm",
   "experiments.wasm",
   "perception.wasm",
   "digits.atlas",
@@ -13,9 +14,12 @@ const NAMES: readonly FileName[] = [
   "worker-main.js",
 ];
 
+/** What is not the package's own. */
+const OTHERS = ["ort.mjs", "ort.wasm", "models"] as const;
+
 export const ADVICE = "If the package's files are elsewhere, say where with locateFiles().";
 
-let chosen: Partial<Record<FileName, string>> = {};
+let chosen: Partial<Record<keyof FilePlaces, string>> = {};
 
 function absolute(name: string, place: unknown): string {
   if (place instanceof URL) return place.href;
@@ -36,10 +40,11 @@ export function locateFiles(places: string | URL | FilePlaces): void {
     chosen = Object.fromEntries(NAMES.map((name) => [name, new URL(name, folder).href]));
     return;
   }
-  checkOptions(places, NAMES);
+  checkOptions(places, [...NAMES, ...OTHERS]);
   chosen = Object.fromEntries(
     Object.entries(places).map(([name, place]) => [name, absolute(name, place)]),
   );
+  if (chosen.models && !chosen.models.endsWith("/")) chosen.models += "/";
 }
 
 export const chosenPlaces = () => chosen;

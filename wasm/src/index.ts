@@ -1,4 +1,6 @@
 export { digitFromStrokes } from "./digit.js";
+export { Embedder } from "./embedder.js";
+export type { ItemNeuron, Items } from "./item-neuron.js";
 export { locateFiles } from "./files.js";
 export { Neuron } from "./neuron.js";
 export { digitFromImage, rowFromImage } from "./picture.js";

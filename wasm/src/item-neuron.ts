@@ -19,7 +19,7 @@ import type {
 export type Items = readonly Item[] | Item | Rows;
 
 /** Those whose first argument is all that needs embedding. */
-const PLAIN = ["unlearn", "accuracy", "explain", "review", "pick"] as const;
+const PLAIN = ["unlearn", "accuracy", "explain"] as const;
 
 type Embeds<Call> = Call extends (rows: Rows, ...rest: infer Rest) => infer Result
   ? (items: Items, ...rest: Rest) => Promise<Result>
@@ -48,14 +48,14 @@ const areRows = (items: Items): items is Rows =>
 
 const listOf = (items: Items) => (Array.isArray(items) ? items : [items]) as readonly Item[];
 
-/** With the `embedder` and the `inputSize` that its input needs. Any other's stay as they are. */
-export async function withEmbedder(
+/** The options that follow from a neuron's embedder. There are none for a mere tag. */
+export async function embedderOptions(
   options: NeuronOptions,
   takesItems: (input: string) => boolean,
   progress: PretrainedOptions,
-): Promise<NeuronOptions> {
+): Promise<object> {
   const { input, embedder: name, inputSize } = options;
-  if (input === undefined ? inputSize !== undefined || !name : !takesItems(input)) return options;
+  if (input === undefined ? inputSize !== undefined || !name : !takesItems(input)) return {};
   const recipe =
     (await builtInRecipe(name || (input as string))) ?? (await Embedder.open(name ?? "", progress));
   if (recipe.input !== (input ?? recipe.input)) {
@@ -66,7 +66,7 @@ export async function withEmbedder(
   }
   // Without a name, the first lesson's language chooses.
   const embedder = name || recipe.input !== "text" ? recipe.name : "";
-  return { ...options, input: recipe.input, inputSize: recipe.size, embedder } as NeuronOptions;
+  return { input: recipe.input, inputSize: recipe.size, embedder };
 }
 
 /** Gives the neuron the methods of an `ItemNeuron`. `changing` is its core, for a change. */

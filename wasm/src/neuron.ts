@@ -15,6 +15,7 @@ import {
   unwrap,
 } from "./checks.js";
 import { loadCore } from "./core.js";
+import { embedderOptions, type ItemNeuron, takeItems } from "./item-neuron.js";
 import { classWeightText, coreOptions } from "./options.js";
 import { readDigits, readPatchLayer } from "./pretrained.js";
 import { flatRows, floatsOf } from "./rows.js";
@@ -27,6 +28,7 @@ import type {
   Column,
   Explanation,
   InputKind,
+  ItemKind,
   Label,
   LearnOptions,
   LoadOptions,
@@ -45,6 +47,9 @@ import type {
 // The garbage collector cannot see the module's memory, so it is told about forgotten neurons.
 const leaked = new FinalizationRegistry<CoreNeuron>((core) => core.delete());
 
+const progressOf = (options?: PretrainedOptions): PretrainedOptions =>
+  options?.onProgress ? { onProgress: options.onProgress } : {};
+
 function weightsOf(options: UnlearnOptions, labels: number): Float32Array {
   const weights = floatsOf("weights", options.weights === undefined ? [] : options.weights);
   if (options.weights && weights.length !== labels) {
@@ -61,28 +66,39 @@ export class Neuron {
   #core: CoreNeuron | undefined;
   #labels: string[] | undefined;
   #exhaustive = false;
+  readonly #progress: PretrainedOptions;
 
-  private constructor(core: CoreNeuron | Error) {
+  private constructor(core: CoreNeuron | Error, progress: PretrainedOptions) {
     this.#core = unwrap(core);
+    this.#progress = progress;
     leaked.register(this, this.#core, this);
+    if (this.#core.takesItems()) takeItems(this, () => this.#changing, progress);
   }
 
   /** A neuron that has learned nothing. */
-  static async create(options: NeuronOptions): Promise<Neuron> {
+  static create(options: NeuronOptions & { input: ItemKind }): Promise<ItemNeuron>;
+  static create(options: NeuronOptions): Promise<Neuron>;
+  static async create(options: NeuronOptions): Promise<unknown> {
     const core = await loadCore();
-    const neuron = new Neuron(core.create(coreOptions(options, core.optionTypes())));
+    const [checked, progress] = [coreOptions(options, core.optionTypes()), progressOf(options)];
+    const embedding = await embedderOptions(options, core.takesItems, progress);
+    const neuron = new Neuron(core.create({ ...checked, ...embedding }), progress);
     neuron.exhaustive = options.exhaustive ?? false;
     return neuron;
   }
 
-  /** From the bytes of an `.atlas` file. */
-  static async load(file: Uint8Array | ArrayBuffer, options?: LoadOptions): Promise<Neuron> {
+  /** From the bytes of an `.atlas` file. One for text or images is an `ItemNeuron`. */
+  static load<Kind extends Neuron | ItemNeuron = Neuron>(
+    file: Uint8Array | ArrayBuffer,
+    options?: LoadOptions,
+  ): Promise<Kind>;
+  static async load(file: Uint8Array | ArrayBuffer, options?: LoadOptions): Promise<unknown> {
     // `files.map(Neuron.load)` passes an index here.
-    if (typeof options === "object") checkOptions(options, ["embedder"]);
+    if (typeof options === "object") checkOptions(options, ["embedder", "onProgress"]);
     const view = isBuffer(file) ? new Uint8Array(file) : file;
     if (!ArrayBuffer.isView(view)) refuse("the file", "a Uint8Array or an ArrayBuffer", file);
     const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-    const neuron = new Neuron((await loadCore()).load(bytes));
+    const neuron = new Neuron((await loadCore()).load(bytes), progressOf(options));
     if (options?.embedder === undefined) return neuron;
     try {
       unwrap(neuron.#live.checkEmbedder(checkText("embedder", options.embedder)));
@@ -205,7 +221,7 @@ export class Neuron {
   }
 
   /** Adds the other neuron's pages after this one's. Both must have the same settings. */
-  merge(other: Neuron): void {
+  merge(other: Neuron | ItemNeuron): void {
     if (!(other instanceof Neuron)) refuse("other", "a Neuron", other);
     unwrap(this.#changing.merge(other.#live));
   }
@@ -230,11 +246,11 @@ export class Neuron {
 
   /** A neuron with the same settings and patch layer, and no pages. The two can be merged. */
   blank(): Neuron {
-    return new Neuron(this.#live.blank());
+    return new Neuron(this.#live.blank(), this.#progress);
   }
 
   clone(): Neuron {
-    const twin = new Neuron(this.#live.copy());
+    const twin = new Neuron(this.#live.copy(), this.#progress);
     twin.exhaustive = this.#exhaustive;
     return twin;
   }

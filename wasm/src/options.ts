@@ -29,7 +29,7 @@ export function classWeightText(weights: ClassWeight): string {
 
 /** With their types checked, as `create` in bindings.cpp takes them. */
 export function coreOptions(options: NeuronOptions, types: OptionTypes): object {
-  checkOptions(options, ["inputSize", ...Object.keys(types), "sample", "exhaustive"]);
+  checkOptions(options, ["inputSize", ...Object.keys(types), "sample", "exhaustive", "onProgress"]);
   const { classWeight: weights = "" } = options;
   const given = { ...options, classWeight: classWeightText(weights) };
   for (const [name, type] of Object.entries(types)) {

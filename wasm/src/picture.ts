@@ -2,7 +2,7 @@ import { checkBytes, checkWhole, refuse, unwrap } from "./checks.js";
 import { loadCore } from "./core.js";
 import type { Picture } from "./types.js";
 
-function parts(picture: Picture): [Uint8Array, number, number] {
+export function pictureParts(picture: Picture): [Uint8Array, number, number] {
   if (typeof picture !== "object" || picture === null) {
     refuse("the picture", "an object with data, width and height", picture);
   }
@@ -15,7 +15,7 @@ function parts(picture: Picture): [Uint8Array, number, number] {
  * Rejects if the picture is blank.
  */
 export async function digitFromImage(picture: Picture): Promise<Float32Array> {
-  return unwrap<Float32Array>((await loadCore()).readDigit(...parts(picture)));
+  return unwrap<Float32Array>((await loadCore()).readDigit(...pictureParts(picture)));
 }
 
 /**
@@ -24,5 +24,5 @@ export async function digitFromImage(picture: Picture): Promise<Float32Array> {
  */
 export async function rowFromImage(picture: Picture, inputSize: number): Promise<Float32Array> {
   checkWhole("inputSize", inputSize, 1, 2 ** 18);
-  return unwrap<Float32Array>((await loadCore()).readRow(...parts(picture), inputSize));
+  return unwrap<Float32Array>((await loadCore()).readRow(...pictureParts(picture), inputSize));
 }

@@ -2,7 +2,30 @@
 export type Preset = "paper" | "plus";
 
 /** What a neuron's rows are. */
-export type InputKind = "pixels" | "drawings" | "features" | "photographs" | "embeddings" | "table";
+export type InputKind =
+  | "pixels"
+  | "drawings"
+  | "features"
+  | "photographs"
+  | "embeddings"
+  | "table"
+  | ItemKind;
+
+/** Those that go through an embedder. */
+export type ItemKind = "text" | "images";
+
+/** A path or a URL, a file's bytes, its pixels, or in a browser whatever a canvas can draw. */
+export type PictureSource = string | object;
+
+/** A text or a picture. One that is missing keeps its row, as an empty one does. */
+export type Item = string | PictureSource | null | undefined;
+
+export interface Embedded {
+  /** One after the other. That of an item that is empty or cannot be read is all zeros. */
+  rows: Float32Array;
+  /** For each item that has one: why it has no row, or why that may be poor. */
+  flaws: (string | undefined)[];
+}
 
 /** A plain array or any typed array. */
 export type Numbers = ArrayLike<number> | ArrayLike<bigint>;
@@ -60,8 +83,8 @@ export interface Picture {
 export type ClassWeight = string | Readonly<Record<string, number>>;
 
 /** One that does not apply to the `input` is refused, unless it has its default value. */
-export interface NeuronOptions {
-  /** Numbers in one row: 784 for a 28×28 image. Only a table may leave it out. */
+export interface NeuronOptions extends PretrainedOptions {
+  /** Numbers in one row: 784 for a 28×28 image. A table, text and images leave it out. */
   inputSize?: number;
   /** What the rows are. It chooses the encoder and the evidence. */
   input?: InputKind;
@@ -71,7 +94,10 @@ export interface NeuronOptions {
   classWeight?: ClassWeight;
   /** Answer by what labels mean now, for a stream that drifts. */
   follow?: boolean;
-  /** Names the model that makes the rows, and how its input is prepared. The file keeps it. */
+  /**
+   * For text `"english"` or `"multilingual"`, for images `"resnet18"` or `"dinov2"`, or a folder
+   * with your own. For any other input it is a tag, for `load` and `merge` to check.
+   */
   embedder?: string;
   seed?: number;
   preset?: Preset;
@@ -161,6 +187,8 @@ export interface Answer {
   familiarity: number;
   /** False for an input unlike anything learned, such as a scribble. */
   familiar: boolean;
+  /** For a text or a picture: why it has no `label`, or why that may be poor. */
+  flaw?: string;
   /** Every class, best first. */
   ranking: RankedClass[];
 }
@@ -246,7 +274,7 @@ export interface PrototypeMap {
   tiles: Float32Array[];
 }
 
-export interface LoadOptions {
+export interface LoadOptions extends PretrainedOptions {
   /** Refuses a neuron that was not made with this same `embedder`. */
   embedder?: string;
 }
@@ -257,20 +285,26 @@ export interface SaveOptions {
 }
 
 export interface PretrainedOptions {
-  /** Called as the file arrives. Both figures are bytes of the file itself. */
+  /** Called as a pretrained neuron or an embedder arrives. Both figures are its own bytes. */
   onProgress?: (loaded: number, total: number) => void;
 }
 
 export type FileName =
   | "atlas.wasm"
+  | "embedders.wasm"
   | "experiments.wasm"
   | "perception.wasm"
   | "digits.atlas"
   | "photographs.atlas"
   | "worker-main.js";
 
-/** A URL for each file that is not in its usual place. In Node, a path will do. */
-export type FilePlaces = { readonly [Name in FileName]?: string | URL };
+/**
+ * A URL for each file that is not in its usual place. In Node, a path will do. Besides the
+ * package's own there are ONNX Runtime Web's two, and `models`, a copy of the embedders' cache.
+ */
+export type FilePlaces = {
+  readonly [Name in FileName | "ort.mjs" | "ort.wasm" | "models"]?: string | URL;
+};
 
 /** `Uint8Array<ArrayBuffer>`, in a form that TypeScript knows before 5.7 too. */
 export type Bytes = ReturnType<Uint8Array["slice"]>;

@@ -1,10 +1,12 @@
 // What runs inside a `NeuronWorker`: one neuron, and its calls in the order they were made.
 import { digitFromStrokes } from "./digit.js";
 import { locateFiles } from "./files.js";
+import type { ItemNeuron } from "./item-neuron.js";
 import { type Reply, type Request, sendableError } from "./messages.js";
 import { Neuron } from "./neuron.js";
 import { nodeThreads } from "./node.js";
 import { digitFromImage, rowFromImage } from "./picture.js";
+import { isRecord } from "./table.js";
 import type { ClassWeight, LoadOptions, NeuronOptions } from "./types.js";
 
 interface Port {
@@ -14,6 +16,8 @@ interface Port {
 
 const port = (nodeThreads()?.parentPort ?? self) as Port;
 const send = (reply: Reply) => port.postMessage(reply);
+
+const onProgress = (...progress: [number, number]) => send({ progress });
 
 let neuron: Neuron;
 
@@ -35,13 +39,13 @@ const STATE = [
 const extras = {
   locateFiles,
   async create(options: NeuronOptions) {
-    neuron = await Neuron.create(options);
+    neuron = await Neuron.create(isRecord(options) ? { ...options, onProgress } : options);
   },
   async load(file: Uint8Array | ArrayBuffer, options?: LoadOptions) {
-    neuron = await Neuron.load(file, options);
+    neuron = await Neuron.load(file, { ...options, onProgress });
   },
   async forDigits() {
-    neuron = await Neuron.forDigits({ onProgress: (...progress) => send({ progress }) });
+    neuron = await Neuron.forDigits({ onProgress });
   },
   async forPhotographs() {
     neuron = await Neuron.forPhotographs();
@@ -74,11 +78,12 @@ const extras = {
   rowFromImage,
 };
 
-export type Calls = typeof extras & Omit<Neuron, keyof typeof extras>;
+export type Calls = typeof extras & Omit<ItemNeuron, keyof typeof extras>;
 
 async function answer({ id, method, args }: Request): Promise<void> {
   try {
     const owner = method in extras ? extras : neuron;
+    if (!(method in owner)) throw new Error(`${method} needs a neuron for text or images`);
     send({ id, result: await Reflect.apply(Reflect.get(owner, method), owner, args) });
   } catch (error) {
     send({ id, error: sendableError(error) });

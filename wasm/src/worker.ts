@@ -12,6 +12,10 @@ type Later<Call> = Call extends (...args: infer Args) => infer Result
   ? (...args: Args) => Promise<Awaited<Result>>
   : never;
 
+/** A message cannot carry a function. */
+const withoutProgress = (options?: PretrainedOptions) =>
+  options?.onProgress ? { ...options, onProgress: undefined } : options;
+
 /**
  * A neuron in a worker of its own, so that learning never stalls the page. Its methods are those
  * of `Neuron`, as promises. Calls run in the order they were made, on copies of their arguments.
@@ -33,11 +37,11 @@ export class NeuronWorker {
   }
 
   static async create(options: NeuronOptions): Promise<NeuronWorker> {
-    return new NeuronWorker().#open("create", [options]);
+    return new NeuronWorker(options?.onProgress).#open("create", [withoutProgress(options)]);
   }
 
   static async load(file: Uint8Array | ArrayBuffer, options?: LoadOptions): Promise<NeuronWorker> {
-    return new NeuronWorker().#open("load", [file, options]);
+    return new NeuronWorker(options?.onProgress).#open("load", [file, withoutProgress(options)]);
   }
 
   static async forDigits(options: PretrainedOptions = {}): Promise<NeuronWorker> {
@@ -51,6 +55,8 @@ export class NeuronWorker {
 
   readonly learn = this.#remote("learn");
   readonly unlearn = this.#remote("unlearn");
+  readonly addClasses = this.#remote("addClasses");
+  readonly embed = this.#remote("embed");
   readonly flush = this.#remote("flush");
   readonly predict = this.#remote("predict");
   readonly classify = this.#remote("classify");

@@ -108,7 +108,9 @@ bool mainlySentences(std::span<const ColumnSample> columns) {
   const bool named = namesSentences(columns[*best].name);
   if (categories == 0 && named) return own.holdsWords();
   if (4 * own.distinct <= own.profile.filled) return false;
-  if (categories == 0) return own.hasWordsEach(2);
+  // Two words may name a city, unless they hardly ever come again.
+  const bool free = own.profile.role("") == TableColumn::Role::freeText;
+  if (categories == 0) return own.hasWordsEach(free ? 2 : 3);
   return categories <= kMostCategoriesBesideText && own.hasWordsEach(named ? 3 : 4) &&
          3 * own.capitalised < own.words && 2 * own.profile.filled > columns[*best].cells.size();
 }

@@ -89,7 +89,7 @@ void Neuron::joinLabels(const std::string& from, const std::string& into) {
 }
 
 void Neuron::setEmbedder(const std::string& embedder) {
-  if (!labels_.empty()) settings_.checkEmbedder(embedder);
+  if (!settings_.embedder.empty()) settings_.checkEmbedder(embedder);
   settings_ = withOptions(settings_, {.embedder = embedder});
 }
 

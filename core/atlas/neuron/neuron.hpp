@@ -114,7 +114,7 @@ class Neuron {
 
   /// For a reader of files: adds the names and categories that its `TableParser` has found.
   void addColumns(const TableColumns& columns);
-  /// For a neuron that has learned nothing, and whose first lesson shows which embedder suits it.
+  /// For one made without an embedder, since its first lesson was to choose. Throws if it has another.
   void setEmbedder(const std::string& embedder);
   /// Changes `Settings::familiarShare`. This is saved.
   void setFamiliarShare(float share);
