@@ -5,7 +5,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(atlas_python STABLE_ABI NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS
-  binding/calls.cpp binding/module.cpp binding/tables.cpp)
+  binding/asking.cpp binding/calls.cpp binding/module.cpp binding/tables.cpp)
 atlas_target_defaults(atlas_python)
 target_link_libraries(atlas_python PRIVATE atlas)
 target_compile_definitions(atlas_python PRIVATE ATLAS_VERSION="${PROJECT_VERSION}")

@@ -1,3 +1,4 @@
+#include "asking.hpp"
 #include "atlas/input/prototype_map.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/memory/reconstruction.hpp"
@@ -13,12 +14,6 @@ namespace {
 
 constexpr const char* kNoCharts =
     "this neuron has no charts: it is a lookup table, or for a table's rows";
-
-val object(std::initializer_list<std::pair<const char*, val>> fields) {
-  val made = val::object();
-  for (const auto& [name, value] : fields) made.set(name, value);
-  return made;
-}
 
 /// The options that JavaScript offers, with their types.
 val optionTypes() {
@@ -131,11 +126,28 @@ Table tableOf(const val& flat) {
   return table;
 }
 
-val learnTable(Neuron& neuron, const val& flat, const val& labels, const val& page,
-               const val& weights) {
+Table tableWithOptions(const val& flat) {
   Table table = tableOf(flat);
   table.ignoreColumns = texts(flat["ignoreColumns"]);
   table.categoryColumns = texts(flat["categoryColumns"]);
+  return table;
+}
+
+bool isTable(const val& rows) { return !rows["names"].isUndefined(); }
+
+val reviewRows(const Neuron& neuron, const val& rows, const val& labels, const val& options) {
+  return isTable(rows) ? reviewWith(neuron, tableWithOptions(rows), labels, options)
+                       : reviewWith(neuron, imagesFor(neuron, rows), labels, options);
+}
+
+val pickRows(const Neuron& neuron, const val& rows, size_t count) {
+  return val::array(isTable(rows) ? neuron.pickToLabel(tableWithOptions(rows), count)
+                                  : neuron.pickToLabel(imagesFor(neuron, rows), count));
+}
+
+val learnTable(Neuron& neuron, const val& flat, const val& labels, const val& page,
+               const val& weights) {
+  Table table = tableWithOptions(flat);
   table.addsColumns = flat["addsColumns"].as<bool>();
   return stepOf(neuron.learn(table, texts(labels), learnOptionsOf(page, {weights, 1})));
 }
@@ -174,7 +186,7 @@ val flush(Neuron& neuron) { return stepOf(neuron.flush()); }
 /// for all. src/answers.ts reads them.
 val predict(const Neuron& neuron, const val& images) {
   constexpr size_t kFloatsInPiece = size_t{1} << 18U;
-  constexpr size_t kFloatsPerAnswer = 4;
+  constexpr size_t kFloatsPerAnswer = 5;
   constexpr size_t kFloatsPerClass = 8;
   val pieces = val::array();
   size_t count = 0;
@@ -189,7 +201,7 @@ val predict(const Neuron& neuron, const val& images) {
     size_t at = piece.size();
     piece.resize(at + kFloatsPerAnswer + kFloatsPerClass * answer.ranking.size());
     const auto add = [&](auto... numbers) { ((piece[at++] = static_cast<float>(numbers)), ...); };
-    add(answer.label, answer.probability, answer.familiarity, answer.familiar);
+    add(answer.label, answer.probability, answer.familiarity, answer.familiar, answer.sure);
     for (const RankedClass& each : answer.ranking) {
       add(each.probability, each.sharedScore);
       add(each.landmarkScore, each.evidence.distances.landmark, each.evidence.landmarkPage);
@@ -304,6 +316,9 @@ float familiarShare(const Neuron& neuron) { return neuron.settings().familiarSha
 void setFamiliarShare(Neuron& neuron, float share) { neuron.setFamiliarShare(share); }
 std::string classWeight(const Neuron& neuron) { return neuron.settings().classWeight; }
 void setClassWeight(Neuron& neuron, const std::string& weights) { neuron.setClassWeight(weights); }
+float precision(const Neuron& neuron) { return neuron.settings().precision; }
+void setPrecision(Neuron& neuron, float share) { neuron.setPrecision(share); }
+float sureLimit(const Neuron& neuron) { return neuron.sureLimit().value_or(0); }
 
 val vary(const val& image, size_t count, size_t seed) {
   return rowArrays(variations(Images(image, 1).numbers(), count, seed));
@@ -367,6 +382,11 @@ EMSCRIPTEN_BINDINGS(atlas) {
       .function("setFamiliarShare", guarded<setFamiliarShare>)
       .function("classWeight", &classWeight)
       .function("setClassWeight", guarded<setClassWeight>)
+      .function("precision", &precision)
+      .function("setPrecision", guarded<setPrecision>)
+      .function("sureLimit", &sureLimit)
+      .function("review", guarded<reviewRows>)
+      .function("pick", guarded<pickRows>)
       .function("weights", guarded<weights>)
       .function("labels", &labels)
       .function("inputSize", &inputSize)

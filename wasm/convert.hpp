@@ -58,6 +58,12 @@ class Images {
   Matrix numbers_;
 };
 
+inline val object(std::initializer_list<std::pair<const char*, val>> fields) {
+  val made = val::object();
+  for (const auto& [name, value] : fields) made.set(name, value);
+  return made;
+}
+
 inline val weightsObject(std::span<const TermWeight> weights) {
   val byName = val::object();
   for (const auto& [name, weight] : weights) byName.set(std::string(name), weight);

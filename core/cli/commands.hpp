@@ -13,6 +13,8 @@ namespace atlas::cli {
 void addTrain(CLI::App& app);
 void addEval(CLI::App& app);
 void addPredict(CLI::App& app);
+void addReview(CLI::App& app);
+void addPick(CLI::App& app);
 void addInspect(CLI::App& app);
 void addEdits(CLI::App& app);
 void addBench(CLI::App& app);
@@ -30,6 +32,9 @@ void addReadOptions(CLI::App& command, FeedOptions& options);
 FeedOptions fitted(FeedOptions options, const Neuron& neuron);
 /// The same for a command that only asks: it looks ahead just far enough to tell the units.
 FeedOptions forAsking(const FeedOptions& options, const Neuron& neuron);
+
+/// Throws unless `--png` may write this file.
+void checkPngOutput(const std::string& file);
 
 /// How many rows `eval` and `predict` score in one call.
 size_t rowsAtOnce(const Neuron& neuron);

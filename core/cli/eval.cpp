@@ -7,6 +7,7 @@
 #include "commands.hpp"
 #include "output.hpp"
 #include "progress.hpp"
+#include "scorecard.hpp"
 
 namespace atlas::cli {
 namespace {
@@ -18,6 +19,7 @@ constexpr size_t kMostLabelsInJson = 1000;
 struct EvalOptions {
   std::string model;
   std::string data;
+  std::string png;
   FeedOptions read;
   bool exhaustive = false;
   bool json = false;
@@ -53,15 +55,16 @@ struct Confusion {
   }
 };
 
-Confusion confusionOf(const Neuron& neuron, Feed& feed) {
+Confusion confusionOf(const Neuron& neuron, Feed& feed, Scorecard& card) {
   Progress progress("scoring");
   Confusion confusion;
   for (std::vector<Datum> batch; !(batch = feed.next(rowsAtOnce(neuron))).empty();) {
     const Matrix inputs = inputsOf(batch);
-    const Rows best = inputs.rows() > 0 ? neuron.classify(inputs) : Rows();
-    auto next = best.begin();
+    const auto answers = inputs.rows() > 0 ? neuron.predictTop(inputs, 0) : std::vector<Answer>();
+    const Answer* next = answers.data();
     for (const Datum& example : batch) {
-      const std::string answer = example.blank() ? "" : neuron.labels()[*next++];
+      card.add(example.label, example.blank() ? nullptr : next);
+      const std::string answer = example.blank() ? "" : neuron.labels()[next++->label];
       if (example.blank()) confusion.blanks.push_back(example.picture);
       confusion.all.add(example.label, answer);
       confusion.classes[example.label].add(example.label, answer);
@@ -71,7 +74,8 @@ Confusion confusionOf(const Neuron& neuron, Feed& feed) {
   return confusion;
 }
 
-void printConfusionAsJson(const Confusion& confusion) {
+void printConfusionAsJson(const Confusion& confusion, const Scorecard& card) {
+  const std::map<std::string, ClassScore> scores = card.classes();
   const std::vector<std::string> labels = confusion.labels();
   Json classes = Json::array();
   Json matrix = Json::array();
@@ -87,15 +91,20 @@ void printConfusionAsJson(const Confusion& confusion) {
                        {"accuracy", tally.accuracy()},
                        {"count", tally.count},
                        {"correct", tally.correct},
+                       {"precision", scores.at(label).precision()},
+                       {"recall", scores.at(label).recall()},
+                       {"f1", scores.at(label).f1()},
                        {"mistakes", tally.answers}});
   }
-  printJson({{"accuracy", confusion.all.accuracy()},
-             {"count", confusion.all.count},
-             {"correct", confusion.all.correct},
-             {"blank", confusion.blanks.size()},
-             {"classes", classes},
-             {"labels", labels},
-             {"confusion", matrix.empty() ? Json() : matrix}});
+  Json all{{"accuracy", confusion.all.accuracy()},
+           {"count", confusion.all.count},
+           {"correct", confusion.all.correct},
+           {"blank", confusion.blanks.size()},
+           {"classes", classes},
+           {"labels", labels},
+           {"confusion", matrix.empty() ? Json() : matrix}};
+  all.update(card.json());
+  printJson(all);
 }
 
 std::string commonestMistake(const std::string& label, Tally tally) {
@@ -106,21 +115,27 @@ std::string commonestMistake(const std::string& label, Tally tally) {
   return answer + " (" + std::to_string(times) + ")";
 }
 
-void printConfusion(const Confusion& confusion) {
+void printConfusion(const Confusion& confusion, const Scorecard& card) {
+  const std::map<std::string, ClassScore> scores = card.classes();
   const auto outOf = [](const Tally& tally) {
     return std::to_string(tally.correct) + " of " + std::to_string(tally.count);
   };
   printTable({{"Accuracy", percent(confusion.all.accuracy())}, {"Correct", outOf(confusion.all)}});
+  for (const Table& table : {card.facts(), card.coverageTable()}) {
+    std::cout << '\n';
+    printTable(table);
+  }
   const std::vector<std::string> labels = confusion.labels();
   const bool small = labels.size() <= kMostLabelsInTable;
-  Table classes{{"Label", "Accuracy", "Correct", "Most taken for"}};
+  Table classes{{"Label", "Accuracy", "Correct", "Most taken for", "Precision", "F1"}};
   Table matrix{labels};
   matrix[0].insert(matrix[0].begin(), "");
   for (const std::string& label : labels) {
     if (!confusion.classes.contains(label)) continue;
     const Tally& tally = confusion.classes.at(label);
-    classes.push_back(
-        {label, percent(tally.accuracy()), outOf(tally), commonestMistake(label, tally)});
+    classes.push_back({label, percent(tally.accuracy()), outOf(tally),
+                       commonestMistake(label, tally), percent(scores.at(label).precision()),
+                       percent(scores.at(label).f1())});
     if (!small) continue;
     auto& row = matrix.emplace_back(1, label);
     for (const std::string& answer : labels) row.push_back(std::to_string(tally.times(answer)));
@@ -135,8 +150,11 @@ void printConfusion(const Confusion& confusion) {
 void eval(const EvalOptions& options) {
   Neuron neuron = loadNeuron(options.model);
   neuron.setExhaustive(options.exhaustive);
+  if (!options.png.empty()) checkPngOutput(options.png);
+  Scorecard card(neuron);
   Feed feed(options.data, forAsking(options.read, neuron));
-  const Confusion confusion = about(options.model, [&] { return confusionOf(neuron, feed); });
+  const Confusion confusion = about(options.model, [&] { return confusionOf(neuron, feed, card); });
+  if (!options.png.empty()) replaceFile(options.png, encodePng(pictureOf(card)));
   printNote(feed.note());
   for (const std::string& picture : confusion.blanks) printNote(picture + ": blank, so wrong");
   std::set<std::string> strangers;
@@ -146,7 +164,7 @@ void eval(const EvalOptions& options) {
     printNote(options.data + ": " + counted(strangers.size(), "label") +
               " that the neuron has not learned, such as \"" + *strangers.begin() + '"');
   }
-  (options.json ? printConfusionAsJson : printConfusion)(confusion);
+  (options.json ? printConfusionAsJson : printConfusion)(confusion, card);
 }
 
 }  // namespace
@@ -160,6 +178,7 @@ void addEval(CLI::App& app) {
       ->required();
   command.add_option("--labels", options->read.labels, "Its label file, if not beside it");
   command.add_flag("--exhaustive", options->exhaustive, "Score every page and class");
+  command.add_option("--png", options->png, "Draw precision against coverage, and the confusions");
   command.add_flag("--json", options->json, "Print JSON");
   addThreadsOption(command);
   addReadOptions(command, options->read);

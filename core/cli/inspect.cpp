@@ -97,6 +97,7 @@ void printAsJson(const Neuron& neuron, uintmax_t bytes) {
     std::visit([&](const auto& value) { field = value; }, option.read(settings));
     if (field.is_number_float()) field = std::round(field.get<double>() * 1e6) / 1e6;
   }
+  if (const std::optional<float> limit = neuron.sureLimit()) all["sureLimit"] = *limit;
   all.update({{"digit", settings.origin.kind == Origin::Kind::digits},
               {"columns", columnsAsJson(neuron)},
               {"standardised", !settings.columns.empty()},
@@ -118,6 +119,8 @@ void printForPeople(const Neuron& neuron, uintmax_t bytes) {
     name[0] = static_cast<char>(std::toupper(name[0]));
     if (applies(option.name, settings)) facts.push_back({name, value});
   }
+  if (const std::optional<float> limit = neuron.sureLimit(); settings.precision > 0)
+    facts.push_back({"Sure", limit ? "from a probability of " + percent(*limit) : "never, so far"});
   const char* prepared = settings.origin.kind == Origin::Kind::digits ? ", prepared as digits" : "";
   facts.insert(
       facts.end(),
@@ -143,9 +146,7 @@ void drawCharts(const Neuron& neuron, const InspectOptions& options) {
   if (std::error_code ignored; std::filesystem::equivalent(options.png, options.model, ignored)) {
     throw FileError(options.png, "is the neuron itself: give --png another name");
   }
-  checkReplaceable(options.png, "a PNG picture", [](std::span<const uint8_t> start) {
-    return std::string(start.begin(), start.end()).starts_with("\x89PNG");
-  });
+  checkPngOutput(options.png);
   const Picture sheet = about(options.model, [&] {
     if (!neuron.settings().charts) fail("the neuron has no charts to draw");
     // Charts of patch features are no pictures.

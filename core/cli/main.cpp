@@ -24,6 +24,8 @@ int run(int argc, char** argv) {
   addTrain(app);
   addEval(app);
   addPredict(app);
+  addReview(app);
+  addPick(app);
   addInspect(app);
   addEdits(app);
   addBench(app);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "atlas/files/files.hpp"
 #include "atlas/math/threads.hpp"
 #include "commands.hpp"
 
@@ -74,6 +75,13 @@ void addReadOptions(CLI::App& command, FeedOptions& options) {
 void changeFreeOptions(Neuron& neuron, const Options& options) {
   if (options.familiarShare) neuron.setFamiliarShare(*options.familiarShare);
   if (options.classWeight) neuron.setClassWeight(*options.classWeight);
+  if (options.precision) neuron.setPrecision(*options.precision);
+}
+
+void checkPngOutput(const std::string& file) {
+  checkReplaceable(file, "a PNG picture", [](std::span<const uint8_t> start) {
+    return std::string(start.begin(), start.end()).starts_with("\x89PNG");
+  });
 }
 
 FeedOptions fitted(FeedOptions options, const Neuron& neuron) {

@@ -7,6 +7,7 @@
 #include "atlas/files/model_file.hpp"
 #include "atlas/pictures/digit.hpp"
 #include "commands.hpp"
+#include "kept_columns.hpp"
 #include "output.hpp"
 
 namespace atlas::cli {
@@ -35,6 +36,8 @@ struct Prediction {
   /// With `--explain`, the runner-up and what each column says.
   std::string rival{};
   std::vector<ColumnScore> columns{};
+  bool sure = false;
+  std::vector<std::string> kept{};
 };
 
 /// A float's further digits are noise.
@@ -59,7 +62,8 @@ std::string strongest(std::vector<ColumnScore> columns, float sign) {
 class Report {
  public:
   /// `top` is how many labels each prediction has in its ranking.
-  Report(const PredictOptions& options, size_t top) : options_(options), top_(top) {}
+  Report(const PredictOptions& options, size_t top, bool saysSure)
+      : options_(options), top_(top), saysSure_(saysSure) {}
 
   void add(Prediction prediction) {
     if (held_.size() == kMostHeld) printHeld();
@@ -97,6 +101,8 @@ class Report {
                                               {"probability", each.probability},
                                               {"familiarity", each.familiarity},
                                               {"familiar", each.familiar}});
+      if (saysSure_) object["sure"] = each.sure;
+      addKept(object, each.kept, options_.read);
       for (const auto& [label, probability] : each.ranking) {
         object["ranking"].push_back({{"label", label}, {"probability", probability}});
       }
@@ -112,19 +118,23 @@ class Report {
 
   void printAsCsv() const {
     if (!started_) {
+      std::cout << keptHeader(options_.read);
       std::cout << "file,row,label,probability,familiarity,familiar";
+      if (saysSure_) std::cout << ",sure";
       for (size_t place = 2; place <= top_; ++place)
         std::cout << ",label" << place << ",probability" << place;
       std::cout << (options_.explain ? ",rival,for,against\n" : "\n");
     }
     for (const Prediction& each : held_) {
+      std::cout << keptAsCsv(each.kept);
       std::cout << csvCell(each.file) << ',' << (each.row ? std::to_string(*each.row) : "") << ',';
       if (each.label.empty()) {
-        std::cout << std::string(1 + 2 * std::max<size_t>(top_, 1), ',') << '\n';
+        std::cout << std::string((saysSure_ ? 2 : 1) + 2 * std::max<size_t>(top_, 1), ',') << '\n';
         continue;
       }
       std::cout << csvCell(each.label) << ',' << each.probability << ',' << each.familiarity << ','
                 << (each.familiar ? "true" : "false");
+      if (saysSure_) std::cout << (each.sure ? ",true" : ",false");
       for (size_t place = 1; place < top_; ++place) {
         std::cout << ',' << csvCell(each.ranking[place].first) << ',' << each.ranking[place].second;
       }
@@ -138,16 +148,19 @@ class Report {
 
   void printAsTable() const {
     Table table{{"File", "Label", "Probability", "Familiarity"}};
+    if (saysSure_) table[0].emplace_back("Sure");
     if (options_.explain) table[0].insert(table[0].end(), {"Rather than", "For", "Against"});
     if (started_) table.clear();
     for (const Prediction& each : held_) {
-      const std::string place = each.file + (each.row ? " row " + std::to_string(*each.row) : "");
+      const std::string place = each.file + (each.row ? " row " + std::to_string(*each.row) : "") +
+                                keptInWords(each.kept, options_.read);
       if (each.label.empty()) {
         table.push_back({place, "(blank)"});
         continue;
       }
       table.push_back({place, each.label, percent(each.probability),
                        percent(each.familiarity) + (each.familiar ? "" : " (unfamiliar)")});
+      if (saysSure_) table.back().emplace_back(each.sure ? "yes" : "no");
       if (options_.explain) {
         table.back().insert(table.back().end(),
                             {each.rival, strongest(each.columns, 1), strongest(each.columns, -1)});
@@ -161,6 +174,7 @@ class Report {
 
   const PredictOptions& options_;
   size_t top_;
+  bool saysSure_;
   std::vector<Prediction> held_;
   bool started_ = false;
   bool lineEnded_ = false;
@@ -173,6 +187,8 @@ Prediction predictionOf(const Neuron& neuron, const std::string& file, const Dat
       picture ? example.picture : file, picture ? std::nullopt : std::optional(example.row),
       neuron.labels()[answer.label],    sixDecimals(answer.probability),
       sixDecimals(answer.familiarity),  answer.familiar};
+  prediction.sure = answer.sure;
+  prediction.kept = example.kept;
   for (const RankedClass& each : std::span(answer.ranking).first(top)) {
     prediction.ranking.emplace_back(neuron.labels()[each.label], sixDecimals(each.probability));
   }
@@ -194,14 +210,16 @@ void predict(const PredictOptions& options) {
   FeedOptions read = forAsking(options.read, neuron);
   read.live = true;
   read.labelled = false;
+  read.keepsEmptyRows = true;
   const size_t top = std::min(options.top, neuron.labels().size());
-  Report report(options, top);
+  Report report(options, top, neuron.settings().precision > 0);
   std::vector<std::string> notes;
   bool blanks = false;
   bool strangePictures = false;
   for (const std::string& file : options.files) {
     Feed feed(file, read);
     for (std::vector<Datum> batch; !(batch = feed.next(rowsAtOnce(neuron))).empty();) {
+      about(file, [&] { keptCells(batch.front(), read); });
       const Matrix inputs = inputsOf(batch);
       const std::vector<Answer> answers = about(options.model, [&] {
         return inputs.rows() > 0 ? neuron.predictTop(inputs, top) : std::vector<Answer>();
@@ -224,6 +242,8 @@ void predict(const PredictOptions& options) {
   if (strangePictures && !read.digit && read.inputSize == kDigitSide * kDigitSide) {
     notes.emplace_back("If these are pictures of handwritten digits, add --digit.");
   }
+  if (neuron.settings().precision > 0 && !neuron.sureLimit())
+    notes.emplace_back("No answer is sure until lessons with --precision have shown which are.");
   report.finish();
   for (const std::string& note : notes) printNote(note);
   if (blanks) throw CLI::RuntimeError(1);
@@ -247,7 +267,8 @@ void addPredict(CLI::App& app) {
       ->check(CLI::Range(size_t{1}, SIZE_MAX / 2).description(""))
       ->type_name("K");
   command.add_flag("--explain", options->explain, "Say which columns spoke for and against");
-  for (const char* name : {"familiarShare", "classWeight"})
+  addKeepColumnOption(command, options->read);
+  for (const char* name : {"familiarShare", "classWeight", "precision"})
     addNeuronOption(command, neuronOption(name), options->neuron);
   addThreadsOption(command);
   addReadOptions(command, options->read);

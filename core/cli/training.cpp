@@ -9,6 +9,7 @@
 #include "model_output.hpp"
 #include "output.hpp"
 #include "progress.hpp"
+#include "whole_data.hpp"
 
 namespace atlas::cli {
 namespace {
@@ -107,6 +108,19 @@ class Training {
               << counted(neuron_->pages(), "page") << ", " << neuron_->floats() << " floats\n";
   }
 
+  Neuron readAll(WholeData& data, std::vector<std::string>& notes) {
+    for (; stage_ < options_.data.size(); ++stage_) {
+      about(name(), [&] {
+        Feed feed = openStage();
+        Neuron& neuron = neuronFor(feed);
+        data.add(name(), feed, options_.read);
+        addColumnsOf(feed, neuron);
+        notes.push_back(feed.note());
+      });
+    }
+    return neuron_.value();  // NOLINT(bugprone-unchecked-optional-access): DATA is required.
+  }
+
  private:
   const std::string& name() const { return options_.data[stage_]; }
 
@@ -147,12 +161,19 @@ class Training {
     }
   }
 
-  void learnStage() {
-    Feed feed = openStage();
-    heedInterruption();
+  Neuron& neuronFor(Feed& feed) {
     Neuron& neuron = neuron_ ? *neuron_ : neuron_.emplace(newNeuron(options_, feed));
     if (!takesCells(neuron.settings().input)) feed.expectNumbers();
     changeFreeOptions(neuron, options_.neuron);
+    return neuron;
+  }
+
+  void learnStage() {
+    Feed feed = openStage();
+    heedInterruption();
+    Neuron& neuron = neuronFor(feed);
+    // Only a neuron that was there before can have been asked about these rows.
+    const bool rehearsal = options_.from.empty() || options_.skip > 0;
     std::optional<size_t> page = options_.page;
     // A run that goes on from an earlier one has already opened its new page.
     if (options_.newPage)
@@ -170,7 +191,7 @@ class Training {
         const std::vector<float> weights = weightsOf(batch);
         addColumnsOf(feed, neuron);
         step = step.then(testFirst_ ? testFirst_->learn(neuron, inputs, labels, {weights, page})
-                                    : neuron.learnWith(inputs, labels, {weights, page}));
+                                    : neuron.learnWith(inputs, labels, {weights, page, rehearsal}));
         // A batch that weighs nothing has opened no page.
         if (page && std::ranges::max(weights) >= 1 / kLargestWeight) page = step.page;
       }
@@ -274,6 +295,12 @@ class Training {
 void train(const TrainOptions& options, const CLI::App& command) {
   checkBeforeTraining(options);
   Training(options).run(command);
+}
+
+Neuron readWhole(TrainOptions options, WholeData& data, std::vector<std::string>& notes) {
+  options.inOrder = true;
+  checkBeforeTraining(options);
+  return Training(options).readAll(data, notes);
 }
 
 }  // namespace atlas::cli

@@ -36,4 +36,8 @@ struct TrainOptions {
 /// as it must be given to go on.
 void train(const TrainOptions& options, const CLI::App& command);
 
+class WholeData;
+/// Reads all DATA in order, as `train` would, and returns the neuron that would learn it.
+Neuron readWhole(TrainOptions options, WholeData& data, std::vector<std::string>& notes);
+
 }  // namespace atlas::cli

@@ -10,10 +10,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 
 from atlas_neuron import _core
+from atlas_neuron._asking import reviewed, unlearned
 from atlas_neuron._labels import Labels
 from atlas_neuron._learner import Learner, Lesson
 from atlas_neuron._model import Model, warn_of
-from atlas_neuron._options import whole_number
+from atlas_neuron._options import Options, whole_number
+from atlas_neuron._review import Review
 from atlas_neuron._rows import Rows, rows_of
 from atlas_neuron._targets import label_array, texts_for, values_of, weight_array
 from atlas_neuron._threads import lock_of
@@ -87,8 +89,11 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         The share of known inputs that `familiar` is to accept; about 0.95 by default.
     class_weight : "balanced" or dict, optional
         For embeddings and tables: what each class's odds are multiplied by. "balanced" gives
-        every class the same say, however few examples it has. `set_params` changes this and
-        `familiar_share` in a fitted model too. The other parameters take effect at the next `fit`.
+        every class the same say, however few examples it has. `set_params` changes this,
+        `familiar_share` and `precision` in a fitted model too. The other parameters take effect at
+        the next `fit`.
+    precision : float, optional
+        The share of `sure` answers that must be right, such as 0.95.
     ignore_columns : list of str or int, optional
         Columns to leave out: by name, or by position in an array.
     category_columns : list of str or int, optional
@@ -215,8 +220,41 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         learner = self._fitted()
         return learner.familiarity(_rows_for(learner, X))
 
+    def sure(self, X: Any) -> NDArray[np.bool_]:
+        """For each row, whether its answer may be used without asking anyone.
+
+        Teach the true labels of the other rows with `partial_fit`: that is how it learns where its
+        limit lies. A few are good answers that it wants checked. An unfitted model is never sure.
+        """
+        self._check_has_precision()
+        learner = self._learner
+        rows = _rows_for(learner, X)
+        if learner is None or not learner.neuron.labels:
+            return np.zeros(rows.count, bool)
+        return learner.sure(rows)
+
+    def review(
+        self,
+        X: Any,
+        y: ArrayLike,
+        *,
+        groups: Iterable[Any] | None = None,
+        confirmed: Iterable[int] | None = None,
+        untested: Iterable[int] | None = None,
+    ) -> Review:
+        """Test the rows on each other, by new models with these parameters. This one is left alone.
+
+        Copies, near-copies and rows with the same value in `groups` never test each other. The rows
+        at the positions `confirmed` are never suspects, and those at `untested` are only learned.
+        """
+        lesson, labels = _lesson_of(rows_of(X), y, None, Labels())
+        notes: list[str] = []
+        learner = unlearned(lesson.rows, Options.of(vars(self)), notes)
+        warn_of(notes)
+        return reviewed(learner, lesson, labels, groups, confirmed, untested)
+
     def set_params(self, **params: Any) -> Self:
-        """Set parameters. Only `familiar_share` and `class_weight` change a fitted model."""
+        """Only `familiar_share`, `class_weight` and `precision` change a fitted model."""
         if params.keys() <= self.get_params().keys():
             self._change_fitted(params)
         super().set_params(**params)

@@ -41,9 +41,12 @@ class Lesson:
         return Lesson(self.rows.at(kept), [self.texts[i] for i in kept], weights, self.page)
 
 
-def _in_parts(rows: Rows, width: int, work: Callable[[int, Rows], T]) -> list[T]:
+def _in_parts(
+    rows: Rows, width: int, work: Callable[[int, Rows], T], whole: bool = False
+) -> list[T]:
     """`work` gets each part's first row and the part."""
     size = _CORE_STEP_ROWS * max(1, _CELLS_PER_PART // (_CORE_STEP_ROWS * max(width, 1)))
+    size = max(size, rows.count) if whole else size
     results = []
     for first in range(0, rows.count, size):
         try:
@@ -108,7 +111,9 @@ class Learner(NamedTuple):
             if is_first or "empty" in layout.kinds or step.notes or neuron.input_size != size:
                 layout = Layout.of(neuron)
 
-        _in_parts(lesson.rows, lesson.rows.width, learn)
+        # A self-test for `precision` needs all classes, and a part of sorted rows has only some.
+        whole = bool(self.options.core.get("precision")) and not neuron.labels
+        _in_parts(lesson.rows, lesson.rows.width, learn, whole)
         return Learner(neuron, self.options, labels, layout)
 
     def untaught(self, lesson: Lesson) -> "Learner":
@@ -160,6 +165,9 @@ class Learner(NamedTuple):
 
     def familiar(self, rows: Rows) -> NDArray[np.bool_]:
         return _joined(self._asked(rows, lambda part: self.neuron.predict(part)[2])).astype(bool)
+
+    def sure(self, rows: Rows) -> NDArray[np.bool_]:
+        return _joined(self._asked(rows, self.neuron.sure)).astype(bool)
 
     def nearest(self, row: Rows, examples: Rows, count: int) -> NDArray[np.int64]:
         one, many = (self.layout.input_for(self.neuron, r, self.options) for r in (row, examples))

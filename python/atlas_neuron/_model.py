@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sklearn.exceptions import NotFittedError
 
 from atlas_neuron import _core
+from atlas_neuron._asking import picked, unlearned
 from atlas_neuron._explanation import Explanation
 from atlas_neuron._labels import Labels
 from atlas_neuron._layout import Layout
@@ -36,14 +37,16 @@ def _parameters_of(neuron: _core.Neuron) -> dict[str, Any]:
         chosen["preset"] = "paper"
     usual = _core.Neuron.create(chosen, neuron.input_size, None, "").options
     options["preset"] = usual["preset"]
+    options["precision"] = round(options["precision"], 6)  # It was a float32.
     return chosen | {name: value for name, value in options.items() if value != usual[name]}
 
 
 class Model:
     # Each change replaces it in one step, so that no thread and no failure sees half a change.
     _learner: Learner | None = None
-    # A pickle of release 0.1.0 lacks it.
+    # A pickle of release 0.1.0 lacks these.
     class_weight: str | Mapping[Any, float] | None = None
+    precision: float | None = None
 
     def __init__(
         self,
@@ -53,6 +56,7 @@ class Model:
         budget: int | None = None,
         familiar_share: float | None = None,
         class_weight: str | Mapping[Any, float] | None = None,
+        precision: float | None = None,
         ignore_columns: Sequence[str | int] | None = None,
         category_columns: Sequence[str | int] | None = None,
         preset: str | None = None,
@@ -70,6 +74,7 @@ class Model:
         self.budget = budget
         self.familiar_share = familiar_share
         self.class_weight = class_weight
+        self.precision = precision
         self.ignore_columns = ignore_columns
         self.category_columns = category_columns
         self.preset = preset
@@ -114,6 +119,9 @@ class Model:
                 weights = params["class_weight"]
                 core["class_weight"] = "" if weights is None else checked("class_weight", weights)
                 neuron = neuron.with_class_weight(core["class_weight"])
+            if "precision" in params:
+                core["precision"] = checked("precision", params["precision"] or 0.0)
+                neuron = neuron.with_precision(core["precision"])
             options = replace(learner.options, core=core)
             self._learner = learner._replace(neuron=neuron, options=options)
 
@@ -131,6 +139,24 @@ class Model:
     def floats(self) -> int:
         """How many numbers it stores. This is what `budget` limits."""
         return self._learner.neuron.floats if self._learner else 0
+
+    @property
+    def sure_limit(self) -> float | None:
+        """The least probability at which an answer may be sure. None while none can be."""
+        return self._learner.neuron.sure_limit if self._learner else None
+
+    def _check_has_precision(self) -> None:
+        if not self.precision:
+            raise ValueError("no answer can be sure without a precision, such as precision=0.95")
+
+    def pick(self, X: Any, count: int) -> NDArray[np.int64]:
+        """The positions of the `count` rows that are most worth labelling next.
+
+        The model need not be fitted. Empty rows and further copies of a row are never among them,
+        so there may be fewer.
+        """
+        rows, learner = rows_of(X), self._learner
+        return picked(learner or unlearned(rows, Options.of(vars(self)), []), rows, count)
 
     def describe(self) -> list[dict[Any, int]]:
         """For each page, how many examples it has had of each label."""

@@ -101,3 +101,9 @@ class AtlasClassifier(Model, base.Classifier):
         """Whether the row is like what was learned. False means "none of these"."""
         learner = self._answering()
         return learner is not None and bool(learner.familiar(row_of_dict(x))[0])
+
+    def sure_one(self, x: dict[Any, Any]) -> bool:
+        """Whether the answer may be used without asking anyone. If not, teach the true label."""
+        self._check_has_precision()
+        learner = self._answering()
+        return learner is not None and bool(learner.sure(row_of_dict(x))[0])

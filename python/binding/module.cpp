@@ -9,6 +9,7 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include "asking.hpp"
 #include "atlas/files/model_file.hpp"
 #include "atlas/math/threads.hpp"
 #include "atlas/names.hpp"
@@ -65,6 +66,12 @@ class Input {
   Step teach(Neuron& neuron, const Texts& labels, const LearnOptions& options) const {
     return table_ != nullptr ? neuron.learn(*table_, labels, options)
                              : neuron.learnWith(viewOf(array_), labels, options);
+  }
+
+  /// Calls `use` with the table or the array's rows.
+  template <typename Use>
+  auto visit(const Use& use) const {
+    return table_ != nullptr ? use(*table_) : use(viewOf(array_));
   }
 
  private:
@@ -132,6 +139,7 @@ Neuron adopted(const Neuron& neuron, const nb::dict& given) {
     }
     next.setFamiliarShare(ours.familiarShare);
     next.setClassWeight(ours.classWeight);
+    next.setPrecision(ours.precision);
     return next;
   });
 }
@@ -215,6 +223,34 @@ nb::tuple predict(const Neuron& neuron, nb::handle rows) {
   return nb::make_tuple(arrayOf(std::move(probabilities), {count, classes}),
                         arrayOf(std::move(familiarity), {count}),
                         arrayOf(std::move(familiar), {count}));
+}
+
+nb::object sureOf(const Neuron& neuron, nb::handle rows) {
+  Input input(rows);
+  std::vector<uint8_t> sure;
+  runReleased([&] {
+    for (const Answer& answer : neuron.predictTop(input.rowsFor(neuron), 0))
+      sure.push_back(answer.sure ? 1 : 0);
+  });
+  const size_t count = sure.size();
+  return arrayOf(std::move(sure), {count});
+}
+
+nb::object pickRows(const Neuron& neuron, nb::handle rows, size_t count) {
+  const Input input(rows);
+  const Rows picked = released([&] {
+    return input.visit([&](const auto& pile) { return neuron.pickToLabel(pile, count); });
+  });
+  return arrayOf(std::vector<int64_t>(picked.begin(), picked.end()), {picked.size()});
+}
+
+nb::dict reviewRows(const Neuron& neuron, nb::handle rows, const Texts& labels, const Texts& groups,
+                    const Rows& confirmed, const Rows& untested) {
+  const Input input(rows);
+  const ReviewOptions options{groups, confirmed, untested};
+  return dictOf(released([&] {
+    return input.visit([&](const auto& all) { return neuron.review(all, labels, options); });
+  }));
 }
 
 nb::dict explain(const Neuron& neuron, nb::handle row, const std::string& label) {
@@ -334,6 +370,9 @@ void bindNeuron(nb::module_& module) {
       .def("flush", flush)
       .def("classify", classify)
       .def("predict", predict)
+      .def("sure", sureOf)
+      .def("pick", pickRows)
+      .def("review", reviewRows)
       .def("explain", explain)
       .def("importances", importances)
       .def("nearest", nearest)
@@ -350,9 +389,11 @@ void bindNeuron(nb::module_& module) {
       .def("join_labels", editing(&Neuron::joinLabels))
       .def("with_familiar_share", editing(&Neuron::setFamiliarShare))
       .def("with_class_weight", editing(&Neuron::setClassWeight))
+      .def("with_precision", editing(&Neuron::setPrecision))
       .def("places_of",
            [](const Neuron& n, const Texts& all) { return n.columns().match(all).inputs; })
       .def_prop_ro("labels", &Neuron::labels)
+      .def_prop_ro("sure_limit", &Neuron::sureLimit)
       .def_prop_ro("pages", &Neuron::pages)
       .def_prop_ro("floats", &Neuron::floats)
       .def_prop_ro("columns", columnsOf)

@@ -2,7 +2,7 @@ import type { Answer, RankedClass } from "./types.js";
 
 // The flat numbers that `predict` in bindings.cpp writes: these for each answer, and then those for
 // each class, in the order of the labels.
-const numbersPerAnswer = 4;
+const numbersPerAnswer = 5;
 const numbersPerClass = 8;
 
 /** With more classes, making the objects of a ranking takes longer than the answer itself. */
@@ -29,8 +29,9 @@ function answerAt(flat: Float32Array, start: number, labels: readonly string[]):
   const probability = flat[start + 1] as number;
   const familiarity = flat[start + 2] as number;
   const familiar = flat[start + 3] === 1;
+  const sure = flat[start + 4] === 1;
   if (labels.length <= mostRankedAtOnce) {
-    return { label, probability, familiarity, familiar, ranking: rankingAt(flat, start, labels) };
+    return { label, probability, familiarity, familiar, sure, ranking: rankingAt(flat, start, labels) };
   }
   let ranking: RankedClass[] | undefined;
   return {
@@ -38,6 +39,7 @@ function answerAt(flat: Float32Array, start: number, labels: readonly string[]):
     probability,
     familiarity,
     familiar,
+    sure,
     // An own property, so that copying, comparing and JSON treat it as any other.
     get ranking() {
       ranking ??= rankingAt(flat, start, labels);

@@ -1,4 +1,5 @@
 import { readAnswers } from "./answers.js";
+import { checkPickOptions, reviewOptions, withColumnOptions } from "./asking.js";
 import type { CoreNeuron } from "./atlas.js";
 import {
   checkFlag,
@@ -32,9 +33,12 @@ import type {
   LoadOptions,
   NeuronOptions,
   PageSummary,
+  PickOptions,
   Preset,
   PretrainedOptions,
   PrototypeMap,
+  Review,
+  ReviewOptions,
   Rows,
   SaveOptions,
   Step,
@@ -161,6 +165,21 @@ export class Neuron {
     return unwrap<number>(correct) / labels.length;
   }
 
+  /** Tests the rows on each other, by new neurons like this one. This one stays as it is. */
+  review(images: Rows, labels: ArrayLike<Label>, options: ReviewOptions = {}): Review {
+    const checked = reviewOptions(options);
+    return unwrap(this.#live.review(this.#unread(images, options), labelTexts(labels), checked));
+  }
+
+  /**
+   * The places of the `count` rows that are most worth labelling next, also before any lesson.
+   * Empty rows and further copies of a row are never among them, so there may be fewer.
+   */
+  pick(images: Rows, count: number, options: PickOptions = {}): number[] {
+    checkPickOptions(options);
+    return unwrap(this.#live.pick(this.#unread(images, options), checkWhole("count", count)));
+  }
+
   /** How much each input column of a table matters over all, in their order. The scores sum to 1. */
   importances(): Explanation["columns"] {
     return unwrap(this.#live.importances());
@@ -274,6 +293,20 @@ export class Neuron {
     unwrap(this.#live.setClassWeight(classWeightText(weights)));
   }
 
+  /** The share of `sure` answers that must be right, or 0 if none is to be sure. This is saved. */
+  get precision(): number {
+    return Number(this.#live.precision().toPrecision(6));
+  }
+
+  set precision(share: number) {
+    unwrap(this.#live.setPrecision(checkNumber("precision", share)));
+  }
+
+  /** The least probability at which an answer may be sure. `null` while none can be. */
+  get sureLimit(): number | null {
+    return this.#live.sureLimit() || null;
+  }
+
   get pages(): number {
     return this.#live.pages();
   }
@@ -330,6 +363,11 @@ export class Neuron {
       throw new TypeError(`rows as objects need a neuron made with input: "table"`);
     }
     return undefined;
+  }
+
+  /** For a call that may have to find a table's columns itself. */
+  #unread(rows: Rows, options: PickOptions): FlatTable | Float32Array {
+    return withColumnOptions(this.#table("rows", rows) ?? this.#flat("images", rows), options);
   }
 
   #flat(name: string, rows: Rows): Float32Array {

@@ -69,6 +69,8 @@ export interface NeuronOptions {
   familiarShare?: number;
   /** What each class's odds are multiplied by. It can be changed later. */
   classWeight?: ClassWeight;
+  /** The share of `sure` answers that must be right, such as 0.95. It can be changed later. */
+  precision?: number;
   /** Answer by what labels mean now, for a stream that drifts. */
   follow?: boolean;
   /** Names the model that makes the rows, and how its input is prepared. The file keeps it. */
@@ -161,6 +163,8 @@ export interface Answer {
   familiarity: number;
   /** False for an input unlike anything learned, such as a scribble. */
   familiar: boolean;
+  /** With `precision`: it may be used without asking anyone. If not, teach the true label. */
+  sure: boolean;
   /** Every class, best first. */
   ranking: RankedClass[];
 }
@@ -274,3 +278,54 @@ export type FilePlaces = { readonly [Name in FileName]?: string | URL };
 
 /** `Uint8Array<ArrayBuffer>`, in a form that TypeScript knows before 5.7 too. */
 export type Bytes = ReturnType<Uint8Array["slice"]>;
+
+export type PickOptions = Pick<LearnOptions, "ignoreColumns" | "categoryColumns">;
+
+export interface ReviewOptions extends PickOptions {
+  /**
+   * One for each row. Rows of one group never test each other, like the frames of one recording.
+   * `null` is no group.
+   */
+  groups?: ArrayLike<Label | null | undefined>;
+  /** The places of rows whose labels are known to be right. They are never suspects. */
+  confirmed?: ArrayLike<number>;
+  /** The places of rows to learn and never test, such as `variations`. Group them with their source. */
+  untested?: ArrayLike<number>;
+}
+
+/** What a self-test finds. */
+export interface Review {
+  /** `null` if no row could be tested. */
+  accuracy: number | null;
+  /** Of the accuracy, at 95%. */
+  interval: [number, number];
+  /** The tested rows. If every row comes n times, each counts once. */
+  count: number;
+  correct: number;
+  untested: number;
+  /** In the order of their first rows. One whose rows cannot test each other has a `count` of 0. */
+  classes: {
+    label: string;
+    count: number;
+    correct: number;
+    /** `null` if it was never the answer. */
+    precision: number | null;
+    recall: number | null;
+  }[];
+  /** Of the `count` tested rows of two classes, `confused` were taken for the other. Worst first. */
+  confused: { labels: [string, string]; confused: number; count: number }[];
+  /** Rows that look mislabelled, the likeliest first. */
+  suspects: {
+    /** Its place among the rows. */
+    row: number;
+    label: string;
+    /** What it looks like, and with what `probability`. */
+    answer: string;
+    probability: number;
+    labelProbability: number;
+    /** Later rows that are the same, with the same label. */
+    copies: number[];
+  }[];
+  /** That real traffic may differ, in words for people. */
+  caution: string;
+}

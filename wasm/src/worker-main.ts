@@ -30,6 +30,8 @@ const STATE = [
   "weights",
   "familiarShare",
   "classWeight",
+  "precision",
+  "sureLimit",
 ] as const;
 
 const extras = {
@@ -62,6 +64,9 @@ const extras = {
   },
   setClassWeight(weights: ClassWeight) {
     neuron.classWeight = weights;
+  },
+  setPrecision(share: number) {
+    neuron.precision = share;
   },
   state() {
     return Object.fromEntries(STATE.map((name) => [name, neuron[name]])) as Pick<

@@ -55,6 +55,8 @@ export class NeuronWorker {
   readonly predict = this.#remote("predict");
   readonly classify = this.#remote("classify");
   readonly accuracy = this.#remote("accuracy");
+  readonly review = this.#remote("review");
+  readonly pick = this.#remote("pick");
   readonly explain = this.#remote("explain");
   readonly importances = this.#remote("importances");
   readonly nearest = this.#remote("nearest");
@@ -73,6 +75,7 @@ export class NeuronWorker {
   readonly joinLabels = this.#remote("joinLabels");
   readonly setFamiliarShare = this.#remote("setFamiliarShare");
   readonly setClassWeight = this.#remote("setClassWeight");
+  readonly setPrecision = this.#remote("setPrecision");
   /** What are properties of `Neuron`: `labels`, `pages`, `floats` and so on. */
   readonly state = this.#remote("state");
   readonly digitFromStrokes = this.#remote("digitFromStrokes");

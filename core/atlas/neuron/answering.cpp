@@ -51,6 +51,8 @@ void Neuron::answerEach(ConstView inputs, size_t top, const TakeAnswer& take) co
     predictor.answer(query, top, [&](size_t row, Answer answer) {
       if (state_->encoder->isEmpty(inputs[first + row])) answer.familiarity = 0;
       judgeFamiliarity(answer, query.leastFamiliarity, labels_.size());
+      answer.sure =
+          sureLimit() && judge(inputs[first + row], answer).route == Outcome::Route::unasked;
       take(first + row, std::move(answer));
     });
   });

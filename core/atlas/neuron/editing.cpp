@@ -18,6 +18,7 @@ void Neuron::Draft::dropLabels(std::optional<Label> unwanted) {
   model->relabel(renumbered);
   model->setClasses(kept.size());
   encoder->held().relabel(renumbered);
+  if (!record->empty()) record.edit().relabel(renumbered);
   labels = CopyOnWrite(std::move(kept));
 }
 
@@ -43,6 +44,14 @@ void Neuron::merge(const Neuron& other) {
     numbers.emplace_back(both.labels.edit().add(text));
   Labels::checkCount(both.labels->size());
   theirs.model->relabel(numbers);
+  if (settings_.precision > 0 && !numbers.empty()) {
+    theirs.record.edit().relabel(numbers);
+    if (labels_.empty()) {
+      both.record = theirs.record;
+    } else {
+      both.record.edit().merge(*theirs.record);
+    }
+  }
   for (Draft* each : {&both, &theirs}) each->model->setClasses(both.labels->size());
   both.model->merge(*theirs.model);
   if (!both.model->hasRoomFor(0)) both.model->budget().refuse("for the merged pages");
@@ -76,6 +85,7 @@ void Neuron::joinLabels(const std::string& from, const std::string& into) {
   Draft next(*state_);
   next.model->join(gone, kept);
   next.encoder->held().relabel(replacing(gone, kept, labels_.size()));
+  if (!next.record->empty()) next.record.edit().relabel(replacing(gone, kept, labels_.size()));
   next.dropLabels();
   commit(std::move(next));
 }

@@ -75,6 +75,10 @@ void Neuron::write(Writer& out) const {
   if (!settings_.classWeight.empty()) {
     out.section("class weight", [this](Writer& part) { part.text(settings_.classWeight); });
   }
+  if (settings_.precision > 0) {
+    out.section("precision", [this](Writer& part) { part.f32(settings_.precision); });
+    out.section("track record", [this](Writer& part) { state_->record->write(part); });
+  }
   out.section("labels", [this](Writer& part) { state_->labels->write(part); });
   state_->model->write(out);
   out.section("encoder", [this](Writer& part) { state_->encoder->write(part); });
@@ -105,6 +109,7 @@ Neuron Neuron::loadFrom(const ByteSource& file) {
   if (in.has("label type")) settings.labelType = in.section("label type").text();
   if (in.has("embedder")) settings.embedder = in.section("embedder").text();
   if (in.has("class weight")) settings.classWeight = in.section("class weight").text();
+  if (in.has("precision")) settings.precision = in.section("precision").f32();
   settings.follow = in.has("follow");
   upgradeSettings(in, settings);
 
@@ -118,6 +123,8 @@ Neuron Neuron::loadFrom(const ByteSource& file) {
     draft.encoder->columns().edit() = TableColumns::read(in.section("columns"));
     Reader::require(draft.encoder->columns()->inputs().size() == settings.inputSize);
   }
+  if (settings.precision > 0)
+    draft.record = CopyOnWrite(TrackRecord::read(in.section("track record"), labels));
   in.finish();
   draft.dropLabels();
   Reader::require(draft.labels->size() == labels && draft.model->hasRoomFor(0));

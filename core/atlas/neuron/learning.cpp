@@ -47,14 +47,14 @@ Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
   checkRows(inputs);
   if (inputs.rows() == 0) fail("there is no image to learn");
   checkOneLabelEach(inputs, labels.size());
-  const auto [weights, page] = options;
+  const auto [weights, page, rehearsal] = options;
   if (page && page != kNewPage && page != pages()) checkPage(*page);
   if (!weights.empty()) {
     const Rows kept = rowsThatCount(inputs.rows(), weights);
     if (kept.empty()) return state_->model->status();
     if (kept.size() < inputs.rows()) {
       return learnWith(Matrix::gather(inputs, kept), pick(labels, kept),
-                       {pick(weights, kept), page});
+                       {pick(weights, kept), page, rehearsal});
     }
   }
   Draft next(*state_);
@@ -67,6 +67,7 @@ Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
       next.model->pages() < pages()) {
     next.dropLabels();
   }
+  if (settings_.precision > 0) recordLesson(inputs, labels, rehearsal, next);
   commit(std::move(next));
   return step;
 }
@@ -89,6 +90,7 @@ void Neuron::unlearn(ConstView inputs, std::span<const std::string> labels, Cons
     failAtRow(rows[i], " is not among the examples kept of \"", labels[rows[i]],
               "\": it was not taught with that label, or later ones have absorbed it");
   }
+  if (!next.record->empty()) next.record.edit().unlearn(chosen, numbers);
   next.dropLabels();
   next.dropCategories();
   commit(std::move(next));

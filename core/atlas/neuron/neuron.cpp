@@ -23,8 +23,8 @@ Neuron::Draft::Draft(const Settings& settings)
 Neuron::Neuron(const Settings& settings) : Neuron(settings, Draft(settings)) {}
 
 Neuron::Neuron(Settings settings, Draft draft)
-    : state_(std::make_shared<const State>(
-          State{std::move(draft.encoder), draft.labels, AnyModel(std::move(draft.model))})),
+    : state_(std::make_shared<const State>(State{std::move(draft.encoder), draft.labels,
+                                                 AnyModel(std::move(draft.model)), draft.record})),
       settings_(std::move(settings)),
       labels_(draft.labels->texts()) {}
 
@@ -36,9 +36,11 @@ Neuron& Neuron::operator=(const Neuron& other) {
 void Neuron::commit(Draft next) {
   // Each call names its own cause earlier. This keeps any other from making a file that won't load.
   if (!next.model->hasRoomFor(0)) next.model->budget().refuse("for that");
+  if (next.record->edited()) next.record.edit().refit(settings_.precision);
   AnyModel model = state_->model;
   model.commit(std::move(next.model));
-  auto state = std::make_shared<const State>(State{std::move(next.encoder), next.labels, model});
+  auto state = std::make_shared<const State>(
+      State{std::move(next.encoder), next.labels, model, next.record});
   if (!next.labels.sharesWith(state_->labels)) labels_ = std::vector(next.labels->texts());
   state_ = std::move(state);
 }

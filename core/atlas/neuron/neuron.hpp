@@ -16,9 +16,12 @@
 #include "atlas/model/entry.hpp"
 #include "atlas/neuron/settings.hpp"
 #include "atlas/neuron/summary.hpp"
+#include "atlas/review/review.hpp"
 #include "atlas/step.hpp"
 
 namespace atlas {
+
+struct Outcome;
 
 struct LearnOptions {
   /// How many examples each row counts as, from 0 to a million. Empty for 1 each.
@@ -26,6 +29,9 @@ struct LearnOptions {
   /// Learn at once on this page, whatever the rows look like. It stays open. `Neuron::pages()` asks
   /// for a new one with that number.
   std::optional<size_t> page{};
+  /// With `Settings::precision`: the rows are a file of examples, and not traffic that the neuron
+  /// was asked about. It tells that by itself in a lesson of 16 rows or more.
+  bool rehearsal = false;
 };
 
 /// A classifier that keeps learning: learn, predict, explain, save.
@@ -88,6 +94,20 @@ class Neuron {
   /// A chart's mean or directions as `explain` shows them: for drawings, as ink.
   Matrix decode(ConstView rows) const;
 
+  /// A self-test, by neurons like this one that learn only these rows. docs/asking.md says how.
+  Review review(ConstView inputs, std::span<const std::string> labels,
+                const ReviewOptions& options = {}) const;
+  Review review(const Table& table, std::span<const std::string> labels,
+                const ReviewOptions& options = {}) const;
+  /// The rows of the pile that are most worth labelling next. It need not have learned anything.
+  /// Empty rows and further copies of a row are never among them, so there may be fewer.
+  std::vector<size_t> pickToLabel(ConstView pile, size_t count) const;
+  std::vector<size_t> pickToLabel(const Table& pile, size_t count) const;
+  /// The least probability at which an answer may be sure. Nothing while none can be.
+  std::optional<float> sureLimit() const;
+  /// False until it has a class, and while a patch layer waits for its first images.
+  bool canAnswer() const;
+
   Bytes save(Encoding encoding = Encoding::exact) const;
   static Neuron load(std::span<const uint8_t> file);
   /// The same piece by piece, for a neuron too large to be in memory twice.
@@ -113,6 +133,8 @@ class Neuron {
   void setFamiliarShare(float share);
   /// Changes `Settings::classWeight`. This is saved.
   void setClassWeight(const std::string& weights);
+  /// Changes `Settings::precision`. This is saved. With 0, the evidence so far is dropped.
+  void setPrecision(float precision);
   /// Scores every page and class from now on, with no shortcut. This is not saved.
   void setExhaustive(bool exhaustive) { exhaustive_ = exhaustive; }
 
@@ -155,6 +177,10 @@ class Neuron {
   void inPasses(ConstView inputs, const Ask& ask) const;
   void answerEach(ConstView inputs, size_t top,
                   const std::function<void(size_t, Answer)>& take) const;
+  Outcome judge(ConstRow input, const Answer& answer) const;
+  /// Notes in `next`, which has learned the rows, how this neuron would have answered them.
+  void recordLesson(ConstView inputs, std::span<const std::string> labels, bool isFile,
+                    Draft& next) const;
   void write(Writer& out) const;
 
   std::shared_ptr<const State> state_;

@@ -64,6 +64,8 @@ std::span<const NeuronOption> neuronOptions() {
       tied<&O::classWeight, &S::classWeight>(
           "classWeight", "How much each class counts: balanced, or as in spam=5,unsure=0.5", {},
           Use::free),
+      tied<&O::precision, &S::precision>(
+          "precision", "The share of sure answers that must be right", {.most = 1}, Use::free),
       tied<&O::seed, &S::seed>("seed", "Of all that is random", {}, Use::free),
       tied<&O::budget, &S::budget>("budget", "The most floats to store, or 0 for no limit"),
       tied<&O::landmarks, &S::landmarks>("landmarks", "Landmarks per class and page",

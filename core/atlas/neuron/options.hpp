@@ -32,6 +32,7 @@ struct Options {
   std::optional<float> familiarShare{};
   std::optional<std::string> embedder{};
   std::optional<std::string> classWeight{};
+  std::optional<float> precision{};
   /// For the input "features": some typical rows, by which unequal columns are standardised.
   std::optional<ColumnSurvey> sample{};
 };

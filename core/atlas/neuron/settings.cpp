@@ -79,6 +79,7 @@ void Settings::check() const {
   usual.useInput(input);
   checkOptions(*this, usual);
   static_cast<void>(ClassWeights(classWeight));
+  if (precision == 1) fail("precision must be below 1: no evidence can promise every answer");
   if (layer.none() != usual.layer.none() ||
       (space != LandmarkSpace::code && charts != usual.charts)) {
     fail("the neuron's parts do not suit ", inputKind(input).called, ": make it with settingsFrom");

@@ -17,8 +17,8 @@ namespace atlas {
 enum class ForkRule : uint8_t { batches, windows, never };
 enum class VoteRule : uint8_t { calibrated, handSet };
 
-/// The parts that a neuron is made of, and their sizes. All but `familiarShare` and `classWeight`
-/// are fixed once it is made.
+/// The parts that a neuron is made of, and their sizes. All but `familiarShare`, `classWeight`
+/// and `precision` are fixed once it is made.
 struct Settings {
   size_t inputSize = 0;  ///< A table may leave it at 0, for its first named rows to set.
   uint64_t seed = 0;
@@ -50,6 +50,8 @@ struct Settings {
   std::string embedder{};
   /// What each class's odds are multiplied by: "balanced", or by label, as in "spam=5,unsure=0.5".
   std::string classWeight{};
+  /// The share of sure answers that must be right. With 0, no answer is sure.
+  float precision = 0;
 
   /// The article's neuron.
   static Settings paper(size_t inputSize);

@@ -4,6 +4,7 @@
 #include "atlas/model/any_model.hpp"
 #include "atlas/neuron/labels.hpp"
 #include "atlas/neuron/neuron.hpp"
+#include "atlas/review/track_record.hpp"
 
 namespace atlas {
 
@@ -12,6 +13,7 @@ struct Neuron::State {
   Polymorphic<Encoder> encoder;
   CopyOnWrite<Labels> labels;
   AnyModel model;
+  CopyOnWrite<TrackRecord> record;
 };
 
 /// A copy of the state for one call to change. It shares the parts that the call leaves alone, and
@@ -20,7 +22,10 @@ struct Neuron::Draft {
   /// Has learned nothing. Throws if the settings do not go together.
   explicit Draft(const Settings& settings);
   explicit Draft(const State& state)
-      : encoder(state.encoder), labels(state.labels), model(state.model.draft()) {}
+      : encoder(state.encoder),
+        labels(state.labels),
+        model(state.model.draft()),
+        record(state.record) {}
 
   /// The labels with these texts, made if need be.
   std::vector<Label> addLabels(std::span<const std::string> texts);
@@ -38,6 +43,7 @@ struct Neuron::Draft {
   Polymorphic<Encoder> encoder;
   CopyOnWrite<Labels> labels;
   Polymorphic<Model> model;
+  CopyOnWrite<TrackRecord> record;
 
  private:
   Step learnEncoded(std::vector<Batch> batches);
