@@ -73,8 +73,8 @@ val graphOf(const Preparation& own) {
   return typedArray<uint8_t>({reinterpret_cast<const uint8_t*>(graph.data()), graph.size()});
 }
 
-std::string embedderFor(const Preparation& english, const val& given) {
-  return recipeForTexts(*english.tokenizer, texts(given)).name;
+val embedderFor(const Preparation& english, const val& given) {
+  return val(recipeForTexts(*english.tokenizer, texts(given)).name);
 }
 
 Embedding ofTexts(const Preparation& own, const val& given) {

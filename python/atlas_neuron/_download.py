@@ -20,4 +20,6 @@ def pieces_of(address: str, size: int) -> Iterator[bytes]:
             loaded += len(piece)
             if animated:
                 bar = ("#" * (_BAR_WIDTH * loaded // size)).ljust(_BAR_WIDTH, "-")
-                print(f"\r{title} [{bar}]", end="\n" * (loaded >= size), file=sys.stderr, flush=True)
+                print(
+                    f"\r{title} [{bar}]", end="\n" * (loaded >= size), file=sys.stderr, flush=True
+                )

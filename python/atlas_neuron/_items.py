@@ -1,6 +1,7 @@
 """Sentences and pictures as rows, through an embedder."""
 
 import os
+import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -105,7 +106,11 @@ def _text_places(table: Rows, options: Options, known: Sequence[str]) -> list[in
 def _warn_of_rows(what: str, rows: Sequence[int]) -> None:
     if len(rows) > 0:
         named = ", ".join(map(str, rows[:_MOST_NAMED])) + ", …" * (len(rows) > _MOST_NAMED)
-        warnings.warn(f"row{'s' * (len(rows) > 1)} {named}: {what}", stacklevel=6)
+        # The warning is to point at the user's own line.
+        frame, level = sys._getframe(), 1
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            frame, level = frame.f_back, level + 1
+        warnings.warn(f"row{'s' * (len(rows) > 1)} {named}: {what}", stacklevel=level)
 
 
 def _embed_pictures(embedder: _core.Embedder, pictures: Sequence[Any]) -> NDArray[np.float32]:
@@ -142,7 +147,9 @@ def _embedded(items: Sequence[Any], kind: str, name: str, columns: Sequence[str]
         rows, foreign = embedder.embed_texts(texts)
         _warn_of_rows(_core.foreign_note(len(foreign)), foreign)
         _warn_of_rows("the text is empty", np.flatnonzero(~rows.any(axis=1)).tolist())
-    return EmbeddedRows(rows, len(rows), kind=kind, embedder=embedder.name, text_columns=list(columns))
+    return EmbeddedRows(
+        rows, len(rows), kind=kind, embedder=embedder.name, text_columns=list(columns)
+    )
 
 
 def _embedded_table(table: Rows, kind: str, name: str, options: Options, known: list[str]) -> Rows:
@@ -158,7 +165,9 @@ def _embedded_table(table: Rows, kind: str, name: str, options: Options, known: 
 
 def one_row_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
     """A dict, or a single text or picture."""
-    takes_items = _core.takes_items(neuron.input) if neuron else isinstance(x, str) or _is_picture(x)
+    takes_items = (
+        _core.takes_items(neuron.input) if neuron else isinstance(x, str) or _is_picture(x)
+    )
     if takes_items and not isinstance(x, Mapping):
         return rows_for(neuron, options, [x])
     return rows_for(neuron, options, x) if isinstance(x, Mapping) else row_of_dict(x)
@@ -198,7 +207,9 @@ def empty_texts(neuron: _core.Neuron | None, options: Options, labels: Sequence[
     """One for each of the classes that are to start from their names."""
     kind = neuron.input if neuron else options.core.get("input", "text")
     if kind != "text":
-        raise ValueError(f'only a class of texts can start from its name, and the input is "{kind}"')
+        raise ValueError(
+            f'only a class of texts can start from its name, and the input is "{kind}"'
+        )
     name = neuron.options["embedder"] if neuron else options.core.get("embedder", "")
     for label in labels:
         if not _core.words_of_label(label):

@@ -56,7 +56,7 @@ function assertPrints(code, output) {
 }
 
 const interfaces = ["javascript", "python", "command", "cpp"].map((name) => `docs/${name}.md`);
-for (const page of ["README.md", ...interfaces]) {
+for (const page of ["README.md", ...interfaces, "docs/asking.md"]) {
   const blocks = blocksOf(page).filter((block) => !runElsewhere(block));
   for (const [language, own] of Map.groupBy(blocks, (block) => block.language)) {
     test(`${page}: ${language}`, () => {

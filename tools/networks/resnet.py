@@ -20,7 +20,9 @@ def resnet18(file: Path) -> ModelProto:
         shape = {"strides": [stride] * 2, "pads": [margin] * 4}
         value = graph.node("Conv", value, graph.weight(f"{name}.weight"), **shape)
         parts = ("weight", "bias", "running_mean", "running_var")
-        return graph.node("BatchNormalization", value, *(graph.weight(f"{norm}.{p}") for p in parts))
+        return graph.node(
+            "BatchNormalization", value, *(graph.weight(f"{norm}.{p}") for p in parts)
+        )
 
     def block(value: str, name: str, stride: int) -> str:
         inner = graph.node("Relu", convolve(value, f"{name}.conv1", f"{name}.bn1", stride))

@@ -86,5 +86,7 @@ export async function decodePicture(source: PictureSource): Promise<Picture> {
   if (file) return nodeFiles() ? decodeInNode(file) : draw(withoutColourHints(file));
   if (typeof source === "object" && "data" in source) return source as Picture;
   const drawable = typeof source === "object" && "createImageBitmap" in globalThis;
-  return drawable ? draw(source as ImageBitmapSource) : refuse("a picture", "a file or pixels", source);
+  return drawable
+    ? draw(source as ImageBitmapSource)
+    : refuse("a picture", "a file or pixels", source);
 }

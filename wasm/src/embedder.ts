@@ -43,7 +43,9 @@ async function ownParts(name: string): Promise<Parts> {
     return { preparation: unwrap(core.prepare(stored, hash, files)), model };
   }
   const ours = (core.catalogue() as Recipe[]).map((recipe) => recipe.name).join(", ");
-  throw new Error(`the embedder must be one of ${ours} or a folder with a model.onnx, not "${name}"`);
+  throw new Error(
+    `the embedder must be one of ${ours} or a folder with a model.onnx, not "${name}"`,
+  );
 }
 
 async function partsOf(name: string, options: PretrainedOptions): Promise<Parts> {
@@ -101,7 +103,8 @@ export class Embedder {
     const externalData = weights ? [{ path: "weights", data: weights }] : [];
     const network = await InferenceSession.create(model, { externalData, enableMemPattern: false });
     const embedder = new Embedder(preparation, network);
-    const probe = embedder.input === "text" ? "a" : { data: new Uint8Array(4), width: 1, height: 1 };
+    const probe =
+      embedder.input === "text" ? "a" : { data: new Uint8Array(4), width: 1, height: 1 };
     embedder.#size ||= (await embedder.embed([probe])).rows.length;
     return embedder;
   }

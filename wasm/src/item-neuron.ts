@@ -19,7 +19,7 @@ import type {
 export type Items = readonly Item[] | Item | Rows;
 
 /** Those whose first argument is all that needs embedding. */
-const PLAIN = ["unlearn", "accuracy", "explain"] as const;
+const PLAIN = ["unlearn", "accuracy", "explain", "review", "pick"] as const;
 
 type Embeds<Call> = Call extends (rows: Rows, ...rest: infer Rest) => infer Result
   ? (items: Items, ...rest: Rest) => Promise<Result>

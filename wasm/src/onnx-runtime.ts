@@ -36,7 +36,9 @@ function candidates(): string[] {
 export const loadRuntime = once(async () => {
   const runtime = await importUnbundled<Runtime>(candidates()).catch((cause: unknown) => {
     const where = nodeFiles() ? "" : `, and give locateFiles() its "ort.mjs" and "ort.wasm"`;
-    throw new Error(`this input needs ONNX Runtime: npm install onnxruntime-web${where}`, { cause });
+    throw new Error(`this input needs ONNX Runtime: npm install onnxruntime-web${where}`, {
+      cause,
+    });
   });
   const wasm = chosenPlaces()["ort.wasm"];
   if (wasm) runtime.env.wasm.wasmPaths = { wasm };

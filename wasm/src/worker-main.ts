@@ -34,6 +34,8 @@ const STATE = [
   "weights",
   "familiarShare",
   "classWeight",
+  "precision",
+  "sureLimit",
 ] as const;
 
 const extras = {
@@ -66,6 +68,9 @@ const extras = {
   },
   setClassWeight(weights: ClassWeight) {
     neuron.classWeight = weights;
+  },
+  setPrecision(share: number) {
+    neuron.precision = share;
   },
   state() {
     return Object.fromEntries(STATE.map((name) => [name, neuron[name]])) as Pick<

@@ -23,7 +23,8 @@ std::vector<ResizeTaps> triangleTaps(size_t from, size_t to) {
     const double centre = (static_cast<double>(out) + 0.5) * step - 0.5;
     ResizeTaps taps{static_cast<size_t>(std::max(std::floor(centre - reach) + 1, 0.0)), {}};
     for (size_t in = taps.first; in < from && static_cast<double>(in) < centre + reach; ++in)
-      taps.weights.push_back(static_cast<float>(reach - std::abs(static_cast<double>(in) - centre)));
+      taps.weights.push_back(
+          static_cast<float>(reach - std::abs(static_cast<double>(in) - centre)));
     scale(taps.weights, 1 / sumOf(taps.weights), taps.weights);
     all.push_back(std::move(taps));
   }

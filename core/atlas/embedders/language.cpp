@@ -26,7 +26,9 @@ float foreignness(const TokenizedWord& word) {
 }  // namespace
 
 bool isForeign(std::span<const TokenizedWord> words, int64_t unknownToken) {
-  const auto isLetter = [](char32_t each) { return kindOfCharacter(each) == CharacterKind::letter; };
+  const auto isLetter = [](char32_t each) {
+    return kindOfCharacter(each) == CharacterKind::letter;
+  };
   const auto isUnknown = [&](const TokenizedWord& word) { return word.tokens[0] == unknownToken; };
   float sum = 0;
   float count = 0;

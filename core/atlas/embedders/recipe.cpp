@@ -45,8 +45,8 @@ Recipe recipeIn(const nlohmann::json& entry) {
 void readPreprocessor(const nlohmann::json& config, Recipe& recipe) {
   const bool cropped = config.value("do_center_crop", false) && config.contains("crop_size");
   const nlohmann::json size = config.value(cropped ? "crop_size" : "size", nlohmann::json(224));
-  recipe.side =
-      size.is_object() ? size.value("height", size.value("shortest_edge", 224U)) : size.get<size_t>();
+  recipe.side = size.is_object() ? size.value("height", size.value("shortest_edge", 224U))
+                                 : size.get<size_t>();
   recipe.mean = config.value("image_mean", recipe.mean);
   recipe.deviation = config.value("image_std", recipe.deviation);
   if (!config.value("do_normalize", true)) {

@@ -49,9 +49,9 @@ const Recipe& defaultRecipe(std::string_view input);
 constexpr std::string_view kTokenizerFile = "tokenizer.json";
 /// Where a user's folder may have its network, and the files that say how to prepare its input.
 constexpr std::array<std::string_view, 2> kNetworkFiles{"model.onnx", "onnx/model.onnx"};
-constexpr std::array<std::string_view, 4> kSettingFiles{
-    kTokenizerFile, "sentence_bert_config.json", "1_Pooling/config.json",
-    "preprocessor_config.json"};
+constexpr std::array<std::string_view, 4> kSettingFiles{kTokenizerFile, "sentence_bert_config.json",
+                                                        "1_Pooling/config.json",
+                                                        "preprocessor_config.json"};
 
 /// A neuron names a user's own embedder by its folder and the start of its network's SHA-256.
 struct OwnEmbedder {

@@ -43,6 +43,8 @@ struct Answer {
   /// From 0 to 1. It is low far from the class, and also between classes.
   float familiarity = 0;
   bool familiar = false;
+  /// With `Settings::precision`: it may be used without asking anyone.
+  bool sure = false;
   /// Every class, best first. The evidence on those that are too unlikely to matter may be a guess.
   std::vector<RankedClass> ranking;
 };

@@ -51,7 +51,8 @@ Embedder::Embedder(const std::string& name) {
     folder = placeOf(own);
     const fs::path network = networkIn(folder);
     if (network.empty() && !own.mark.empty())
-      fail("the embedder ", own.folder, " is missing: put a copy of that folder at ", folder.string());
+      fail("the embedder ", own.folder, " is missing: put a copy of that folder at ",
+           folder.string());
     if (network.empty()) {
       fail("the embedder must be one of ", namesOf(builtInRecipes()),
            " or a folder with a model.onnx, not \"", name, "\"");

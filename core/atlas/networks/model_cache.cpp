@@ -102,8 +102,8 @@ fs::path cachedFolder(const Recipe& recipe) {
       downloadTo(folder / file.name, hub + file.path, file);
     } catch (const Error& error) {
       fs::remove(folder, ignored);  // Only if it is empty.
-      throw FileError(hub + file.path, "the embedder " + recipe.name +
-                                           " could not be downloaded: " + error.what());
+      throw FileError(hub + file.path,
+                      "the embedder " + recipe.name + " could not be downloaded: " + error.what());
     }
   }
   return folder;

@@ -56,6 +56,8 @@ void Neuron::answerEach(ConstView inputs, size_t top, const TakeAnswer& take) co
       if (items && answer.familiarity < 0.9F && isForeignRow(inputs[first + row]))
         answer.familiarity = 0;
       judgeFamiliarity(answer, query.leastFamiliarity, labels_.size());
+      answer.sure =
+          sureLimit() && judge(inputs[first + row], answer).route == Outcome::Route::unasked;
       take(first + row, std::move(answer));
     });
   });

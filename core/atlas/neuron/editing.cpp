@@ -19,6 +19,7 @@ void Neuron::Draft::dropLabels(std::optional<Label> unwanted) {
   model->relabel(renumbered);
   model->setClasses(kept.size());
   encoder->held().relabel(renumbered);
+  if (!record->empty()) record.edit().relabel(renumbered);
   labels = CopyOnWrite(std::move(kept));
 }
 
@@ -44,6 +45,14 @@ void Neuron::merge(const Neuron& other) {
     numbers.emplace_back(both.labels.edit().add(text));
   Labels::checkCount(both.labels->size());
   theirs.model->relabel(numbers);
+  if (settings_.precision > 0 && !numbers.empty()) {
+    theirs.record.edit().relabel(numbers);
+    if (labels_.empty()) {
+      both.record = theirs.record;
+    } else {
+      both.record.edit().merge(*theirs.record);
+    }
+  }
   for (Draft* each : {&both, &theirs}) each->model->setClasses(both.labels->size());
   both.model->merge(*theirs.model);
   for (const auto& [text, lesson] : theirs.names->lessons) {
@@ -84,6 +93,7 @@ void Neuron::joinLabels(const std::string& from, const std::string& into) {
   next.model->join(gone, kept);
   next.unlearnName(labels_[gone], kept);
   next.encoder->held().relabel(replacing(gone, kept, labels_.size()));
+  if (!next.record->empty()) next.record.edit().relabel(replacing(gone, kept, labels_.size()));
   next.dropLabels();
   commit(std::move(next));
 }

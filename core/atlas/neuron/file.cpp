@@ -91,6 +91,10 @@ void Neuron::write(Writer& out) const {
     out.optionalSection("text columns", [&](Writer& part) { writeTextColumns(columns, part); });
   if (!state_->names->lessons.empty())
     out.section("class names", [this](Writer& part) { state_->names->write(part); });
+  if (settings_.precision > 0) {
+    out.section("precision", [this](Writer& part) { part.f32(settings_.precision); });
+    out.section("track record", [this](Writer& part) { state_->record->write(part); });
+  }
   out.section("labels", [this](Writer& part) { state_->labels->write(part); });
   state_->model->write(out);
   out.section("encoder", [this](Writer& part) { state_->encoder->write(part); });
@@ -122,6 +126,7 @@ Neuron Neuron::loadFrom(const ByteSource& file) {
   if (in.has("embedder")) settings.embedder = in.section("embedder").text();
   if (in.has("class weight")) settings.classWeight = in.section("class weight").text();
   if (in.has("text columns")) settings.textColumns = readTextColumns(in.section("text columns"));
+  if (in.has("precision")) settings.precision = in.section("precision").f32();
   settings.follow = in.has("follow");
   upgradeSettings(in, settings);
 
@@ -139,6 +144,8 @@ Neuron Neuron::loadFrom(const ByteSource& file) {
     draft.names.edit() = ClassNames::read(in.section("class names"), settings.inputSize);
   for (const auto& each : draft.names->lessons)
     Reader::require(draft.labels->find(each.first).has_value());
+  if (settings.precision > 0)
+    draft.record = CopyOnWrite(TrackRecord::read(in.section("track record"), labels));
   in.finish();
   draft.dropLabels();
   Reader::require(draft.labels->size() == labels && draft.model->hasRoomFor(0));

@@ -56,14 +56,17 @@ std::span<const NeuronOption> neuronOptions() {
       tied<&O::preset, &S::madeFrom>("preset", "The article's neuron, or the better one",
                                      {.words = "paper|plus"}),
       tied<&O::follow, &S::follow>("follow", "Answer by what labels mean now"),
-      tied<&O::embedder, &S::embedder>("embedder", "The pretrained network for text or images, or a tag for your own rows",
-                                       {.most = kMostLabelBytes}),
+      tied<&O::embedder, &S::embedder>(
+          "embedder", "The pretrained network for text or images, or a tag for your own rows",
+          {.most = kMostLabelBytes}),
       tied<&O::familiarShare, &S::familiarShare>("familiarShare",
                                                  "The share of known inputs to count as familiar",
                                                  {.most = 1, .aboveLeast = true}, Use::free),
       tied<&O::classWeight, &S::classWeight>(
           "classWeight", "How much each class counts: balanced, or as in spam=5,unsure=0.5", {},
           Use::free),
+      tied<&O::precision, &S::precision>(
+          "precision", "The share of sure answers that must be right", {.most = 1}, Use::free),
       tied<&O::seed, &S::seed>("seed", "Of all that is random", {}, Use::free),
       tied<&O::budget, &S::budget>("budget", "The most floats to store, or 0 for no limit"),
       tied<&O::landmarks, &S::landmarks>("landmarks", "Landmarks per class and page",

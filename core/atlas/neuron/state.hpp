@@ -5,6 +5,7 @@
 #include "atlas/neuron/class_names.hpp"
 #include "atlas/neuron/labels.hpp"
 #include "atlas/neuron/neuron.hpp"
+#include "atlas/review/track_record.hpp"
 
 namespace atlas {
 
@@ -13,6 +14,7 @@ struct Neuron::State {
   Polymorphic<Encoder> encoder;
   CopyOnWrite<Labels> labels;
   AnyModel model;
+  CopyOnWrite<TrackRecord> record;
   CopyOnWrite<ClassNames> names;
 };
 
@@ -22,7 +24,11 @@ struct Neuron::Draft {
   /// Has learned nothing. Throws if the settings do not go together.
   explicit Draft(const Settings& settings);
   explicit Draft(const State& state)
-      : encoder(state.encoder), labels(state.labels), model(state.model.draft()), names(state.names) {}
+      : encoder(state.encoder),
+        labels(state.labels),
+        model(state.model.draft()),
+        record(state.record),
+        names(state.names) {}
 
   /// The labels with these texts, made if need be.
   std::vector<Label> addLabels(std::span<const std::string> texts);
@@ -43,6 +49,7 @@ struct Neuron::Draft {
   Polymorphic<Encoder> encoder;
   CopyOnWrite<Labels> labels;
   Polymorphic<Model> model;
+  CopyOnWrite<TrackRecord> record;
   CopyOnWrite<ClassNames> names;
 
  private:

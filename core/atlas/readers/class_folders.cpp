@@ -51,7 +51,8 @@ struct ClassFolder {
 };
 
 /// `items` are all that lie under the folder, with those of one subfolder together.
-void findClasses(const fs::path& folder, std::span<Datum> items, std::vector<ClassFolder>& classes) {
+void findClasses(const fs::path& folder, std::span<Datum> items,
+                 std::vector<ClassFolder>& classes) {
   const auto entryOf = [&](const Datum& item) {
     return folder / *fs::path(item.picture).lexically_relative(folder).begin();
   };
@@ -95,7 +96,8 @@ Listing listFolder(const fs::path& folder, bool labelled, const JudgeFile& judge
   for (const auto& [path, items] : classes) {
     const fs::path relative = path.lexically_relative(folder);
     nested |= relative.has_parent_path();
-    const std::string label = (names.size() == classes.size() ? path.filename() : relative).string();
+    const std::string label =
+        (names.size() == classes.size() ? path.filename() : relative).string();
     if (!faultOfLabel(label).empty()) throw FileError(path, "its name is not UTF-8 text");
     for (Datum& item : items) item.label = label;
   }

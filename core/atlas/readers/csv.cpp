@@ -45,6 +45,10 @@ class CsvSource : public DataSource {
     for (const Record& row : shape_.sample)
       firstLabels_.emplace_back(row[columns_.label.value_or(0)]);
     shape_.sample.clear();
+    for (const std::string& name : options.keptColumns)
+      kept_.push_back(findColumn(name, shape_.names));
+    keepsEmptyRows_ = options.keepsEmptyRows;
+    takesGaps_ = options.table;
   }
 
   Kind kind() const override { return Kind::numbers; }
@@ -74,8 +78,12 @@ class CsvSource : public DataSource {
   }
 
   std::optional<Datum> next() override {
-    while (records_.next(shape_.delimiter, record_)) {
-      if (record_.line >= firstLine_ && !shape_.repeatsHeader(record_)) return readRow();
+    while (records_.next(shape_.delimiter, record_, keepsEmptyRows_)) {
+      const bool isRow =
+          record_.cells.empty()
+              ? record_.width == shape_.names.size() && record_.line > shape_.headerLine
+              : record_.line >= firstLine_ && !shape_.repeatsHeader(record_);
+      if (isRow) return readRow();
     }
     if (lastIsTotal_ && totals_ == 1) {
       fail("line ", totalLine_, " looks like a row of totals, not an example: delete it");
@@ -104,6 +112,8 @@ class CsvSource : public DataSource {
       if (!record_[col].empty()) refuse(col, "is in a column that starts out empty");
     }
     Datum example{std::vector<float>(inputSize()), {}, {}, rows_++, record_.line};
+    for (const size_t col : kept_) example.kept.push_back(textIn(record_[col]));
+    if (record_.cells.empty() && !takesGaps_) return example;
     if (labelled_) {
       example.label = readLabel(columns_.label.value_or(0));
       if (example.label.empty()) return example;
@@ -168,6 +178,9 @@ class CsvSource : public DataSource {
   char mark_ = '.';      ///< The decimal one, for labels.
   bool points_ = false;  ///< A point is surely a decimal one.
   bool plain_ = false;
+  Rows kept_;
+  bool keepsEmptyRows_ = false;
+  bool takesGaps_ = false;
   Record record_;
   std::vector<std::string> firstLabels_;
   std::set<std::string> labels_;

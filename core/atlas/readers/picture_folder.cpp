@@ -43,7 +43,8 @@ bool someHaveColour(std::span<const Datum> pictures) {
 
 /// Null if the pictures are to be rows of pixels.
 const Embedder* embedderFor(const Listing& listing, const ReadOptions& options) {
-  const bool free = options.items == "auto" && !options.digit && options.side + options.channels == 0;
+  const bool free =
+      options.items == "auto" && !options.digit && options.side + options.channels == 0;
   const bool wanted =
       options.items == "images" ||
       (free && (Embedder::inputOf(options.embedder) == "images" || someHaveColour(listing.items)));
@@ -106,7 +107,8 @@ class PictureSource : public DataSource {
     if (embedder_ != nullptr) return embedder_->recipe().size;
     if (digit_) return kDigitSide * kDigitSide;
     if (options.inputSize != 0) return options.inputSize;
-    const bool colour = options.channels != 0 ? options.channels == 3 : someHaveColour(listing_.items);
+    const bool colour =
+        options.channels != 0 ? options.channels == 3 : someHaveColour(listing_.items);
     const size_t usualSide = colour ? 32 : 28;
     return Square{options.side != 0 ? options.side : usualSide, colour ? 3U : 1U}.size();
   }

@@ -161,14 +161,14 @@ bool Records::awaitLongerHead() {
   return more;
 }
 
-bool Records::ready() {
+bool Records::ready(bool blanks) {
   const std::string_view text = input_.peekArrived(reach_);
-  const size_t start = keepsEmpty_ ? 0 : text.find_first_not_of(" \t\r\n,;|");
+  const size_t start = blanks ? 0 : text.find_first_not_of(" \t\r\n,;|");
   return text.size() == reach_ || input_.ended() ||
          text.find('\n', start) != std::string_view::npos;
 }
 
-bool Records::next(char delimiter, Record& record) {
+bool Records::next(char delimiter, Record& record, bool blanks) {
   for (size_t seen = 0;;) {
     const std::string_view text = peekLines(reach_, std::exchange(seen, 0));
     if (text.empty()) return false;
@@ -176,7 +176,7 @@ bool Records::next(char delimiter, Record& record) {
     if (cutter.cut(record)) {
       input_.skip(cutter.used());
       line_ = cutter.line();
-      if (!record.cells.empty() || keepsEmpty_) return true;
+      if (blanks || !record.cells.empty()) return true;
     } else if (text.size() < reach_) {
       seen = text.size();
     } else if (reach_ < kMostLineBytes) {

@@ -32,8 +32,6 @@ class Records {
 
   /// Whether its start has more letters than digits.
   bool startsWithWords();
-  /// From now on `next` also gives the records that have no cell filled in.
-  void keepEmptyRecords() { keepsEmpty_ = true; }
 
   /// Up to a thousand records from the start, without moving on. A space as the delimiter stands
   /// for any run of them.
@@ -42,9 +40,9 @@ class Records {
   /// quote that is not closed.
   bool awaitLongerHead();
   /// False if `next` would have to wait for a live pipe.
-  bool ready();
-  /// False at the end.
-  bool next(char delimiter, Record& record);
+  bool ready(bool blanks = false);
+  /// False at the end. With `blanks`, it passes over no line.
+  bool next(char delimiter, Record& record, bool blanks = false);
   double share() const { return input_.share(); }
 
  private:
@@ -53,7 +51,6 @@ class Records {
 
   Input input_;
   bool ended_ = false;  ///< Whether the text last peeked at reaches the end.
-  bool keepsEmpty_ = false;
   size_t headBytes_ = 0;
   uint64_t openQuote_ = 0;  ///< The line at which the last head ended inside quotes, or 0.
   uint64_t line_ = 1;

@@ -124,9 +124,10 @@ void recallColumns(size_t width, ReadOptions& options) {
 std::unique_ptr<DataSource> openRecords(const std::filesystem::path& path, Records records,
                                         const ReadOptions& options) {
   const bool named = !options.textColumns.empty();
-  const bool guessed = options.items == "auto" &&
-                       (named || holdsSentences(records, options) ||
-                        (Embedder::inputOf(options.embedder) == "text" && records.startsWithWords()));
+  const bool guessed =
+      options.items == "auto" &&
+      (named || holdsSentences(records, path, options) ||
+       (Embedder::inputOf(options.embedder) == "text" && records.startsWithWords()));
   if (guessed || options.items == "text") return openTexts(path, std::move(records), options);
   if (named) fail("--text-column only applies to the input text");
   return openCsv(std::move(records), options);
@@ -184,8 +185,7 @@ std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
     if (resized && source->kind() != DataSource::Kind::pictures)
       fail("--side and --channels do not apply to rows of numbers, only to pictures");
     if (options.weights.empty()) return source;
-    if (is_directory(path, ignored))
-      fail("holds pictures, which have no rows to give weights to");
+    if (is_directory(path, ignored)) fail("holds pictures, which have no rows to give weights to");
     source = std::make_unique<WithSideFile>(std::move(source), options.weights,
                                             WithSideFile::Holding::weights);
     return source;

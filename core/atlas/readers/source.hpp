@@ -22,7 +22,8 @@ struct Datum {
   uint64_t row = 0;          ///< In its file, counted from 0.
   uint64_t line = 0;         ///< In a text file, counted from 1.
   float weight = 1;
-  std::string flaw{};  ///< Why it is blank, or why its answer may be poor.
+  std::string flaw{};               ///< Why it is blank, or why its answer may be poor.
+  std::vector<std::string> kept{};  ///< The cells of `ReadOptions::keptColumns`, in a CSV file.
 
   bool blank() const { return input.empty(); }
   /// For a message.
@@ -39,6 +40,8 @@ struct ReadOptions {
   std::string labelColumn;  ///< A name, a number from 0, "first" or "last".
   std::vector<std::string> ignoredColumns;
   std::vector<std::string> categoryColumns;
+  std::vector<std::string> keptColumns;
+  bool keepsEmptyRows = false;  ///< A line of empty cells, one for each column, is a row.
   std::optional<bool> header;
   Convention decimals = Convention::unknown;
   TableColumns columns;   ///< Those that the neuron remembers.

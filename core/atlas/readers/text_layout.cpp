@@ -16,6 +16,11 @@ namespace {
 constexpr size_t kMostTitleLines = 8;
 constexpr size_t kMostWordsOfName = 3;
 
+bool isNamedAsTable(const std::filesystem::path& file) {
+  const std::filesystem::path plain = file.extension() == ".gz" ? file.stem() : file;
+  return lists(".csv|.tsv", lowerCase(plain.extension().string()));
+}
+
 class TextLayoutFinder {
  public:
   TextLayoutFinder(Records& records, const ReadOptions& options)
@@ -73,7 +78,8 @@ class TextLayoutFinder {
     };
     return !cell.empty() &&
            (std::ranges::any_of(options_.textColumns, same) || same(options_.labelColumn) ||
-            std::ranges::any_of(options_.knownText.texts, same));
+            std::ranges::any_of(options_.knownText.texts, same) ||
+            std::ranges::any_of(options_.keptColumns, same));
   }
 
   /// A name that people give a column, and would hardly give a class.
@@ -93,17 +99,22 @@ class TextLayoutFinder {
   size_t scoreOf(const std::vector<Record>& head, bool namedAsTable) const {
     std::map<size_t, size_t> counts{{0, 0}};
     for (const Record& record : head) counts[record.width] += record.width > 1 ? 1 : 0;
-    const auto [width, count] = *std::ranges::max_element(
-        counts, {}, [](const auto& each) { return each.second; });
+    const auto [width, count] =
+        *std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; });
+    const bool even = count > 1 && count == head.size();
     for (const Record& record : std::span(head).first(std::min(head.size(), kMostTitleLines))) {
       const auto known = [&](std::string_view cell) {
-        return options_.labelled || namedAsTable ? isUsualName(cell) : isKnownName(cell);
+        return options_.labelled || namedAsTable || (even && wordCount(cell) == 1)
+                   ? isUsualName(cell)
+                   : isKnownName(cell);
       };
       if (record.width > 1 && mayBeHeader(record) && std::ranges::any_of(record.cells, known))
         return head.size() + count;
     }
-    if (options_.labelled || options_.header || !options_.textColumns.empty()) return count;
-    return namedAsTable && count > 1 && count == head.size() ? count : 0;
+    if (options_.labelled || options_.header || !options_.textColumns.empty() ||
+        !options_.keptColumns.empty())
+      return count;
+    return namedAsTable && even ? count : 0;
   }
 
   bool isHeader(const Record& first, std::span<const Record> rest) const {
@@ -221,17 +232,17 @@ TextColumns TextLayout::columns() const {
 
 TextLayout findTextLayout(Records& records, const std::filesystem::path& file,
                           const ReadOptions& options) {
-  const std::filesystem::path plain = file.extension() == ".gz" ? file.stem() : file;
   TextLayoutFinder finder(records, options);
-  finder.findColumns(lists(".csv|.tsv", lowerCase(plain.extension().string())));
+  finder.findColumns(isNamedAsTable(file));
   return finder.choose();
 }
 
-bool holdsSentences(Records& records, const ReadOptions& options) {
+bool holdsSentences(Records& records, const std::filesystem::path& file,
+                    const ReadOptions& options) {
   if (!options.categoryColumns.empty() || !records.startsWithWords()) return false;
   TextLayoutFinder finder(records, options);
   try {
-    return (finder.findColumns(false) || !options.labelled) && finder.mainlyText();
+    return (finder.findColumns(isNamedAsTable(file)) || !options.labelled) && finder.mainlyText();
   } catch (const Error&) {
     return false;  // The reader of tables will say what is wrong.
   }

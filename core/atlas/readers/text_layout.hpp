@@ -19,6 +19,7 @@ struct TextLayout {
 TextLayout findTextLayout(Records& records, const std::filesystem::path& file,
                           const ReadOptions& options);
 /// Whether a first lesson is mainly sentences, and not a table.
-bool holdsSentences(Records& records, const ReadOptions& options);
+bool holdsSentences(Records& records, const std::filesystem::path& file,
+                    const ReadOptions& options);
 
 }  // namespace atlas

@@ -25,7 +25,8 @@ class TextSource : public DataSource {
     for (const Record& row : layout_.shape.sample)
       firstLabels_.emplace_back(row[layout_.label.value_or(0)]);
     layout_.shape.sample.clear();
-    records_.keepEmptyRecords();
+    for (const std::string& name : options.keptColumns)
+      kept_.push_back(findColumn(name, layout_.shape.names));
     // A file is judged by all its texts, since it may be sorted by language.
     const bool choosing = options.embedder.empty();
     readAhead(choosing ? kMostTextsToChooseBy : 1);
@@ -38,7 +39,7 @@ class TextSource : public DataSource {
   size_t inputSize() const override { return embedder_->recipe().size; }
   const Embedder* embedder() const override { return embedder_; }
   TextColumns textColumns() const override { return layout_.columns(); }
-  bool ready() override { return !waiting_.empty() || fault_ || records_.ready(); }
+  bool ready() override { return !waiting_.empty() || fault_ || records_.ready(true); }
 
   double share() const override {
     return records_.share() * static_cast<double>(rows_ - waiting_.size()) /
@@ -72,8 +73,9 @@ class TextSource : public DataSource {
   /// A fault waits until the rows before it have gone out, which in a pipe may never come again.
   void readAhead(size_t count) {
     try {
-      while (!fault_ && texts_.size() < count && (texts_.empty() || !live_ || records_.ready()) &&
-             records_.next(layout_.shape.delimiter, record_)) {
+      while (!fault_ && texts_.size() < count &&
+             (texts_.empty() || !live_ || records_.ready(true)) &&
+             records_.next(layout_.shape.delimiter, record_, true)) {
         // Among columns, a line without even a delimiter is no row.
         const bool blank = record_.cells.empty() && record_.width < std::min<size_t>(width(), 2);
         if (blank || record_.line <= layout_.shape.headerLine) continue;
@@ -93,8 +95,10 @@ class TextSource : public DataSource {
     for (const size_t col : layout_.texts)
       text += (text.empty() ? "" : "\n") + textIn(record_[col]);
     if (!isUtf8(text)) fail("line ", record_.line, " is not UTF-8 text: save the file as UTF-8");
-    if (text.size() > kMostTextBytes) fail("line ", record_.line, " is longer than the limit of 1 MB");
+    if (text.size() > kMostTextBytes)
+      fail("line ", record_.line, " is longer than the limit of 1 MB");
     Datum example{{}, {}, {}, rows_, record_.line};
+    for (const size_t col : kept_) example.kept.push_back(textIn(record_[col]));
     if (labelled_) example.label = labelIn(record_[layout_.label.value_or(0)]);
     if (isMissingLabel(example.label, firstLabels_)) example.label.clear();
     if (const auto fault = faultOfLabel(example.label); !example.label.empty() && !fault.empty())
@@ -121,6 +125,7 @@ class TextSource : public DataSource {
 
   Records records_;
   TextLayout layout_;
+  Rows kept_;
   bool labelled_;
   bool live_;
   const Embedder* embedder_ = nullptr;
