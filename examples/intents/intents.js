@@ -1,18 +1,12 @@
 // Routes requests to intents, from five sentences each. The model is downloaded on the first run.
-import { pipeline } from "@huggingface/transformers";
 import { Neuron } from "atlas-neuron";
 
-const model = await pipeline("feature-extraction", "Xenova/all-MiniLM-L6-v2", { dtype: "q8" });
-const embed = (sentences) => model(sentences, { pooling: "mean" });
+const neuron = await Neuron.create({ input: "text" });
 
-const neuron = await Neuron.create({ inputSize: 384, input: "embeddings" });
-
-async function teach(intent, sentences) {
-  neuron.learn(await embed(sentences), Array(sentences.length).fill(intent));
-}
+const teach = (intent, sentences) => neuron.learn(sentences, Array(sentences.length).fill(intent));
 
 async function ask(sentence) {
-  const [{ label, familiar }] = neuron.predict(await embed([sentence]));
+  const [{ label, familiar }] = await neuron.predict([sentence]);
   console.log(`${familiar ? label : "none"}: ${sentence}`);
 }
 

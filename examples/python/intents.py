@@ -1,36 +1,20 @@
 """Routes requests to intents, learned one after another from five sentences each.
 
-It needs onnxruntime, huggingface-hub and tokenizers 1.0, and downloads the model on the first run.
+It needs atlas-neuron[embedders], and downloads the model on the first run.
 """
-
-import numpy as np
-from huggingface_hub import hf_hub_download
-from numpy.typing import NDArray
-from onnxruntime import InferenceSession
-from tokenizers import Tokenizer
 
 from atlas_neuron import AtlasClassifier
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
-tokenizer = Tokenizer.from_pretrained(MODEL).compile()
-session = InferenceSession(hf_hub_download(MODEL, "onnx/model_quantized.onnx"))
-model = AtlasClassifier(input="embeddings")
-
-
-def embed(sentence: str) -> NDArray[np.float32]:
-    tokens = tokenizer.encode(sentence)
-    ids = np.array([tokens.ids])[:, : sum(tokens.attention_mask)]
-    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-    return session.run(None, inputs)[0][0].mean(axis=0)
+model = AtlasClassifier()
 
 
 def teach(intent: str, *sentences: str) -> None:
-    model.partial_fit([embed(each) for each in sentences], [intent] * len(sentences))
+    model.partial_fit(sentences, [intent] * len(sentences))
 
 
 def ask(sentence: str) -> None:
-    row = [embed(sentence)]
-    print(f"{model.predict(row)[0] if model.familiar(row)[0] else 'none'}: {sentence}")
+    [label], [familiar] = model.predict([sentence]), model.familiar([sentence])
+    print(f"{label if familiar else 'none'}: {sentence}")
 
 
 teach(

@@ -174,7 +174,7 @@ def one_row_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
 
 
 def rows_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
-    """`x` is X, or one row as a dict. Without a neuron, it also tells what kind of input that is."""
+    """`x` is X, or one row as a dict. Without a neuron, it also tells the kind of input."""
     as_table = row_of_dict if isinstance(x, Mapping) else rows_of
     kind = neuron.input if neuron else options.core.get("input")
     if kind is not None and not _core.takes_items(kind):

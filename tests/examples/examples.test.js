@@ -39,7 +39,7 @@ test("the types need nothing else, and catch a wrong argument", () => {
     const worker = await NeuronWorker.forDigits();
     const pages: number = (await worker.state()).pages;
     // @ts-expect-error
-    await worker.predict(label + pages);`;
+    await worker.predict(label.length + pages);`;
   writeFileSync(join(project, "typed.ts"), code);
   run(
     join(root, "node_modules/.bin/tsc"),

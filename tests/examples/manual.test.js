@@ -8,7 +8,7 @@ import { folderOf, root } from "../api/files.js";
 import { projectOf, runIn } from "../apps/project.js";
 import { blocksOf } from "./manual.js";
 
-const project = projectOf();
+const project = projectOf({}, "onnxruntime-web@1.31.1");
 
 /** Each runs all of a page's blocks in its language, as one program. */
 const runners = {
@@ -56,7 +56,7 @@ function assertPrints(code, output) {
 }
 
 const interfaces = ["javascript", "python", "command", "cpp"].map((name) => `docs/${name}.md`);
-for (const page of ["README.md", ...interfaces, "docs/asking.md"]) {
+for (const page of ["README.md", ...interfaces, "docs/asking.md", "docs/embedders.md"]) {
   const blocks = blocksOf(page).filter((block) => !runElsewhere(block));
   for (const [language, own] of Map.groupBy(blocks, (block) => block.language)) {
     test(`${page}: ${language}`, () => {
