@@ -118,6 +118,7 @@ def test_the_end_of_a_long_text_counts(desk):
 def test_an_empty_text_keeps_its_row(desk):
     with pytest.warns(UserWarning, match="rows 0, 2: the text is empty"):
         assert desk.predict([" ", QUESTIONS[0], None]).tolist() == ["", "shipping", ""]
+    with pytest.warns(UserWarning, match="rows 6, 13: the text is empty"):
         assert desk.review([*TEXTS, ""] * 2, [*LABELS, "billing"] * 2).count <= 6
 
 

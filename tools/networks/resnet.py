@@ -12,7 +12,7 @@ PIXELS = helper.make_tensor_value_info(
 
 
 def resnet18(file: Path) -> ModelProto:
-    """The row is the means of the last two stages."""
+    """The row is the means of the last two stages. Roots keep a few strong ones from ruling."""
     graph = Graph(places_in_safetensors(file))
 
     def convolve(value: str, name: str, norm: str, stride: int = 1) -> str:
@@ -38,5 +38,5 @@ def resnet18(file: Path) -> ModelProto:
         value = block(value, f"layer{stage}.0", 1 if stage == 1 else 2)
         value = block(value, f"layer{stage}.1", 1)
         if stage > 2:
-            means.append(graph.mean(value, 2, 3))
+            means.append(graph.node("Sqrt", graph.mean(value, 2, 3)))
     return graph.finish(PIXELS, row=graph.joined(means))
