@@ -1,5 +1,5 @@
 # The neuron and what it stands on: all that a program needs to learn, predict and save.
-set(folders math format pictures input model memory forking models drift neuron)
+set(folders math text format pictures input model memory forking models drift neuron)
 list(TRANSFORM folders REPLACE ".+" "atlas/\\0/*.cpp")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
 if(NOT EMSCRIPTEN)
