@@ -256,6 +256,63 @@ TEST(SlowTables, RulesAreLearnedAndSoIsADifferenceOfTwoColumns) {
   EXPECT_GE(accuracy(numeric(nearlyEqual(3)), nearlyEqual(4)), 0.93);
 }
 
+/// The mean accuracy after 200 rows of two numbers and perhaps a date, labelled by a rule.
+double accuracyWithDates(bool dated, const std::function<bool(float, float, int, int)>& rule) {
+  constexpr size_t kTrials = 8;
+  Random random(21);
+  size_t right = 0;
+  for (size_t trial = 0; trial < kTrials; ++trial) {
+    Taught all{{{"a", "b", "at"}, {}}, {}};
+    for (size_t row = 0; row < 400; ++row) {
+      const float a = random.gaussian();
+      const float b = random.gaussian();
+      const auto hours = static_cast<int>(random.below(17'000));
+      const double seconds = 1704067200.0 + 3600.0 * hours;  // From a Monday's midnight.
+      all.table.rows.push_back({a, b, dated ? Cell(seconds) : Cell()});
+      all.labels.emplace_back(rule(a, b, hours / 24 % 7, hours % 24) ? "yes" : "no");
+    }
+    const Neuron neuron = neuronOf(all.part(0, 200));
+    const Taught exam = all.part(200, 200);
+    right += neuron.countCorrect(neuron.rowsOf(exam.table), exam.labels);
+  }
+  return static_cast<double>(right) / (200 * kTrials);
+}
+
+TEST(SlowTables, AUselessDateCostsLittleAndAUsefulOneDecides) {
+  const auto signs = [](float a, float b, int, int) { return a * b > 0; };
+  EXPECT_GT(accuracyWithDates(true, signs), accuracyWithDates(false, signs) - 0.015);
+  const auto open = [](float, float, int day, int hour) {
+    return day < 5 && hour > 8 && hour < 17;
+  };
+  EXPECT_GT(accuracyWithDates(true, open), 0.97);
+  const auto turned = [](float a, float, int day, int) { return (a > 0) != (day > 4); };
+  EXPECT_GT(accuracyWithDates(true, turned), 0.97);
+}
+
+TEST(Tables, AWildCellCostsNothingFirstOrLaterAndAWildQuestionIsUnfamiliar) {
+  const Taught wild{{Taught().table.names, {{999'999, "red", 0}}}, {"a"}};
+  const Taught lesson = draw(100, 16);
+  const Taught exam = draw(200, 17);
+  for (const auto& [first, later] : {std::pair(wild, lesson), {lesson, wild}}) {
+    Neuron neuron = neuronOf(first);
+    neuron.learn(later.table, later.labels);
+    EXPECT_GE(neuron.countCorrect(neuron.rowsOf(exam.table), exam.labels), 199);
+  }
+  const Neuron tame = neuronOf(lesson);
+  const Answer answer = tame.predict(tame.rowsOf(wild.table)).front();
+  EXPECT_FALSE(answer.familiar);
+  EXPECT_LT(answer.probability, 0.9);
+}
+
+TEST(Tables, LabelsThatFollowNoColumnGetNoConfidence) {
+  Random coin(18);
+  const auto flip = [&](ConstRow) { return static_cast<int>(coin.below(2)); };
+  double sum = 0;
+  for (const Answer& answer : numeric(drawBy(flip, 300, 1)).predict(drawBy(flip, 300, 2).images))
+    sum += answer.probability;
+  EXPECT_LT(sum / 300, 0.6);
+}
+
 TEST(SlowTables, BalancedWeightsFindARareClass) {
   const auto rare = [](ConstRow x) { return x[0] > 1.7 ? 1 : 0; };
   const auto blurred = [&](uint64_t seed) {

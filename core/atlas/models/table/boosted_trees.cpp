@@ -11,6 +11,13 @@ namespace {
 
 // Each tree computes a probability for every row and class.
 constexpr size_t kMostTreeScores = 1'600'000;
+// More rows are not misled by noise, and in a wider table many weak columns add up.
+constexpr size_t kMostRowsToRestart = 1024;
+constexpr size_t kMostFeaturesToRestart = 16;
+// A column is noise if it has gained less than this share of what the best one has. That must have
+// gained this many nats, or the trees have found nothing to tell the others from.
+constexpr double kShareOfBestGain = 0.01;
+constexpr double kLeastBestGain = 20;
 
 }  // namespace
 
@@ -122,6 +129,9 @@ void Booster::begin(const TrainingRows& rows) {
   trees_.labels = labels;
   ranked_ = std::make_unique<const RankedRows>(rows);
   trees_.features = ranked_->features;
+  tried_ = rowsBetween(0, trees_.features.size());
+  mayRestart_ = rows.size() <= kMostRowsToRestart && !tried_.empty() &&
+                tried_.size() <= kMostFeaturesToRestart;
   for (size_t index = 0; index < BoostedTrees::kChains; ++index) {
     Bag& bag = bags_.emplace_back(whole);
     Chain& chain = trees_.chains.emplace_back();
@@ -146,7 +156,7 @@ void Booster::addTree(size_t index) {
     for (size_t i = 0; i < bag.scores.size(); ++i) bag.scores[i] = chain.base[i % bag.classes];
   }
   GrownTree grown =
-      growTree(*ranked_, bag, index * BoostedTrees::kTreesPerChain + chain.trees.size());
+      growTree(*ranked_, tried_, bag, index * BoostedTrees::kTreesPerChain + chain.trees.size());
   for (const uint16_t row : bag.rows) {
     const ConstRow steps = grown.tree.scoresOf(grown.leaves[row], bag.classes);
     for (size_t i = 0; i < steps.size(); ++i) bag.scores[row * bag.classes + i] += steps[i];
@@ -157,7 +167,26 @@ void Booster::addTree(size_t index) {
     chain.gains[feature.slope == 0 ? feature.column : feature.partner] += gain / 2;
   }
   chain.trees.push_back(std::move(grown.tree));
-  if (isGrown(index)) bag = {};
+  if (isGrown(index) && !mayRestart_) bag = {};
+}
+
+bool Booster::restartWithoutNoise() {
+  if (!mayRestart_) return false;
+  const std::vector<double> gains = trees_.gains();
+  const double best = std::ranges::max(gains);
+  Rows useful = rowsWhere(trees_.features.size(), [&](size_t number) {
+    const SplitFeature& feature = trees_.features[number];
+    const double ofPartner = feature.slope == 0 ? 0 : gains[feature.partner];
+    return std::max(gains[feature.column], ofPartner) > kShareOfBestGain * best;
+  });
+  mayRestart_ = false;
+  if (best < kLeastBestGain || 2 * useful.size() > tried_.size()) return false;
+  tried_ = std::move(useful);
+  for (Chain& chain : trees_.chains) {
+    chain.trees.clear();
+    std::ranges::fill(chain.gains, 0);
+  }
+  return true;
 }
 
 }  // namespace atlas

@@ -48,6 +48,10 @@ class Booster {
   }
   /// Different chains may grow at once.
   void addTree(size_t chain);
+  /// For when all chains are grown. Among few rows, splits on noise spoil a tree. So if most
+  /// features of a small, narrow table have gained next to nothing, the chains start again without
+  /// those, and it returns true. That happens only once.
+  bool restartWithoutNoise();
 
  private:
   void begin(const TrainingRows& rows);
@@ -55,6 +59,8 @@ class Booster {
   BoostedTrees trees_;
   std::unique_ptr<const RankedRows> ranked_;
   std::vector<Bag> bags_;
+  Rows tried_;  ///< The features that trees may split on.
+  bool mayRestart_ = false;
 };
 
 }  // namespace atlas

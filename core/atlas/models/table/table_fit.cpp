@@ -140,6 +140,7 @@ class TableFit::Work {
       booster_->addTree(chain);
       return true;
     }
+    if (booster_->restartWithoutNoise()) return true;
     for (size_t fold = 0; fold < kTableFolds; ++fold) {
       if (trials_[fold]) continue;
       trials_[fold] = std::make_unique<const FoldTrial>(*rows_, booster_->trees(), fold);
@@ -152,9 +153,11 @@ class TableFit::Work {
     while (!rows_ || !booster_) step();
     const TrainingRows& rows = *rows_;
     Booster& booster = *booster_;
-    parallelFor(booster.trees().chains.size(), [&](size_t chain) {
+    const auto grow = [&](size_t chain) {
       for (; !booster.isGrown(chain); checkCancellation()) booster.addTree(chain);
-    });
+    };
+    parallelFor(booster.trees().chains.size(), grow);
+    if (booster.restartWithoutNoise()) parallelFor(booster.trees().chains.size(), grow);
     parallelFor(rows.columns.size() <= kMostCellsForParallelFolds ? kTableFolds : 0,
                 [&](size_t fold) {
                   if (!trials_[fold])

@@ -13,7 +13,11 @@ constexpr size_t kMostCoordinates = 1024;
 // Every answer reads all points, so many rows make do with fewer coordinates.
 constexpr size_t kMostPointFloats = 3'000'000;
 // Trees see what columns tell together. With few rows, what each tells alone is surer.
-constexpr double kShareOfGains = 0.5;
+constexpr double kShareOfSeparations = 0.5;
+// That share shrinks while the columns' separations pass chance by less than this in all. Chance
+// reaches so many of its deviations.
+constexpr double kClearSeparation = 10;
+constexpr double kDeviationsOfChance = 3;
 constexpr double kShareOfEveryColumn = 0.01;
 
 void scaleToSum(std::vector<double>& values, double wanted) {
@@ -59,6 +63,15 @@ struct ColumnMeans {
   double separation = 0;
 };
 
+/// Where no column tells anything alone, their separations are all noise. They would give a
+/// useless column as much say as those that decide together.
+double shareOfSeparations(std::span<const double> separations, size_t classes) {
+  const double chance = 1 + kDeviationsOfChance * std::sqrt(2 * static_cast<double>(classes - 1));
+  double beyond = 0;
+  for (const double each : separations) beyond += std::max(each - chance, 0.0);
+  return kShareOfSeparations * std::min(beyond / kClearSeparation, 1.0);
+}
+
 }  // namespace
 
 TableSpace::TableSpace(const TrainingRows& rows, std::span<const double> gains) {
@@ -73,8 +86,10 @@ TableSpace::TableSpace(const TrainingRows& rows, std::span<const double> gains) 
   }
   std::vector<double> together(gains.begin(), gains.end());
   together.resize(relevance_.size());
-  scaleToSum(together, kShareOfGains);
-  scaleToSum(relevance_, 1 - kShareOfGains);
+  const bool gained = std::ranges::any_of(together, [](double gain) { return gain > 0; });
+  const double share = gained ? shareOfSeparations(relevance_, rows.classes) : kShareOfSeparations;
+  scaleToSum(together, 1 - share);
+  scaleToSum(relevance_, share);
   for (size_t col = 0; col < relevance_.size(); ++col) {
     relevance_[col] += together[col] + kShareOfEveryColumn / static_cast<double>(relevance_.size());
   }

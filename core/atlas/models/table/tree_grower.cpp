@@ -29,7 +29,10 @@ struct alignas(16) Gradient {
 
   float curvature() const { return lanes.back(); }
   void add(const Gradient& other, float factor = 1) {
-    for (size_t i = 0; i < Lanes; ++i) lanes[i] += factor * other.lanes[i];
+    // The two might overlap, for all the compiler knows. Without a copy it adds lane by lane.
+    std::array<float, Lanes> sums{};
+    for (size_t i = 0; i < Lanes; ++i) sums[i] = lanes[i] + factor * other.lanes[i];
+    lanes = sums;
   }
   /// What Newton steps on these rows and on the rest of `total` would gain.
   float gainWithin(const Gradient& total) const {
@@ -51,7 +54,7 @@ struct alignas(16) Gradient {
 template <size_t Lanes>
 class TreeGrower {
  public:
-  TreeGrower(const RankedRows& ranked, const Bag& bag, uint64_t seed)
+  TreeGrower(const RankedRows& ranked, Rows features, const Bag& bag, uint64_t seed)
       : ranked_(ranked),
         bag_(bag),
         random_(seed),
@@ -59,9 +62,10 @@ class TreeGrower {
         spare_(rows_.size()),
         ranks_(rows_.size()),
         bestRanks_(rows_.size()),
+        errors_(bag.truths.size()),
         gradients_(bag.truths.size()),
         own_(rows_.size()),
-        features_(rowsBetween(0, ranked.features.size())) {
+        features_(std::move(features)) {
     const double root = std::sqrt(features_.size());
     tries_ = static_cast<size_t>(std::ceil(std::max(root, std::min(root * root / 2, 3 * root))));
     grown_.leaves.resize(bag.truths.size());
@@ -108,6 +112,7 @@ class TreeGrower {
       }
       sum.lanes.back() = curvature / 2;
       gradients_[row].add(sum, bag_.weights[row]);
+      errors_[row] = bag_.weights[row] * (1 - shares[bag_.truths[row]]);
     }
   }
 
@@ -117,8 +122,7 @@ class TreeGrower {
     float errors = 0;
     for (size_t i = 0; i < rows.size(); ++i) {
       total.add(own_[i] = gradients_[rows[i]]);
-      errors +=
-          bag_.weights[rows[i]] * (1 - shares_[rows[i] * bag_.classes + bag_.truths[rows[i]]]);
+      errors += errors_[rows[i]];
     }
     const float unsplit = total.gainWithin(total);
     Split best{.gain = 1.0001F * unsplit + kLeastGain};
@@ -254,8 +258,9 @@ class TreeGrower {
   std::vector<float> shares_;        ///< The softmax of the bag's scores.
   std::vector<float> slopes_;
   std::vector<float> curvatures_;
-  std::vector<Sum> gradients_;              ///< By a row's place.
-  std::vector<Sum> own_;                    ///< Those of the node's rows.
+  std::vector<float> errors_;   ///< By a row's place, its weight times the share of other classes.
+  std::vector<Sum> gradients_;  ///< By a row's place.
+  std::vector<Sum> own_;        ///< Those of the node's rows.
   std::array<Sum, kSplitBins + 1> bins_{};  ///< The last is for gaps. All are 0 between features.
   Rows features_;
   size_t tries_ = 0;
@@ -264,9 +269,9 @@ class TreeGrower {
 
 }  // namespace
 
-GrownTree growTree(const RankedRows& ranked, const Bag& bag, uint64_t seed) {
-  return bag.classes < 4 ? TreeGrower<4>(ranked, bag, seed).grow()
-                         : TreeGrower<8>(ranked, bag, seed).grow();
+GrownTree growTree(const RankedRows& ranked, const Rows& features, const Bag& bag, uint64_t seed) {
+  return bag.classes < 4 ? TreeGrower<4>(ranked, features, bag, seed).grow()
+                         : TreeGrower<8>(ranked, features, bag, seed).grow();
 }
 
 }  // namespace atlas

@@ -21,7 +21,7 @@ struct GrownTree {
 };
 
 /// One Newton step on the cross-entropy of the softmax of the bag's scores. Each split is the best
-/// among a random half of the features.
-GrownTree growTree(const RankedRows& ranked, const Bag& bag, uint64_t seed);
+/// among a random half of the `features`.
+GrownTree growTree(const RankedRows& ranked, const Rows& features, const Bag& bag, uint64_t seed);
 
 }  // namespace atlas
