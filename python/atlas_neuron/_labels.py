@@ -1,10 +1,11 @@
 """Labels in their own type. The core knows only their texts."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, Self
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,11 @@ def is_missing(value: Any) -> bool:
     """None, NaN, NaT or pandas.NA, of which the last three are not equal to themselves."""
     same = value == value
     return value is None or not (isinstance(same, bool | np.bool_) and same)
+
+
+def _canonical(text: str) -> str:
+    """The core takes texts for one label if this is the same, as for é in one or two characters."""
+    return normalize("NFD", text)
 
 
 def _common_type(old: np.dtype[Any] | None, new: np.dtype[Any]) -> np.dtype[Any]:
@@ -106,6 +112,20 @@ class Labels:
         return {label: text for text, label in self.by_text.items()}
 
     @cached_property
+    def _by_canonical(self) -> dict[str, str]:
+        return {_canonical(text): text for text in reversed(self.by_text)}
+
+    def _spelled(self, text: str) -> str:
+        """In the Unicode form in which it was first taught. An old file may hold two."""
+        return text if text in self.by_text else self._by_canonical.get(_canonical(text), text)
+
+    def as_taught(self, label: Any) -> Any:
+        """The known label of which this is another Unicode form, or else itself."""
+        if not isinstance(label, str) or (text := self._spelled(label)) == label:
+            return label
+        return self.by_text[text]
+
+    @cached_property
     def order(self) -> dict[str, int]:
         """The place of each text in `classes`."""
         try:
@@ -133,20 +153,26 @@ class Labels:
         text = text_of(label)
         if text in self.by_text and not self.only_text:
             raise ValueError(f"the labels {self.by_text[text]!r} and {label!r} have the same text")
-        return text
+        return self._spelled(text)
 
     def known_text(self, label: Any) -> str:
-        text = self.by_label.get(label) or text_of(label)
+        text = self.by_label.get(label) or self._spelled(text_of(label))
         if text not in self.by_text:
             raise ValueError(f"the model knows no label {label!r}")
         return text
 
     def adding(self, labels: Iterable[Any], dtype: np.dtype[Any] = _OBJECT) -> "Labels":
         added: dict[str, Any] = {}
+        spellings: dict[str, str] = {}
         for label in labels:
             text = self.text(label)
-            if text not in self.by_text and added.setdefault(text, label) != label:
+            if text in self.by_text or spellings.setdefault(_canonical(text), text) != text:
+                continue
+            if added.setdefault(text, label) != label:
                 raise ValueError(f"the labels {added[text]!r} and {label!r} have the same text")
+        return self._with(added, dtype)
+
+    def _with(self, added: dict[str, Any], dtype: np.dtype[Any]) -> "Labels":
         if not added:
             return self
         if self.only_text:
@@ -155,12 +181,22 @@ class Labels:
 
     def merging(self, other: "Labels") -> "Labels":
         """By text, as the core does. Where a file had only the text, the other's type is kept."""
+        respelled = {}
+        for text, label in other.by_text.items():
+            ours = self._spelled(text)
+            same = ours != text and other._spelled(ours) == text
+            respelled[ours if same else text] = self.by_text[ours] if same else label
+        other = replace(other, by_text=respelled)
         if self.only_text and not other.only_text:
             return other.merging(self)
         if other.only_text and not self.only_text:
             texts = [text for text in other.by_text if text not in self.by_text]
             other = Labels.from_file(texts, self.type_name)
-        return self.adding(other.by_text.values(), _OBJECT if other.dtype is None else other.dtype)
+        dtype = _OBJECT if other.dtype is None else other.dtype
+        both = self.adding(other.by_text.values(), dtype)
+        # The core keeps two forms apart if an old file had them so.
+        forms = [text for text in other.by_text if both._spelled(text) != text]
+        return both._with({text: other.by_text[text] for text in forms}, dtype)
 
     def without(self, texts: Iterable[str]) -> "Labels":
         gone = set(texts)

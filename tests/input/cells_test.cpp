@@ -151,6 +151,45 @@ TEST(Cells, ACounterIsAGapOnlyWhileItCounts) {
   }
 }
 
+TEST(Cells, PlainFloatsCountTheRowsByTheSameRule) {
+  Matrix rows(40, 2);
+  std::vector<std::string> labels;
+  for (size_t row = 0; row < 40; ++row) {
+    rows[row][0] = static_cast<float>(row);
+    rows[row][1] = (row < 20 ? 0.0F : 4.0F) + static_cast<float>(row % 7) / 7;
+    labels.emplace_back(row < 20 ? "low" : "high");
+  }
+  const std::vector<float> late{1000, 0.5};
+  for (const size_t batch : {1, 40}) {
+    Neuron neuron(settingsFrom({.inputSize = 2, .input = "table"}));
+    Step step;
+    for (size_t first = 0; first < 40; first += batch) {
+      step = step.then(neuron.learn(rows.view().rowRange(first, batch),
+                                    std::span(labels).subspan(first, batch)));
+    }
+    EXPECT_THAT(step.notes, ElementsAre("in column 0, it counts the rows, so it is left out"));
+    const Answer answer = Neuron::load(neuron.save()).predict(asConstView(late)).front();
+    EXPECT_EQ(neuron.labels()[answer.label], "low");
+    EXPECT_TRUE(answer.familiar);
+    neuron.learn(rows.view().rowRange(3, 1), std::span(labels).first(1));
+    EXPECT_EQ(neuron.columns().all[0].kind(), "number");
+  }
+  Neuron alone(settingsFrom({.inputSize = 1, .input = "table"}));
+  EXPECT_THAT(alone.learn(rows.view().colRange(0, 1), labels).notes, ElementsAre());
+  EXPECT_EQ(alone.columns().all[0].kind(), "number");
+}
+
+TEST(Cells, ACategoryOrAColumnsNameMayComeInAnotherUnicodeForm) {
+  const std::string whole = "K\u00F6ln";
+  const std::string split = "Ko\u0308ln";
+  for (const auto& [first, later] : {std::pair(whole, split), {split, whole}}) {
+    Neuron neuron = taught({{first}, {{first}, {later}}});
+    teach(neuron, {{later}, {{later}}});
+    EXPECT_THAT(neuron.columns().all[0].categoryNames(), ElementsAre(first));
+    EXPECT_EQ(neuron.rowsOf({{later}, {{later}}})[0][0], categoryCode(first));
+  }
+}
+
 TEST(Cells, AColumnThatWasLeftOutMayJoinLater) {
   Table unique{{"file", "other"}, {}};
   Table repeating = unique;

@@ -216,6 +216,21 @@ def test_typed_columns_are_learned(name):
     assert model.score(rows[260:], LABELS[260:]) == 1
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.int64])
+def test_an_array_may_count_its_rows(dtype):
+    rows = np.c_[np.arange(300), np.take(SIZES, SORTED)].astype(dtype)
+    labels = np.take(LABELS, SORTED)
+    with pytest.warns(UserWarning, match="column 0, it counts the rows"):
+        model = AtlasClassifier().fit(rows[:260], labels[:260])
+    assert model.score(rows[260:], labels[260:]) == 1
+    assert model.importances()[1] > 0.95
+
+
+def test_a_date_matters_by_all_its_parts():
+    model = AtlasClassifier().fit(pd.DataFrame({"day": DAYS, "other": NOISE}), LABELS)
+    assert model.importances()["day"] > 0.95
+
+
 def test_a_cell_of_no_use_names_its_column():
     for frame in (pd.DataFrame, pl.DataFrame, pa.table):
         with pytest.raises(TypeError, match='column "tags"'):

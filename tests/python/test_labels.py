@@ -81,3 +81,34 @@ def test_a_file_of_texts_takes_numbers_as_those_texts(root, mnist):
     assert model.partial_fit(rows, labels).classes_.tolist() == list("0123456789")
     numbered = AtlasClassifier.load(root / "models/digits.atlas", label_type=int)
     assert numbered.score(rows, labels) > 0.95
+
+
+WHOLE, SPLIT = "caf\u00e9", "cafe\u0301"
+
+
+@pytest.mark.parametrize(("first", "later"), [(WHOLE, SPLIT), (SPLIT, WHOLE)])
+def test_unicode_forms_are_one_label(first, later, tmp_path):
+    rows = [[2.0], [2.5], [8.0]]
+    model = AtlasClassifier().fit(rows, [first, later, "tea"]).partial_fit([[3.0]], [later])
+    assert model.classes_.tolist() == [first, "tea"]
+    assert model.score(rows, [later, later, "tea"]) == 1
+    with pytest.raises(ValueError, match="already has a label"):
+        model.rename_label("tea", later)
+    model.save(tmp_path / "m.atlas")
+    for each in (model, AtlasClassifier.load(tmp_path / "m.atlas")):
+        each.merge(AtlasClassifier().fit([[1.5]], [later]))
+        assert each.predict([[1.5]]).tolist() == [first]
+        assert each.forget(later).classes_.tolist() == ["tea"]
+
+
+def test_a_released_file_keeps_both_unicode_forms(root):
+    old = AtlasClassifier.load(root / "tests/fixtures/cells/v2-label-forms.atlas")
+    merged = AtlasClassifier().fit([[11.0, 1.0]], [SPLIT]).merge(old)
+    for model in (old, merged):
+        assert model.predict([[2, 1], [5, 1]]).tolist() == [WHOLE, SPLIT]
+    assert old.join_labels(SPLIT, WHOLE).classes_.tolist() == [WHOLE, "tea"]
+
+
+def test_labels_that_differ_in_capitals_get_a_warning():
+    with pytest.warns(UserWarning, match='"Tea" and "tea" are different labels'):
+        assert len(AtlasClassifier().fit([[2.0], [8.0]], ["tea", "Tea"]).classes_) == 2

@@ -13,6 +13,7 @@
 #include <set>
 
 #include "atlas/names.hpp"
+#include "atlas/text/unicode.hpp"
 
 namespace atlas {
 namespace {
@@ -42,6 +43,7 @@ double decimalIn(std::string_view text) {
 }  // namespace
 
 bool isUtf8(std::string_view text) {
+  if (isAscii(text)) return true;
   constexpr std::array<uint32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
   while (!text.empty()) {
     const auto lead = static_cast<uint8_t>(text.front());
@@ -78,9 +80,10 @@ std::optional<double> numberIn(std::string_view cell, char mark) {
 }
 
 bool isMissing(std::string_view cell) {
-  constexpr std::string_view kWords =
-      "na|n/a|nan|null|?|<na>|\\n|inf|-inf|infinity|#n/a|#div/0!|#value!|#ref!|#name?|#num!|#null!";
-  return cell.empty() || (cell.size() <= 8 && lists(kWords, lowerCase(cell)));
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"", "na", "n/a", "nan", "null", "?", "<na>", "\\n", "inf", "-inf", "infinity", "#n/a",
+       "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"});
+  return std::ranges::any_of(kWords, [cell](auto word) { return isInAnyCase(cell, word); });
 }
 
 bool isMissingLabel(std::string_view label, std::span<const std::string> others) {
@@ -120,10 +123,12 @@ bool mayBeThousands(std::string_view cell) {
 
 std::string lowerCase(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
+  for (char& letter : lower) letter = lowerCase(letter);
   return lower;
+}
+
+std::string canonicalText(std::string_view text) {
+  return isAscii(text) || !isUtf8(text) ? std::string(text) : utf8Of(decomposed(text));
 }
 
 std::string quotedCell(std::string_view cell) {

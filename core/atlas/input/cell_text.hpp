@@ -1,6 +1,7 @@
 // What the text in one cell of a table means.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -25,9 +26,21 @@ std::string unlabelledNote(size_t rows);
 bool mayBeThousands(std::string_view cell);
 
 inline bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
+inline bool isAscii(std::string_view text) {
+  return std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; });
+}
 bool isUtf8(std::string_view text);
 /// ASCII letters alone.
+inline char lowerCase(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
 std::string lowerCase(std::string_view text);
+/// Whether the text is this word, which has no capitals.
+inline bool isInAnyCase(std::string_view text, std::string_view word) {
+  return std::ranges::equal(text, word, {}, [](char letter) { return lowerCase(letter); });
+}
+/// The same for all texts that differ only in how Unicode stores them, as é and e with an accent.
+std::string canonicalText(std::string_view text);
 /// In quotes, and short enough for a message.
 std::string quotedCell(std::string_view cell);
 

@@ -42,8 +42,7 @@ ColumnReader::ColumnReader(TableColumn column, const Reading& reading)
 }
 
 void ColumnReader::preview(const ColumnProfile& cells, Convention ofTable) {
-  using Order = ColumnForm::Order;
-  ColumnForm& form = column_.form;
+  const ColumnForm& form = column_.form;
   const bool learning = reading_.learning && !reading_.numbersOnly;
   if (learning && isNew() && !column_.numbersAreCategories) judgeNew(cells);
   pastOne_ = cells.numbers > 0 && std::max(cells.most, -cells.least) > 1;
@@ -59,14 +58,7 @@ void ColumnReader::preview(const ColumnProfile& cells, Convention ofTable) {
   }
   if (!learning) return;
 
-  const std::optional<Order> order = cells.order();
-  isCounting_ = order == Order::ofRows && findsCounter_ && cells.numbers > 0;
-  if (form.isDate ? order && form.perSecond == 0 : isCounting_) {
-    const bool first = std::exchange(form.order, std::max(form.order, *order)) == Order::unknown;
-    if (first && !form.isDate) note_ = kCounterNote;
-  } else if (order && form.order == Order::unknown) {
-    form.order = Order::none;
-  }
+  previewOrder(cells);
   if (flags_) return;
   const bool quantitiesAreNumbers =
       !form.unit.empty() || (cells.unit() && takesUnit(*cells.unit()));
@@ -76,6 +68,19 @@ void ColumnReader::preview(const ColumnProfile& cells, Convention ofTable) {
   numbers_ += numbers;
   texts_ += texts + (numbers_ > 0 && !holdsCategories(texts_ + texts, numbers_) ? 0 : unsure);
   fractions_ += cells.fractions;
+}
+
+void ColumnReader::previewOrder(const ColumnProfile& cells) {
+  using Order = ColumnForm::Order;
+  ColumnForm& form = column_.form;
+  const std::optional<Order> order = cells.order();
+  isCounting_ = order == Order::ofRows && findsCounter_ && cells.numbers > 0;
+  if (form.isDate ? order && form.perSecond == 0 : isCounting_) {
+    const bool first = std::exchange(form.order, std::max(form.order, *order)) == Order::unknown;
+    if (first && !form.isDate) note_ = kCounterNote;
+  } else if (order && form.order == Order::unknown) {
+    form.order = Order::none;
+  }
 }
 
 void ColumnReader::judgeNew(const ColumnProfile& cells) {
@@ -256,13 +261,29 @@ double ColumnReader::dateOf(const Cell& cell) {
   return NAN;
 }
 
-double ColumnReader::codeOf(const std::string& text) {
-  const float code = categoryCode(text);
-  if (column_.form.isFreeText) return code;
+/// A category keeps the Unicode form that it first came in, since its code is a hash of that.
+std::string ColumnReader::spellingOf(const std::string& text) {
+  if (isAscii(text) || column_.categories->contains(categoryCode(text))) return text;
+  if (spellings_.empty()) {
+    for (const auto& [code, known] : *column_.categories) {
+      if (!isAscii(known)) spellings_.emplace(canonicalText(known), known);
+    }
+  }
+  std::string canonical = canonicalText(text);
+  if (const auto found = spellings_.find(canonical); found != spellings_.end())
+    return found->second;
+  if (spellings_.size() < kMostCategoryNames) spellings_.emplace(std::move(canonical), text);
+  return text;
+}
+
+double ColumnReader::codeOf(const std::string& written) {
+  if (column_.form.isFreeText) return categoryCode(written);
+  const std::string text = spellingOf(written);
   if (!isUtf8(text)) fail(quotedCell(text), " is not UTF-8 text: save the file as UTF-8");
   ++categoryCells_;
   if (counts_.size() < kMostCategoryNames || counts_.contains(text)) ++counts_[text];
   if (reading_.learning) return column_.addCategory(text);
+  const float code = categoryCode(text);
   const auto known = known_->find(code);
   const bool impostor =
       known != known_->end() && known->second != text && known_->size() < kMostCategoryNames;

@@ -36,6 +36,10 @@ class ColumnReader {
     findsCounter_ = !alone;
   }
 
+  /// The rule for a column that counts the rows. `preview` and `read` apply these two themselves.
+  void previewOrder(const ColumnProfile& cells);
+  double unlessCounter(double number);
+
   /// A number, NaN, a category's code, or a date in seconds. Throws if the cell does not suit the
   /// column. The message leaves it to the caller to say where.
   double read(const Cell& cell);
@@ -51,9 +55,9 @@ class ColumnReader {
   double valueOf(const Cell& cell);
   std::optional<double> numberOf(const Cell& cell);
   double resolved(const Written& form, const Cell& cell);
-  double unlessCounter(double number);
   double dateOf(const Cell& cell);
-  double codeOf(const std::string& text);
+  double codeOf(const std::string& written);
+  std::string spellingOf(const std::string& text);
   std::string noteOnCategories() const;
   [[noreturn]] void refuse(const Cell& cell, std::string_view cause) const;
 
@@ -71,6 +75,8 @@ class ColumnReader {
   bool pastOne_ = false;     ///< This table has plain numbers above 1.
   Convention convention_ = Convention::unknown;
   std::map<std::string, uint64_t> counts_;  ///< Of the table's first few hundred categories.
+  /// Named categories that are not ASCII, by their canonical texts. Filled when first needed.
+  std::map<std::string, std::string> spellings_;
   uint64_t categoryCells_ = 0;
   std::string note_;
 };

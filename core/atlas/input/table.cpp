@@ -7,18 +7,23 @@
 #include "atlas/math/hash.hpp"
 
 namespace atlas {
+namespace {
 
-Cell::Cell(std::string_view text) {
+std::string_view withoutOuterSpaces(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
-  written_ = text;
-  number_ = numberIn(text, '.').value_or(number_);
+  return text;
+}
+
+}  // namespace
+
+Cell::Cell(std::string_view text) : written_(withoutOuterSpaces(text)) {
+  number_ = numberIn(written_, '.').value_or(number_);
   if (isNumber()) return;
-  const std::string lower = lowerCase(text);
-  if (lower == "true" || lower == "yes") written_ = "yes";
-  if (lower == "false" || lower == "no") written_ = "no";
+  if (isInAnyCase(written_, "true") || isInAnyCase(written_, "yes")) written_ = "yes";
+  if (isInAnyCase(written_, "false") || isInAnyCase(written_, "no")) written_ = "no";
   // An infinity is a fault, not a gap.
-  isText_ = !isMissing(text) || lower.find("inf") != std::string::npos;
+  isText_ = !isMissing(written_) || lowerCase(written_).find("inf") != std::string::npos;
 }
 
 Cell Cell::absent() {

@@ -23,7 +23,9 @@ Rows placesByName(std::span<const TableColumn> columns, std::span<const std::str
     return rowsBetween(0, places.size());
   }
   for (const bool exactly : {true, !anyCase}) {
-    const auto key = [&](const std::string& name) { return exactly ? name : lowerCase(name); };
+    const auto key = [&](const std::string& name) {
+      return exactly ? name : lowerCase(canonicalText(name));
+    };
     std::multimap<std::string, size_t> free;
     for (size_t col = 0; col < names.size(); ++col) {
       if (!used[col]) free.emplace(key(names[col]), col);

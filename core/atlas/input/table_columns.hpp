@@ -69,6 +69,8 @@ struct TableColumn {
   /// gaps; or else its role.
   std::string_view kind() const;
   bool isPart() const { return form.part != ColumnForm::Part::none; }
+  /// Whether its numbers have only counted the rows so far. They are learned and asked as gaps.
+  bool countsRows() const { return form.order == ColumnForm::Order::ofRows && !form.isDate; }
   /// Whether a table may lack it, though it is an input.
   bool isOptional() const;
   /// Whether it has learned nothing but yes and no.
@@ -108,8 +110,9 @@ struct TableColumns {
   /// False if it has neither names nor anything but inputs.
   bool hasLayout() const { return named() || inputs().size() < all.size(); }
 
-  /// Finds the columns by name, or failing that by name in any case, among those not `taken`.
-  /// Throws if an input is missing, unless the table is `open`, as a dict is. Then case counts.
+  /// Finds the columns by name, or failing that by name in any case and Unicode form, among those
+  /// not `taken`. Throws if an input is missing, unless the table is `open`, as a dict is. Then
+  /// case counts.
   ColumnMatch match(std::span<const std::string> names, std::span<const size_t> taken = {},
                     bool open = false) const;
   /// The same for a table of `width` columns without names. It may lack the label, the columns that

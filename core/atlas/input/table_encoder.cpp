@@ -18,6 +18,7 @@ Matrix TableEncoder::encode(ConstView inputs) const {
       if (column.numbersAreCategories && std::abs(cell) <= kLargestInput) {
         cell = categoryCode(column.categoryOf(cell));
       }
+      if (column.countsRows() && !isCategoryCode(cell)) cell = kGap;
     }
   }
   return rows;

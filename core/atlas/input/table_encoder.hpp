@@ -7,8 +7,8 @@
 
 namespace atlas {
 
-/// Leaves a table's cells as they are, gaps included. Scales are derived when the neuron answers,
-/// so the first rows decide nothing.
+/// Leaves a table's cells as they are, gaps included, but for a counter's. Scales are derived when
+/// the neuron answers, so the first rows decide nothing.
 class TableEncoder : public Encoder {
  public:
   explicit TableEncoder(size_t inputSize) : inputSize_(inputSize) {

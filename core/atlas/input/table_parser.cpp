@@ -7,6 +7,7 @@
 #include "atlas/error.hpp"
 #include "atlas/input/cell_text.hpp"
 #include "atlas/input/row_survey.hpp"
+#include "atlas/limits.hpp"
 
 namespace atlas {
 namespace {
@@ -75,6 +76,15 @@ Rows placesIn(const Table& table, TableColumns& columns, Reading& reading) {
   return rowsBetween(0, table.names.size());
 }
 
+using Profiles = std::vector<std::pair<size_t, ColumnProfile>>;
+
+/// Then they are learned all the same, since nothing else would be left.
+bool allCountRows(const Profiles& profiles) {
+  return std::ranges::all_of(profiles, [](const auto& each) {
+    return each.second.numbers > 0 && each.second.order() == ColumnForm::Order::ofRows;
+  });
+}
+
 /// Of a date in seconds since 1970. Dates in the order of the rows would teach that order, as a
 /// counter does, so only those parts of them count that come round again.
 double partOf(double seconds, ColumnForm::Part part, ColumnForm::Order order) {
@@ -107,7 +117,7 @@ TableParser::TableParser(const TableColumns& columns, Rows places, const Rows& c
   const bool narrow = width() < kLeastLongRow && !reading.numbersOnly;
   const bool keepsAll =
       reading.newRoles && narrow && std::ranges::all_of(readers_, &ColumnReader::isNew);
-  std::vector<std::pair<size_t, ColumnProfile>> profiles;
+  Profiles profiles;
   profiles.reserve(readers_.size());
   Convention ofTable = Convention::unknown;
   for (size_t i = 0; i < readers_.size(); ++i) {
@@ -127,10 +137,7 @@ TableParser::TableParser(const TableColumns& columns, Rows places, const Rows& c
     }
   }
   if (inputs_.empty()) fail("no column is left to learn from");
-  const auto counts = [](const auto& each) {
-    return each.second.numbers > 0 && each.second.order() == ColumnForm::Order::ofRows;
-  };
-  const bool nothingElse = width() == 1 || std::ranges::all_of(profiles, counts);
+  const bool nothingElse = width() == 1 || allCountRows(profiles);
   for (const auto& [i, profile] : profiles) {
     if (narrow) readers_[i].watchNumbers(nothingElse);
     readers_[i].preview(profile, ofTable);
@@ -270,6 +277,38 @@ ParsedTable parseTable(const Table& table, const TableColumns& known, bool learn
   }
   if (!learning) return {std::move(rows), {}, {}};
   return {std::move(rows), parser.columns(), parser.notes()};
+}
+
+std::vector<std::string> findCounters(ConstView rows, CopyOnWrite<TableColumns>& columns) {
+  if (rows.cols() >= kLeastLongRow) return {};
+  const Rows places = columns->inputs();
+  const auto eachNumber = [&](size_t col, const auto& take) {
+    for (size_t row = 0; row < rows.rows(); ++row) {
+      if (std::abs(rows[row][col]) <= kLargestInput) take(double{rows[row][col]});
+    }
+  };
+  Profiles profiles;
+  for (size_t col = 0; col < places.size(); ++col) {
+    const TableColumn& column = columns->all[places[col]];
+    const bool numbers = !column.numbersAreCategories && !column.form.isDate && !column.isPart();
+    if (!numbers || column.form.order == ColumnForm::Order::none) continue;
+    ColumnProfile& profile = profiles.emplace_back(col, false).second;
+    eachNumber(col, [&](double number) { profile.add(number); });
+  }
+  const bool nothingElse =
+      places.size() == 1 || (profiles.size() == places.size() && allCountRows(profiles));
+  std::vector<std::string> notes;
+  for (const auto& [col, profile] : profiles) {
+    TableColumn& column = columns.edit().all[places[col]];
+    ColumnReader reader(column, {.learning = true});
+    reader.watchNumbers(nothingElse);
+    reader.previewOrder(profile);
+    eachNumber(col, [&](double number) { reader.unlessCounter(number); });
+    column.form = reader.column().form;
+    if (const std::string note = reader.note(); !note.empty())
+      notes.push_back("in " + columnName(column.name, places[col]) + ", " + note);
+  }
+  return notes;
 }
 
 }  // namespace atlas

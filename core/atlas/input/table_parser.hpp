@@ -56,4 +56,8 @@ struct ParsedTable {
 /// gives them, and says which to leave out.
 ParsedTable parseTable(const Table& table, const TableColumns& known, bool learning);
 
+/// For a lesson of floats, which need no parsing. By the parser's rule, it marks the columns that
+/// count the rows, and those that have ceased to. Returns the notes for the user.
+std::vector<std::string> findCounters(ConstView rows, CopyOnWrite<TableColumns>& columns);
+
 }  // namespace atlas

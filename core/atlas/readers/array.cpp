@@ -4,8 +4,11 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "atlas/error.hpp"
+#include "atlas/input/row_survey.hpp"
+#include "atlas/input/table_parser.hpp"
 #include "atlas/limits.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/readers/cells.hpp"
@@ -16,6 +19,8 @@ namespace {
 using Type = ArrayHeader::Type;
 
 constexpr size_t kBlockBytes = 32'000'000;
+constexpr size_t kHeadBytes = 1'000'000;
+constexpr size_t kHeadRows = 1000;
 constexpr size_t kMostRowBytes = 8 * (kMostInputs + 1);
 
 uint64_t bitsOf(std::string_view item, bool bigEndian) {
@@ -65,7 +70,8 @@ class ArraySource : public DataSource {
     if (header.text()) fail("holds text, expected numbers");
     // One image or one vector, saved by itself.
     alone_ = !options.labelled && header.rows() <= kMostInputs &&
-             header.rows() * file_.cols() == options.inputSize;
+             header.rows() * file_.cols() == options.inputSize &&
+             std::ranges::none_of(options.columns.all, &TableColumn::isPart);
     if (alone_) return;
     if (header.shape.size() < 2) fail("holds one number a row, as a file of labels does");
     const std::vector<std::string> names(file_.cols());
@@ -79,6 +85,10 @@ class ArraySource : public DataSource {
     std::ranges::sort(dropped_, std::greater());
     dropped_.erase(std::unique(dropped_.begin(), dropped_.end()), dropped_.end());
     if (dropped_.size() == file_.cols()) fail("has no column of numbers besides its labels");
+    // Long rows have no counters, and only numbers of eight bytes are times to the millisecond.
+    const bool mayNeedParser = kept() < kLeastLongRow || header.itemSize == 8;
+    if (options.table && ArraySource::kind() == Kind::numbers && mayNeedParser)
+      startParser(options);
   }
 
   Kind kind() const override {
@@ -88,8 +98,11 @@ class ArraySource : public DataSource {
   }
 
   size_t inputSize() const override {
-    return alone_ ? file_.header().rows() * file_.cols() : file_.cols() - dropped_.size();
+    if (parser_) return parser_->width();
+    return alone_ ? file_.header().rows() * file_.cols() : kept();
   }
+
+  size_t addedInputs() const override { return addedInputs_; }
 
   double share() const override {
     return static_cast<double>(file_.rowsRead()) / static_cast<double>(file_.header().rows());
@@ -98,11 +111,12 @@ class ArraySource : public DataSource {
   bool ready() override { return file_.ready(); }
 
   TableColumns columns() const override {
-    if (dropped_.empty()) return {};
-    TableColumns layout = TableColumns::numbered(file_.cols());
-    for (const size_t column : dropped_) layout.all[column].role = TableColumn::Role::ignored;
-    if (label_) layout.all[*label_].role = TableColumn::Role::label;
-    return layout;
+    if (parser_) return parser_->columns();
+    return dropped_.empty() ? TableColumns() : ownLayout();
+  }
+
+  std::vector<std::string> notes() const override {
+    return parser_ ? parser_->notes() : std::vector<std::string>();
   }
 
   std::optional<Datum> next() override {
@@ -116,7 +130,8 @@ class ArraySource : public DataSource {
     for (const size_t column : dropped_) {
       example.input.erase(example.input.begin() + static_cast<ptrdiff_t>(column));
     }
-    if (allWithin(example.input, kLargestInput)) return example;
+    if (allWithin(example.input, kLargestInput) && (!parser_ || plain_)) return example;
+    if (parser_) return parsed(row, std::move(example));
     for (const float value : example.input) {
       if (std::abs(value) > kLargestInput) {
         fail("row ", example.row, " holds infinity or a number larger than ", kLargestInput);
@@ -127,11 +142,66 @@ class ArraySource : public DataSource {
   }
 
  private:
+  size_t kept() const { return file_.cols() - dropped_.size(); }
+
+  TableColumns ownLayout() const {
+    TableColumns layout = TableColumns::numbered(file_.cols());
+    for (const size_t column : dropped_) layout.all[column].role = TableColumn::Role::ignored;
+    if (label_) layout.all[*label_].role = TableColumn::Role::label;
+    return layout;
+  }
+
+  /// A table's counters and times are found as in a CSV file, before its rows are shuffled.
+  void startParser(const ReadOptions& options) {
+    TableColumns layout = ownLayout();
+    Rows places = rowsBetween(0, file_.cols());
+    if (const TableColumns& known = options.columns; !known.all.empty()) {
+      const std::optional<ColumnMatch> match = known.matchByPosition(kept(), false);
+      if (!match || match->label) return;  // It is refused for its width.
+      if (!known.hasLayout() && known.all.size() == kept()) {
+        layout.merge(known);
+      } else {
+        const Rows own = std::exchange(layout, known).inputs();
+        places = match->places;
+        for (size_t& place : places) place = place == kAbsentColumn ? place : own[place];
+      }
+    }
+    Rows categorical;
+    for (const std::string& column : options.categoryColumns)
+      categorical.push_back(findColumn(column, std::vector<std::string>(file_.cols())));
+    const std::string_view head = file_.head(kHeadRows);
+    const auto sample = [&](size_t col, ColumnProfile& profile) {
+      for (size_t at = col; at < head.size() / file_.header().itemSize; at += file_.cols())
+        profile.add(file_.number(file_.item(head, at)));
+    };
+    parser_ = std::make_unique<TableParser>(layout, places, categorical, sample,
+                                            Reading{.learning = options.learning});
+    addedInputs_ = parser_->width() - layout.inputs().size();
+    plain_ = parser_->isPlain() && parser_->width() == kept();
+    cells_.resize(file_.cols());
+  }
+
+  Datum parsed(std::string_view row, Datum example) {
+    for (size_t col = 0; col < cells_.size(); ++col)
+      cells_[col] = file_.number(file_.item(row, col));
+    example.input.resize(inputSize());
+    try {
+      parser_->parse(cells_, example.input);
+    } catch (const Error& error) {
+      fail("row ", example.row, ", ", error.what());
+    }
+    return example;
+  }
+
   ArrayFile file_;
   bool takesGaps_;
   bool alone_ = false;
   std::optional<size_t> label_;
   std::vector<size_t> dropped_;  ///< The last first.
+  std::unique_ptr<TableParser> parser_;
+  std::vector<Cell> cells_;
+  size_t addedInputs_ = 0;
+  bool plain_ = false;
 };
 
 }  // namespace
@@ -175,6 +245,18 @@ void ArrayFile::gatherBlock() {
       std::copy_n(&items[i * size], size, &block_[(i * cols_ + place) * size]);
     }
   }
+}
+
+std::string_view ArrayFile::head(size_t most) {
+  const size_t size = cols_ * header_.itemSize;
+  const size_t rows = std::min<uint64_t>(header_.rows(), std::min(most, 1 + kHeadBytes / size));
+  if (header_.byColumns) {
+    gatherBlock();
+    return std::string_view(block_).substr(0, rows * size);
+  }
+  input_.peek(size);  // Of a live pipe it waits for one row alone.
+  const std::string_view arrived = input_.peekArrived(rows * size);
+  return arrived.substr(0, arrived.size() / size * size);
 }
 
 bool ArrayFile::ready() {

@@ -40,7 +40,9 @@ class ArrayFile {
 
   /// The next row's items, valid until the next call. Empty after the last.
   std::string_view nextRow();
-  /// False if that would have to wait for a live pipe.
+  /// Before that: the first rows, up to `most` and about a megabyte, without taking them.
+  std::string_view head(size_t most);
+  /// False if `nextRow` would have to wait for a live pipe.
   bool ready();
   std::string_view item(std::string_view row, size_t col) const;
   double number(std::string_view item) const;

@@ -60,15 +60,6 @@ class CsvSource : public DataSource {
     if (columns_.label && labelled_) notes.push_back("labels from " + nameOf(*columns_.label));
     notes.insert(notes.end(), columns_.notes.begin(), columns_.notes.end());
     for (const std::string& note : parser_.notes()) notes.push_back(note);
-    std::map<std::string, std::string> spellings;
-    for (const std::string& label : labels_) {
-      // Letters may well be classes in both cases.
-      const auto [other, first] = spellings.emplace(lowerCase(label), label);
-      if (first || label.size() < 2) continue;
-      notes.push_back(quotedCell(label) + " and " + quotedCell(other->second) +
-                      " are different labels");
-      break;
-    }
     if (labels_.contains("NA")) notes.emplace_back("\"NA\" is taken as a label");
     return notes;
   }
@@ -146,8 +137,8 @@ class CsvSource : public DataSource {
   void noteTotals(size_t labelColumn) {
     lastIsTotal_ = false;
     for (const size_t col : {size_t{0}, labelColumn}) {
-      const std::string word = lowerCase(record_[col]);
-      lastIsTotal_ |= word == "total" || word == "totals" || word == "sum" || word == "grand total";
+      for (const std::string_view word : {"total", "totals", "sum", "grand total"})
+        lastIsTotal_ |= isInAnyCase(record_[col], word);
     }
     totals_ += lastIsTotal_ ? 1 : 0;
     totalLine_ = record_.line;
