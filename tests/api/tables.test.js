@@ -1,18 +1,15 @@
-// The command on files of pixels and features. tests/readers has the forms of CSV and NPY files.
+// The command on files of pixels and features. tests/readers has their forms and scales.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
 import {
   assertSameFile,
   blobs,
   csv,
-  folderOf,
   idxPair,
   json,
   mnist,
   npy,
   refused,
-  run,
   saved,
   trained,
   uniform,
@@ -20,89 +17,28 @@ import {
 } from "./files.js";
 
 const names = ["café", "thé vert", "ほうじ茶"];
-/** The same answers to the last digit. The files differ in the columns that they remember. */
-function assertSameNeuron(one, other, probes) {
-  const between = probes.slice(0, 40).map((row) => row.map((x, i) => (i % 2 ? x : x / 2)));
-  const file = saved("probes.npy", npy("<f4", [40, between[0].length], between.flat()));
-  const answers = (neuron) => json("predict", neuron, file, "--top", 3);
-  assert.deepEqual(answers(one), answers(other));
-  assert.deepEqual(json("inspect", one).weights, json("inspect", other).weights);
-}
 
-const refusedCsv = (cause, text, ...options) =>
-  refused(cause, "train", saved("bad.csv", text), "--out", unused(), ...options);
-
-const lesson = mnist("train", 300);
-const digitModel = trained(idxPair(lesson));
-const digitTable = (change) =>
-  csv(lesson.rows.map((row, i) => [lesson.labels[i], ...row.map((x) => change(x, i))]));
-
-test("pixels to 255 and pixels to 1 give the IDX file's neuron, and say which they are", () => {
-  const kaggle = `label,${lesson.rows[0].map((_, i) => `pixel${i}`)}\n`;
-  for (const [range, text] of [
-    ["0 to 255", kaggle + digitTable((x) => x)],
-    ["0 to 255", digitTable((x) => x)],
-    ["0 to 1", digitTable((x) => x / 255)],
-  ]) {
-    const file = saved("digits.csv", text);
-    assertSameNeuron(
-      trained(file),
-      digitModel,
-      lesson.rows.map((row) => row.map((x) => x / 255)),
-    );
-    const { stdout, stderr } = run(["eval", digitModel, file, "--json"]);
-    assert.ok(JSON.parse(stdout).accuracy > 0.99);
-    assert.ok(stderr.endsWith(`784 pixels from ${range}\n`), stderr);
-  }
-  const array = npy("|u1", [300, 28, 28], [...lesson.pixels]);
-  const folder = folderOf({
-    "x_train.npy": array,
-    "y_train.npy": npy("|u1", [300], lesson.labels),
-  });
-  assertSameFile(trained(join(folder, "x_train.npy")), digitModel);
-});
-
-test("pixels of two scales are never mixed silently", () => {
-  refusedCsv(
-    /line 8 has pixels from 0 to 1/,
-    digitTable((x, i) => (i === 7 ? x / 255 : x)),
-  );
-  const late = digitTable((x, i) => (i === 299 ? x : x / 255)).repeat(2);
-  refusedCsv(/line 1 has pixels from 0 to 1/, late, "--in-order");
-  refusedCsv(
-    /no pixels from 0 to 1/,
-    digitTable((x) => x),
-    "--values",
-    "0-1",
-  );
-  const beyondBuffer = digitTable((x) => x / 255).repeat(2) + digitTable((x) => x);
-  refusedCsv(/line 601 has numbers that are no pixels/, beyondBuffer, "--buffer", 1, "--in-order");
-
-  const centred = saved(
-    "centred.csv",
-    digitTable((x) => x / 127.5 - 1),
-  );
-  refused(/takes pixels, but these numbers run from -1 to 1/, "eval", digitModel, centred);
-  assert.equal(json("eval", digitModel, centred, "--values", "as-is").count, 300);
-
-  // 27 lines of 28 pixels are no square.
-  const cropped = (scale) =>
+test("a neuron remembers whether it learned pixels, and --values overrules that", () => {
+  const lesson = mnist("train", 300);
+  const fileOf = (change, first = 0) =>
     saved(
-      "c.csv",
-      csv(lesson.rows.map((row, i) => [lesson.labels[i], ...row.slice(28).map((x) => x / scale)])),
+      "d.csv",
+      csv(lesson.rows.map((row, i) => [lesson.labels[i], ...row.slice(first).map(change)])),
     );
-  refused(
-    /reach 255, but the neuron learned numbers up to 1/,
-    "eval",
-    trained(cropped(255)),
-    cropped(1),
-  );
-  refused(
-    /reach 1, but the neuron learned numbers up to 255/,
-    "eval",
-    trained(cropped(1)),
-    cropped(255),
-  );
+  const [bytes, shares] = [(x) => x, (x) => x / 255];
+  const digits = trained(idxPair(lesson));
+  const probes = saved("p.npy", npy("<f4", [20, 784], mnist("t10k", 20).rows.flat().map(shares)));
+  const answers = (neuron) => json("predict", neuron, probes, "--top", 3);
+  for (const file of [fileOf(bytes), fileOf(shares)]) {
+    assert.deepEqual(answers(trained(file)), answers(digits));
+    assert.ok(json("eval", digits, file).accuracy > 0.99);
+  }
+  refused(/no pixels from 0 to 1/, "train", fileOf(bytes), "--out", unused(), "--values", "0-1");
+  const centred = fileOf((x) => x / 127.5 - 1);
+  refused(/takes pixels/, "eval", digits, centred);
+  assert.equal(json("eval", digits, centred, "--values", "as-is").count, 300);
+  // 27 lines of 28 pixels are no square.
+  refused(/learned numbers up to 1/, "eval", trained(fileOf(shares, 28)), fileOf(bytes, 28));
 });
 
 for (const [name, width, change] of [

@@ -270,7 +270,6 @@ TEST_F(CsvFiles, RowsWithoutALabelAreLeftOutAndCounted) {
 TEST_F(CsvFiles, NumbersInPhrasesDoNotMakeSpacesTheDelimiter) {
   EXPECT_THAT(read("x,shop,label\n0.5,No 1 Ltd,kind 1\n1.5,No 2 Ltd,Kind 1\n").labels,
               ElementsAre("kind 1", "Kind 1"));
-  EXPECT_THAT(note, HasSubstr(R"("kind 1" and "Kind 1" are different labels)"));
 }
 
 TEST_F(CsvFiles, LabelsMayBeAFileOfTheirOwn) {

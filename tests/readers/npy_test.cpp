@@ -133,8 +133,10 @@ TEST_F(NpyFiles, WeightsMayBeFractions) {
 TEST_F(NpyFiles, ABadOneIsRefusedWithTheCause) {
   const Values values = flat(expected);
   for (const auto& fault : std::vector<std::pair<std::string, std::string>>{
-           {"X.npy: row 2 holds infinity", npy("<f4", "40, 4", with(values, 9, INFINITY))},
-           {"row 2 holds infinity or a number larger", npy("<f8", "40, 4", with(values, 9, 1e30))},
+           {"X.npy: row 2, column 1: inf is larger",
+            npy("<f4", "40, 4", with(values, 9, INFINITY))},
+           {"row 2, column 1: 1e+30 is larger than the limit",
+            npy("<f8", "40, 4", with(values, 9, 1e30))},
            {"X.npy: is cut short", x.substr(0, x.size() - 1)},
            {"promises 1000000000000 rows", npy("<f4", "1000000000000, 4", {1})},
            {"longer than the limit", npy("<f4", "40, 1000000000, 1000000000", {1})},
@@ -152,6 +154,54 @@ TEST_F(NpyFiles, ABadOneIsRefusedWithTheCause) {
   EXPECT_TRUE(std::isnan(pair(gappy, y).rows[2][1]));
   options.table = false;
   EXPECT_REFUSED(pair(gappy, y), "X.npy: row 2 holds NaN");
+  for (const double large : {HUGE_VAL, 1e30}) {
+    EXPECT_REFUSED(pair(npy("<f8", "40, 4", with(values, 9, large)), y),
+                   "X.npy: row 2 holds infinity or a number larger");
+  }
+}
+
+TEST_F(NpyFiles, TheLabelColumnAndTheIgnoredOnesAreRemembered) {
+  Values values = flat(expected);
+  for (size_t row = 0; row < classes.size(); ++row) values[4 * row + 2] = classes[row];
+  const std::string all = npy("<f4", "40, 4", values);
+  options.labelColumn = "2";
+  options.ignoredColumns = {"1"};
+  learn(all, "all.npy");
+  options.labelColumn.clear();
+  options.ignoredColumns.clear();
+  for (auto& row : expected.rows) row = {row[0], row[3]};
+  EXPECT_EQ(read(all, "all.npy"), expected);
+}
+
+TEST_F(NpyFiles, AColumnThatCountsTheRowsIsLeftOutThoughTheyAreShuffled) {
+  Values values = flat(expected);
+  Values transposed = byColumns({0, 1, 2, 3});
+  for (size_t row = 0; row < 40; ++row)
+    values[4 * row + 1] = transposed[40 + row] = static_cast<double>(row);
+  options.seed = 1;
+  for (const std::string& file :
+       {npy("<f4", "40, 4", values), npy("<f8", "40, 4", transposed, true)}) {
+    for (const auto& row : pair(file, y).rows)
+      EXPECT_TRUE(std::isnan(row[1]) && !std::isnan(row[0]));
+    EXPECT_THAT(note, testing::HasSubstr("in column 1, it counts the rows"));
+  }
+  learn(npy("<f4", "40, 4", values), "X.npy");
+  EXPECT_TRUE(std::isnan(pair(x, y).rows[0][1]));
+  learn(x, "X.npy");
+  EXPECT_FALSE(std::isnan(pair(x, y).rows[0][1]));
+}
+
+TEST_F(NpyFiles, MillisecondsSince1970AreDates) {
+  constexpr double kFridayAtHalfPastOne = 1709299800e3;
+  Values values;
+  for (size_t row = 0; row < 40; ++row)
+    values.insert(values.end(), {kFridayAtHalfPastOne - 1e8 * static_cast<double>(row), 7});
+  write("y.npy", y);
+  learn(npy("<i8", "40, 2", values), "X.npy");
+  learn(npy("<f8", "40, 2", values), "X.npy");
+  options.labelled = false;
+  EXPECT_THAT(read(npy("<f8", "1, 2", {kFridayAtHalfPastOne, 7}), "X.npy").rows[0],
+              testing::ElementsAre(1709299800.0F, 7, 5, 13.5, 3));
 }
 
 TEST_F(NpyFiles, OneStoredByColumnsIsReadAcrossBlocks) {
@@ -163,6 +213,15 @@ TEST_F(NpyFiles, OneStoredByColumnsIsReadAcrossBlocks) {
   file.insert(file.size() - 8 * kRows, 8 * kRows * 999, '\0');
   const Contents all = pair(file, npy("|u1", "4100", Values(kRows)));
   for (size_t row = 0; row < kRows; ++row) ASSERT_EQ(all.rows[row].back(), last[row]);
+}
+
+TEST_F(NpyFiles, GridsOfBytesArePixels) {
+  Values pixels(size_t{40} * 6);
+  for (size_t i = 0; i < pixels.size(); ++i) pixels[i] = static_cast<double>(i);
+  write("y_train.npy", y);
+  const Contents all = read(npy("|u1", "40, 2, 3", pixels), "x_train.npy");
+  EXPECT_EQ(all.labels, expected.labels);
+  EXPECT_EQ(all.rows[39][5], 239.0F / 255);
 }
 
 TEST_F(NpyFiles, PicturesAreNoEmbeddings) {

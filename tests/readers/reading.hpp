@@ -84,9 +84,35 @@ class Files : public testing::Test {
     return {std::istreambuf_iterator<char>(in), {}};
   }
 
-  /// Sets `note`, `columns` and `weights` too.
+  /// From now on, it reads for a neuron that has learned nothing but the latest file.
+  void remember(size_t inputSize) {
+    options.columns = columns;
+    options.inputSize = inputSize;
+    options.origin.kind = Origin::Kind::numbers;
+  }
+
+  /// Teaches the file to a table's neuron. From now on, it reads for that.
+  void learn(const std::string& bytes, const std::string& name = "data.csv") {
+    options.learning = true;
+    const Contents all = read(bytes, name);
+    Matrix rows;
+    for (const std::vector<float>& row : all.rows) rows.append(asConstView(row));
+    if (neuron.labels().empty())
+      neuron = Neuron(settingsFrom({.inputSize = rows.cols(), .input = "table"}));
+    neuron.addColumns(columns);
+    neuron.learnWith(rows, all.labels, {.parsed = true});
+    columns = neuron.columns();
+    remember(neuron.settings().inputSize);
+    options.learning = false;
+  }
+
   Contents read(const std::string& bytes, const std::string& name = "data.csv") {
-    Feed feed(write(name, bytes), options);
+    return readPath(write(name, bytes));
+  }
+
+  /// Sets `note`, `columns` and `weights` too.
+  Contents readPath(const std::filesystem::path& path) {
+    Feed feed(path, options);
     const std::vector<Datum> examples = feed.next(SIZE_MAX);
     Contents all{{}, labelsOf(examples)};
     for (const Datum& example : examples) all.rows.push_back(example.input);
@@ -102,6 +128,7 @@ class Files : public testing::Test {
   std::string note;
   TableColumns columns;
   std::vector<float> weights;
+  Neuron neuron{settingsFrom({.input = "table"})};
 };
 
 }  // namespace atlas::reading
