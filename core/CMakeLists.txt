@@ -70,7 +70,8 @@ target_link_libraries(atlas_readers PUBLIC atlas_embedders
   PRIVATE ZLIB::ZLIB PNG::PNG JPEG::JPEG atlas_webp atlas_lcms)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(atlas_cli ${sources})
+# Of a template that several objects hold, the linker keeps the first. So the optimised ones lead.
+add_executable(atlas_cli $<TARGET_OBJECTS:atlas> $<TARGET_OBJECTS:atlas_readers> ${sources})
 atlas_target_defaults(atlas_cli)
 target_link_libraries(atlas_cli PRIVATE
   atlas_readers atlas_lab atlas_locks CLI11::CLI11 atlas_json)

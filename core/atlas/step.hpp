@@ -38,7 +38,7 @@ struct Step {
   /// Labels whose new examples contradict what the neuron knew: a sign that it needs `follow`.
   /// With that option it stays empty.
   std::vector<std::string> contradicted{};
-  /// On a `Table`: which columns were left out and which cells look like slips, for the user.
+  /// For the user: labels that look like slips, and a table's cells that do or were left out.
   std::vector<std::string> notes{};
 
   void contradict(const std::string& label) {
@@ -54,6 +54,8 @@ struct Step {
     both.lostCorrections = lostCorrections + later.lostCorrections;
     both.contradicted = contradicted;
     for (const std::string& label : later.contradicted) both.contradict(label);
+    both.notes = notes;
+    both.notes.insert(both.notes.end(), later.notes.begin(), later.notes.end());
     return both;
   }
 };

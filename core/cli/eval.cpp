@@ -4,6 +4,7 @@
 #include <set>
 
 #include "atlas/files/model_file.hpp"
+#include "atlas/neuron/labels.hpp"
 #include "commands.hpp"
 #include "output.hpp"
 #include "progress.hpp"
@@ -58,18 +59,22 @@ struct Confusion {
 Confusion confusionOf(const Neuron& neuron, Feed& feed, Scorecard& card) {
   Progress progress("scoring");
   Confusion confusion;
+  Labels spellings;
+  for (const std::string& label : neuron.labels()) spellings.append(label);
   for (std::vector<Datum> batch; !(batch = feed.next(rowsAtOnce(neuron))).empty();) {
     const Matrix inputs = inputsOf(batch);
     const auto answers = inputs.rows() > 0 ? neuron.predictTop(inputs, 0) : std::vector<Answer>();
     const Answer* next = answers.data();
     for (const Datum& example : batch) {
-      card.add(example.label, example.blank() ? nullptr : next);
+      const Label truth = spellings.add(example.label);
+      const std::string& label = spellings.texts()[truth];
+      card.add(label, example.blank() ? nullptr : next);
       const std::string answer = example.blank() ? "" : neuron.labels()[next++->label];
       if (example.blank())
         confusion.blanks.push_back(example.place() + ": " +
                                    (feed.embedder() != nullptr ? example.flaw : "blank"));
-      confusion.all.add(example.label, answer);
-      confusion.classes[example.label].add(example.label, answer);
+      confusion.all.add(label, answer);
+      confusion.classes[label].add(label, answer);
     }
     progress.reach(feed.share());
   }

@@ -202,8 +202,9 @@ class Training {
       if (!labels.empty()) {
         const std::vector<float> weights = weightsOf(batch);
         addColumnsOf(feed, neuron);
-        step = step.then(testFirst_ ? testFirst_->learn(neuron, inputs, labels, {weights, page})
-                                    : neuron.learnWith(inputs, labels, {weights, page, rehearsal}));
+        const LearnOptions how{.weights = weights, .page = page, .rehearsal = rehearsal && !testFirst_, .parsed = true};
+        step = step.then(testFirst_ ? testFirst_->learn(neuron, inputs, labels, how)
+                                    : neuron.learnWith(inputs, labels, how));
         // A batch that weighs nothing has opened no page.
         if (page && std::ranges::max(weights) >= 1 / kLargestWeight) page = step.page;
       }
@@ -232,6 +233,7 @@ class Training {
 
   void noteStage(const Feed& feed, const Neuron& neuron, const Step& step) {
     notes_.push_back(feed.note());
+    for (const std::string& note : step.notes) notes_.push_back(name() + ": " + note);
     const bool guessed =
         stage_ == 0 && options_.from.empty() && options_.like.empty() && !options_.neuron.input;
     if (guessed) {

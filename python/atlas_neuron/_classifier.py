@@ -229,6 +229,13 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         with np.errstate(divide="ignore"):
             return np.log(self.predict_proba(X))
 
+    def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of the rows that get their label."""
+        labels = self._fitted().labels
+        if not all(text.isascii() for text in labels.by_text):
+            y = [labels.as_taught(label) for label in values_of(label_array(y))]
+        return float(super().score(X, y, sample_weight))
+
     def familiar(self, X: Any) -> NDArray[np.bool_]:
         """For each row, whether it is like what was learned. False means "none of these"."""
         learner = self._fitted()

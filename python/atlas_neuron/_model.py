@@ -193,10 +193,8 @@ class Model:
         They sum to 1. A column that is left out has 0.
         """
         learner = self._fitted()
-        scores = dict(zip(learner.layout.inputs, learner.neuron.importances(), strict=True))
-        names = learner.layout.feature_names
-        places = range(len(learner.layout.names))
-        return {names[place] if names else place: scores.get(place, 0.0) for place in places}
+        scores, names = learner.neuron.importances(), learner.layout.feature_names
+        return {names[place] if names else place: score for place, score in enumerate(scores)}
 
     def nearest(self, x: Any, examples: Any, count: int = 5) -> NDArray[np.int64]:
         """The positions of the `count` examples that one row most resembles, the nearest first.

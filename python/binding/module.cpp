@@ -288,12 +288,16 @@ nb::list columnsOf(const Neuron& neuron) {
   return columns;
 }
 
-nb::list importances(const Neuron& neuron) {
-  nb::list scores;
-  for (const ColumnScore& each : released([&] { return neuron.importances(); })) {
-    scores.append(each.score);
-  }
-  return scores;
+/// For each of the caller's columns. A date has the scores of its parts too.
+std::vector<double> importances(const Neuron& neuron) {
+  const std::vector<ColumnScore> scores = released([&] { return neuron.importances(); });
+  const std::vector<TableColumn>& all = neuron.columns().all;
+  std::vector<double> sums(all.size());
+  for (size_t input = 0; const size_t place : neuron.columns().inputs())
+    sums[all[place].isPart() ? all[place].form.source : place] += scores[input++].score;
+  return pick(sums, rowsWhere(all.size(), [&](size_t place) {
+                return !all[place].isPart() && all[place].role != TableColumn::Role::label;
+              }));
 }
 
 /// The options that would make such a neuron.

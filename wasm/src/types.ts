@@ -151,7 +151,7 @@ export interface Step {
   lostCorrections: number;
   /** Labels whose examples contradict what the neuron knew. `follow` is for such a stream. */
   contradicted: string[];
-  /** On a table: the columns and rows that were left out, and cells that look like slips. */
+  /** Labels and cells that look like slips, and a table's columns and rows that were left out. */
   notes: string[];
 }
 

@@ -85,8 +85,8 @@ std::vector<size_t> Neuron::classify(ConstView inputs) const {
 size_t Neuron::countCorrect(ConstView inputs, std::span<const std::string> truths) const {
   checkOneLabelEach(inputs, truths.size());
   const std::vector<size_t> best = classify(inputs);
-  return rowsWhere(best.size(), [&](size_t row) { return labels()[best[row]] == truths[row]; })
-      .size();
+  const auto right = [&](size_t row) { return state_->labels->find(truths[row]) == best[row]; };
+  return rowsWhere(best.size(), right).size();
 }
 
 Explanation Neuron::explain(ConstRow input, const std::string& label) const {

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "atlas/error.hpp"
+#include "atlas/input/cell_text.hpp"
 #include "atlas/limits.hpp"
 #include "atlas/model/model.hpp"
 
@@ -36,7 +37,8 @@ void ClassWeights::add(const std::string& pair) {
   if (number.empty() || *stop != '\0' || !inRange) {
     fail("the weight of the class \"", label, "\" must be from 0 to 1000000, not \"", number, "\"");
   }
-  if (!byLabel_.emplace(label, weight).second) fail("the class \"", label, "\" has two weights");
+  if (!byLabel_.emplace(canonicalText(label), weight).second)
+    fail("the class \"", label, "\" has two weights");
 }
 
 std::vector<double> ClassWeights::of(const Model& model,
@@ -46,7 +48,7 @@ std::vector<double> ClassWeights::of(const Model& model,
   std::vector<double> weights = balanced_ ? model.priors() : std::vector<double>(labels.size(), 1);
   for (size_t label = 0; label < labels.size(); ++label) {
     if (balanced_) weights[label] = 1 / weights[label];
-    const auto given = byLabel_.find(labels[label]);
+    const auto given = byLabel_.find(canonicalText(labels[label]));
     if (given != byLabel_.end()) weights[label] = std::max(given->second, kLeastWeight);
   }
   return weights;

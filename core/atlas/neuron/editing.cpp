@@ -13,7 +13,7 @@ void Neuron::Draft::dropLabels(std::optional<Label> unwanted) {
   Labels kept;
   std::vector<std::optional<Label>> renumbered(used.size());
   for (Label label = 0; label < used.size(); ++label) {
-    if (used[label]) renumbered[label] = kept.add(labels->texts()[label]);
+    if (used[label]) renumbered[label] = kept.append(labels->texts()[label]);
     if (!used[label]) names.edit().lessons.erase(labels->texts()[label]);
   }
   model->relabel(renumbered);
@@ -40,9 +40,7 @@ void Neuron::merge(const Neuron& other) {
   both.encoder->merge(*theirs.encoder);
   const Rows order = both.encoder->columns().edit().merge(*theirs.encoder->columns());
   if (!std::ranges::is_sorted(order)) theirs.model->reorderColumns(order);
-  std::vector<std::optional<Label>> numbers;
-  for (const std::string& text : theirs.labels->texts())
-    numbers.emplace_back(both.labels.edit().add(text));
+  const std::vector<std::optional<Label>> numbers = both.labels.edit().merge(*theirs.labels);
   Labels::checkCount(both.labels->size());
   theirs.model->relabel(numbers);
   if (settings_.precision > 0 && !numbers.empty()) {

@@ -1,6 +1,7 @@
 // The encoder prepares examples, and the model learns them.
 #include <set>
 
+#include "atlas/input/table_parser.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/state.hpp"
@@ -53,17 +54,19 @@ Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
   checkRows(inputs);
   if (inputs.rows() == 0) fail("there is no image to learn");
   checkOneLabelEach(inputs, labels.size());
-  const auto [weights, page, rehearsal] = options;
+  const auto [weights, page, rehearsal, parsed] = options;
   if (page && page != kNewPage && page != pages()) checkPage(*page);
   if (!weights.empty() || takesItems(settings_.input)) {
     const Rows kept = rowsThatCount(inputs, weights, settings_);
     if (kept.empty()) return state_->model->status();
     if (kept.size() < inputs.rows()) {
       return learnWith(Matrix::gather(inputs, kept), pick(labels, kept),
-                       {pick(weights, kept), page, rehearsal});
+                       {pick(weights, kept), page, rehearsal, parsed});
     }
   }
   Draft next(*state_);
+  std::vector<std::string> notes;
+  if (!parsed && takesCells(settings_.input)) notes = findCounters(inputs, next.encoder->columns());
   // Not const: a compiler may copy a const value to return it, and that could fail after the
   // commit.
   Step step = page ? next.learnOnPage(*page, inputs, labels, weights)
@@ -73,6 +76,8 @@ Step Neuron::learnWith(ConstView inputs, std::span<const std::string> labels,
       next.model->pages() < pages()) {
     next.dropLabels();
   }
+  for (const std::string& note : next.labels->notesSince(*state_->labels)) notes.push_back(note);
+  step.notes = std::move(notes);
   if (settings_.precision > 0) recordLesson(inputs, labels, rehearsal, next);
   commit(std::move(next));
   return step;

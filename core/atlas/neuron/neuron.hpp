@@ -32,6 +32,8 @@ struct LearnOptions {
   /// With `Settings::precision`: the rows are a file of examples, and not traffic that the neuron
   /// was asked about. It tells that by itself in a lesson of 16 rows or more.
   bool rehearsal = false;
+  /// For a table: the rows come from a `TableParser`, which has looked for counters already.
+  bool parsed = false;
 };
 
 /// A classifier that keeps learning: learn, predict, explain, save.
