@@ -19,7 +19,7 @@ from store import Store
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "results" / "asking"
 ORDERS = 10
-RIVAL_ORDERS = 2
+RIVAL_ORDERS = 1
 PICKING_DRAWS = 5
 DRAWS_OF_SMALL_PILES = 20
 SPOILING_DRAWS = 3

@@ -23,7 +23,7 @@ def labelled_sets(folders: Folders) -> dict[str, Callable[[], Labelled]]:
     return {
         "Banking77": banking77,
         "CLINC150": lambda: embedded("clinc150", "test"),
-        "CIFAR-100": lambda: embedded("cifar100", "train"),
+        "CIFAR-100": lambda: embedded("cifar100", "test"),
         "Curekart": lambda: embedded("curekart", "train"),
         "Hand signs": lambda: embedded("signs", "train", "validation", "test"),
         "Table: satellite": lambda: folders.table("satellite"),

@@ -59,7 +59,7 @@ class Review:
     @classmethod
     def of(cls, parts: dict[str, Any], labels: Mapping[str, Any]) -> Self:
         """From what the core gives, in which labels are texts."""
-        named = {
+        named: dict[str, Any] = {
             "classes": {labels[text]: ClassReview(*rest) for text, *rest in parts["classes"]},
             "confused": [
                 ConfusedPair((labels[one], labels[other]), *rest)

@@ -58,7 +58,8 @@ test("sure is the same in the command and in JavaScript, and eval measures it", 
   const file = fileOf(later);
   const answers = json("predict", model, file);
   const sure = answers.filter((answer) => answer.sure);
-  const precision = sure.filter(({ row, label }) => label === later.labels[row]).length / sure.length;
+  const precision =
+    sure.filter(({ row, label }) => label === later.labels[row]).length / sure.length;
   assert.ok(sure.length > 100 && precision > 0.95, `${sure.length} at ${precision}`);
   const expected = { count: sure.length, coverage: sure.length / 300, precision };
   assert.deepEqual(json("eval", model, file).sure, expected);
@@ -110,7 +111,9 @@ test("predict copies columns, and gives every row a line", () => {
   const text = 'id,grams,farm,width,label\n,,,,\n007,200,north,1,\n"a,""b",,,,kiwi\n\n,,,,\n';
   const file = saved("new.csv", text);
   const keep = ["--keep-column", "id", "--keep-column", "label"];
-  const lines = atlas("predict", model, file, "--csv", ...keep).trimEnd().split("\n");
+  const lines = atlas("predict", model, file, "--csv", ...keep)
+    .trimEnd()
+    .split("\n");
   assert.equal(lines[0], "id,kept_label,file,row,label,probability,familiarity,familiar,sure");
   const starts = lines.slice(1).map((line) => line.split(file)[0]);
   assert.deepEqual(starts, [",,", "007,,", '"a,""b",kiwi,', ",,"]);

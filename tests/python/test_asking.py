@@ -121,6 +121,15 @@ def test_review_gives_labels_in_their_type_and_heeds_groups(blobs):
     assert AtlasClassifier().review(X[:3], y[:3]).accuracy is None
 
 
+def test_rows_that_share_their_categories_are_no_near_copies():
+    random = np.random.default_rng(0)
+    kinds, y = random.integers(3, size=(240, 2)), np.arange(240) % 2
+    numbers = random.normal(size=(240, 2)) + 8 * y[:, None]
+    X = [[*row, "abc"[a], "xyz"[b]] for row, (a, b) in zip(numbers, kinds, strict=True)]
+    low, high = AtlasClassifier().review(X, y).interval
+    assert high - low < 0.03
+
+
 @contextmanager
 def service(root, folder):
     """It ends by being killed, so only what is on disk lasts."""

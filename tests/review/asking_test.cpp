@@ -68,7 +68,8 @@ TEST_P(Asking, PicksEveryClassAndNoCopy) {
   EXPECT_EQ(std::set(labels.begin(), labels.end()).size(), 4);
   EXPECT_EQ(fresh().pickToLabel(pile.images, SIZE_MAX).size(), usual.size() + rare.size());
 
-  const std::vector<std::string> next = pick(pile.labels, taught(usual, 0).pickToLabel(pile.images, 3));
+  const std::vector<std::string> next =
+      pick(pile.labels, taught(usual, 0).pickToLabel(pile.images, 3));
   EXPECT_THAT(next, testing::Contains("3"));
 }
 
@@ -90,7 +91,8 @@ TEST_P(Asking, ReviewFindsAWrongLabelAndIgnoresASecondImport) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Slow, Asking,
-                         testing::Combine(testing::Values("pixels", "drawings", "embeddings", "table"),
+                         testing::Combine(testing::Values("pixels", "drawings", "embeddings",
+                                                          "table"),
                                           testing::Bool()));
 
 /// Each row's label is random, and only its near-copies give it away.

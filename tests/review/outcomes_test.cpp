@@ -41,12 +41,18 @@ struct Desk {
 };
 
 // Honest answers allow a coverage of 0.74 at 0.95, and those twice as wrong 0.58.
-TEST(SureLimit, KeepsThePrecisionWhicheverSureAnswersAreTaught) {
+TEST(SlowSureLimit, KeepsThePrecisionWhicheverSureAnswersAreTaught) {
   for (const Teaches teaches : {Teaches::whatItAsks, Teaches::complaintsToo, Teaches::everything}) {
-    for (const auto& [worse, least] : {std::pair(1.0, 0.6), {2.0, 0.45}}) {
-      Desk desk{.teaches = teaches};
-      const auto [coverage, precision] = desk.serve(4000, worse);
-      EXPECT_GT(precision, 0.94) << worse;
+    for (const auto& [worse, least] : {std::pair(1.0, 0.58), {2.0, 0.45}}) {
+      constexpr uint64_t kRuns = 3;
+      double coverage = 0;
+      double precision = 0;
+      for (uint64_t seed = 0; seed < kRuns; ++seed) {
+        const auto run = Desk{.teaches = teaches, .random = Random(seed)}.serve(4000, worse);
+        coverage += run.first / kRuns;
+        precision += run.second / kRuns;
+      }
+      EXPECT_GT(precision, worse == 1 ? 0.95 : 0.935) << worse;
       EXPECT_GT(coverage, least) << worse;
     }
   }
@@ -77,8 +83,8 @@ TEST(SureLimit, NeedsEvidence) {
 }
 
 TEST(Scores, AgreeWithSumsByHand) {
-  const std::vector<Graded> answers{
-      {0, 0, 0.95F}, {0, 0, 0.75F}, {0, 1, 0.65F}, {1, 1, 0.95F}, {1, 0, 0.55F, 2}, {1}};
+  const std::vector<Graded> answers{{0, 0, 0.95F}, {0, 0, 0.75F},    {0, 1, 0.65F},
+                                    {1, 1, 0.95F}, {1, 0, 0.55F, 2}, {1}};
   const std::vector<ClassScore> classes = classScores(answers, 3);
   EXPECT_DOUBLE_EQ(classes[0].precision(), 2.0 / 4);
   EXPECT_DOUBLE_EQ(classes[1].recall(), 1.0 / 4);

@@ -31,7 +31,14 @@ function answerAt(flat: Float32Array, start: number, labels: readonly string[]):
   const familiar = flat[start + 3] === 1;
   const sure = flat[start + 4] === 1;
   if (labels.length <= mostRankedAtOnce) {
-    return { label, probability, familiarity, familiar, sure, ranking: rankingAt(flat, start, labels) };
+    return {
+      label,
+      probability,
+      familiarity,
+      familiar,
+      sure,
+      ranking: rankingAt(flat, start, labels),
+    };
   }
   let ranking: RankedClass[] | undefined;
   return {

@@ -13,8 +13,13 @@
 namespace atlas {
 namespace {
 
-/// Near-copies are within this share of the mean squared distance between two rows of a class.
-constexpr float kNearShareOfClass = 0.1F;
+/// A row's n nearest neighbours are its near-copies if their squared distances are within `reach`,
+/// and within `gap` times that of its 2n + 2nd neighbour.
+struct Nearness {
+  float reach;
+  float gap;
+};
+
 /// The most near-copies that one row is found to have. Through them, its group may have more.
 constexpr size_t kMostNearCopies = 48;
 /// In dense data, chains of close pairs could otherwise join everything.
@@ -22,10 +27,8 @@ constexpr size_t kLargestNearGroup = 128;
 
 using NearPairs = std::vector<std::pair<size_t, size_t>>;
 
-/// A row's n nearest neighbours are its near-copies if they are within `reach`, and far nearer than
-/// its 2n + 2nd neighbour is. In few dimensions that happens by chance, so the gap must be wider.
-NearPairs nearPairsAmong(ConstView points, std::span<const size_t> rows, float reach) {
-  const float gap = points.cols() < 32 ? 0.1F : 0.3F;
+NearPairs nearPairsAmong(ConstView points, std::span<const size_t> rows, Nearness near) {
+  const auto [reach, gap] = near;
   const Matrix own = Matrix::gather(points, rows);
   Matrix products(rows.size(), rows.size());
   gram(own, products);
@@ -94,14 +97,17 @@ Matrix classMeans(ConstView points, std::span<const Label> labels) {
   return means;
 }
 
-void joinNearCopies(ConstView points, std::span<const Label> labels, Groups& groups) {
+void joinNearCopies(ConstView points, bool cells, std::span<const Label> labels, Groups& groups) {
   if (points.rows() < 2) return;
   const Matrix means = classMeans(points, labels);
   double scatter = 0;
   for (size_t row = 0; row < points.rows(); ++row)
     scatter += squaredDistance(points[row], means[labels[row]]);
-  const float reach =
-      kNearShareOfClass * static_cast<float>(2 * scatter / static_cast<double>(points.rows()));
+  const auto withinClass = static_cast<float>(2 * scatter / static_cast<double>(points.rows()));
+  // In few dimensions, rows come close by chance. In a table, all that share their categories do.
+  const bool crowded = cells || points.cols() < 32;
+  const Nearness near =
+      crowded ? Nearness{0.01F * withinClass, 0.1F} : Nearness{0.1F * withinClass, 0.3F};
 
   Random random(0);
   Rows rows = rowsBetween(0, points.rows());
@@ -111,7 +117,7 @@ void joinNearCopies(ConstView points, std::span<const Label> labels, Groups& gro
     addLeaves(points, rows, random, leaves);
     std::vector<NearPairs> found(leaves.size());
     parallelFor(leaves.size(),
-                [&](size_t leaf) { found[leaf] = nearPairsAmong(points, leaves[leaf], reach); });
+                [&](size_t leaf) { found[leaf] = nearPairsAmong(points, leaves[leaf], near); });
     for (const NearPairs& pairs : found) {
       for (const auto& [one, other] : pairs) {
         if (groups.sizeOf(one) + groups.sizeOf(other) <= kLargestNearGroup) groups.join(one, other);

@@ -26,8 +26,9 @@ class Groups {
 };
 
 /// Joins points that are far nearer to each other than a class is wide, and than to their other
-/// neighbours. Among many points it compares only likely pairs, and may miss a few.
-void joinNearCopies(ConstView points, std::span<const Label> labels, Groups& groups);
+/// neighbours. Among many points it compares only likely pairs, and may miss a few. With
+/// `cells` they are a table's.
+void joinNearCopies(ConstView points, bool cells, std::span<const Label> labels, Groups& groups);
 
 /// A row for each label up to the largest, with the mean of its points.
 Matrix classMeans(ConstView points, std::span<const Label> labels);

@@ -12,8 +12,12 @@ using Route = Outcome::Route;
 // What a score means changes slowly, and takes more outcomes to tell.
 constexpr double kHalfLifeOfScores = 40;
 constexpr double kHalfLifeOfMeaning = 200;
-/// The limit allows for this many standard errors more mistakes than it expects.
-constexpr double kSafetyMargin = 0.75;
+
+/// The limit allows for this many standard errors more mistakes than it expects. A young record
+/// needs more, since the prior then makes the error look smaller than it is.
+double safetyMargin(double trafficRows, float precision) {
+  return 0.75 + 1.25 * std::exp2(-trafficRows / rowsPerMistake(precision) / kHalfLifeOfScores);
+}
 
 /// The share of sure answers that are taught though nobody asked: 1 if every row is. It goes by the
 /// right ones, since people report wrong answers far more readily, and those alone would make the
@@ -140,6 +144,7 @@ float limitFor(std::span<const Outcome> outcomes, float precision) {
   const std::vector<Contender> all = contendersOf(outcomes, precision);
   if (all.size() < kLeastOutcomes) return kNeverSure;
   const RiskCurve riskOf(all);
+  const double margin = safetyMargin(trafficOf(outcomes), precision);
   float limit = kNeverSure;
   // Sums over all contenders so far.
   struct {
@@ -158,9 +163,8 @@ float limitFor(std::span<const Outcome> outcomes, float precision) {
     const bool tied = i + 1 < all.size() && all[i + 1].score == each.score;
     if (tied || sum.rows < rowsPerMistake(precision)) continue;
     // The plain count overrules a curve that is clearly too hopeful.
-    const double mistakes =
-        std::max(sum.expected + kSafetyMargin * riskOf.error(sum.byShift, sum.bySlope),
-                 sum.counted - std::sqrt(sum.countedVariance));
+    const double mistakes = std::max(sum.expected + margin * riskOf.error(sum.byShift, sum.bySlope),
+                                     sum.counted - std::sqrt(sum.countedVariance));
     if (mistakes <= (1 - precision) * sum.recent) limit = each.score;
   }
   return limit;

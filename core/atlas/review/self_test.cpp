@@ -81,7 +81,7 @@ void SelfTest::group(const Data& data, const ReviewOptions& options,
   }
   points_ = pointsOf(data.encoder, data.cells, data.inputs,
                      firstRowsOf(rowsBetween(0, examples_.size())));
-  joinNearCopies(points_, labels, groups_);
+  joinNearCopies(points_, data.cells, labels, groups_);
 }
 
 void SelfTest::run(Examinee& examinee, size_t enough) {

@@ -112,7 +112,8 @@ void TrackRecord::refit(float precision) {
   trafficRows_ = static_cast<float>(trafficOf(traffic_));
   trafficLimit_ = limitFor(traffic_, precision);
   if (knowsTraffic(precision)) rehearsal_.clear();
-  rehearsalLimit_ = std::max(limitFor(rehearsal_, precision), precision);
+  // Each answer must by itself claim half the risk that is allowed.
+  rehearsalLimit_ = std::max(limitFor(rehearsal_, precision), (1 + precision) / 2);
 }
 
 void TrackRecord::relabel(Relabeling labels) {
@@ -173,6 +174,7 @@ void TrackRecord::write(Writer& out) const {
 }
 
 TrackRecord TrackRecord::read(Reader& in, size_t knownLabels) {
+  constexpr float kLeastChanceInFile = 1e-3F;
   TrackRecord record;
   record.lessons_ = in.counter();
   record.trafficRows_ = in.f32();
@@ -188,7 +190,7 @@ TrackRecord TrackRecord::read(Reader& in, size_t knownLabels) {
       each.chance = in.f32();
       each.route = static_cast<Outcome::Route>(in.u8(2));
       Reader::require(each.truth < knownLabels && each.answer < knownLabels && each.score >= 0 &&
-                      each.score <= 1 && each.chance >= kLeastCheckChance && each.chance <= 1);
+                      each.score <= 1 && each.chance >= kLeastChanceInFile && each.chance <= 1);
     }
   }
   return record;
