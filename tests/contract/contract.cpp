@@ -10,11 +10,17 @@
 #include <iostream>
 
 #include "atlas/neuron/input_kinds.hpp"
-#include "expected_failures.hpp"
 #include "trial.hpp"
 
 namespace atlas::contract {
 namespace {
+
+/// No model of the library may fail a check. Only the manual's example is built with such a list.
+const std::initializer_list<std::string_view> kExampleFailures{
+#if __has_include("example_failures.inc")
+#include "example_failures.inc"
+#endif
+};
 
 struct Case {
   std::string_view kind;
@@ -61,24 +67,21 @@ TEST_P(Contract, Holds) {
   std::cout << trial.report();
   ASSERT_FALSE(trial.report().empty()) << "The check measured nothing.";
 
-  const auto* expected =
-      std::ranges::find(kExpectedFailures, tested.name(), &ExpectedFailure::test);
-  if (expected == kExpectedFailures.end()) {
+  if (std::ranges::count(kExampleFailures, tested.name()) == 0) {
     EXPECT_TRUE(trial.passed()) << "Law " << tested.check.law << " is broken.";
   } else {
-    ASSERT_FALSE(trial.passed()) << "It passes now: take it out of expected_failures.hpp.";
-    std::cout << "  An expected failure: " << expected->cause << '\n';
+    EXPECT_FALSE(trial.passed()) << "It passes now: take it off the manual's list.";
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Laws, Contract, testing::ValuesIn(allCases()),
                          testing::PrintToStringParamName());
 
-TEST(ExpectedFailures, EachNamesATest) {
+TEST(ExampleFailures, EachNamesATest) {
   std::vector<std::string> names;
   for (const Case& each : allCases()) names.push_back(each.name());
-  for (const ExpectedFailure& failure : kExpectedFailures)
-    EXPECT_EQ(std::ranges::count(names, failure.test), 1) << failure.test;
+  for (const std::string_view name : kExampleFailures)
+    EXPECT_EQ(std::ranges::count(names, name), 1) << name;
 }
 
 }  // namespace

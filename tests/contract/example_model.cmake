@@ -6,7 +6,7 @@ function(atlas_watch_and_read path variable)
   set(${variable} "${text}" PARENT_SCOPE)
 endfunction()
 
-# The section has three blocks: the header, the line for the kinds, and the expected failures.
+# The section has three blocks: the header, the line for the kinds, and the checks that it fails.
 atlas_watch_and_read(docs/architecture.md manual)
 string(REGEX MATCH "## Adding a model\n.*" manual "${manual}")
 foreach(block header kind failures)
@@ -16,20 +16,16 @@ foreach(block header kind failures)
 endforeach()
 
 atlas_watch_and_read(core/atlas/neuron/input_kinds.cpp kinds)
-atlas_watch_and_read(tests/contract/expected_failures.hpp list)
-atlas_watch_and_read(tests/contract/contract.cpp suite)
 string(REGEX REPLACE "(kInputKinds = [^\n]*\n)" "\\1${kind}" kinds "${kinds}")
-string(REGEX REPLACE "(kExpectedFailures[^\n]*{\n)" "\\1${failures}" list "${list}")
 set(example ${CMAKE_CURRENT_BINARY_DIR}/example)
 file(CONFIGURE OUTPUT ${example}/kinds.cpp CONTENT "@header@@kinds@" @ONLY)
-file(CONFIGURE OUTPUT ${example}/expected_failures.hpp CONTENT "@list@" @ONLY)
-file(CONFIGURE OUTPUT ${example}/contract.cpp CONTENT "@suite@" @ONLY)
+file(CONFIGURE OUTPUT ${example}/example_failures.inc CONTENT "@failures@" @ONLY)
 
-add_executable(example_model_tests ${example}/kinds.cpp ${example}/contract.cpp)
+add_executable(example_model_tests ${example}/kinds.cpp contract/contract.cpp)
 atlas_target_defaults(example_model_tests)
-target_include_directories(example_model_tests PRIVATE contract)
+target_include_directories(example_model_tests PRIVATE ${example})
 target_compile_options(example_model_tests PRIVATE -O0)
 target_link_libraries(example_model_tests PRIVATE laws atlas GTest::gtest_main)
-# One of the tests fails unless each expected failure names a test, and so unless the kind exists.
+# One of the tests fails unless each of those names a test, and so unless the kind exists.
 add_test(NAME Contract.TheManualsModel
-  COMMAND example_model_tests --gtest_brief=1 --gtest_filter=*/means_*:ExpectedFailures.*)
+  COMMAND example_model_tests --gtest_brief=1 --gtest_filter=*/means_*:ExampleFailures.*)

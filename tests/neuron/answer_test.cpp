@@ -68,7 +68,8 @@ TEST_P(Answers, ShortcutsAgreeWithExhaustiveScoring) {
 TEST_P(Answers, FamiliarFollowsWhatTheNeuronHasSeen) {
   World calm(1, 0, 0.02F);
   World noisy(1, 0, 0.3F);
-  const Neuron sheltered = taught(settings(), calm.draw(2048));
+  Neuron sheltered = taught(settings(), calm.draw(2048));
+  sheltered.flush();  // The few examples that wait are a young class, which tolerates more.
   const Neuron seasoned = taught(settings(), noisy.draw(2048));
   EXPECT_GT(familiarShare(sheltered, calm.draw(200)), 0.88);
   EXPECT_LT(familiarShare(sheltered, noisy.draw(200)), 0.05);

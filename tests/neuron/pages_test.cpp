@@ -29,6 +29,41 @@ TEST_P(Pages, MergedNeuronsKnowBothWorlds) {
   EXPECT_EQ(accuracy(neuron, World(1).draw(50) + World(2).draw(50) + World(3, 2).draw(50)), 1);
 }
 
+TEST(Merging, FoldsShardsOfOneWorldIntoTheChartsOfTheWhole) {
+  const Examples all = World(1, 0, 0.01F).draw(900);
+  Neuron whole(small("plus"));
+  whole.learnWith(all.images, all.labels, {.page = 0});
+  Neuron merged = taught(small("plus"), World(2).draw(300));
+  for (const auto& [first, count] : {std::pair(0, 600), {600, 250}, {850, 50}})
+    merged.merge(taught(small("plus"), all.part(first, count)));
+  ASSERT_EQ(merged.pages(), 2);
+  EXPECT_EQ(examplesOn(merged, 1), 900);
+  const Chart& ours = *merged.entry(1, "0").chart();
+  const Chart& theirs = *whole.entry(0, "0").chart();
+  EXPECT_LT(squaredDistance(ours.mean(), theirs.mean()), 1e-9);
+  EXPECT_NEAR(ours.variance(), theirs.variance(), 1e-3 * theirs.variance());
+  for (size_t i = 0; i < 3; ++i)
+    EXPECT_GT(std::abs(dot(ours.directions()[i], theirs.directions()[i])), 0.99);
+  EXPECT_EQ(accuracy(merged, World(1).draw(50) + World(2).draw(50)), 1);
+}
+
+TEST(Merging, KeepsApartWorldsWithTheSameMeansAndOtherShapes) {
+  const auto stretched = [](size_t axis) {
+    Random random(axis);
+    Examples drawn{Matrix(200, 8), std::vector<std::string>(200, "0")};
+    for (size_t row = 0; row < drawn.size(); ++row) {
+      for (float& x : drawn.images[row]) x = random.gaussian();
+      drawn.images[row][axis % 8] *= 4;
+    }
+    return taught(settingsFrom({.inputSize = 8, .input = "features"}), drawn);
+  };
+  Neuron neuron = stretched(0);
+  neuron.merge(stretched(8));
+  EXPECT_EQ(neuron.pages(), 1);
+  neuron.merge(stretched(1));
+  EXPECT_EQ(neuron.pages(), 2);
+}
+
 TEST_P(Pages, NeuronsOfOtherPartsDoNotMerge) {
   Neuron neuron(settings());
   Settings other = settings();
@@ -176,6 +211,9 @@ TEST_P(Pages, ForgettingWhatWasMergedLeavesThePagesAsTheyWere) {
     Neuron theirs(settings());
     for (uint64_t step = 0; step < 6; ++step) handle(step % 2 ? ours : theirs, Random(seed, step));
     ours.flush();
+    // Pages of one world would be folded, so theirs have other labels.
+    for (const std::string& label : std::vector(theirs.labels()))
+      theirs.renameLabel(label, "their " + label);
     Neuron both = ours;
     both.merge(theirs);
     EXPECT_EQ(examplesIn(both), examplesIn(ours) + examplesIn(theirs));

@@ -126,14 +126,18 @@ void Concept::join(Label from, Label into, size_t firstNewPage) {
   });
 }
 
-void Concept::merge(Concept other) {
+Rows Concept::merge(Concept other) {
+  Rows spare;
   edit([&](Model& model) {
     addLabels(model, other.labels_);
     Polymorphic<Model> theirs = other.model_.draft();
     other.adopt(*theirs, labels_, {});
     model.merge(*theirs);
     pages_.insert(pages_.end(), other.pages_.begin(), other.pages_.end());
+    spare = pick(pages_, rowsBetween(model.pages(), pages_.size()));
+    pages_.resize(model.pages());
   });
+  return spare;
 }
 
 }  // namespace atlas

@@ -42,7 +42,8 @@ class Concept {
   void keepLabels(std::span<const Label> kept);
   /// Any new pages become `firstNewPage` and those after it.
   void join(Label from, Label into, size_t firstNewPage);
-  void merge(Concept other);
+  /// Returns the numbers of the pages that are gone, since the model has folded some into its own.
+  Rows merge(Concept other);
   /// For a change that leaves its pages and labels in place.
   void edit(const std::function<void(Model&)>& change);
 

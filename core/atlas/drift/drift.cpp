@@ -111,12 +111,20 @@ void Drift::relabel(Relabeling labels) {
   // Which rows wait depends on all that came, and so would be a trace of a forgotten label.
   const auto goes = [&](size_t label) { return !labels[label] && hasSeen(label); };
   const bool forgets = !rowsWhere(labels.size(), goes).empty();
-  if (forgets && hasRoomFor(stream_.waiting)) learnWaiting(0);
+  if (forgets && hasRoomFor(stream_.waiting)) {
+    learnDue(0);
+    learnWaiting(0);
+  }
   for (Concept& each : concepts_) {
     each.relabel(labels);
     if (forgets && !each.model()->flushed()) each.edit([](Model& model) { model.flush(); });
   }
   stream_.relabel(labels);
+  if (forgets) refitSharedOfActive();
+}
+
+void Drift::refitSharedOfActive() {
+  concepts_.front().edit([](Model& model) { model.refitShared(); });
 }
 
 void Drift::join(Label from, Label into) {
@@ -137,6 +145,7 @@ void Drift::removePage(size_t page) {
     concepts_.erase(concepts_.begin() + static_cast<ptrdiff_t>(std::max<size_t>(index, 1)));
   }
   for (Concept& each : concepts_) each.removePage(page);
+  refitSharedOfActive();
 }
 
 /// A concept may have begun as a copy of another, so each gives the rows up.
@@ -175,8 +184,9 @@ void Drift::merge(const Model& other) {
     each.edit([this](Model& model) { model.setBudget(budget()); });
   }
   stream_.keepOnly(0, 0);
-  concepts_.front().merge(theirs.front());
+  Rows folded = concepts_.front().merge(theirs.front());
   concepts_.insert(concepts_.end(), theirs.begin() + 1, theirs.end());
+  dropPages(std::move(folded));
 }
 
 void Drift::write(Writer& out) const {

@@ -52,7 +52,7 @@ class Drift final : public Model {
   void join(Label from, Label into) override;
   void removePage(size_t page) override;
   std::vector<bool> unlearn(const Batch& batch) override;
-  void checkCanForget() const override { blank_->checkCanForget(); }
+  void checkCanForget() const override { active().model()->checkCanForget(); }
   void merge(const Model& other) override;
   void reorderColumns(std::span<const size_t> order) override;
   void finishChange() override { lastQuestion_ = std::make_shared<LastQuestion>(); }
@@ -97,7 +97,11 @@ class Drift final : public Model {
   /// ones. So this is 0 for most of them.
   float weightToLearn(ConstRow row, Label label, float weight) const;
   bool hasSeen(Label label) const;
-  bool lessonIsDue(Label latest) const;
+  /// How many of the oldest waiting rows make the next lesson, or 0 if more than `ready` do.
+  size_t nextLesson(size_t ready) const;
+  /// Learns the lessons that are complete without the `left` newest rows. Doubt may thus delay a
+  /// lesson, but does not decide where it ends: a forgotten class would have had a say in that.
+  void learnDue(size_t left);
   /// The active concept learns all that waits but the `left` newest rows.
   void learnWaiting(size_t left);
   /// The stored concept that answers those rows best, if it does better than the active one did.
@@ -119,6 +123,10 @@ class Drift final : public Model {
   /// Removes the stored concept that would be missed least.
   void evict();
 
+  /// Closes the gaps that these page numbers leave. They are in rising order.
+  void dropPages(Rows gone);
+  /// The active concept has what belongs to no page from all concepts before it.
+  void refitSharedOfActive();
   size_t conceptOf(size_t page) const;
   bool onSomePage(Label label) const;
   void editAll(const std::function<void(Model&)>& change);

@@ -41,16 +41,24 @@ bool Drift::knows(Label label) const {
          (examples > stream_.waiting || examples > rowsWhere(stream_.waiting, hasLabel).size());
 }
 
-bool Drift::lessonIsDue(Label latest) const {
-  const size_t doubtful = stream_.doubtfulRows();
-  const size_t ready = stream_.waiting - doubtful;
+size_t Drift::nextLesson(size_t ready) const {
   const auto share =
       static_cast<uint64_t>(kShareLeftOutOfFit * static_cast<double>(active().openExamples()));
-  if (ready >= std::clamp<uint64_t>(share, 1, kLongestLesson)) return true;
-  // A young class on a large page need not wait that long: it may double.
-  const uint64_t enough = std::max(active().examplesOf(latest), kLeastRowsOfYoungClass);
-  const auto isOwn = [&](size_t i) { return stream_.recent().note(doubtful + i).label == latest; };
-  return ready >= enough && rowsWhere(ready, isOwn).size() >= enough;
+  const auto usual = static_cast<size_t>(std::clamp<uint64_t>(share, 1, kLongestLesson));
+  std::vector<uint64_t> counts(classes());
+  for (size_t rows = 1; rows <= ready; ++rows) {
+    const Label label = stream_.recent().note(stream_.waiting - rows).label;
+    // A young class on a large page need not wait that long: it may double.
+    const bool doubles =
+        ++counts[label] >= kLeastRowsOfYoungClass && counts[label] >= active().examplesOf(label);
+    if (rows == usual || doubles) return rows;
+  }
+  return 0;
+}
+
+void Drift::learnDue(size_t left) {
+  while (const size_t rows = nextLesson(stream_.waiting - left))
+    learnWaiting(stream_.waiting - rows);
 }
 
 Step Drift::learn(Batch batch, std::vector<Label>& /*contradicted*/) {
@@ -67,6 +75,7 @@ Step Drift::learnOnOpenPage(Batch batch) {
 }
 
 Step Drift::flush() {
+  learnDue(0);
   learnWaiting(0);
   if (!active().model()->flushed()) {
     concepts_.front().edit(
@@ -109,7 +118,7 @@ Step Drift::follow(const Batch& batch, bool maySwitch) {
       change.event = review(RecentStream::kRowsInReview);
       step = step.then(change);
     }
-    if (lessonIsDue(label)) learnWaiting(stream_.doubtfulRows());
+    learnDue(stream_.doubtfulRows());
   }
   return step.then(report());
 }
@@ -294,7 +303,7 @@ void Drift::returnTo(size_t index, const Confusions& seen) {
     if (carried.model()->labelsOn(own.size() - 1).empty()) carried.removePage(own.back());
   }
   if (pages() + carried.pages().size() > kMostPages) return;
-  concepts_.front().merge(std::move(carried));
+  dropPages(concepts_.front().merge(std::move(carried)));
   makeRoomFor(0);
 }
 
@@ -338,6 +347,10 @@ void Drift::evict() {
       index > 0 ? concepts_.begin() + static_cast<ptrdiff_t>(index) : concepts_.end() - 1;
   Rows gone = place->pages();
   concepts_.erase(place);
+  dropPages(std::move(gone));
+}
+
+void Drift::dropPages(Rows gone) {
   for (; !gone.empty(); gone.pop_back()) {
     for (Concept& each : concepts_) each.removePage(gone.back());
   }

@@ -20,6 +20,9 @@ constexpr size_t kStreak = kWindowSize / 2;
 constexpr size_t kLastStreak = kStreak / 2;
 constexpr size_t kNoticeableStreak = kStreak / 4;
 constexpr size_t kLeastStrays = 12;
+// So many wait for the next window in any case. Otherwise the last few surprises would decide where
+// each lesson ends, and a class that is forgotten would have shaped the steps of all others.
+constexpr size_t kLeastHeld = 8;
 
 template <typename Predicate>
 Rows those(Rows rows, const Predicate& wanted) {
@@ -122,9 +125,10 @@ Decision WindowRule::decideWindow(const Atlas& atlas, Batch window, ExampleQueue
   const bool noticeable = !last && streak.size() >= kNoticeableStreak;
   const Step step = noticeable ? report(atlas, fit, streak, Event::unfamiliar)
                                : report(atlas, fit, rowsBetween(0, fit.size()), Event::learned);
-  if (!last && !streak.empty()) {
-    waiting.pushFront(lesson.batch.select(streak));
-    lesson.batch.truncate(streak.front());
+  if (!last && !atlas.currentPage().entries().empty()) {
+    const size_t learned = fit.size() - std::min(std::max(streak.size(), kLeastHeld), fit.size());
+    waiting.pushFront(lesson.batch.select(rowsBetween(learned, fit.size())));
+    lesson.batch.truncate(learned);
   }
   return Decision{step}.with(std::move(lesson));
 }

@@ -1,23 +1,35 @@
 #include "atlas/input/example_queue.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "atlas/limits.hpp"
 #include "atlas/math/threads.hpp"
 
 namespace atlas {
 
-std::vector<Label> ExampleQueue::labels() const {
-  std::vector<Label> all;
-  for (const Run& run : runs_) {
-    const auto own = std::span(run.batch->labels).subspan(run.first);
-    all.insert(all.end(), own.begin(), own.end());
+template <typename T, typename Owner>
+std::vector<T> ExampleQueue::gathered(std::vector<T> Owner::* field) const {
+  std::vector<T> all;
+  all.reserve(size_);
+  for (const auto& [batch, first] : runs_) {
+    for (const T& each : std::span((*batch).*field).subspan(first)) all.push_back(each);
   }
   return all;
 }
 
+std::vector<Label> ExampleQueue::labels() const { return gathered(&Batch::labels); }
+
+std::vector<float> ExampleQueue::weights() const { return gathered(&Batch::weights); }
+
+std::vector<Signature> ExampleQueue::signatures() const { return gathered(&Signed::signatures); }
+
 void ExampleQueue::insert(std::vector<Run>::iterator place, Batch batch) {
   if (batch.size() == 0) return;
-  size_ += runs_.insert(place, {std::make_shared<const Batch>(std::move(batch))})->size();
+  Signed made{std::move(batch), {}};
+  for (size_t row = 0; row < made.size(); ++row)
+    made.signatures.push_back(signatureOf(made.rows[row]));
+  size_ += runs_.insert(place, {std::make_shared<const Signed>(std::move(made))})->size();
 }
 
 Batch ExampleQueue::range(size_t first, size_t count) const {
@@ -76,6 +88,25 @@ void ExampleQueue::relabel(Relabeling labels) {
   batch = batch.select(rowsWhere(size_, [&](size_t row) { return labels[batch.labels[row]]; }));
   for (Label& label : batch.labels) label = labels[label].value_or(0);
   *this = ExampleQueue(std::move(batch));
+}
+
+std::vector<Label> joinRepeats(Batch& batch) {
+  std::map<Signature, size_t> latest;
+  std::vector<Label> joined;
+  const Rows kept = rowsWhere(batch.size(), [&](size_t row) {
+    size_t& earlier = latest.try_emplace(signatureOf(batch.rows[row]), row).first->second;
+    if (earlier == row || batch.labels[earlier] != batch.labels[row] ||
+        batch.weights[earlier] + batch.weights[row] > kLargestWeight ||
+        !std::ranges::equal(batch.rows[earlier], batch.rows[row])) {
+      earlier = row;
+      return true;
+    }
+    batch.weights[earlier] += batch.weights[row];
+    joined.push_back(batch.labels[row]);
+    return false;
+  });
+  if (!joined.empty()) batch = batch.select(kept);
+  return joined;
 }
 
 }  // namespace atlas

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "atlas/input/batch.hpp"
+#include "atlas/math/signature.hpp"
 
 namespace atlas {
 
@@ -17,6 +18,8 @@ class ExampleQueue {
   size_t size() const { return size_; }
   size_t floats() const { return runs_.empty() ? 0 : size_ * runs_.front().batch->rows.cols(); }
   std::vector<Label> labels() const;
+  std::vector<float> weights() const;
+  std::vector<Signature> signatures() const;
   Batch all() const { return range(0, size_); }
   /// Counted from the oldest.
   Batch range(size_t first, size_t count) const;
@@ -33,19 +36,28 @@ class ExampleQueue {
   void relabel(Relabeling labels);
 
  private:
+  struct Signed : Batch {
+    std::vector<Signature> signatures;
+  };
   /// A batch from its row `first` on.
   struct Run {
-    std::shared_ptr<const Batch> batch;
+    std::shared_ptr<const Signed> batch;
     size_t first = 0;
 
     size_t size() const { return batch->size() - first; }
     bool operator==(const Run&) const = default;
   };
 
+  template <typename T, typename Owner>
+  std::vector<T> gathered(std::vector<T> Owner::* field) const;
   void insert(std::vector<Run>::iterator place, Batch batch);
 
   std::vector<Run> runs_;
   size_t size_ = 0;
 };
+
+/// A row that comes again with the label that it last had leaves the batch, and adds its weight to
+/// the earlier one. Returns the labels of those that have left.
+std::vector<Label> joinRepeats(Batch& batch);
 
 }  // namespace atlas

@@ -54,7 +54,7 @@ double PackedSymmetric::trace() const {
   return sum;
 }
 
-void PackedSymmetric::addProducts(ConstView rows) {
+void PackedSymmetric::addProducts(ConstView rows, float factor) {
   if (rows.rows() == 0) return;
   const Matrix columns = transposed(rows);
   parallelFor(bands_.size(), [&](size_t stripe) {
@@ -66,7 +66,7 @@ void PackedSymmetric::addProducts(ConstView rows) {
       sums.reshape(band.rows(), right.cols());
       multiply(columns.view().rowRange(topOf(band), band.rows()), right, sums);
       for (size_t i = 0; i < band.rows(); ++i) {
-        addScaled(band[i].subspan(first, right.cols()), 1, sums[i]);
+        addScaled(band[i].subspan(first, right.cols()), factor, sums[i]);
       }
     }
   });

@@ -21,8 +21,8 @@ class PackedSymmetric {
   ConstRow row(size_t i) const { return bands_[i / kBand][i % kBand].first(i + 1); }
   double trace() const;
 
-  /// Adds rowsᵀ · rows.
-  void addProducts(ConstView rows);
+  /// Adds factor · rowsᵀ · rows.
+  void addProducts(ConstView rows, float factor = 1);
   void add(const PackedSymmetric& other);
   /// rows · this.
   Matrix times(ConstView rows) const;

@@ -22,4 +22,16 @@ inline std::vector<Nearest> nearestOwn(const ChartPage& page, const Batch& batch
   return nearest;
 }
 
+/// Of rows with these labels and nearest landmarks. 0 where those are not known.
+inline std::vector<float> surprisesOn(const ChartPage& page, std::span<const Label> labels,
+                                      std::span<const Nearest> nearest) {
+  std::vector<float> surprises(labels.size());
+  for (size_t row = 0; row < nearest.size(); ++row) {
+    const ChartEntry* entry = page.find(labels[row]);
+    if (entry != nullptr && nearest[row].distance < kFar)
+      surprises[row] = entry->surprise(nearest[row].distance);
+  }
+  return surprises;
+}
+
 }  // namespace atlas

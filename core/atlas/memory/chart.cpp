@@ -15,6 +15,11 @@ namespace {
 // visibly less than orthogonal.
 constexpr float kWeakScatter = 2e-3F;
 
+/// Equal rows differ from their own mean by rounding, which is no direction.
+float noiseAround(ConstRow centre, double weight) {
+  return std::max(1e-11F * static_cast<float>(weight) * squaredNorm(centre), 1e-30F);
+}
+
 }  // namespace
 
 Chart::Chart(size_t inputSize, size_t mostDirections)
@@ -55,6 +60,34 @@ Chart::Turn Chart::learnAndTurn(ConstView images, ConstRow weights) {
   return turn;
 }
 
+void Chart::merge(const Chart& other) {
+  const double share = other.weight_ / (weight_ + other.weight_);
+  Stack stack{Matrix::uninitialized(rank() + other.rank() + 1, frame().cols()),
+              std::vector<float>(frame().cols()), static_cast<float>(share), 0, other.weight_};
+  subtract(stack.shift, other.mean(), mean());
+  size_t row = 0;
+  for (const Chart* each : {static_cast<const Chart*>(this), &other}) {
+    for (size_t i = 0; i < each->rank(); ++i)
+      scale(stack.rows[row++], each->spreads_[i], each->directions()[i]);
+  }
+  scale(stack.rows[row], static_cast<float>(std::sqrt(weight_ * share)), stack.shift);
+  stack.noise = noiseAround(mean(), other.weight_);
+  scatter_ += std::max(other.scatter_ - squaredNorm(other.spreads_), 0.0);
+  absorb(stack);
+}
+
+Chart::Turn Chart::turnFrom(const Chart& other) const {
+  Turn turn{Matrix(rank(), other.rank()), std::vector<float>(rank()), {}};
+  std::vector<float> offset(frame().cols());
+  subtract(offset, other.mean(), mean());
+  for (size_t i = 0; i < rank(); ++i) {
+    turn.shift[i] = dot(directions()[i], offset);
+    for (size_t j = 0; j < other.rank(); ++j)
+      turn.rotation[i][j] = dot(directions()[i], other.directions()[j]);
+  }
+  return turn;
+}
+
 Chart::Stack Chart::stackWith(ConstView images, ConstRow weights) const {
   const size_t size = frame().cols();
   const auto weightOf = [&](size_t row) { return weights.empty() ? 1 : weights[row]; };
@@ -76,8 +109,7 @@ Chart::Stack Chart::stackWith(ConstView images, ConstRow weights) const {
     subtract(row, images[i], centre);
     if (weightOf(i) != 1) scale(row, std::sqrt(weightOf(i)), row);
   }
-  // Equal rows differ from their own mean by rounding, which is no direction.
-  stack.noise = std::max(1e-11F * static_cast<float>(added) * squaredNorm(centre), 1e-30F);
+  stack.noise = noiseAround(centre, added);
   return stack;
 }
 

@@ -37,6 +37,10 @@ class Chart {
   void learn(ConstView images, ConstRow weights = {});
   /// One step.
   Turn learnAndTurn(ConstView images, ConstRow weights);
+  /// Learns the other's examples, for which its directions stand in.
+  void merge(const Chart& other);
+  /// From another chart's coordinates to its own. It has none of images.
+  Turn turnFrom(const Chart& other) const;
 
   /// Of all its examples.
   double weight() const { return weight_; }

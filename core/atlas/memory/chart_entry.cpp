@@ -76,6 +76,21 @@ void ChartEntry::absorb(const Batch& batch, const std::vector<Nearest>& nearest)
   }
 }
 
+void ChartEntry::merge(const ChartEntry& other) {
+  auto& [chart, landmarks, usual] = memory_.edit();
+  Landmarks theirs = other.landmarks();
+  if (chart) {
+    const Chart before = *chart;
+    chart->merge(*other.chart());
+    if (onChart()) {
+      landmarks.turn(chart->turnFrom(before));
+      theirs.turn(chart->turnFrom(*other.chart()));
+    }
+  }
+  landmarks.merge(theirs);
+  usual.merge(other.usual());
+}
+
 void ChartEntry::write(Writer& out) const {
   usual().write(out);
   if (chart() != nullptr) chart()->write(out);

@@ -45,6 +45,8 @@ class ChartEntry final : public Entry {
   /// Learns those rows. `nearest`, for the whole batch, spares a search and may be empty.
   void learn(const Batch& batch, std::span<const size_t> rows,
              const std::vector<Nearest>& nearest = {});
+  /// Becomes one entry for the examples of both. They must have charts.
+  void merge(const ChartEntry& other);
 
   void write(Writer& out) const override;
   void read(Reader& in, const Shape& shape);

@@ -32,6 +32,12 @@ void DistanceStats::observe(float distance) {
   if (count_ <= kSteadyCount || recent_.mean < best_.mean) best_ = recent_;
 }
 
+void DistanceStats::merge(const DistanceStats& other) {
+  const uint64_t both = addCounts(count_, other.count_);
+  if (other.count_ > count_) *this = other;
+  count_ = both;
+}
+
 float DistanceStats::surprise(float distance) const {
   return (logOf(distance) - best_.mean) / std::max(std::sqrt(best_.variance), kLeastDeviation);
 }

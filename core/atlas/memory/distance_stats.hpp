@@ -12,6 +12,8 @@ class Writer;
 class DistanceStats {
  public:
   void observe(float distance);
+  /// Distances shrink as a class learns, so the one that has seen more is nearer the truth.
+  void merge(const DistanceStats& other);
 
   uint64_t count() const { return count_; }
   /// In standard deviations above the mean. There must have been an observation.

@@ -143,6 +143,12 @@ void Landmarks::turn(const Chart::Turn& turn) {
   points_ = Points(std::move(turned));
 }
 
+void Landmarks::merge(const Landmarks& other) {
+  measure();
+  const Matrix examples = transposed(other.points());
+  learn(examples, other.absorbed_, size() < most_ ? std::vector<Nearest>() : nearest(examples));
+}
+
 void Landmarks::measure() {
   meanAbsorbed_ = static_cast<float>(std::reduce(absorbed_.begin(), absorbed_.end(), 0.0)) /
                   static_cast<float>(size());

@@ -58,8 +58,10 @@ class Landmarks {
   std::vector<float> meanCode() const;
   /// `nearest` is as it was before this call, and unused while there are landmarks to seed.
   void learn(ConstView examples, ConstRow weights, std::span<const Nearest> nearest);
-  /// Follows the chart that the landmarks lie on. `learn` must come next.
+  /// Follows the chart that the landmarks lie on. `learn` or `merge` must come next.
   void turn(const Chart::Turn& turn);
+  /// Learns the other's landmarks, which are in the same coordinates, as examples.
+  void merge(const Landmarks& other);
 
   void write(Writer& out) const;
   void read(Reader& in, size_t dimensions);

@@ -11,7 +11,9 @@ class AddedEvidence {
 
   virtual void score(ConstView rows, const TermColumns& out) const = 0;
   /// The probabilities for these costs, if it has its own way to them. Else empty.
-  virtual std::vector<double> shares(ConstRow costs) const = 0;
+  virtual std::vector<double> shares(ConstRow /*costs*/) const { return {}; }
+  /// From 0 to 1. The other terms count that much less.
+  virtual float shareOfVote() const { return 0; }
 };
 
 }  // namespace atlas

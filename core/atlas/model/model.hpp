@@ -71,12 +71,15 @@ class Model {
   virtual std::vector<bool> unlearn(const Batch& batch);
   /// Throws if a page or a label would leave a trace.
   virtual void checkCanForget() const {}
-  /// Adds the pages of a model of the same type, sizes and labels. Both must be flushed.
+  /// Adds the pages of a model of the same type, sizes and labels. Both must be flushed. It may
+  /// fold some into its own, and the others keep their order.
   virtual void merge(const Model& other) = 0;
   /// Column i becomes what column `order[i]` was, or gaps if there was none. It must be flushed.
   virtual void reorderColumns(std::span<const size_t> order);
   /// Takes what belongs to no page, such as a calibration, from a model of the same type.
   virtual void copySharedFrom(const Model& /*other*/) {}
+  /// After forgetting: if that has been taken from another model, it is made anew from this one.
+  virtual void refitShared() {}
   /// Called once at the end of all that one call has changed.
   virtual void finishChange() {}
 

@@ -62,6 +62,22 @@ class Page {
     if (entry.examples_ == 0) forget(label);
     return gone.has_value();
   }
+  /// For a kind that has `merge(entry)`.
+  void merge(const Page& other) {
+    for (const Kind& theirs : other.entries()) {
+      if (find(theirs.label()) == nullptr) {
+        insert(theirs, theirs.label());
+      } else {
+        placeOf(entries_.edit(), theirs.label())->merge(theirs);
+        addExamples(theirs.label(), theirs.examples());
+      }
+    }
+  }
+  /// The page must have the label.
+  void addExamples(Label label, uint64_t count) {
+    uint64_t& examples = placeOf(entries_.edit(), label)->examples_;
+    examples = addCounts(examples, count);
+  }
   /// The page must not have the label yet.
   void insert(Kind entry, Label label) {
     entry.label_ = label;

@@ -7,6 +7,7 @@
 #include "atlas/model/contradictions.hpp"
 #include "atlas/model/model.hpp"
 #include "atlas/model/page.hpp"
+#include "atlas/model/place.hpp"
 
 namespace atlas {
 
@@ -86,22 +87,32 @@ class PagedModel : public Model {
     for (Page<Kind>& each : pages_.edit()) each.relabel(labels);
     waiting_.relabel(labels);
     contradictions_.clear();
+    moveShared([&](Place place) -> std::optional<Place> {
+      if (const std::optional<Label> label = labels[place.label]) return Place{place.page, *label};
+      return std::nullopt;
+    });
   }
   /// Where a page has both, `from` moves to a new page: one entry for both would fit each worse.
   void join(Label from, Label into) override {
-    for (size_t index = 0, count = pages(); index < count; ++index) {
+    Rows homes(pages());
+    for (size_t index = 0; index < homes.size(); ++index) {
       if (page(index).find(from) == nullptr) continue;
-      const size_t home = page(index).find(into) == nullptr ? index : addPage();
-      pages_.edit()[home].insert(Kind(*page(index).find(from)), into);
+      homes[index] = page(index).find(into) == nullptr ? index : addPage();
+      pages_.edit()[homes[index]].insert(Kind(*page(index).find(from)), into);
       pages_.edit()[index].forget(from);
     }
     waiting_.relabel(replacing(from, into, classes()));
+    moveShared([&](Place at) { return at.label == from ? Place{homes[at.page], into} : at; });
   }
   void removePage(size_t page) override {
     if (page == current_) flush();  // What waits is most likely this page's, and must go too.
     std::vector<Page<Kind>>& all = pages_.edit();
     all.erase(all.begin() + static_cast<ptrdiff_t>(page));
     if (current_ >= page && current_ > 0) --current_;
+    moveShared([page](Place place) -> std::optional<Place> {
+      if (place.page == page) return std::nullopt;
+      return Place{place.page - (place.page > page ? 1 : 0), place.label};
+    });
   }
   std::vector<bool> unlearn(const Batch& batch) override {
     if constexpr (requires(Kind kind) { kind.unlearn(ConstRow(), 1.0F); }) {
@@ -136,7 +147,7 @@ class PagedModel : public Model {
   }
   const Entry* entry(size_t index, Label label) const final { return page(index).find(label); }
   const Entry* waitingEntry(Label label) const final { return waitingPage().find(label); }
-  std::vector<Label> waitingLabels() const final { return waiting_.labels(); }
+  std::vector<Label> waitingLabels() const override { return waiting_.labels(); }
   size_t floats() const override {
     size_t sum = waiting_.floats();
     for (const Page<Kind>& each : *pages_) {
@@ -179,6 +190,8 @@ class PagedModel : public Model {
     }
     return status();
   }
+  /// Called once an edit has moved or dropped entries, for what is kept of them beside the pages.
+  virtual void moveShared(const Moves& /*moves*/) {}
   /// The sections of what belongs to no page.
   virtual void writeShared(Writer& /*out*/) const {}
   virtual void readShared(Reader& /*in*/) {}

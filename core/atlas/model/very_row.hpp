@@ -24,13 +24,16 @@ inline double lotOf(uint64_t fingerprint) {
   return (static_cast<double>(fingerprint >> 12U) + 0.5) * 0x1p-52;
 }
 
+/// The odds of a row's taught label against the best other, where the evidence is against it.
+constexpr float kLeadOfTaughtRow = 17.0F / 16;
+
 /// Raises one of the shares just above all others, unless it is there. It is raised no further,
 /// since a label that goes against all other evidence is often a slip.
 template <typename Shares>
 void liftToLead(Shares& shares, size_t label) {
   const auto own = shares[label];
   shares[label] = 0;
-  shares[label] = std::max(own, std::ranges::max(shares) * 17 / 16);
+  shares[label] = std::max(own, std::ranges::max(shares) * kLeadOfTaughtRow);
 }
 
 }  // namespace atlas

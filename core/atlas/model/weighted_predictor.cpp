@@ -3,6 +3,20 @@
 #include <cmath>
 
 namespace atlas {
+namespace {
+
+std::pair<float, float> likelihoodOf(const RankedClass& each) {
+  return {each.probability, each.score()};
+}
+
+}  // namespace
+
+void keepBest(std::vector<RankedClass>& ranking, size_t top) {
+  if (top == kInLabelOrder) return;
+  if (top > 0) std::ranges::stable_sort(ranking, std::greater(), likelihoodOf);
+  ranking.resize(top);
+  ranking.shrink_to_fit();
+}
 
 void WeightedPredictor::answer(const Query& query, size_t top, const TakeAnswer& take) const {
   // A weight may lift a class that was unlikely enough to be guessed.
@@ -21,17 +35,10 @@ void WeightedPredictor::answer(const Query& query, size_t top, const TakeAnswer&
       each.probability = static_cast<float>(each.probability * weight * before / after);
       each.sharedScore += static_cast<float>(std::log(weight));
     }
-    const auto likelihood = [](const RankedClass& each) {
-      return std::pair(each.probability, each.score());
-    };
-    const RankedClass best = std::ranges::max(ranking, {}, likelihood);
+    const RankedClass best = std::ranges::max(ranking, {}, likelihoodOf);
     answer.label = best.label;
     answer.probability = best.probability;
-    if (top != kInLabelOrder) {
-      if (top > 0) std::ranges::stable_sort(ranking, std::greater(), likelihood);
-      ranking.resize(top);
-      ranking.shrink_to_fit();
-    }
+    keepBest(ranking, top);
     take(row, std::move(answer));
   });
 }
@@ -41,7 +48,7 @@ Explanation WeightedPredictor::explain(const Query& query, Label label) const {
   measured.precise = true;
   Explanation why = plain_.explain(measured, label);
   const auto score = static_cast<float>(std::log(weights_[label]));
-  why.terms.push_back({"classWeight", -score, score});
+  why.terms.push_back({term_, -score, score});
   return why;
 }
 

@@ -4,6 +4,7 @@
 #include "atlas/forking/batch_rule.hpp"
 #include "atlas/forking/window_rule.hpp"
 #include "atlas/models/charts/charts_model.hpp"
+#include "atlas/models/charts/mean_scorer.hpp"
 #include "atlas/models/discriminant/discriminant_model.hpp"
 #include "atlas/models/embeddings/embeddings_model.hpp"
 #include "atlas/models/table/table_model.hpp"
@@ -17,6 +18,16 @@ Polymorphic<ForkPolicy> forkRuleFor(const Settings& s) {
   if (s.follow || s.forks == ForkRule::never) return SteadyRule();
   if (s.forks == ForkRule::windows) return WindowRule();
   return BatchRule();
+}
+
+/// They are not counted as floats, so they shrink where the user has asked for a small neuron.
+size_t taughtRowsPerEntry(const Settings& s, const EntryShape& shape) {
+  constexpr uint64_t kUsual = 512;
+  constexpr uint64_t kLeast = 16;
+  constexpr uint64_t kFloatsPerRow = 32;
+  uint64_t rows = s.shared ? kUsual : s.landmarks;
+  if (s.budget > 0) rows = std::min(rows, shape.floats() / kFloatsPerRow);
+  return static_cast<size_t>(std::clamp(rows, kLeast, kUsual));
 }
 
 }  // namespace
@@ -37,7 +48,12 @@ Polymorphic<Model> builtInModel(const Settings& s, size_t width) {
                              .hull = s.hull,
                              .seed = s.seed,
                              .calibrates = s.vote == VoteRule::calibrated,
-                             .pictures = s.input == "pixels" || s.input == "drawings"};
+                             .pictures = s.input == "pixels" || s.input == "drawings",
+                             .article = s.presetName() != "plus"};
+  // With `follow`, the drift remembers rows and weighs them.
+  if (!design.article && !s.follow) design.taughtRows = taughtRowsPerEntry(s, design.shape);
+  design.means = !design.article && s.input == "features" && !s.shared;
+  if (design.means) design.addedTerms = MeanScorer::terms();
   if (!s.shared) return ChartsModel(design, forkRuleFor(s));
   design.addedTerms = SharedScorer::terms();
   // The shared covariance sees all that a bare mean could.

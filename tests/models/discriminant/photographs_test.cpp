@@ -1,3 +1,4 @@
+#include "atlas/files/model_file.hpp"
 #include "input/stripes.hpp"
 
 namespace atlas::toy::photographs_test {
@@ -18,7 +19,8 @@ TEST(SlowPhotographs, TheLayerFreezesAtAThousandImagesAndResumesBeforeThat) {
   const Examples all = stripes(1100, 1);
   Neuron neuron = taught(forPhotographs(), all.part(0, 999));
   EXPECT_EQ(neuron.layer(), nullptr);
-  EXPECT_REFUSED(neuron.predict(all.images), "999 of its first 1000 images");
+  EXPECT_EQ(accuracy(neuron, stripes(100, 2)), 1);
+  EXPECT_EQ(neuron.layer(), nullptr);
   Neuron resumed = Neuron::load(neuron.save());
   for (Neuron* each : {&neuron, &resumed}) teach(*each, all.part(999, 101));
   EXPECT_EQ(resumed.save(), neuron.save());
@@ -98,12 +100,66 @@ TEST(SharedCovariance, MergesExactly) {
   }
 }
 
-TEST(SharedCovariance, SaysThatItCannotForget) {
-  Neuron neuron = taught(sharing(), World(1).draw(300));
-  const Bytes before = neuron.save();
-  EXPECT_REFUSED(neuron.forgetPage(0), "cannot forget");
-  EXPECT_REFUSED(neuron.forgetLabel("0"), "cannot forget");
-  EXPECT_EQ(neuron.save(), before);
+void expectSameSharedScores(const Neuron& found, const Neuron& expected) {
+  const Matrix probe = World(1).draw(1).images;
+  const std::vector<RankedClass> ours = found.predict(probe)[0].ranking;
+  const std::vector<RankedClass> theirs = expected.predict(probe)[0].ranking;
+  ASSERT_EQ(ours.size(), theirs.size());
+  ASSERT_LT(theirs.back().sharedScore, -1);
+  for (size_t i = 0; i < ours.size(); ++i)
+    EXPECT_NEAR(ours[i].sharedScore, theirs[i].sharedScore, 2e-3 * -theirs[i].sharedScore);
+}
+
+Neuron onOnePage(const Settings& settings, const Examples& examples) {
+  Neuron neuron(settings);
+  neuron.learnWith(examples.images, examples.labels, {.page = 0});
+  return neuron;
+}
+
+TEST(SharedCovariance, GivesASmallClassBackAtNoCost) {
+  const Examples small = World(2, kClasses, 0.5F).draw(200).only({"4"});
+  // The samples hold all of the first lesson, and a part of the second.
+  for (const size_t rows : {300, 2000}) {
+    const Examples kept = World(1).draw(rows);
+    Neuron neuron = Neuron::load(onOnePage(sharing(), kept + small).save());
+    neuron.forgetLabel("4");
+    expectSameSharedScores(neuron, onOnePage(sharing(), kept));
+  }
+}
+
+TEST(SharedCovariance, IsSummedAgainWithoutALargeClass) {
+  const auto forgetting = [](float noise) {
+    Examples gone = World(2, 0, noise).draw(1500);
+    std::ranges::fill(gone.labels, "gone");
+    Neuron neuron = onOnePage(sharing(), World(1).draw(2048) + gone);
+    neuron.forgetLabel("gone");
+    return neuron;
+  };
+  const Neuron neuron = forgetting(0.05F);
+  const Examples test = World(1, 0, 0.06F).draw(50);
+  EXPECT_EQ(accuracy(neuron, test), 1);
+  expectSameSharedScores(neuron, forgetting(0.5F));
+}
+
+TEST(SharedCovariance, RefusesToForgetWithoutSamples) {
+  Settings tight = sharing();
+  tight.budget = budgetFor(tight, kClasses);
+  for (Neuron neuron :
+       {loadNeuron(ATLAS_FIXTURES "/v1-photographs.atlas"), onOnePage(tight, World(1).draw(300))}) {
+    const Bytes before = neuron.save();
+    EXPECT_REFUSED(neuron.forgetPage(0), "too few examples");
+    EXPECT_REFUSED(Neuron::load(before).forgetLabel("0"), "too few examples");
+    EXPECT_EQ(neuron.save(), before);
+  }
+}
+
+TEST(SharedCovariance, KeepsASmallWorldInTheMiddleOfALargeOne) {
+  World large(1);
+  World small(2);
+  Neuron neuron = taught(sharing(), large.draw(2100) + small.draw(40) + large.draw(3000));
+  neuron.flush();
+  EXPECT_EQ(neuron.pages(), 1);
+  EXPECT_EQ(accuracy(neuron, small.draw(100) + large.draw(100)), 1);
 }
 
 }  // namespace atlas::toy::photographs_test

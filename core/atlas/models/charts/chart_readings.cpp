@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "atlas/math/kernels.hpp"
-#include "atlas/model/tail.hpp"
 #include "atlas/models/charts/shortlist.hpp"
+#include "atlas/models/charts/tail.hpp"
 
 namespace atlas {
 namespace {

@@ -45,17 +45,25 @@ void ChartsPredictor::classify(const Query& query, std::span<size_t> labels) con
 }
 
 void ChartsPredictor::rehearse(const Batch& rows, const TermColumns& evidence,
-                               std::span<Rehearsal> out) const {
+                               const Outcomes& out) const {
   score({rows.rows}, rows.codes, evidence);
-  for (size_t row = 0; row < out.size(); ++row) {
-    const Answer own = ballot(evidence[row], 0);
-    out[row] = {expectations_.surprise(own.label, evidence.match(row, own.label)), own.probability,
-                expectations_.isRepeat(own.label, evidence[row])};
+  for (size_t row = 0; row < rows.size(); ++row) {
+    const auto fareAt = [&](size_t label) {
+      return Fare{expectations_.surprise(label, evidence.match(row, label)),
+                  expectations_.isRepeat(label, evidence[row])};
+    };
+    const Answer best = ballot(evidence[row], 0);
+    out.probabilities[row] = best.probability;
+    out.atBest[row] = fareAt(best.label);
+    out.atOwn[row] = best.label == rows.labels[row] ? out.atBest[row] : fareAt(rows.labels[row]);
   }
 }
 
 std::vector<float> ChartsPredictor::weightsFor(const RowEvidence& evidence) const {
-  return model_.vote().weightsFor(evidence);
+  std::vector<float> weights = model_.vote().weightsFor(evidence);
+  for (size_t term = 0; added_ && term < ownTerms_; ++term)
+    weights[term] *= 1 - added_->shareOfVote();
+  return weights;
 }
 
 bool ChartsPredictor::untested() const {

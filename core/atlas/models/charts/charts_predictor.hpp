@@ -3,6 +3,7 @@
 #include "atlas/model/added_evidence.hpp"
 #include "atlas/model/term_predictor.hpp"
 #include "atlas/models/charts/expectations.hpp"
+#include "atlas/models/charts/rehearsals.hpp"
 
 namespace atlas {
 
@@ -21,14 +22,14 @@ class ChartsPredictor : public TermPredictor {
   const ChartsModel& model() const { return model_; }
   void classify(const Query& query, std::span<size_t> labels) const override;
 
-  /// How a row fared before it was learned.
-  struct Rehearsal {
-    float surprise = 0;
-    float probability = 0;
-    bool repeat = false;
+  /// How some rows fared before they were learned.
+  struct Outcomes {
+    std::span<Fare> atBest;
+    std::span<Fare> atOwn;
+    Row probabilities;  ///< Of the best class.
   };
   /// Fills in the evidence on the rows too.
-  void rehearse(const Batch& rows, const TermColumns& evidence, std::span<Rehearsal> out) const;
+  void rehearse(const Batch& rows, const TermColumns& evidence, const Outcomes& out) const;
 
  private:
   void score(const Query& query, const TermColumns& out) const override { score(query, {}, out); }

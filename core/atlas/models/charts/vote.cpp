@@ -100,7 +100,8 @@ std::vector<double> Vote::gradient(const RowEvidence& evidence, Label truth) con
   return slope;
 }
 
-void Vote::calibrate(const EvidenceTable& evidence, std::span<const Label> truths) {
+void Vote::calibrate(const EvidenceTable& evidence, std::span<const Label> truths,
+                     ConstRow counts) {
   if (std::ranges::count_if(evidence[0].matches, &Match::found) < 2) return;
   const auto rows = static_cast<double>(truths.size());
   const Rows calibrated = rowsWhere(
@@ -118,10 +119,11 @@ void Vote::calibrate(const EvidenceTable& evidence, std::span<const Label> truth
   const double rate =
       style_ == Style::relative ? std::clamp(0.8 / step, kRate / 5, 2 * kRate) : kRate;
 
+  const double all = counts.empty() ? rows : std::reduce(counts.begin(), counts.end(), 0.0);
   std::vector<double> slope(terms_.size());
   for (size_t row = 0; row < truths.size(); ++row) {
     const std::vector<double> own = gradient(evidence[row], truths[row]);
-    for (const size_t i : calibrated) slope[i] += own[i] / rows;
+    for (const size_t i : calibrated) slope[i] += own[i] * (counts.empty() ? 1 : counts[row]) / all;
   }
   for (const size_t i : calibrated) {
     if (!std::isfinite(slope[i])) continue;

@@ -43,8 +43,9 @@ class Vote {
 
   /// Whether any term that votes has a weight to calibrate.
   bool canCalibrate() const;
-  /// One Adam step on the cross-entropy, in the logarithms of the weights.
-  void calibrate(const EvidenceTable& evidence, std::span<const Label> truths);
+  /// One Adam step on the cross-entropy, in the logarithms of the weights. `counts` say how much
+  /// each row weighs, and may be empty.
+  void calibrate(const EvidenceTable& evidence, std::span<const Label> truths, ConstRow counts);
   /// Averages the weights, each side by the steps it has taken.
   void merge(const Vote& other);
 

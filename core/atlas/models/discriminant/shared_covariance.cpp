@@ -42,16 +42,43 @@ void SharedCovariance::merge(const SharedCovariance& other) {
   weight_ += other.weight_;
 }
 
-Discriminant SharedCovariance::discriminantOf(std::span<const ChartPage> pages) && {
-  Matrix means;
-  double energy = 0;
-  for (const ChartPage& page : pages) {
-    for (const ChartEntry& entry : page.entries()) {
-      means.append(asConstView(entry.chart()->mean()));
-      energy += squaredNorm(entry.chart()->mean());
+SharedCovariance SharedCovariance::of(const ClassSamples& samples, const Atlas& atlas) {
+  SharedCovariance made;
+  Matrix centred;
+  for (const Place& place : samples.places()) {
+    auto [rows, weights] = samples.of(place);
+    const ConstRow mean = atlas.entry(place.page, place.label)->chart()->mean();
+    for (size_t i = 0; i < rows.rows(); ++i) {
+      addScaled(rows[i], -1, mean);
+      scale(rows[i], std::sqrt(weights[i]), rows[i]);
+      made.weight_ += weights[i];
     }
+    if (rows.rows() > 0) centred.append(rows);
   }
-  if (weight_ == 0) scatter_ = PackedSymmetric(means.cols());  // Only in a forged file.
+  if (made.weight_ == 0) return made;
+  made.scatter_ = PackedSymmetric(centred.cols());
+  made.scatter_.addProducts(centred);
+  return made;
+}
+
+void SharedCovariance::takeOff(const ClassSamples& samples) {
+  Matrix centred;
+  for (const Place& place : samples.places()) {
+    auto [rows, weights] = samples.of(place);
+    if (rows.rows() == 0) continue;
+    std::vector<float> mean(rows.cols());
+    centreOnClass(rows, mean, 0, weights);
+    centred.append(rows);
+    for (const float weight : weights) weight_ -= weight;
+  }
+  if (weight_ > 0) return scatter_.addProducts(centred, -1);
+  *this = {};
+}
+
+Discriminant SharedCovariance::discriminantOf(ConstView means) && {
+  double energy = 0;
+  for (size_t i = 0; i < means.rows(); ++i) energy += squaredNorm(means[i]);
+  if (weight_ == 0) scatter_ = PackedSymmetric(means.cols());
   const auto features = static_cast<double>(means.cols());
   const double examples = weight_;
   // Classes of one example each have no scatter, and the means' own size has to set the scale.

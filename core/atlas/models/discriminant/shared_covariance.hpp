@@ -5,21 +5,25 @@
 
 #include "atlas/math/discriminant.hpp"
 #include "atlas/math/packed_symmetric.hpp"
-#include "atlas/memory/atlas.hpp"
+#include "atlas/models/discriminant/class_samples.hpp"
 
 namespace atlas {
 
-/// How examples vary around their class's mean, summed over all classes and pages. A sum merges
-/// exactly, but cannot give back one page's part.
+/// How examples vary around their class's mean, summed over all classes and pages.
 class SharedCovariance {
  public:
+  /// Of the samples alone, around the means of their entries.
+  static SharedCovariance of(const ClassSamples& samples, const Atlas& atlas);
+
   /// Call before the page learns the batch.
   void observe(const ChartPage& page, const Batch& batch);
   void merge(const SharedCovariance& other);
+  /// The samples must be exact.
+  void takeOff(const ClassSamples& samples);
   size_t floats() const { return scatter_.floats(); }
 
-  /// With a mean for each entry of each page, in order. It uses the covariance up.
-  Discriminant discriminantOf(std::span<const ChartPage> pages) &&;
+  /// It uses the covariance up.
+  Discriminant discriminantOf(ConstView means) &&;
 
   void write(Writer& out) const;
   void read(Reader& in, size_t features);

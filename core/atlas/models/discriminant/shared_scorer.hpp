@@ -11,7 +11,7 @@
 namespace atlas {
 
 /// Linear discriminant analysis under the shared covariance. The distance is how far a class's
-/// log-likelihood is below that of the likeliest, and a class is as likely as its best page.
+/// log-likelihood is below that of the likeliest, and a class is as likely as its best mean.
 class SharedScorer : public AddedEvidence {
  public:
   static std::vector<Term> terms() {
@@ -19,18 +19,24 @@ class SharedScorer : public AddedEvidence {
   }
 
   /// With `temper`, it turns the scores into probabilities itself.
-  SharedScorer(const Atlas& atlas, SharedCovariance covariance, bool temper) : temper_(temper) {
-    std::vector<ChartPage> pages = *atlas.allPages();
-    pages.push_back(atlas.waitingPage());
-    covariance.observe(ChartPage(), atlas.waiting().all());
-    discriminant_ = std::move(covariance).discriminantOf(pages);
+  SharedScorer(const Atlas& atlas, SharedCovariance covariance, const ClassSamples& samples,
+               bool temper)
+      : temper_(temper) {
+    Matrix means;
     double examples = 0;
-    for (const ChartPage& page : pages) {
-      for (const ChartEntry& entry : page.entries()) {
-        labels_.push_back(entry.label());
+    for (size_t page = 0; page <= atlas.pages(); ++page) {
+      const bool waits = page == atlas.pages();
+      for (const ChartEntry& entry : (waits ? atlas.waitingPage() : atlas.page(page)).entries()) {
+        means.append(asConstView(entry.chart()->mean()));
+        const Matrix more =
+            waits ? Matrix() : samples.meansOfSmallWorlds({page, entry.label()}, entry);
+        if (more.rows() > 0) means.append(more);
+        labels_.resize(means.rows(), entry.label());
         examples += entry.chart()->weight();
       }
     }
+    covariance.observe(ChartPage(), atlas.waiting().all());
+    discriminant_ = std::move(covariance).discriminantOf(means);
     // Means that look close must not magnify a lead.
     separation_ = std::max<double>(discriminant_.separation(), 20);
     // Fitted on validation data: 2 to 100 classes of 2 to 2,600 objects, hands or clothes.
