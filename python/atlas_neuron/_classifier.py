@@ -113,7 +113,7 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
     prototypes : int, optional
         The size of the patch layer for photographs.
     shared : bool, optional
-        Use a covariance that all classes share. Such a model cannot forget.
+        Use a covariance that all classes share.
     deskew : bool, optional
         Straighten the slant of square pictures.
     vote : {"calibrated", "hand-set"}, optional

@@ -55,12 +55,13 @@ test("a few colour photographs get a patch layer, which the package reads too", 
   assert.equal(neuron.prototypes().tiles.length, 24);
 });
 
-test("neurons with one layer merge, and none pretends to forget", async () => {
+test("neurons with one layer merge, and forget what was merged", async () => {
   const [others, both] = [await album([2, 7], 15), unused()];
   atlas("merge", model, trained(others, "--like", model), "--out", both);
   assert.ok(json("eval", both, await album([0, 2, 4, 7], 5)).accuracy >= 0.95);
   refused(/patch layers apart/, "merge", model, trained(others, ...small), "--out", unused());
-  refused(/cannot forget: its shared covariance/, "forget", both, "--page", 1, "--out", unused());
+  atlas("forget", both, "--page", 1, "--out", both);
+  assert.deepEqual(json("inspect", both).labels, json("inspect", model).labels);
 });
 
 test("the package's ready layer learns from five pictures a class", async () => {
@@ -70,11 +71,11 @@ test("the package's ready layer learns from five pictures a class", async () => 
   for (const kind of [0, 2, 4]) assert.deepEqual(neuron.classify(await look(kind)), [`${kind}`]);
 });
 
-test("a new layer asks for its first images, or for a flush", async () => {
+test("a new layer answers before it has its first images, and after a flush", async () => {
   const neuron = await Neuron.create({ inputSize: 3072, input: "photographs", prototypes: 8 });
   const row = await rowFromImage({ data: rgba(stripes(1)), width: 32, height: 32 }, 3072);
   neuron.learn(row, ["a"]);
-  assert.throws(() => neuron.predict(row), /1 of its first 1000 images/);
+  assert.deepEqual(neuron.classify(row), ["a"]);
   neuron.flush();
   assert.deepEqual(neuron.classify(row), ["a"]);
 });

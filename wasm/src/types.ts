@@ -111,7 +111,7 @@ export interface NeuronOptions extends PretrainedOptions {
   sample?: Rows;
   /** In the patch layer of `input: "photographs"`, which it learns from the first 1,000. */
   prototypes?: number;
-  /** Add a covariance shared by all classes. It is on for photographs, and cannot forget. */
+  /** Add a covariance shared by all classes. It is on for photographs. */
   shared?: boolean;
   /** The most floats the neuron may ever store. */
   budget?: number;

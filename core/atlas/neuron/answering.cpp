@@ -28,11 +28,25 @@ void Neuron::checkRows(ConstView inputs) const {
   }
 }
 
+Neuron Neuron::provisional() const {
+  if (labels_.empty()) state_->encoder->checkReady();
+  const Neuron& flushed = state_->provisional.get([this] {
+    Neuron copy = *this;
+    copy.flush();
+    return copy;
+  });
+  // The fork rule of `paper` may have thrown a label's examples away.
+  if (flushed.labels_ != labels_) state_->encoder->checkReady();
+  Neuron copy = *this;
+  copy.state_ = flushed.state_;
+  return copy;
+}
+
 template <typename Ask>
 void Neuron::inPasses(ConstView inputs, const Ask& ask) const {
   checkRows(inputs);
   if (labels_.empty()) fail("the neuron has learned nothing yet: teach it before predicting");
-  state_->encoder->checkReady();
+  if (!state_->encoder->ready()) return provisional().inPasses(inputs, ask);
   const Predictor& plain = state_->model.predictor();
   std::optional<WeightedPredictor> weighted;
   if (!settings_.classWeight.empty())
@@ -111,7 +125,7 @@ std::vector<size_t> Neuron::nearest(ConstRow input, ConstView examples, size_t c
   if (takesCells(settings_.input)) fail("nearest does not apply to a table");
   checkRows(asConstView(input));
   checkRows(examples);
-  state_->encoder->checkReady();
+  if (!state_->encoder->ready()) return provisional().nearest(input, examples, count);
   const Matrix query = state_->encoder->encode(asConstView(input));
   std::vector<float> distances(examples.rows());
   parallelRuns(examples.rows(), kRowsPerTask, [&](size_t first, size_t size) {

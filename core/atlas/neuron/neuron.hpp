@@ -124,10 +124,10 @@ class Neuron {
 
   /// A neuron with the same settings and patch layer, and no pages. It can be merged with this one.
   Neuron blank() const;
-  /// Adds the other neuron's pages after this one's. Both must be made of the same parts.
+  /// Adds the other neuron's pages after this one's, or folds them into those of the same world.
+  /// Both must be made of the same parts.
   void merge(const Neuron& other);
-  /// Later pages move down by one, and labels that were on no other page go too. A neuron with a
-  /// shared covariance cannot forget, and throws.
+  /// Later pages move down by one, and labels that were on no other page go too.
   void forgetPage(size_t page);
   void forgetLabel(const std::string& label);
   void renameLabel(const std::string& from, const std::string& to);
@@ -181,6 +181,8 @@ class Neuron {
   void widen(const TableColumns& longer);
   void checkPage(size_t index) const;
   void checkRows(ConstView inputs) const;
+  /// For an encoder that is not ready.
+  Neuron provisional() const;
   /// Calls ask(predictor, first row, query) for each run of the rows, encoded, from any of the
   /// threads.
   template <typename Ask>

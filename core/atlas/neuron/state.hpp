@@ -16,6 +16,8 @@ struct Neuron::State {
   AnyModel model;
   CopyOnWrite<TrackRecord> record;
   CopyOnWrite<ClassNames> names;
+  /// During the encoder's warm-up, answers come from what a flush would make of this.
+  Lazy<Neuron> provisional{};
 };
 
 /// A copy of the state for one call to change. It shares the parts that the call leaves alone, and
