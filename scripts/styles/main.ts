@@ -1,7 +1,7 @@
 // Usage: node scripts/styles/main.ts PENS FOLDER [--tuning] [--count N] [--only PATTERN]
 // Draws digits in each style into FOLDER, and prints how many `atlas eval --digit` reads right.
 // The neuron is made as the digit reader is, but without the pictures' pen writers.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -10,7 +10,7 @@ import { readMnist, readPens } from "../pretraining/digits.ts";
 import { fileWith, withoutPens } from "../pretraining/recipe.ts";
 import { readStrokes } from "../pretraining/strokes.ts";
 import { type Chance, chance, styles } from "./draw.ts";
-import { families, scenes, typed, untunedScenes } from "./scenes.ts";
+import { emptyScenes, families, scenes, typed, untunedScenes } from "./scenes.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -55,6 +55,7 @@ for (const [name, style] of Object.entries(styles)) {
 }
 for (const [name, scene] of Object.entries({
   ...scenes,
+  ...emptyScenes,
   ...(values.tuning ? {} : untunedScenes),
 })) {
   samples[name] = (i) =>
@@ -63,6 +64,18 @@ for (const [name, scene] of Object.entries({
       : [nth(written, i).label, (pick) => scene(nth(written, i).strokes, pick)];
 }
 samples["typed.png"] = (i) => [i % 10, (pick) => typed(i % 10, nth(fonts, i), pick)];
+
+function shareRight(pictures: string): number {
+  const report = execFileSync(atlas, ["eval", model, pictures, "--digit", "--json"]);
+  return JSON.parse(report.toString()).accuracy;
+}
+
+/** `predict` ends with an error if any picture is blank. */
+function shareBlank(pictures: string): number {
+  const { stdout } = spawnSync(atlas, ["predict", model, pictures, "--digit", "--json"]);
+  const answers: { blank?: true }[] = JSON.parse(stdout.toString());
+  return answers.filter(({ blank }) => blank).length / answers.length;
+}
 
 console.log(`Writers ${first} to ${last}, ${count} pictures a style`);
 for (const [name, sample] of Object.entries(samples)) {
@@ -75,8 +88,7 @@ for (const [name, sample] of Object.entries(samples)) {
     mkdirSync(parse(file).dir, { recursive: true });
     await (await draw(chance(1000 * first + i))).toFile(file);
   }
-  const report = execFileSync(atlas, ["eval", model, pictures, "--digit", "--json"]);
-  const { accuracy } = JSON.parse(report.toString());
+  const accuracy = name in emptyScenes ? shareBlank(pictures) : shareRight(pictures);
   console.log(`${parse(name).name.padEnd(26)} ${(100 * accuracy).toFixed(1)}%`);
   if (accuracy < target) process.exitCode = 1;
 }

@@ -69,7 +69,7 @@ const anyInk = (pick: Chance) => either(pick, blue(pick), tone(pick(0, 60)), ton
 type Ruling = (cell: { width: number; height: number; digit: Placed }, pick: Chance) => string;
 
 /** A cell cut out of a scanned form, turned by up to `skew` degrees. */
-function form(ruling: Ruling, skew = 2, shrunkTo?: [number, number]): Scene {
+function form(ruling: Ruling, skew = 2, shrunkTo?: [number, number], empty = false): Scene {
   return async (figure, pick) => {
     const width = Math.round(pick(70, 150));
     const height = Math.round(width * pick(1, 1.6));
@@ -82,7 +82,7 @@ function form(ruling: Ruling, skew = 2, shrunkTo?: [number, number]): Scene {
     const lines = `<path d="${ruling({ width, height, digit }, pick)}" fill="none"
       stroke="${tone(pick(0, 110))}" stroke-width="${width * pick(0.012, 0.045)}"
       transform="rotate(${pick(-skew, skew)} ${x} ${y})"/>`;
-    const cell = canvas(width, height, tone(pick(225, 255)), lines + digit.svg);
+    const cell = canvas(width, height, tone(pick(225, 255)), empty ? lines : lines + digit.svg);
     if (!shrunkTo) return seen(cell, pick, pick(0, 4), () => 1);
     return seen(
       sharp(await cell.toBuffer()).resize(Math.round(pick(...shrunkTo))),
@@ -160,6 +160,37 @@ const comb: Ruling = ({ width, height, digit }, pick) => {
   return `M-50,${y} H999 ${ticks.join(" ")}`;
 };
 
+/** A digit with a line round it, by hand: oval, tilted, and open or overlapping at its ends. */
+function circled(turns: [number, number], room: [number, number]): Scene {
+  return (figure, pick) => {
+    const side = Math.round(pick(100, 400));
+    const ink = anyInk(pick);
+    const digit = place(figure, pick, [side / 2, side / 2, 0.36 * side, 0.36 * side], ink);
+    const radius =
+      (Math.hypot(digit.right - digit.left, digit.bottom - digit.top) / 2) * pick(...room);
+    const [start, sweep, oval, tilt] = [
+      pick(0, 7),
+      2 * Math.PI * pick(...turns),
+      pick(1, 1.15),
+      pick(0, 7),
+    ];
+    const [drift, x, y] = [pick(-0.1, 0.1), side * pick(0.48, 0.52), side * pick(0.48, 0.52)];
+    const points = Array.from({ length: 81 }, (_, i) => {
+      const angle = start + (sweep * i) / 80;
+      const reach = radius * (1 + drift * (i / 80 - 0.5)) * oval ** (Math.cos(angle - tilt) ** 2);
+      return [x + reach * Math.cos(angle), y + reach * Math.sin(angle)];
+    });
+    const circle = `<path d="M${points.join(" ")}" fill="none" stroke-linecap="round"
+      stroke="${either(pick, ink, ink, "#c22", anyInk(pick))}" stroke-width="${side * pick(0.008, 0.025)}"/>`;
+    return seen(
+      canvas(side, side, tone(pick(225, 255)), circle + digit.svg),
+      pick,
+      pick(0, 4),
+      () => 1,
+    );
+  };
+}
+
 const wood = (pick: Chance) => {
   const level = pick(50, 190);
   return `rgb(${level},${level * pick(0.6, 0.8)},${level * pick(0.3, 0.55)})`;
@@ -223,6 +254,7 @@ export const scenes: Record<string, Scene> = {
   "form-touching.png": form(touching),
   "form-drawn-box.jpg": form(drawnBox),
   "form-small-scan.png": form(edges, 2, [24, 40]),
+  "circled.jpg": circled([0.92, 1.12], [1.1, 1.5]),
   "sheet-on-desk.jpg": desk({ sheet: whole }),
   "strip-of-desk.jpg": desk({ sheet: cutOff }),
 };
@@ -231,6 +263,7 @@ export const scenes: Record<string, Scene> = {
 export const untunedScenes: Record<string, Scene> = {
   "form-comb.png": form(comb),
   "form-skewed-box.jpg": form(box, 6),
+  "circled-tightly.png": circled([1, 1], [0.95, 1.15]),
   "note-on-white-desk.jpg": desk({
     sheet: whole,
     top: (pick) => tone(pick(235, 255)),
@@ -240,6 +273,17 @@ export const untunedScenes: Record<string, Scene> = {
     sheet: whole,
     printed: (pick, { top, bottom }) => squares(pick, { size: bottom - top, pen: 3 }),
   }),
+};
+
+/** Cells that nobody has filled in. They are to be called blank. */
+export const emptyScenes: Record<string, Scene> = {
+  "empty-edges.png": form(edges, 2, undefined, true),
+  "empty-corner.png": form(corner, 2, undefined, true),
+  "empty-box.png": form(box, 2, undefined, true),
+  "empty-underline.png": form(underline, 2, undefined, true),
+  "empty-drawn-box.jpg": form(drawnBox, 2, undefined, true),
+  "empty-comb.png": form(comb, 2, undefined, true),
+  "empty-skewed-box.jpg": form(box, 6, undefined, true),
 };
 
 /** A digit of a font, on a screen or in print. Every fourth is cropped to its ink. */

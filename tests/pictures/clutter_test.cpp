@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 #include <string>
 
 #include "atlas/pictures/digit.hpp"
@@ -83,7 +84,9 @@ TEST(DigitFromImage, KeepsTheStraightStrokesOfADigit) {
     for (Stroke& stroke : cropped) {
       for (Point& at : stroke) at = {1 + (at.x - 28) * 87 / 34, 1 + (at.y - 30) * 117 / 60};
     }
-    EXPECT_GT(cosineOf(digitOfCell({{cropped, 5}}), digitFromStrokes(cropped)), 0.9)
+    // With a thinner pen, that 0 is an empty box.
+    const double pen = name == "boxy 0" ? 11 : 5;
+    EXPECT_GT(cosineOf(digitOfCell({{cropped, pen}}), digitFromStrokes(cropped)), 0.9)
         << name << ", cropped";
   }
 }
@@ -121,8 +124,51 @@ TEST(DigitFromImage, KeepsAStrokeThatCrossesALine) {
 }
 
 TEST(DigitFromImage, CallsAnEmptyCellBlank) {
-  EXPECT_THROW(digitOfCell({{{{{1, 0}, {1, 120}}}}}), BlankPicture);
-  EXPECT_THROW(digitOfCell({{{{{0, 99}, {90, 101}}}}}), BlankPicture);
+  const std::map<std::string, std::vector<Stroke>> cells{
+      {"an edge", {{{1, 0}, {1, 120}}}},
+      {"an underline", {{{0, 99}, {90, 101}}}},
+      {"a short underline", {{{12, 100}, {78, 100}}}},
+      {"a corner", {{{50, 1}, {88, 1}, {88, 60}}}},
+      {"a comb", {{{0, 100}, {90, 100}}, {{5, 100}, {5, 60}}, {{85, 100}, {85, 60}}}},
+      {"a box", {{{6, 6}, {84, 6}, {84, 114}, {6, 114}, {6, 6}}}},
+      {"a skewed box", {{{8, 4}, {86, 8}, {82, 116}, {4, 112}, {8, 4}}}},
+      {"a box on the edge", {{{0, 0}, {89, 0}, {89, 119}, {0, 119}, {0, 0}}}},
+      {"a box in the middle", {{{20, 35}, {70, 35}, {70, 85}, {20, 85}, {20, 35}}}},
+  };
+  for (const auto& [name, lines] : cells)
+    EXPECT_THROW(digitOfCell({{lines}}), BlankPicture) << name;
+}
+
+/// Around the middle of the cell.
+Stroke ovalOf(double across, double down, double turns = 1) {
+  Stroke oval;
+  for (int step = 0; step <= 60; ++step) {
+    const double angle = 2 * std::numbers::pi * turns * step / 60;
+    oval.push_back({45 + across * std::cos(angle), 60 + down * std::sin(angle)});
+  }
+  return oval;
+}
+
+TEST(DigitFromImage, DropsACircleRoundADigit) {
+  auto digits = straightDigits();
+  digits["round 0"] = {ovalOf(17, 30)};
+  for (const auto& [name, strokes] : digits) {
+    for (const uint8_t tone : {uint8_t{30}, uint8_t{160}}) {
+      const Inked digit{strokes, 3, tone};
+      for (const double turns : {0.92, 1.0}) {
+        const Inked circle{{ovalOf(41, 50, turns)}, 2};
+        EXPECT_GT(cosineOf(digitOfCell({circle, digit}), digitOfCell({digit})), 0.95)
+            << name << " in tone " << int{tone} << " in " << turns << " turns";
+      }
+    }
+  }
+}
+
+TEST(DigitFromImage, KeepsARoundZeroWithASlashOrADot) {
+  for (const Stroke& mark : {Stroke{{66, 32}, {24, 88}}, Stroke{{45, 58}, {45, 62}}}) {
+    const std::vector<Stroke> zero{ovalOf(30, 40), mark};
+    EXPECT_GT(cosineOf(digitOfCell({{zero}}), digitFromStrokes(zero)), 0.9);
+  }
 }
 
 }  // namespace

@@ -113,6 +113,19 @@ void dropScraps(View ink) {
   }
 }
 
+bool dropBlotsWithin(View ink, const std::function<bool(size_t, size_t)>& within) {
+  Matrix rest(ink);
+  bool anyLeft = false;
+  for (const Blot& blot : liftAll(rest)) {
+    if (std::ranges::all_of(blot.pixels, [&](Pixel at) { return within(at.x, at.y); })) {
+      for (const auto [x, y] : blot.pixels) ink[y][x] = 0;
+    } else {
+      anyLeft = true;
+    }
+  }
+  return anyLeft;
+}
+
 Box keepMainBlots(View ink) {
   constexpr size_t kMostBlots = 200;
   const Matrix all(ink);

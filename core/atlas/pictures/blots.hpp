@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "atlas/pictures/picture.hpp"
 
 namespace atlas {
@@ -13,6 +15,9 @@ constexpr double kMarginShare = 0.15;
 /// Rubs out scraps of a box: blots that lie wholly in the margin, and touch the picture's edge or
 /// turn a corner. Only beside a blot that is tall enough for a digit and clear of the edge.
 void dropScraps(View ink);
+
+/// Rubs out the blots whose every pixel is `within(x, y)`, and says whether any other is left.
+bool dropBlotsWithin(View ink, const std::function<bool(size_t, size_t)>& within);
 
 /// Rubs out all ink but the heaviest blot and the blots that belong with it, such as the bar of
 /// a 5, and returns the box around what is left. There must be some ink.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "atlas/pictures/blots.hpp"
+#include "atlas/pictures/circle.hpp"
 #include "atlas/pictures/digit.hpp"
 #include "atlas/pictures/filters.hpp"
 #include "atlas/pictures/foreign_lines.hpp"
@@ -32,9 +33,17 @@ struct Found {
   Box cut;  ///< The part of the shrunk picture that `ink` covers.
 };
 
-std::optional<Found> inkIn(Matrix marks, size_t shrink, const Box& cut) {
-  std::optional<Matrix> ink = inkWithoutLines(std::move(marks));
+std::optional<Found> inkIn(const Matrix& marks, size_t shrink, const Box& cut) {
+  std::optional<Matrix> ink = inkOf(marks);
   if (!ink) return std::nullopt;
+  // The sides of a circle can pass for lines, and lines can hide a circle: so it is sought twice.
+  std::optional<Matrix> circled = inkInsideCircle(marks, *ink);
+  if (!circled) {
+    ink = inkWithoutLines(marks, std::move(*ink));
+    if (!ink) return std::nullopt;
+    circled = inkInsideCircle(marks, *ink);
+  }
+  if (circled) ink = std::move(circled);
   const Box box = keepMainBlots(*ink);
   return Found{std::move(*ink), box, shrink, cut};
 }
@@ -79,9 +88,9 @@ bool liesOn(const Found& found, const Sheet& sheet) {
 std::optional<Found> findInk(const PictureView& picture, const Box& part) {
   const Colours colours = coloursOf(picture, part);
   for (const Sheet& sheet : sheetsIn(colours)) {
-    Matrix marks = marksOf(cutOut(colours, sheet));
+    const Matrix marks = marksOf(cutOut(colours, sheet));
     if (!hasClearOutline(marks, sheet)) continue;
-    std::optional<Found> found = inkIn(std::move(marks), colours.shrink, sheet.box);
+    std::optional<Found> found = inkIn(marks, colours.shrink, sheet.box);
     if (found && liesOn(*found, sheet)) return found;
   }
   const Box whole{0, 0, colours.planes[0].cols(), colours.planes[0].rows()};

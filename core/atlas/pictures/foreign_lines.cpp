@@ -26,6 +26,10 @@ constexpr int kLongestStroke = 13;
 // Gaps within a digit, as shares of its size: to the bar of a 5, and to the stem of an open 4.
 constexpr double kWidestLevelGap = 0.2;
 constexpr double kWidestUprightGap = 0.4;
+// A form's line is thinner than this share of the picture's shorter side, and a pixel for blur.
+constexpr double kThickestRuling = 0.05;
+// A closed box is wider than this share of its height. A boxy 0 is narrower.
+constexpr double kNarrowestBox = 0.68;
 
 /// Pixels along one axis. `end` is past the last.
 struct Span {
@@ -122,12 +126,10 @@ class LineJudge {
     }
   }
 
-  std::vector<Line> foreignLines() {
+  /// Nothing if the picture has only the lines of an empty form.
+  std::optional<std::vector<Line>> foreignLines() {
     while (!suspects_.empty() && !findCore()) {
-      if (std::ranges::all_of(suspects_, [&](const Line& line) { return isBareEdge(line); }) &&
-          core_.size() == 0) {
-        return suspects_;
-      }
+      if (isEmptyForm()) return std::nullopt;
       acquitMostCentral();
     }
     const std::vector<Line> all = suspects_;
@@ -173,6 +175,41 @@ class LineJudge {
   bool isBareEdge(const Line& line) const {
     return endsAtEdge(line) == 2 && (inMargin(line) || !line.upright) &&
            std::ranges::none_of(suspects_, [&](const Line& other) { return endsOn(line, other); });
+  }
+
+  bool isThin(const Line& line) const {
+    const auto shorter = static_cast<double>(std::min(picture_.width(), picture_.height()));
+    return line.thickness < kThickestRuling * shorter + 1;
+  }
+
+  /// Whether a line lies where a form's would: in the margin, or low down as an underline.
+  bool liesAsRuling(const Line& line) const {
+    if (line.upright) return liesOnEdge(line) || (inMargin(line) && suspects_.size() > 1);
+    return inMargin(line) || line.middle() > 0.7 * static_cast<double>(picture_.height());
+  }
+
+  /// Whether the suspects are the four sides of a box, anywhere in the picture.
+  bool isClosedBox() const {
+    const auto turnsTwoCorners = [&](const Line& line) {
+      return std::ranges::count_if(suspects_, [&](const Line& o) { return makeCorner(line, o); }) ==
+             2;
+    };
+    if (suspects_.size() != 4 || !std::ranges::all_of(suspects_, turnsTwoCorners)) return false;
+    double width = 0;
+    double height = 0;
+    for (const Line& line : suspects_) (line.upright ? height : width) += line.length();
+    return width > kNarrowestBox * height;
+  }
+
+  /// For a picture without a core. A boxy digit that was cropped to its ink has a bolder pen.
+  bool isEmptyForm() const {
+    const auto all = [&](bool (LineJudge::*is)(const Line&) const) {
+      return std::ranges::all_of(suspects_, [&](const Line& line) { return (this->*is)(line); });
+    };
+    if (core_.size() == 0 && all(&LineJudge::isBareEdge)) return true;
+    // What is too low for a core may still be the bar of a boxy 8.
+    const bool onlyDirt = core_.size() == 0 || 2 * box_.width() < picture_.width();
+    return onlyDirt && all(&LineJudge::isThin) && (all(&LineJudge::liesAsRuling) || isClosedBox());
   }
 
   /// Whether the picture without the suspects holds something that may be part of a digit.
@@ -314,13 +351,14 @@ class LineJudge {
 
 }  // namespace
 
-std::optional<Matrix> inkWithoutLines(Matrix marks) {
-  std::optional<Matrix> ink = inkOf(marks);
+std::optional<Matrix> inkWithoutLines(Matrix marks, Matrix allInk) {
+  std::optional<Matrix> ink = std::move(allInk);
   const float peak = std::ranges::max(valuesOf(marks));
   for (int pass = 0; ink && pass < kLinePasses; ++pass) {
-    const std::vector<Line> foreign = LineJudge(marks, *ink).foreignLines();
-    if (foreign.empty()) break;
-    marks = withoutLines(marks, foreign);
+    const std::optional<std::vector<Line>> foreign = LineJudge(marks, *ink).foreignLines();
+    if (!foreign) return std::nullopt;
+    if (foreign->empty()) break;
+    marks = withoutLines(marks, *foreign);
     if (std::ranges::max(valuesOf(marks)) < kFaintestCore * peak) return std::nullopt;
     ink = inkOf(marks);
   }

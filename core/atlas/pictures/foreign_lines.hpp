@@ -11,7 +11,8 @@
 
 namespace atlas {
 
-/// `inkOf` the marks, without the lines that are not the digit's. Nothing for a blank picture.
-std::optional<Matrix> inkWithoutLines(Matrix marks);
+/// `allInk`, which is `inkOf` the marks, without the lines that are not the digit's. Nothing if no
+/// digit is left.
+std::optional<Matrix> inkWithoutLines(Matrix marks, Matrix allInk);
 
 }  // namespace atlas
