@@ -14,7 +14,7 @@ test("the two pages link to each other @mouse", async ({ page }) => {
   await page.goto("./");
   await page.getByRole("link", { name: "Canonical locks" }).click();
   await expect(page.getByTestId("lock-outcome")).toContainText("Locked after");
-  await page.getByRole("link", { name: "The Atlas neuron" }).click();
+  await page.getByRole("link", { name: "Neuron", exact: true }).click();
   await expect(page.getByTestId("pad")).toBeVisible();
 });
 

@@ -2,6 +2,7 @@ import { expect } from "@playwright/test";
 import { DIGITS } from "./drawings.ts";
 import { exhaustMemory, figure, numberIn, open, settled, test } from "./fixtures.ts";
 import { boxOf, button } from "./hand.ts";
+import { coveredLabels } from "./labels.ts";
 import { accuracyOf, command, controls, finish, imagesShown, playToEnd } from "./racing.ts";
 
 test("trains through a fork while the first world holds and the pad answers", async ({
@@ -22,7 +23,7 @@ test("trains through a fork while the first world holds and the pad answers", as
   await expect(page.getByTestId("prediction")).toHaveText("7");
   await finish(page);
 
-  await expect(figure(page, "The atlas").getByText("fork", { exact: true })).toHaveCount(1);
+  await expect(figure(page, "The atlas").getByTestId("forked")).toHaveCount(1);
   await expect(pages.first()).toContainText("3,072 images, left as it was");
   expect(Math.abs((await accuracyOf(page, "neuron", 1)) - before)).toBeLessThanOrEqual(0.5);
   expect(await accuracyOf(page, "neuron", 2)).toBeGreaterThan(92);
@@ -51,7 +52,7 @@ test("an old world returns to its page, and the address replays the run", async 
   await open(page, "?plan=1x6-2x6");
   await playToEnd(page, hand);
   await hand.press("Bring back world 1");
-  await expect(figure(page, "The atlas").getByText("return", { exact: true })).toHaveCount(1);
+  await expect(figure(page, "The atlas").getByTestId("returned")).toHaveCount(1);
   await command(page, hand, "Pause");
   await expect(page.getByTestId("page")).toHaveCount(2);
   await expect(page.getByTestId("page").first()).toContainText("open");
@@ -135,9 +136,9 @@ test("a link is of the run on screen, also after Back, and stops where it was pa
   await figure(page, "The race").getByLabel("Seed").selectOption("3");
   await page.goBack();
   await expect(page).toHaveURL(/\?seed=3&plan=1x2-2x5$/);
-  expect(await copied()).toMatch(/\?seed=3&plan=1x2-2x5#race$/);
+  expect(await copied()).toMatch(/\?seed=3&plan=1x2-2x5#lanes$/);
   for (let step = 0; step < 3; step++) await command(page, hand, "Step");
-  expect(await copied()).toMatch(/\?seed=3&plan=1x2-2x1#race$/);
+  expect(await copied()).toMatch(/\?seed=3&plan=1x2-2x5&pause=3#lanes$/);
 });
 
 test("the default race shows the network's forgetting in its first 20,000 images @mouse", async ({
@@ -151,15 +152,44 @@ test("the default race shows the network's forgetting in its first 20,000 images
   ).toBeGreaterThan(15);
 });
 
-test("a turn at the very end keeps its label inside the plot", async ({ page, hand }) => {
-  await open(page, "?plan=1x10-2x10-1x2");
+test("no label of a plot is covered, with many worlds on a phone @touch", async ({
+  page,
+  hand,
+}) => {
+  await open(page, "?plan=1x4-2x4-3x4-4x4-1x4-5x1");
   await playToEnd(page, hand);
-  const label = figure(page, "The atlas").getByText("return", { exact: true });
-  const [text, plot] = [
-    await boxOf(label),
-    await boxOf(label.locator("xpath=ancestor::*[name()='svg']")),
-  ];
-  expect(text.x + text.width).toBeLessThanOrEqual(plot.x + plot.width);
+  for (const name of ["The race", "The atlas", "Why this answer"]) {
+    await boxOf(figure(page, name));
+    await expect(figure(page, name).locator(".plot svg").first()).toBeVisible();
+    expect(await coveredLabels(figure(page, name)), name).toEqual([]);
+  }
+});
+
+test("a world that was never shown is in no figure @mouse", async ({ page, hand }) => {
+  await open(page, "?plan=1x2");
+  for (const control of ["Step", "New world"]) await command(page, hand, control);
+  const large = () => numberIn(page.getByTestId("neuron").getByTestId("mean"));
+  await expect(page.getByTestId("neuron-accuracy").last()).toHaveText("–");
+  await hand.press("Bring back world 1");
+  await command(page, hand, "Step");
+  await expect(page.getByTestId("neuron-accuracy")).toHaveCount(1);
+  expect(Math.abs((await large()) - (await accuracyOf(page, "neuron", 1)))).toBeLessThan(0.55);
+});
+
+test("a link starts by itself on a phone, and the default race comes back @touch", async ({
+  page,
+  hand,
+}) => {
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  for (const link of ["?plan=1x1#race", "?plan=1x3&pause=2#lanes"]) {
+    await open(page, link);
+    await expect(page.getByTestId("page")).toHaveCount(1);
+    await expect(button(controls(page), "Play")).toBeVisible();
+  }
+  await expect(page.getByTestId("neuron")).toBeInViewport();
+  expect(await imagesShown(page)).toBe(512);
+  await hand.press("Default race");
+  await expect(page).toHaveURL(/\/#lanes$/);
 });
 
 test("races on clothes where the site has them, and else on digits @mouse", async ({
@@ -216,6 +246,7 @@ test("a missing or damaged shard stops the race, and trying again loses nothing"
   await hand.press("Try again");
   await expect(page.getByRole("alert")).toContainText("train-1.shard arrived damaged");
   expect(await imagesShown(page)).toBe(2048);
+  await expect(button(controls(page), "Play")).toBeVisible();
 
   await context.unroute("**/train-1.shard");
   await hand.press("Try again");

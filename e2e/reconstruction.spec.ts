@@ -57,9 +57,26 @@ test("compares any two classes, and names their pages", async ({ page, hand }) =
   await expect(page.getByTestId("standing")).toContainText("The answer is “4”, which is neither");
 });
 
+test("the table, the list and the pad show the same scores @mouse", async ({ page, hand }) => {
+  await expect(why(page)).toContainText("As input, straightened");
+  const totals = page.getByTestId("evidence").getByRole("row", { name: "Score" }).getByRole("cell");
+  for (const sample of "0123456789") {
+    await hand.press(`Sample ${sample}`, why(page));
+    await expect(page.getByLabel("First class")).toHaveValue(sample);
+    await expect(page.getByTestId("prediction")).toHaveText(sample);
+    const onPad = await page.getByTestId("scores").locator("td:last-child").allTextContents();
+    const best = [sample, await page.getByLabel("Second class").inputValue()];
+    await expect(totals).toHaveText(best.map((label) => onPad[Number(label)] ?? ""));
+    await expect(page.getByTestId("contender")).toContainText(
+      best.map((label) => `${label} scores ${onPad[Number(label)]}`),
+    );
+  }
+});
+
 /** A sloppy digit for which the charts of the best two classes do as `wanted` says. */
 async function drawingWhere(wanted: (best: number[], second: number[]) => boolean) {
   const [neuron, vary] = [await Neuron.forDigits(), unsteadyHand(5)];
+  neuron.exhaustive = true;
   for (let tries = 0; tries < 2000; tries++) {
     for (const digit of Object.values(DIGITS)) {
       const strokes = vary(vary(vary(vary(digit))));

@@ -11,6 +11,7 @@ import {
   lastStep,
   lessons,
   lessonsFigure,
+  openFile,
   teach,
   UNDO,
 } from "./lessons.ts";
@@ -40,6 +41,44 @@ test("one tap corrects an answer, for the next drawing too", async ({ page, hand
   await hand.draw(DIGITS[7].map((stroke) => stroke.map(([x, y]) => [0.9 * x + 3, 0.9 * y])));
   await expect(prediction).toHaveText("1");
   await expect(page.getByTestId("contender").first()).toContainText("your lessons");
+});
+
+test("a double tap on Undo that takes back one correction, and stays in place @mouse", async ({
+  page,
+  hand,
+}) => {
+  const prediction = page.getByTestId("prediction");
+  await hand.draw(DIGITS[7]);
+  for (const digit of "12") {
+    await hand.press(`It is ${digit}`);
+    await expect(prediction).toHaveText(digit);
+  }
+  await expect(button(page, "Rename your lessons of 2")).toBeVisible();
+  for (const digit of "17") {
+    const { x, y, width, height } = await boxOf(button(page, "Undo that"));
+    await page.mouse.move(x + width / 2, y + height / 2);
+    // The second tap lands on whatever the first has brought there.
+    for (const clickCount of [1, 2]) {
+      await page.mouse.down({ clickCount });
+      await page.mouse.up({ clickCount });
+      await expect(prediction).toHaveText(digit);
+    }
+  }
+  expect(page.url()).not.toContain("#teach");
+});
+
+test("a symbol from a file has one row, also once it is taught again @mouse", async ({
+  page,
+  hand,
+}) => {
+  const neuron = await Neuron.forDigits();
+  neuron.learn(await digitFromStrokes(SYMBOLS.heart), ["heart"]);
+  await openFile(page, hand, "mine.atlas", neuron.save({ bits: 8 }));
+  await expect(page.getByTestId("from-file")).toBeVisible();
+  await teach(page, hand, "heart", SYMBOLS.heart);
+  await expect(page.locator("[data-label=heart]")).toHaveCount(1);
+  await hand.press("Forget class heart");
+  await expect(classes(page)).toHaveText(TEN);
 });
 
 test("three symbols from five drawings each are read, and the digits stay @mouse", async ({

@@ -5,7 +5,7 @@ import { digitFromStrokes, Neuron } from "atlas-neuron";
 import { DIGITS, SYMBOLS, unsteadyHand } from "../../e2e/drawings.ts";
 import { startHistory } from "../../web/src/history/history.ts";
 import * as edits from "../../web/src/pad-lessons/edits.ts";
-import { afterCorrection } from "../../web/src/pad-lessons/look-alikes.ts";
+import { afterCorrection, lookAlikes } from "../../web/src/pad-lessons/look-alikes.ts";
 import { PadNeuron } from "../../web/src/pad-lessons/pad-neuron.ts";
 import { mnist } from "../api/mnist.js";
 
@@ -51,6 +51,7 @@ test("every edit is undone to the byte, also after a reload, and redone", async 
     edits.teach("arrow", heart),
     edits.deleteLesson(pad.contents.lessons[0].id),
     edits.forgetLessons("1"),
+    edits.renameLessons("1", "one"),
     edits.forgetClass("1"),
     edits.forgetPage(LESSONS_PAGE),
     edits.forgetPage(0),
@@ -100,6 +101,57 @@ test("forgetting the corrections to 1 keeps the pretrained 1", async () => {
   assert.equal(lessons.length, 1);
   assert.deepEqual(pad.neuron.classify(await digitFromStrokes(DIGITS[1])), ["1"]);
   assert.deepEqual(pad.neuron.classify(seven), ["7"]);
+});
+
+test("renaming the corrections to 1 keeps the pretrained 1", async () => {
+  const pad = await taught();
+  const { labels, amended } = await pad.change(edits.renameLessons("1", "mine"));
+  assert.deepEqual([labels, amended], [[...TEN, "heart", "mine"], false]);
+  assert.deepEqual(pad.neuron.classify([await digitFromStrokes(DIGITS[1]), seven]), ["1", "mine"]);
+});
+
+test("corrections of one drawing are taken back one at a time, also after other lessons", async () => {
+  for (const later of [[], [edits.teach("arrow", arrow)]]) {
+    const pad = await taught();
+    for (const edit of [edits.teach("2", seven), ...later]) await pad.change(edit);
+    for (const [taken, left] of [
+      ["2", "1"],
+      ["1", "7"],
+    ]) {
+      const takeBack = edits.takeBack(pad.contents.lessons.find(({ label }) => label === taken).id);
+      await Promise.all([pad.change(takeBack), pad.change(takeBack)]);
+      assert.deepEqual(pad.neuron.classify(seven), [left]);
+    }
+    assert.equal(pad.contents.lessons.length, 1 + later.length);
+  }
+});
+
+/** It leans right by so many widths a height. */
+const slash = (lean) =>
+  digitFromStrokes([
+    [
+      [0, 100],
+      [100 * lean, 0],
+    ],
+  ]);
+
+test("one lesson each tells / and \\ from each other and from 1", async () => {
+  const pad = new PadNeuron(pretrained, new MemoryStore());
+  await pad.change(edits.teach("/", await slash(0.9)));
+  await pad.change(edits.teach("\\", await slash(-0.8)));
+  const leans = { "/": [0.8, 1, 1.2], "\\": [-0.6, -0.9, -1.2], 1: [-0.2, 0, 0.3, 0.5] };
+  for (const [label, each] of Object.entries(leans)) {
+    for (const lean of each)
+      assert.deepEqual(pad.neuron.classify(await slash(lean)), [label], `${lean}`);
+  }
+});
+
+test("a symbol that is a digit to the neuron gets a warning, and no other does", async () => {
+  const pad = await taught();
+  const { lessons } = await pad.change(edits.teach("/", await slash(0.4)));
+  const [ofHeart, ofCorrection, ofSlash] = lessons.map((lesson) => lookAlikes([lesson]));
+  assert.deepEqual([ofHeart, ofCorrection], [undefined, undefined]);
+  assert.match(ofSlash, /looks like “1”/);
 });
 
 test("a second file says which classes went with the first", async () => {

@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Neuron } from "atlas-neuron";
+import { summarisePage } from "../../web/src/bridge/page-summary.ts";
+import { EMPTY, withBatch } from "../../web/src/race/history.ts";
 import { lengthOf } from "../../web/src/race/plan.ts";
-import { tellBatch, tellSwap } from "../../web/src/race/sentences.ts";
+import { tellBatch, tellImages, tellSwap } from "../../web/src/race/sentences.ts";
+import { mnist } from "../api/mnist.js";
 
 globalThis.HAS_FASHION = true; // Vite defines it.
 const { carryOver, defaultPlan, limitsOf, readQuery, writeQuery } = await import(
@@ -32,12 +36,48 @@ test("so is a turn to another meaning", () => {
   assert.match(tell("forked", 0, 2), /mistaken/);
 });
 
+test("the pages' counts and the sentence under them add up to the images shown", async () => {
+  const digits = mnist("t10k");
+  const inverted = ([images, labels]) => [images.map((ink) => 1 - ink), labels];
+  const swapped = ([images, labels]) => [
+    images,
+    Array.from(labels, (it) => ({ 3: 7, 7: 3 })[it] ?? it),
+  ];
+  for (const [options, size, change, says] of [
+    [{}, 100, inverted, /held back/],
+    [{ preset: "paper" }, 64, inverted, /thrown away/],
+    [{ follow: true }, 32, swapped, /count twice/],
+  ]) {
+    const neuron = await Neuron.create({
+      inputSize: 784,
+      landmarks: 32,
+      directions: 8,
+      ...options,
+    });
+    let history = EMPTY;
+    for (let batch = 0; batch < 30; batch++) {
+      const rows = digits.rows(batch * size, size);
+      const step = neuron.learn(...(batch < 24 ? rows : change(rows)));
+      const pages = new Map(neuron.describe().map((_, i) => [i, summarisePage(neuron, i)]));
+      history = withBatch(history, 0, { step, pages, waiting: neuron.waiting });
+    }
+    const sentence = tellImages(history, size).replaceAll(",", "");
+    const figure = (words) => Number(sentence.match(`(\\d+) ${words}`)?.[1] ?? 0);
+    const onPages = history.pages.reduce((sum, page) => sum + page.examples, 0);
+    assert.match(sentence, says);
+    assert.deepEqual(
+      [figure("on pages"), onPages + figure("held") + figure("thrown") - figure("count twice")],
+      [onPages, 30 * size],
+    );
+  }
+});
+
 test("a visitor's plan outlasts a change of settings, as far as it fits", () => {
   const changed = (query, changes) => {
     const { setup, plan } = readQuery(query);
     const next = { ...setup, ...changes };
-    const link = writeQuery(next, carryOver(plan, setup, next));
-    assert.equal(writeQuery(next, readQuery(link).plan), link);
+    const link = writeQuery({ setup: next, plan: carryOver(plan, setup, next) });
+    assert.equal(writeQuery(readQuery(link)), link);
     return link;
   };
   assert.equal(changed("plan=1x6-2x6-1x3", { seed: 2 }), "seed=2&plan=1x6-2x6-1x3");

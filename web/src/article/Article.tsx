@@ -4,6 +4,7 @@ import { Problem } from "../reading/Problem";
 import { ReadingFigure } from "../reading/ReadingFigure";
 import type { Reader } from "../reading/reader";
 import { Figure } from "../ui/Figure";
+import { SiteNav } from "../ui/SiteNav";
 import { Credits } from "./Credits";
 import { Findings } from "./Findings";
 import { Learning } from "./Learning";
@@ -27,6 +28,7 @@ export function Article({ reader, race }: { reader: Reader; race: Race }) {
   return (
     <>
       <main>
+        <SiteNav here="" />
         <header>
           <h1>The Atlas neuron</h1>
           <p>A classifier that keeps learning without forgetting, running here in your browser.</p>
@@ -44,14 +46,12 @@ export function Article({ reader, race }: { reader: Reader; race: Race }) {
           directions in which it varies most. It compares images by their <dfn>edges</dfn>: which
           way the outline of the ink runs, place by place.
         </p>
-        <nav aria-label="Contents">
+        <nav class="contents" aria-label="Contents">
           {Object.entries(CONTENTS).map(([id, title]) => (
             <a key={id} href={`#${id}`}>
               {title}
             </a>
           ))}
-          <a href="teach/">Teach photos and text →</a>
-          <a href="locks/">Canonical locks →</a>
         </nav>
         <Learning race={race} reader={reader} />
         <Reasons reader={reader} />

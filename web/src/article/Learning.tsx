@@ -20,8 +20,8 @@ const WORLDS = {
 /** Four views of one run. They are one section, so that its controls can follow the reader. */
 export function Learning({ race, reader }: { race: Race; reader: Reader }) {
   const curves = swapsLabels(race.run.value.setup)
-    ? "Each curve is the accuracy on test images of the two swapped classes, by the labels that hold at the time."
-    : `Each curve is one world’s accuracy, and the large figure their mean. The ${count(SHARDS.testImages)} test images are never learned, and come without a word about their world.`;
+    ? "Each curve is the accuracy on test images of the two swapped classes, by the labels that hold at the time. The large figure is the latest."
+    : `Each curve is one world’s accuracy, and the large figure the mean of the worlds shown so far. The ${count(SHARDS.testImages)} test images are never learned, and come without a word about their world.`;
   return (
     <section>
       <h2 id="race">Networks forget</h2>

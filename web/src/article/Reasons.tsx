@@ -13,7 +13,7 @@ export function Reasons({ reader }: { reader: Reader }) {
       </p>
       <Figure
         name="Why this answer"
-        caption="Two charts rebuild what is on the pad, starting with the neuron’s first and second choice. The pictures show ink, while the pretrained neuron measures its distances on the edges. The chart with the nearest mean is not always the one that ends closest. The answer also counts landmarks: the table has every term of the vote, each from the class’s best page."
+        caption="Two charts rebuild what is on the pad, starting with the neuron’s first and second choice. The pictures show ink, while the pretrained neuron measures its distances on the edges. The chart with the nearest mean is not always the one that ends closest. The answer also counts landmarks: the table has every term of the vote, each from the class’s best page. The list adds up the two terms of the landmarks."
       >
         <ReconstructionFigure reader={reader} />
       </Figure>

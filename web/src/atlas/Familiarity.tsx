@@ -5,29 +5,22 @@ import type { Frame } from "../ui/Plot";
 import { inColourOf } from "../ui/world-colours";
 import { Trace } from "./Trace";
 
-/** Of "return", with its gap from the dot. */
-const NOTE_WIDTH = 60;
+/** Words beside the marks would run into each other on a phone, so a key names them. */
+const MARKS = {
+  unfamiliar: { name: "held back", shape: <circle class="ring" r={3} /> },
+  forked: { name: "fork", shape: <circle class="dot" r={4.5} /> },
+  returned: { name: "return", shape: <path class="dot" d="M0-6.5 6.5 0 0 6.5-6.5 0z" /> },
+};
 
-function Mark({ batch, frame: { x, y, bottom, right } }: { batch: Batch; frame: Frame }) {
-  const at = { cx: x(batch.number), cy: y(batch.familiarity) };
-  const fitsAfter = at.cx + NOTE_WIDTH < right;
+function Mark({ batch, frame: { x, y } }: { batch: Batch; frame: Frame }) {
+  if (batch.event === "learned") return null;
   return (
-    <g style={inColourOf(batch.world)}>
-      {batch.event === "unfamiliar" ? (
-        <circle class="ring" {...at} r={3} />
-      ) : (
-        <>
-          <circle class="dot" {...at} r={4.5} />
-          <text
-            class="note"
-            x={at.cx + (fitsAfter ? 8 : -8)}
-            text-anchor={fitsAfter ? "start" : "end"}
-            y={Math.min(at.cy + 14, bottom - 4)}
-          >
-            {batch.event === "forked" ? "fork" : "return"}
-          </text>
-        </>
-      )}
+    <g
+      data-testid={batch.event}
+      style={inColourOf(batch.world)}
+      transform={`translate(${x(batch.number)} ${y(batch.familiarity)})`}
+    >
+      {MARKS[batch.event].shape}
     </g>
   );
 }
@@ -41,14 +34,19 @@ export function Familiarity({ run }: { run: Run }) {
 
   return (
     <div>
-      <p>
+      <p class="legend">
         <span class="heading">Familiarity</span>
         <span class="key">
           <i class="threshold-key" /> threshold
         </span>
-        <span class="key">
-          <i class="ring-key" /> held back
-        </span>
+        {Object.values(MARKS).map(({ name, shape }) => (
+          <span key={name} class="key">
+            <svg class="mark-key" viewBox="-7 -7 14 14" aria-hidden="true">
+              {shape}
+            </svg>{" "}
+            {name}
+          </span>
+        ))}
       </p>
       <Timeline
         label="The familiarity of each batch against its threshold"
@@ -63,11 +61,9 @@ export function Familiarity({ run }: { run: Run }) {
               d={frame.path(guarded.map((it) => [it.number, it.threshold]))}
             />
             <Trace batches={batches} of="familiarity" frame={frame} />
-            {batches
-              .filter(({ event }) => event !== "learned")
-              .map((batch) => (
-                <Mark key={batch.number} batch={batch} frame={frame} />
-              ))}
+            {batches.map((batch) => (
+              <Mark key={batch.number} batch={batch} frame={frame} />
+            ))}
           </>
         )}
       </Timeline>

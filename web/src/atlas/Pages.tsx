@@ -1,4 +1,5 @@
 import type { Run } from "../race/run";
+import { tellImages } from "../race/sentences";
 import { swapsLabels } from "../race/worlds";
 import { count, plural } from "../ui/format";
 import { inColourOf } from "../ui/world-colours";
@@ -12,8 +13,8 @@ function Tally({ run }: { run: Run }) {
   const { batchSize } = run.limits;
   return (
     <p class="quiet" data-testid="tally">
-      {count(batches.length * batchSize)} images shown
-      {seconds > 0 && `, learned at ${count((learned.length * batchSize) / seconds)} per second`}
+      {tellImages(run.history.value, batchSize)}
+      {seconds > 0 && ` It learned at ${count((learned.length * batchSize) / seconds)} per second.`}
     </p>
   );
 }

@@ -1,5 +1,6 @@
 import { Failure } from "../ui/Failure";
 import { Figure } from "../ui/Figure";
+import { SiteNav } from "../ui/SiteNav";
 import { AgreementFigure } from "./AgreementFigure";
 import { HintonFigure } from "./HintonFigure";
 import { ParseFigure } from "./ParseFigure";
@@ -24,10 +25,8 @@ export function Article({ trainer, ring }: { trainer: Trainer; ring: Ring }) {
   return (
     <>
       <main>
+        <SiteNav here="locks/" />
         <header>
-          <nav aria-label="Site">
-            <a href="../">← The Atlas neuron</a>
-          </nav>
           <h1>Canonical locks</h1>
           <p>Parts and wholes from one example, learned here in your browser.</p>
         </header>

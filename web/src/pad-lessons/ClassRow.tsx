@@ -7,8 +7,8 @@ import { NameForm } from "./NameForm";
 interface Props {
   reader: Reader;
   label: string;
-  /** What Forget takes: the visitor's lessons of the class, or all that the neuron knows of it. */
-  forgets: "lessons" | "class";
+  /** What Rename and Forget act on: the visitor's lessons, or all that the neuron knows of the class. */
+  scope: "lessons" | "class";
   children?: ComponentChildren;
 }
 
@@ -19,20 +19,23 @@ function focusRename(list: Element | null | undefined, label: string) {
 }
 
 /** A class's name, with the ways to rename and forget it. */
-export function ClassRow({ reader, label, forgets, children }: Props) {
+export function ClassRow({ reader, label, scope, children }: Props) {
   const row = useRef<HTMLLIElement>(null);
   const [renaming, setRenaming] = useState(false);
   async function rename(to: string) {
     const list = row.current?.parentElement;
-    if (to !== label && !(await reader.change((neuron) => neuron.renameClass(label, to)))) return;
+    const edit = scope === "lessons" ? "renameLessons" : "renameClass";
+    if (to !== label && !(await reader.change((neuron) => neuron[edit](label, to)))) return;
     setRenaming(false);
     focusRename(list, to);
   }
   const cancel = () => rename(label);
   const forget = () =>
     reader.change((neuron) =>
-      forgets === "lessons" ? neuron.forgetLessons(label) : neuron.forgetClass(label),
+      scope === "lessons" ? neuron.forgetLessons(label) : neuron.forgetClass(label),
     );
+  const about = scope === "lessons" ? `your lessons of ${label}` : `class ${label}`;
+  const isCorrection = scope === "lessons" && reader.contents.value?.baseLabels.includes(label);
 
   return (
     <li ref={row} data-label={label}>
@@ -46,20 +49,16 @@ export function ClassRow({ reader, label, forgets, children }: Props) {
         />
       ) : (
         <div class="row">
-          <strong>{label}</strong>
+          <p>
+            <strong>{label}</strong> {isCorrection && <span class="quiet">your corrections</span>}
+          </p>
           <Button
             slight
             label="Rename"
-            about={`class ${label}`}
+            about={isCorrection ? about : `class ${label}`}
             onClick={() => setRenaming(true)}
           />
-          <Button
-            slight
-            deletes
-            label="Forget"
-            about={forgets === "lessons" ? `your lessons of ${label}` : `class ${label}`}
-            onClick={forget}
-          />
+          <Button slight deletes label="Forget" about={about} onClick={forget} />
         </div>
       )}
       {children}

@@ -1,6 +1,7 @@
 import "./pad-lessons.css";
 import type { Reader } from "../reading/reader";
 import { Button } from "../ui/Button";
+import { notOnSecondTap } from "../ui/gestures";
 import { afterCorrection, hasTaken } from "./look-alikes";
 import { isSame } from "./same";
 
@@ -29,12 +30,15 @@ export function Correction({ reader }: { reader: Reader }) {
             <span class={hasTaken(lesson) ? "quiet" : "warning"}>{afterCorrection(lesson)}</span>
             <Button
               slight
+              deletes
               label="Undo that"
-              onClick={() => reader.change((neuron) => neuron.deleteLesson(lesson.id))}
+              onClick={() => reader.change((neuron) => neuron.takeBack(lesson.id))}
             />
           </>
         ) : (
-          <a href="#teach">Teach it something new</a>
+          <a href="#teach" onClickCapture={notOnSecondTap}>
+            Teach it something new
+          </a>
         )}
       </p>
     </fieldset>

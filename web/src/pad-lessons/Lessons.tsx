@@ -15,11 +15,24 @@ interface Props {
 export const symbolsOfFile = ({ fileName, baseLabels }: Contents) =>
   fileName === undefined ? [] : baseLabels.filter((label) => !/^\d$/.test(label));
 
+/** A file keeps no drawings, so the class's mean stands for them. */
+function FromFile({ contents, label }: { contents: Contents; label: string }) {
+  const chart = contents.pages.flatMap((page) => page.classes).find((it) => it.label === label);
+  return (
+    <div class="drawings" data-testid="from-file">
+      <Pixels image={chart?.mean} label={`The mean of ${label}`} />
+      <p class="quiet">From {contents.fileName}</p>
+    </div>
+  );
+}
+
 function Drawings({ reader, contents, label }: Props & { label: string }) {
+  const opened = symbolsOfFile(contents).includes(label);
   const own = contents.lessons.filter((lesson) => lesson.label === label);
   const warning = lookAlikes(own);
   return (
-    <ClassRow reader={reader} label={label} forgets="lessons">
+    <ClassRow reader={reader} label={label} scope={opened ? "class" : "lessons"}>
+      {opened && <FromFile contents={contents} label={label} />}
       <div class="drawings">
         {own.map((lesson, index) => (
           <button
@@ -40,19 +53,6 @@ function Drawings({ reader, contents, label }: Props & { label: string }) {
   );
 }
 
-/** A file keeps no drawings, so the class's mean stands for them. */
-function FromFile({ reader, contents, label }: Props & { label: string }) {
-  const chart = contents.pages.flatMap((page) => page.classes).find((it) => it.label === label);
-  return (
-    <ClassRow reader={reader} label={label} forgets="class">
-      <div class="drawings" data-testid="from-file">
-        <Pixels image={chart?.mean} label={`The mean of ${label}`} />
-        <p class="quiet">From {contents.fileName}</p>
-      </div>
-    </ClassRow>
-  );
-}
-
 function Nothing({ contents: { fileName, pages } }: { contents: Contents }) {
   return (
     <p class="waiting">
@@ -67,19 +67,17 @@ function Nothing({ contents: { fileName, pages } }: { contents: Contents }) {
 /** The visitor's drawings, class by class, and the symbols that came in a file. */
 export function Lessons(props: Props) {
   const { labels, lessons } = props.contents;
-  const taught = labels.filter((label) => lessons.some((lesson) => lesson.label === label));
-  const opened = symbolsOfFile(props.contents);
+  const own = new Set([...lessons.map(({ label }) => label), ...symbolsOfFile(props.contents)]);
   return (
     <div>
       <p class="heading">Your lessons</p>
-      {taught.length + opened.length === 0 && <Nothing contents={props.contents} />}
+      {own.size === 0 && <Nothing contents={props.contents} />}
       <ul class="rows">
-        {taught.map((label) => (
-          <Drawings key={label} label={label} {...props} />
-        ))}
-        {opened.map((label) => (
-          <FromFile key={`file/${label}`} label={label} {...props} />
-        ))}
+        {labels
+          .filter((label) => own.has(label))
+          .map((label) => (
+            <Drawings key={label} label={label} {...props} />
+          ))}
       </ul>
     </div>
   );

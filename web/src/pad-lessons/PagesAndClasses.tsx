@@ -48,7 +48,7 @@ export function PagesAndClasses({ reader, contents }: { reader: Reader; contents
       </ol>
       <ul class="rows columns">
         {others.map((label) => (
-          <ClassRow key={label} reader={reader} label={label} forgets="class" />
+          <ClassRow key={label} reader={reader} label={label} scope="class" />
         ))}
       </ul>
     </details>

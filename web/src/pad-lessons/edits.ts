@@ -1,6 +1,6 @@
 // The ways to change a lesson set, each one step of its history. An edit may be applied again, to
 // what another tab has stored.
-import { type History, record, trim } from "../history/history";
+import { type History, record, trim, undo } from "../history/history";
 import { inWords, plural, quoted } from "../ui/format";
 import { type Amendment, BLANK, isBlank, type Lesson, type LessonSet, newId } from "./lesson-set";
 import { isSame } from "./same";
@@ -69,6 +69,26 @@ export const deleteLesson = (id: string) =>
     return lesson && [`Deleted a lesson of ${quoted(lesson.label)}.`, rest];
   });
 
+/** Undoes the teaching of one lesson, whatever came after. One that it replaced comes back. */
+export function takeBack(id: string): Edit {
+  return (history, baseOf) => {
+    const lesson = history.present.lessons.find((each) => each.id === id);
+    if (!lesson) return history;
+    const states = [...history.past.map(({ state }) => state), history.present];
+    const first = states.findIndex(({ lessons }) => lessons.some((each) => each.id === id));
+    if (first > 0 && first === history.past.length) return undo(history);
+    const replaced = states[first - 1]?.lessons.find(({ image }) => isSame(image, lesson.image));
+    const restore = step((lessonSet) => [
+      `Took back a lesson of ${quoted(lesson.label)}.`,
+      {
+        ...lessonSet,
+        lessons: lessonSet.lessons.flatMap((it) => (it === lesson ? (replaced ?? []) : it)),
+      },
+    ]);
+    return restore(history, baseOf);
+  };
+}
+
 /** What the neuron under the lessons knows of that class stays. */
 export const forgetLessons = (label: string) =>
   step((lessonSet) => {
@@ -80,19 +100,24 @@ export const forgetLessons = (label: string) =>
 const isTaught = ({ lessons }: LessonSet, label: string) =>
   lessons.some((lesson) => lesson.label === label);
 
-export const renameClass = (from: string, to: string) =>
+const rename = (wholeClass: boolean) => (from: string, to: string) =>
   step(async (lessonSet, baseOf) => {
     const { labels } = await baseOf(lessonSet);
     const exists = (label: string) => labels.includes(label) || isTaught(lessonSet, label);
-    if (from === to || !exists(from)) return undefined;
+    if (from === to || !(wholeClass ? exists(from) : isTaught(lessonSet, from))) return undefined;
     if (exists(to)) throw new Error(`there is a class named ${quoted(to)} already`);
     const lessons = lessonSet.lessons.map((it) => (it.label === from ? { ...it, label: to } : it));
     const next = { ...lessonSet, lessons };
-    return [
-      `Renamed ${quoted(from)} to ${quoted(to)}.`,
-      labels.includes(from) ? amended(next, { kind: "rename", from, to }) : next,
-    ];
+    const names = `${quoted(from)} to ${quoted(to)}`;
+    if (!labels.includes(from)) return [`Renamed ${names}.`, next];
+    if (!wholeClass) return [`Renamed your lessons of ${names}.`, next];
+    return [`Renamed ${names}.`, amended(next, { kind: "rename", from, to })];
   });
+
+export const renameClass = rename(true);
+
+/** The neuron under the lessons keeps its own class of that name. */
+export const renameLessons = rename(false);
 
 /** With its lessons. */
 export const forgetClass = (label: string) =>

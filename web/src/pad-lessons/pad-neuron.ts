@@ -9,6 +9,8 @@ import type { Revision, Store } from "./storage";
 export interface TestedLesson extends Lesson {
   /** The neuron's answer to the lesson's own image. It is another class if two look alike. */
   readAs: string;
+  /** For a new symbol: the class that the neuron found it a familiar case of before the lessons. */
+  resembles?: string;
 }
 
 /** What the pad's neuron holds. */
@@ -29,14 +31,28 @@ export interface Contents {
   unsaved?: "full" | "refused";
 }
 
-function describe(neuron: Neuron, baseLabels: string[], history: History<LessonSet>): Contents {
+/** What has to be asked of a neuron before it learns the lessons. */
+function untaught(base: Neuron, lessons: Lesson[]) {
+  const { labels } = base;
+  const resembled = ({ image, label }: Lesson) => {
+    const [answer] = labels.includes(label) ? [] : base.predict(image);
+    return answer?.familiar ? answer.label : undefined;
+  };
+  return { labels, resembles: lessons.map(resembled) };
+}
+
+function describe(
+  neuron: Neuron,
+  base: ReturnType<typeof untaught>,
+  history: History<LessonSet>,
+): Contents {
   const { lessons, file, amendments } = history.present;
   const readAs = ({ image, label }: Lesson) => neuron.predict(image)[0]?.label ?? label;
   return {
     labels: neuron.labels.sort(byName),
-    baseLabels: baseLabels.toSorted(byName),
+    baseLabels: base.labels.toSorted(byName),
     pages: Array.from({ length: pagesInUse(neuron) }, (_, page) => summarisePage(neuron, page)),
-    lessons: lessons.map((it) => ({ ...it, readAs: readAs(it) })),
+    lessons: lessons.map((it, i) => ({ ...it, readAs: readAs(it), resembles: base.resembles[i] })),
     fileName: file?.name,
     amended: amendments !== undefined,
     untouched: isBlank(history.present),
@@ -65,8 +81,8 @@ export class PadNeuron {
   constructor(pretrained: Neuron, store: Store) {
     this.#pretrained = pretrained;
     this.#store = store;
-    this.neuron = pretrained.clone();
-    this.contents = describe(pretrained, pretrained.labels, this.#stored.history);
+    this.neuron = amend(pretrained, []);
+    this.contents = describe(pretrained, untaught(pretrained, []), this.#stored.history);
   }
 
   /** Catches up with storage, and makes the edit if there is one. Calls take turns. */
@@ -91,9 +107,9 @@ export class PadNeuron {
 
     let spare = await this.#baseOf(history.present);
     try {
-      const baseLabels = spare.labels;
+      const base = untaught(spare, history.present.lessons);
       await learnLessons(spare, history.present.lessons);
-      const contents = describe(spare, baseLabels, history);
+      const contents = describe(spare, base, history);
       const outcome = history === this.#stored.history ? "stored" : await this.#save(history);
       if (outcome === "overtaken") return false;
       this.#unsaved = outcome === "stored" ? [] : edits;

@@ -32,9 +32,10 @@ function apply(neuron: Neuron, amendment: Amendment) {
   }
 }
 
-/** An amended copy. */
+/** An amended copy. The page shows its evidence on every class, so it must guess none. */
 export function amend(base: Neuron, amendments: Amendment[]): Neuron {
   const copy = base.clone();
+  copy.exhaustive = true;
   try {
     for (const amendment of amendments) apply(copy, amendment);
     if (copy.labels.length === 0) throw new Error("that would leave the neuron without a class");

@@ -1,7 +1,9 @@
 import { count, megabytes, percent } from "../ui/format";
-import type { Point } from "../ui/Plot";
+import type { Frame, Point } from "../ui/Plot";
 import { inColourOf } from "../ui/world-colours";
-import { stretchesOf } from "./plan";
+import { BADGE_RADIUS, placeBadges } from "./badges";
+import { overallAccuracy, wasShown } from "./history";
+import { cut, stretchesOf } from "./plan";
 import { RACER_NAMES, type Racer } from "./racers";
 import type { Run } from "./run";
 import { Timeline } from "./Timeline";
@@ -17,10 +19,13 @@ function method(racer: Racer, { setup }: Run) {
 
 /** One for each world. Swapped labels are right only while they hold, so there one for each visit. */
 function curvesOf(racer: Racer, run: Run) {
-  const { worlds } = run.history.value;
+  const history = run.history.value;
+  const { worlds, batches: shown } = history;
   const spans = swapsLabels(run.setup)
-    ? stretchesOf(run.plan.value)
-    : worlds.map((_, world) => ({ world, start: 0, batches: Infinity }));
+    ? stretchesOf(cut(run.plan.value, shown.length))
+    : [...worlds.keys()]
+        .filter((world) => wasShown(history, world))
+        .map((world) => ({ world, start: 0, batches: Infinity }));
   return spans.map(({ world, start, batches }) => ({
     world,
     points: (worlds[world]?.tests ?? [])
@@ -29,13 +34,27 @@ function curvesOf(racer: Racer, run: Run) {
   }));
 }
 
+function Badges({ curves, frame }: { curves: ReturnType<typeof curvesOf>; frame: Frame }) {
+  const inPixels = ([after, accuracy]: Point): Point => [frame.x(after), frame.y(accuracy)];
+  const places = placeBadges(curves.map(({ points }) => points.map(inPixels)));
+  return curves.map(({ world }, index) => {
+    const at = places[index];
+    return (
+      at && (
+        <g key={index} class="badge" style={inColourOf(world)} transform={`translate(${at})`}>
+          <circle r={BADGE_RADIUS} />
+          <text dy="0.35em">{world + 1}</text>
+        </g>
+      )
+    );
+  });
+}
+
 /** One racer: its accuracy in each world over time, and its memory. */
 export function Lane({ racer, run }: { racer: Racer; run: Run }) {
   const { floats } = run.history.value;
   const curves = curvesOf(racer, run);
-  const ends = curves.flatMap(({ points }) => points.at(-1)?.[1] ?? []);
-  const latest = swapsLabels(run.setup) ? ends.slice(-1) : ends;
-  const mean = latest.reduce((sum, accuracy) => sum + accuracy, 0) / latest.length;
+  const mean = overallAccuracy(run.history.value, racer, swapsLabels(run.setup));
   const share = floats ? floats[racer] / Math.max(...Object.values(floats)) : 0;
 
   return (
@@ -46,7 +65,7 @@ export function Lane({ racer, run }: { racer: Racer; run: Run }) {
           <span class="quiet">{method(racer, run)}</span>
         </span>
         <span class="mean" data-testid="mean">
-          {latest.length > 0 && percent(mean)}
+          {mean !== undefined && percent(mean)}
         </span>
       </p>
       <Timeline
@@ -55,22 +74,14 @@ export function Lane({ racer, run }: { racer: Racer; run: Run }) {
         height={220}
         y={{ domain: [0, 1], ticks: [0, 0.5, 1], format: (tick) => percent(tick) }}
       >
-        {({ x, y, path }) =>
-          curves.map(({ world, points }, index) => {
-            const end = points.at(-1);
-            return (
-              <g key={index} style={inColourOf(world)}>
-                <path class="curve" d={path(points)} />
-                {end && (
-                  <g class="badge" transform={`translate(${x(end[0])} ${y(end[1])})`}>
-                    <circle r={6.5} />
-                    <text dy="0.35em">{world + 1}</text>
-                  </g>
-                )}
-              </g>
-            );
-          })
-        }
+        {(frame) => (
+          <>
+            {curves.map(({ world, points }, index) => (
+              <path key={index} class="curve" style={inColourOf(world)} d={frame.path(points)} />
+            ))}
+            <Badges curves={curves} frame={frame} />
+          </>
+        )}
       </Timeline>
       <p class="memory">
         <span class="quiet">Memory</span>

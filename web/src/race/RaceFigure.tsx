@@ -1,7 +1,7 @@
 import "./race.css";
 import { useAutoplay } from "./autoplay";
 import { Lane } from "./Lane";
-import type { Race } from "./race";
+import { LANES, type Race } from "./race";
 import { RACERS } from "./racers";
 import { Settings } from "./Settings";
 import { Swap } from "./Swap";
@@ -12,7 +12,7 @@ export function RaceFigure({ race }: { race: Race }) {
   const lanes = useAutoplay(race);
   return (
     <div class="race">
-      <div class="lanes" ref={lanes}>
+      <div class="lanes" id={LANES} ref={lanes}>
         {RACERS.map((racer) => (
           <Lane key={racer} racer={racer} run={run} />
         ))}

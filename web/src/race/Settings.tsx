@@ -61,6 +61,12 @@ export function Settings({ race }: { race: Race }) {
       {choose("directions", "Directions", size)}
       {choose("buffer", "Images replayed", count)}
       {choose("seed", "Seed", String)}
+      <Button
+        label="Default race"
+        icon="restart"
+        disabled={race.isDefault}
+        onClick={() => race.resetToDefault()}
+      />
       <CopyLink race={race} />
     </fieldset>
   );

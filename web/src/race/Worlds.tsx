@@ -2,6 +2,7 @@ import { Button } from "../ui/Button";
 import { percent } from "../ui/format";
 import { Pixels } from "../ui/Pixels";
 import { inColourOf } from "../ui/world-colours";
+import { accuracyIn } from "./history";
 import { RACER_NAMES, RACERS } from "./racers";
 import type { Run } from "./run";
 import { describeWorld } from "./worlds";
@@ -26,7 +27,7 @@ export function Worlds({ run }: { run: Run }) {
       <tbody>
         {planned.map((world) => {
           const met = worlds[world];
-          const accuracy = met?.tests.at(-1)?.accuracy;
+          const accuracy = accuracyIn(run.history.value, world);
           return (
             <tr key={world} data-testid={met && "world"}>
               <th scope="row">

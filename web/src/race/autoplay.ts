@@ -10,6 +10,8 @@ export function useAutoplay(race: Race) {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (!box.current || prefersStillness()) return;
+    // Links lead to the lanes now, but older ones to the heading, which on a phone is far above.
+    if (location.hash === "#race") race.offer();
     let timer: ReturnType<typeof setTimeout> | undefined;
     const observer = new IntersectionObserver(
       (entries) => {

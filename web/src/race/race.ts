@@ -1,8 +1,17 @@
 import { effect, type Signal, signal } from "@preact/signals";
-import { cut, type Plan } from "./plan";
+import type { Plan } from "./plan";
 import { Run } from "./run";
-import { carryOver, readQuery, type Setup, writeQuery } from "./setup";
+import { carryOver, type Experiment, readQuery, type Setup, writeQuery } from "./setup";
 import { swapsLabels } from "./worlds";
+
+/** The id of the racers' plots, where a link leads. */
+export const LANES = "lanes";
+
+function addressOf(experiment: Experiment): URL {
+  const address = new URL(location.href);
+  address.search = writeQuery(experiment);
+  return address;
+}
 
 /** The run that the figures show. The page's address always describes it. */
 export class Race {
@@ -12,12 +21,12 @@ export class Race {
   readonly #first: Run;
 
   constructor() {
-    const { setup, plan } = readQuery(location.search);
-    this.#opening = plan;
-    this.#first = new Run(setup, plan);
+    const experiment = readQuery(location.search);
+    this.#opening = experiment.plan;
+    this.#first = new Run(experiment);
     this.run = signal(this.#first);
     const showAddress = () => {
-      const address = this.#addressOf(this.run.value.plan.value);
+      const address = addressOf(this.#described());
       if (address.href !== location.href) history.replaceState(null, "", address);
     };
     effect(showAddress);
@@ -25,14 +34,13 @@ export class Race {
     addEventListener("popstate", showAddress);
   }
 
-  /** It replays this run. That of a paused run stops where it did, and so shows the same figures. */
+  get isDefault() {
+    return writeQuery(this.#described()) === "";
+  }
+
   link(): string {
-    const { plan, playing, history } = this.run.value;
-    const shown = history.value.batches.length;
-    const address = this.#addressOf(
-      playing.value || shown === 0 ? plan.value : cut(plan.value, shown),
-    );
-    address.hash = "race";
+    const address = addressOf(this.run.value.experiment);
+    address.hash = LANES;
     return address.href;
   }
 
@@ -43,6 +51,12 @@ export class Race {
 
   reset() {
     this.#restart(this.run.value.setup);
+  }
+
+  resetToDefault() {
+    const { setup, plan } = readQuery("");
+    this.#opening = plan;
+    this.#restart(setup);
   }
 
   configure(changes: Partial<Setup>) {
@@ -58,15 +72,15 @@ export class Race {
     this.run.value.swapLabels();
   }
 
-  #addressOf(plan: Plan): URL {
-    const address = new URL(location.href);
-    address.search = writeQuery(this.run.value.setup, plan);
-    return address;
+  /** Unlike a link, the address bar does not follow each pause. */
+  #described(): Experiment {
+    const { setup, plan, pauseAfter } = this.run.value;
+    return { setup, plan: plan.value, pauseAfter: pauseAfter.value };
   }
 
   /** Ending the worker is the one way to hand its WebAssembly memory back. */
   #restart(setup: Setup) {
     this.run.value.close();
-    this.run.value = new Run(setup, this.#opening);
+    this.run.value = new Run({ setup, plan: this.#opening });
   }
 }

@@ -23,6 +23,8 @@ export interface Report {
   seconds: number;
   /** The charts' weight in the vote over the landmarks'. */
   ratio: number;
+  /** Images that the neuron holds until it knows their page. */
+  waiting: number;
   floats: ByRacer;
   /** The pages that have changed, by their number. */
   pages: Map<number, PageSummary>;
@@ -122,6 +124,7 @@ const api = {
       step,
       seconds: (performance.now() - start) / 1000,
       ratio: ratioOf(neuron.weights),
+      waiting: neuron.waiting,
       floats: { sgd: sgd.floats, replay: replay.floats, neuron: neuron.floats },
       pages: changedPages(),
     };

@@ -4,7 +4,7 @@ import { causeOf } from "../bridge/cause";
 import { EMPTY, stalestWorld, withAccuracy, withBatch, withWorld } from "./history";
 import { batchesOf, cut, extend, lengthOf, type Plan, worldAfter } from "./plan";
 import type { RaceApi } from "./race.worker";
-import { limitsOf, type Setup } from "./setup";
+import { type Experiment, limitsOf, type Setup } from "./setup";
 import { swapsLabels } from "./worlds";
 
 const MILLISECONDS_TO_STALL = 1500;
@@ -21,13 +21,17 @@ export class Run {
   readonly plan: Signal<Plan>;
   readonly history = signal(EMPTY);
   readonly handSetRatio = signal<number>();
-  readonly playing = signal(false);
+  /** A failure ends it, and trying again takes it up. */
+  readonly playing = computed(() => this.#toldToPlay.value && !this.failure.value);
+  /** Playing stops by itself after so many batches, as the link that opened this run says. */
+  readonly pauseAfter: Signal<number | undefined>;
   readonly busy = signal(false);
   /** A batch is taking so long that its images must still be on their way. */
   readonly stalled = signal(false);
   /** Only a failed download can be retried: other errors may leave the learners out of step. */
   readonly failure = signal<{ cause: string; resumable: boolean }>();
 
+  readonly #toldToPlay = signal(false);
   /** Batches that have been handed to the worker. The plan may only change after these. */
   readonly #begun = signal(0);
   readonly #past = computed(() => cut(this.plan.value, this.#begun.value));
@@ -39,19 +43,34 @@ export class Run {
     const plan = this.plan.value;
     return worldAfter(plan, this.history.value.batches.length) ?? plan.at(-1)?.world ?? 0;
   });
-  readonly exhausted = computed(() => this.finished.value && !this.canVisit(this.world.value));
+  /** Nothing more can be learned. */
+  readonly exhausted = computed(
+    () =>
+      this.failure.value?.resumable === false ||
+      (this.finished.value && !this.canVisit(this.world.value)),
+  );
   readonly canAddWorld = computed(
     () => this.#begun.value > 0 && this.#nextNewWorld.value < this.limits.worlds,
   );
 
   #bridge?: Bridge<RaceApi>;
   #closed = false;
-  #wantedSteps = 0;
+  /** Steps go on until this many batches have begun. */
+  #stepsUntil = 0;
 
-  constructor(setup: Setup, plan: Plan) {
+  constructor({ setup, plan, pauseAfter }: Experiment) {
     this.setup = setup;
     this.limits = limitsOf(setup);
     this.plan = signal(plan);
+    this.pauseAfter = signal(pauseAfter);
+  }
+
+  /** What replays this run. That of a paused one stops where it did, and shows the same figures. */
+  get experiment(): Experiment {
+    const restsAfter = Math.max(this.#begun.value, this.failure.value ? 0 : this.#stepsUntil);
+    const paused = !this.playing.value && restsAfter > 0;
+    const pauseAfter = paused ? restsAfter : this.pauseAfter.value;
+    return { setup: this.setup, plan: this.plan.value, pauseAfter };
   }
 
   get started() {
@@ -61,18 +80,18 @@ export class Run {
   /** After the plan's end, this and `step` stay on in its last world. */
   play() {
     if (this.finished.value) this.#turnTo(this.world.value);
-    this.playing.value = true;
+    this.#toldToPlay.value = true;
     void this.resume();
   }
 
   pause() {
-    this.playing.value = false;
+    this.#toldToPlay.value = false;
   }
 
   step() {
     if (this.finished.value) this.#turnTo(this.world.value);
-    this.playing.value = false;
-    this.#wantedSteps++;
+    this.pause();
+    this.#stepsUntil = Math.max(this.#stepsUntil, this.#begun.value) + 1;
     void this.resume();
   }
 
@@ -82,7 +101,8 @@ export class Run {
 
   /** Drops the rest of the plan for a visit to this world. A run that had ended goes on. */
   visit(world: number) {
-    if (this.finished.value) this.playing.value = true;
+    if (this.finished.value) this.#toldToPlay.value = true;
+    this.pauseAfter.value = undefined;
     this.#turnTo(world);
     void this.resume();
   }
@@ -155,18 +175,19 @@ export class Run {
       this.history.value = withWorld(history, look);
       return true;
     }
-    if (this.finished.value) {
-      this.playing.value = false;
-      this.#wantedSteps = 0;
+    if (this.finished.value) this.#stepsUntil = 0;
+    if (this.finished.value || this.#begun.value === this.pauseAfter.value) {
+      this.pause();
+      this.pauseAfter.value = undefined;
     }
+    const stepping = this.#begun.value < this.#stepsUntil;
     // Every world is tested when the run pauses and when the world changes.
-    const resting = !this.playing.value && this.#wantedSteps === 0;
-    const stalest = stalestWorld(history);
+    const resting = !this.playing.value && !stepping;
+    const stalest = stalestWorld(history, world);
     if (stalest !== undefined && (resting || world !== history.batches.at(-1)?.world)) {
       await this.#test(worker, stalest);
-    } else if (this.#wantedSteps > 0) {
+    } else if (stepping) {
       await this.#learn(worker, world);
-      this.#wantedSteps--;
     } else if (this.playing.value) {
       await Promise.all([this.#playBatch(worker, world), this.#pace()]);
     } else {
@@ -185,7 +206,7 @@ export class Run {
     if (swapsLabels(this.setup)) return this.#test(worker, world);
     const turn = (this.#begun.value * this.limits.batchSize) % 768;
     if (turn === 256) await this.#test(worker, world);
-    if (turn === 0) await this.#test(worker, stalestWorld(this.history.value) ?? world);
+    if (turn === 0) await this.#test(worker, stalestWorld(this.history.value, world) ?? world);
   }
 
   async #learn(worker: Bridge<RaceApi>, world: number) {

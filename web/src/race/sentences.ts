@@ -1,4 +1,5 @@
 // What the neuron did with the latest batch. The page knows the true world, and so its mistakes.
+import { count, inWords } from "../ui/format";
 import type { Batch, History } from "./history";
 
 const mistaken = "The neuron is mistaken:";
@@ -40,4 +41,23 @@ export function tellSwap(batch: Batch, batches: Batch[], pages: Pages): string {
   if (earlier !== undefined)
     return `${mistaken} it opened ${page}, but page ${earlier + 1} has this meaning.`;
   return `A new meaning: ${page} speaks, the old one is silent.`;
+}
+
+/** Where the images went, so that the pages' counts add up to those shown. */
+export function tellImages({ batches, pages }: History, batchSize: number): string {
+  const sum = (counts: number[]) => counts.reduce((total, each) => total + each, 0);
+  const shown = batches.length * batchSize;
+  const places = {
+    "on pages": sum(pages.map(({ examples }) => examples)),
+    "held back for now": batches.at(-1)?.waiting ?? 0,
+    "thrown away": sum(batches.map(({ discarded }) => discarded)),
+  };
+  if (places["on pages"] === shown) return `${count(shown)} images shown.`;
+  const parts = Object.entries(places).flatMap(([where, images]) =>
+    images > 0 ? `${count(images)} ${where}` : [],
+  );
+  // Only a neuron that follows copies a page.
+  const copied = sum(Object.values(places)) - shown;
+  const copies = copied > 0 ? ` A new page began as a copy, so ${count(copied)} count twice.` : "";
+  return `${count(shown)} images shown: ${inWords(parts)}.${copies}`;
 }

@@ -2,7 +2,7 @@
 import type { Preset } from "atlas-neuron";
 import { type DataName, SHARDS } from "../data/shard-layout";
 import { WORLD_COLOURS } from "../ui/world-colours";
-import { batchesOf, extend, type Plan } from "./plan";
+import { batchesOf, extend, lengthOf, type Plan } from "./plan";
 
 export interface Setup {
   stream: "permuted" | "rotated" | "split" | "swapped";
@@ -16,6 +16,14 @@ export interface Setup {
   /** The two classes whose labels change places in the stream `swapped`. */
   swap: number;
   with: number;
+}
+
+/** All that an address says of the race. */
+export interface Experiment {
+  setup: Setup;
+  plan: Plan;
+  /** A number of batches within the plan. */
+  pauseAfter?: number;
 }
 
 /** The first of each is the default. */
@@ -89,8 +97,11 @@ function readPlan(text: string, setup: Setup): Plan | undefined {
   return worlds.every(fits) ? plan : undefined;
 }
 
+const isWithin = (plan: Plan, batches = 0) =>
+  Number.isInteger(batches) && batches > 0 && batches < lengthOf(plan);
+
 /** Whatever the query lacks, or gets wrong, takes its default. */
-export function readQuery(query: string): { setup: Setup; plan: Plan } {
+export function readQuery(query: string): Experiment {
   const given = new URLSearchParams(query);
   const pick = <Key extends keyof Setup>(key: Key): Setup[Key] =>
     CHOICES[key].find((choice) => String(choice) === given.get(key)) ?? CHOICES[key][0];
@@ -106,15 +117,18 @@ export function readQuery(query: string): { setup: Setup; plan: Plan } {
     with: pick("with"),
   };
   if (setup.swap === setup.with) [setup.swap, setup.with] = [CHOICES.swap[0], CHOICES.with[0]];
-  return { setup, plan: readPlan(given.get("plan") ?? "", setup) ?? defaultPlan(setup) };
+  const plan = readPlan(given.get("plan") ?? "", setup) ?? defaultPlan(setup);
+  const pause = Number(given.get("pause"));
+  return { setup, plan, pauseAfter: isWithin(plan, pause) ? pause : undefined };
 }
 
 /** Names only what differs from the defaults. */
-export function writeQuery(setup: Setup, plan: Plan): string {
+export function writeQuery({ setup, plan, pauseAfter }: Experiment): string {
   const query = new URLSearchParams();
   for (const key of Object.keys(CHOICES) as (keyof Setup)[]) {
     if (setup[key] !== CHOICES[key][0]) query.set(key, String(setup[key]));
   }
   if (planText(plan) !== planText(defaultPlan(setup))) query.set("plan", planText(plan));
+  if (isWithin(plan, pauseAfter)) query.set("pause", String(pauseAfter));
   return query.toString();
 }

@@ -1,7 +1,7 @@
 import type { Answer } from "atlas-neuron";
 import { percent } from "../ui/format";
 import { Pixels } from "../ui/Pixels";
-import type { Reading } from "./reader.worker";
+import type { Reading } from "./reasons";
 
 export function confidence({ familiar, probability }: Answer) {
   if (!familiar) return "Unfamiliar: only a guess";

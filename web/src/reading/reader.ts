@@ -6,7 +6,8 @@ import { causeOf } from "../bridge/cause";
 import { askToPersist } from "../offline/persist";
 import type { Contents } from "../pad-lessons/pad-neuron";
 import type { Drawing } from "./drawing";
-import type { ReaderApi, Reading } from "./reader.worker";
+import type { ReaderApi } from "./reader.worker";
+import type { Reading } from "./reasons";
 
 type Call<Result> = (neuron: Remote<ReaderApi>) => Promise<Result>;
 

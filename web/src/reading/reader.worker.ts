@@ -1,10 +1,4 @@
-import {
-  type Answer,
-  digitFromStrokes,
-  type Explanation,
-  Neuron,
-  type RankedClass,
-} from "atlas-neuron";
+import { digitFromStrokes, Neuron } from "atlas-neuron";
 import { flowerOf } from "../bridge/page-summary";
 import { serve } from "../bridge/serve";
 import { DataSet } from "../data/data-set";
@@ -16,21 +10,8 @@ import { browserStore } from "../pad-lessons/storage";
 import type { Sketch } from "./drawing";
 import { checkSize } from "./file-size";
 import { digitFromPicture } from "./picture";
+import { readingOf, reasonsFor } from "./reasons";
 
-export interface Reading {
-  image: Float32Array;
-  answer: Answer;
-}
-
-export interface Reasons {
-  answer: string;
-  /** How two classes' charts rebuild the image. */
-  explanations: Explanation[];
-  /** The best few classes, with the image of each one's nearest landmark. */
-  contenders: (RankedClass & { nearest?: Float32Array })[];
-}
-
-const CONTENDERS = 4;
 /** A test yields after this many images, so that the pad still gets its answers. */
 const IMAGES_PER_TURN = 50;
 
@@ -41,13 +22,6 @@ let pretrainedScore: DigitScore | undefined;
 
 const imageOf = async (sketch: Sketch) =>
   sketch instanceof Float32Array ? sketch : digitFromStrokes(sketch);
-
-async function read(sketch: Sketch): Promise<Reading> {
-  const image = await imageOf(sketch);
-  const [answer] = padNeuron.neuron.predict(image);
-  if (!answer) throw new Error("the neuron gave no answer");
-  return { image, answer };
-}
 
 /** `neuron` is asked anew each turn, because a lesson may replace it in between. */
 async function scoreOf(neuron: () => Neuron): Promise<DigitScore> {
@@ -65,30 +39,22 @@ const api = {
   /** Resolves to what the pretrained neuron holds. Nothing else may be called before. */
   async load(site: string, onProgress: (loaded: number) => void) {
     pretrained = await Neuron.forDigits({ onProgress });
+    // As the pad's neuron is, so that their accuracies compare.
+    pretrained.exhaustive = true;
     padNeuron = new PadNeuron(pretrained, browserStore);
     digits = new DataSet("mnist", site);
     return padNeuron.contents;
   },
 
-  read,
-  digitFromPicture,
-
-  /** Explains the classes in `labels`, or without two that the neuron knows, the best two. */
-  async reasons(sketch: Sketch, labels: string[] = []): Promise<Reasons> {
-    const { image, answer } = await read(sketch);
-    const { neuron } = padNeuron;
-    const best = answer.ranking.slice(0, CONTENDERS);
-    const known = labels.filter((label) => neuron.labels.includes(label));
-    const pair = known.length === 2 ? known : best.slice(0, 2).map(({ label }) => label);
-    return {
-      answer: answer.label,
-      explanations: pair.map((label) => neuron.explain(image, label)),
-      contenders: best.map((it) => ({
-        ...it,
-        nearest: neuron.explain(image, it.label).landmark.image,
-      })),
-    };
+  read: async (sketch: Sketch) => {
+    const image = await imageOf(sketch);
+    return readingOf(padNeuron.neuron, image);
   },
+  reasons: async (sketch: Sketch, labels?: string[]) => {
+    const image = await imageOf(sketch);
+    return reasonsFor(padNeuron.neuron, image, labels);
+  },
+  digitFromPicture,
 
   flower: (page: number, label: string, amounts: number[]) =>
     flowerOf(padNeuron.neuron, page, label, amounts),
@@ -107,6 +73,8 @@ const api = {
   teach: async (label: string, sketch: Sketch) =>
     padNeuron.change(edits.teach(label, await imageOf(sketch))),
   deleteLesson: (id: string) => padNeuron.change(edits.deleteLesson(id)),
+  takeBack: (id: string) => padNeuron.change(edits.takeBack(id)),
+  renameLessons: (from: string, to: string) => padNeuron.change(edits.renameLessons(from, to)),
   forgetLessons: (label: string) => padNeuron.change(edits.forgetLessons(label)),
   renameClass: (from: string, to: string) => padNeuron.change(edits.renameClass(from, to)),
   forgetClass: (label: string) => padNeuron.change(edits.forgetClass(label)),

@@ -1,6 +1,6 @@
 import type { Evidence } from "atlas-neuron";
 import type { Contents } from "../pad-lessons/pad-neuron";
-import type { Reasons } from "../reading/reader.worker";
+import type { Reasons } from "../reading/reasons";
 import { withMinus } from "../ui/format";
 import { Pixels } from "../ui/Pixels";
 
@@ -15,11 +15,13 @@ export function Contenders(props: { contenders: Reasons["contenders"]; contents:
     <div>
       <p class="heading">The best classes, and their nearest landmarks</p>
       <ol class="contenders">
-        {props.contenders.map(({ label, nearest, chart, landmark }) => (
+        {props.contenders.map(({ label, nearest, score, chart, landmark }) => (
           <li key={label} data-testid="contender">
             <Pixels image={nearest} label={nearest && `The nearest landmark of ${label}`} />
             <p>
-              <strong>{label}</strong>
+              <span>
+                <strong>{label}</strong> <span class="quiet">scores {withMinus(score)}</span>
+              </span>
               <span class="quiet">chart {source(chart)}</span>
               <span class="quiet">landmarks {source(landmark)}</span>
             </p>

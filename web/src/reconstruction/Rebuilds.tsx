@@ -7,11 +7,13 @@ interface Props {
   step: number;
   labels: string[];
   isStandIn: boolean;
+  /** The pretrained neuron straightens its input. One from a file may. */
+  isFromFile: boolean;
   onChoose: (side: 0 | 1, label: string) => void;
 }
 
 /** The input, and beside it each chart's reconstruction above what it leaves over. */
-export function Rebuilds({ pair, step, labels, isStandIn, onChoose }: Props) {
+export function Rebuilds({ pair, step, labels, isStandIn, isFromFile, onChoose }: Props) {
   const { input } = pair[0];
   const full = brightest(input);
   return (
@@ -19,7 +21,7 @@ export function Rebuilds({ pair, step, labels, isStandIn, onChoose }: Props) {
       <div>
         <p class="heading">{isStandIn ? "A sample" : "Your drawing"}</p>
         <Pixels image={input} label="The digit as the neuron takes it" />
-        <p class="quiet">As input</p>
+        <p class="quiet">As input, {isFromFile && "perhaps "}straightened</p>
         <ul class="leftover-key">
           <li class="key">
             <i /> ink it missed

@@ -35,6 +35,7 @@ export function ReconstructionFigure({ reader }: { reader: Reader }) {
           step={step}
           labels={contents.labels}
           isStandIn={!reader.drawing.finished.value}
+          isFromFile={contents.fileName !== undefined}
           onChoose={(side, label) => comparison.choose(side, label)}
         />
         <Scrubber step={step} last={last} onStep={setWanted} />

@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals";
 import type { Explanation } from "atlas-neuron";
 import { type AsyncComputed, asyncComputed } from "../bridge/async-computed";
 import type { Reader } from "../reading/reader";
-import type { Reasons } from "../reading/reader.worker";
+import type { Reasons } from "../reading/reasons";
 import { SAMPLES } from "../reading/samples";
 
 export type Pair = [Explanation, Explanation];

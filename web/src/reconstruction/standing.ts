@@ -10,6 +10,7 @@ const TERMS: Partial<Record<string, string>> = {
   landmark: "its nearest landmark",
   hull: "a blend of its nearest landmarks",
   shared: "the shared covariance",
+  latest: "the latest examples",
 };
 
 export const nameOfTerm = (term: string) => TERMS[term] ?? term;
