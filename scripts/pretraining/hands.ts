@@ -3,7 +3,6 @@ import { digitFromStrokes, type Stroke } from "atlas-neuron";
 import type { Digit } from "./digits.ts";
 import { type Between, seeded } from "./random.ts";
 
-/** Points are "x,y" in a box 100 high. A stroke is rounded, except at a point given twice. */
 const shapes: [label: number, strokes: string][] = [
   [1, "0,55 42,0 42,0 42,100"],
   [1, "0,85 28,50 45,0 45,0 50,100"],
@@ -30,7 +29,8 @@ function rounded(points: Point[]): Point[] {
   return [...points.slice(0, 1), ...cuts, ...points.slice(-1)];
 }
 
-function byAnotherHand(shape: string, between: Between): Stroke[] {
+/** Points are "x,y" in a box 100 high. A stroke is rounded, except at a point given twice. */
+export function byAnotherHand(shape: string, between: Between): Stroke[] {
   const [lean, width] = [between(-0.3, 0.12), between(0.75, 1.25)];
   const moved = new Map<string, Point>();
   const move = (text: string): Point => {
