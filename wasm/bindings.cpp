@@ -187,7 +187,7 @@ val flush(Neuron& neuron) { return stepOf(neuron.flush()); }
 val predict(const Neuron& neuron, const val& images) {
   constexpr size_t kFloatsInPiece = size_t{1} << 18U;
   constexpr size_t kFloatsPerAnswer = 5;
-  constexpr size_t kFloatsPerClass = 8;
+  constexpr size_t kFloatsPerClass = 9;
   val pieces = val::array();
   size_t count = 0;
   std::vector<float> piece;
@@ -203,7 +203,7 @@ val predict(const Neuron& neuron, const val& images) {
     const auto add = [&](auto... numbers) { ((piece[at++] = static_cast<float>(numbers)), ...); };
     add(answer.label, answer.probability, answer.familiarity, answer.familiar, answer.sure);
     for (const RankedClass& each : answer.ranking) {
-      add(each.probability, each.sharedScore);
+      add(each.probability, each.sharedScore, each.guessed);
       add(each.landmarkScore, each.evidence.distances.landmark, each.evidence.landmarkPage);
       add(each.chartScore, each.evidence.distances.chart, each.evidence.chartPage);
     }

@@ -231,6 +231,7 @@ void predict(const PredictOptions& options) {
   read.labelled = false;
   read.keepsEmptyRows = true;
   const size_t top = std::min(options.top, neuron.labels().size());
+  const Unlikely unlikely = top > 1 ? Unlikely::measure : Unlikely::guess;
   Report report(options, top, neuron.settings());
   std::vector<std::string> notes;
   bool blanks = false;
@@ -242,7 +243,7 @@ void predict(const PredictOptions& options) {
       about(file, [&] { keptCells(batch.front(), read); });
       const Matrix inputs = inputsOf(batch);
       const std::vector<Answer> answers = about(options.model, [&] {
-        return inputs.rows() > 0 ? neuron.predictTop(inputs, top) : std::vector<Answer>();
+        return inputs.rows() > 0 ? neuron.predictTop(inputs, top, unlikely) : std::vector<Answer>();
       });
       auto answer = answers.begin();
       for (const Datum& example : batch) {

@@ -8,7 +8,7 @@ import { gzipSync } from "node:zlib";
 import { digitFromStrokes, Neuron, variations } from "atlas-neuron";
 import { NeuronWorker } from "atlas-neuron/worker";
 import { stack } from "../../scripts/pretraining/digits.ts";
-import { doodleKinds, doodles } from "../../scripts/pretraining/doodles.ts";
+import { doodleKinds, doodles, unseenSketches } from "../../scripts/pretraining/doodles.ts";
 import { readStrokes } from "../../scripts/pretraining/strokes.ts";
 import { mnist } from "./mnist.js";
 import { written } from "./written.js";
@@ -32,11 +32,32 @@ test("it reads strokes, also a long upstroke and a flat top, and finds them fami
   }
 });
 
+test("its ranking marks each class whose evidence is a guess", () => {
+  const [image] = testSet.rows(0, 1);
+  const [{ ranking }] = reader.predict(image);
+  assert.ok(ranking.some(({ guessed }) => guessed));
+  for (const { label, guessed, landmark } of ranking) {
+    const { distance } = reader.explain(image, label).landmark;
+    assert.ok(guessed || Math.abs(distance - landmark.distance) < 1e-4, label);
+  }
+  const careful = reader.clone();
+  careful.exhaustive = true;
+  assert.ok(careful.predict(image)[0].ranking.every(({ guessed }) => !guessed));
+});
+
 test("it flags 95% of each kind of doodle", async () => {
   for (const [kind, draw] of Object.entries(doodleKinds)) {
     const answers = reader.predict(stack(await doodles(draw, 200, 7)));
     assert.ok(answers.filter(({ familiar }) => !familiar).length >= 190, kind);
   }
+});
+
+test("it flags 90% of sketches that nothing was chosen on", async () => {
+  const kinds = await Promise.all(
+    Object.values(unseenSketches).map((draw) => doodles(draw, 50, 7)),
+  );
+  const answers = reader.predict(stack(kinds.flat()));
+  assert.ok(answers.filter(({ familiar }) => !familiar).length >= 0.9 * answers.length);
 });
 
 test("it and the module are at most 1.9 MB, gzipped", () => {

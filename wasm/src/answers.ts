@@ -3,7 +3,7 @@ import type { Answer, RankedClass } from "./types.js";
 // The flat numbers that `predict` in bindings.cpp writes: these for each answer, and then those for
 // each class, in the order of the labels.
 const numbersPerAnswer = 5;
-const numbersPerClass = 8;
+const numbersPerClass = 9;
 
 /** With more classes, making the objects of a ranking takes longer than the answer itself. */
 const mostRankedAtOnce = 16;
@@ -14,10 +14,11 @@ function rankingAt(flat: Float32Array, start: number, labels: readonly string[])
   const ranking = labels.map((label): RankedClass => {
     const probability = next();
     const shared = next();
+    const guessed = next() === 1;
     const landmark = { score: next(), distance: next(), page: next() };
     const chart = { score: next(), distance: next(), page: next() };
     const score = Math.fround(Math.fround(landmark.score + chart.score) + shared);
-    return { label, probability, score, landmark, chart, shared };
+    return { label, probability, score, landmark, chart, shared, guessed };
   });
   // Rounding can make two classes look equal, but the core has chosen one.
   const best = ranking.splice(flat[start] as number, 1);

@@ -174,6 +174,8 @@ export interface RankedClass {
   chart: Evidence;
   /** What the shared covariance adds to the score, or 0 without one. */
   shared: number;
+  /** Too unlikely to matter, so its scores are estimates. With `exhaustive`, never. */
+  guessed: boolean;
 }
 
 export interface Answer {

@@ -33,6 +33,8 @@ struct RankedClass {
   float chartScore = 0;
   float sharedScore = 0;
   Evidence evidence;
+  /// Too unlikely to matter, so its landmarks were not measured. Its scores are estimates.
+  bool guessed = false;
 
   float score() const { return landmarkScore + chartScore + sharedScore; }
 };

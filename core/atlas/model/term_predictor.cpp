@@ -24,6 +24,7 @@ std::vector<RankedClass> classesOf(const Rows& labels, const RowEvidence& eviden
     const Match& match = evidence.matches[labels[i]];
     classes[i].label = labels[i];
     classes[i].evidence = {{}, match.landmarkPage, match.landmarkIndex, match.chartPage};
+    classes[i].guessed = match.guessed;
   }
   for (size_t term = 0; term < terms.size(); ++term) {
     const auto score = kScores[static_cast<size_t>(terms[term].group)];

@@ -61,9 +61,11 @@ void Neuron::inPasses(ConstView inputs, const Ask& ask) const {
   });
 }
 
-void Neuron::answerEach(ConstView inputs, size_t top, const TakeAnswer& take) const {
+void Neuron::answerEach(ConstView inputs, size_t top, Unlikely unlikely,
+                        const TakeAnswer& take) const {
   const bool items = takesItems(settings_.input);
-  inPasses(inputs, [&](const Predictor& predictor, size_t first, const Query& query) {
+  inPasses(inputs, [&](const Predictor& predictor, size_t first, Query query) {
+    query.precise = unlikely == Unlikely::measure;
     predictor.answer(query, top, [&](size_t row, Answer answer) {
       if (state_->encoder->isEmpty(inputs[first + row])) answer.familiarity = 0;
       // An embedder cannot tell much from a language that it does not know, except a near copy.
@@ -77,15 +79,15 @@ void Neuron::answerEach(ConstView inputs, size_t top, const TakeAnswer& take) co
   });
 }
 
-std::vector<Answer> Neuron::predictTop(ConstView inputs, size_t top) const {
+std::vector<Answer> Neuron::predictTop(ConstView inputs, size_t top, Unlikely unlikely) const {
   std::vector<Answer> answers(inputs.rows());
-  answerEach(inputs, std::min(top, labels().size()),
+  answerEach(inputs, std::min(top, labels().size()), unlikely,
              [&](size_t row, Answer answer) { answers[row] = std::move(answer); });
   return answers;
 }
 
-void Neuron::predictEach(ConstView inputs, const TakeAnswer& take) const {
-  answerEach(inputs, kInLabelOrder, take);
+void Neuron::predictEach(ConstView inputs, const TakeAnswer& take, Unlikely unlikely) const {
+  answerEach(inputs, kInLabelOrder, unlikely, take);
 }
 
 std::vector<size_t> Neuron::classify(ConstView inputs) const {

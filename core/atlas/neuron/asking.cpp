@@ -193,7 +193,7 @@ Rows Neuron::pickToLabel(ConstView pile, size_t count) const {
   if (canAnswer() && count > 0) {
     weighed.classes = labels_.size();
     weighed.worths.resize(pile.rows());
-    answerEach(pile, std::min<size_t>(labels_.size(), 2),
+    answerEach(pile, std::min<size_t>(labels_.size(), 2), Unlikely::guess,
                [&](size_t row, const Answer& answer) { weighed.worths[row] = worthOf(answer); });
   }
   // Each round gets other luck, since the neuron has grown.

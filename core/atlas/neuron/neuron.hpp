@@ -36,6 +36,9 @@ struct LearnOptions {
   bool parsed = false;
 };
 
+/// What to do about the classes that are too unlikely to matter. Guessing is up to twice as fast.
+enum class Unlikely : uint8_t { guess, measure };
+
 /// A classifier that keeps learning: learn, predict, explain, save.
 ///
 /// Bad input throws `Error`. A call that throws, for that or any other reason, changes nothing.
@@ -84,10 +87,12 @@ class Neuron {
   std::vector<Answer> predict(ConstView inputs) const { return predictTop(inputs, SIZE_MAX); }
   /// With only the `top` best classes in each ranking. Among many classes that is faster, and takes
   /// far less memory.
-  std::vector<Answer> predictTop(ConstView inputs, size_t top) const;
+  std::vector<Answer> predictTop(ConstView inputs, size_t top,
+                                 Unlikely unlikely = Unlikely::guess) const;
   /// Keeps no answer: it calls take(row, answer), perhaps from several threads at once. Here the
   /// ranking is in the order of the labels.
-  void predictEach(ConstView inputs, const std::function<void(size_t, Answer)>& take) const;
+  void predictEach(ConstView inputs, const std::function<void(size_t, Answer)>& take,
+                   Unlikely unlikely = Unlikely::guess) const;
   /// The best labels alone, as indices into `labels()`. Faster than `predict`.
   std::vector<size_t> classify(ConstView inputs) const;
   /// How many of the rows `classify` gives their label.
@@ -187,7 +192,7 @@ class Neuron {
   /// threads.
   template <typename Ask>
   void inPasses(ConstView inputs, const Ask& ask) const;
-  void answerEach(ConstView inputs, size_t top,
+  void answerEach(ConstView inputs, size_t top, Unlikely unlikely,
                   const std::function<void(size_t, Answer)>& take) const;
   Outcome judge(ConstRow input, const Answer& answer) const;
   /// Notes in `next`, which has learned the rows, how this neuron would have answered them.

@@ -130,6 +130,28 @@ TEST_P(SlowShortcuts, GiveARowTheSameAnswerAloneAsInABatch) {
   }
 }
 
+TEST_P(SlowShortcuts, MarkEveryGuessAndMeasureOnRequest) {
+  const Case& own = GetParam();
+  Clumps source(own.classes, own.width, own.noise);
+  const Neuron neuron = taught(settingsOf(own), source.draw(own.classes * own.examples), 128);
+  const Matrix rows = source.draw(20).images;
+  const std::vector<Answer> measured = neuron.predictTop(rows, own.classes, Unlikely::measure);
+  size_t guesses = 0;
+  for (size_t row = 0; const Answer& answer : neuron.predict(rows)) {
+    for (const RankedClass& each : answer.ranking) {
+      const RankedClass& truth =
+          *std::ranges::find(measured[row].ranking, each.label, &RankedClass::label);
+      EXPECT_FALSE(truth.guessed);
+      guesses += each.guessed ? 1 : 0;
+      if (each.guessed) continue;
+      EXPECT_NEAR(each.evidence.distances.landmark, truth.evidence.distances.landmark, 1e-3);
+      EXPECT_NEAR(each.evidence.distances.hull, truth.evidence.distances.hull, 1e-3);
+    }
+    ++row;
+  }
+  EXPECT_GT(guesses, 0U);
+}
+
 TEST_P(SlowShortcuts, ExplainTheAnswerAsItWasGivenAndNeverAGuess) {
   const Case& own = GetParam();
   Clumps source(own.classes, own.width, own.noise);
