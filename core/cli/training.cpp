@@ -202,7 +202,10 @@ class Training {
       if (!labels.empty()) {
         const std::vector<float> weights = weightsOf(batch);
         addColumnsOf(feed, neuron);
-        const LearnOptions how{.weights = weights, .page = page, .rehearsal = rehearsal && !testFirst_, .parsed = true};
+        const LearnOptions how{.weights = weights,
+                               .page = page,
+                               .rehearsal = rehearsal && !testFirst_,
+                               .parsed = true};
         step = step.then(testFirst_ ? testFirst_->learn(neuron, inputs, labels, how)
                                     : neuron.learnWith(inputs, labels, how));
         // A batch that weighs nothing has opened no page.

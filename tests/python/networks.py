@@ -56,7 +56,9 @@ def token_network(folder, tokenizer):
 def pixel_network(folder):
     """Its row is the prepared picture itself."""
     (folder / "onnx").mkdir(parents=True)
-    (folder / "onnx/model.onnx").write_bytes(_network("pixels", 1, [("Flatten", ["pixels"], "out")]))
+    (folder / "onnx/model.onnx").write_bytes(
+        _network("pixels", 1, [("Flatten", ["pixels"], "out")])
+    )
     config = {"size": 4, "image_mean": [0.5] * 3, "image_std": [1] * 3}
     (folder / "preprocessor_config.json").write_text(json.dumps(config))
     return str(folder)

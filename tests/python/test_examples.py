@@ -54,7 +54,9 @@ def test_a_page_answers_with_a_model_from_python(root, tmp_path):
     assert answers.split() == ["setosa", "virginica"]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/asking.md", "docs/embedders.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/asking.md", "docs/embedders.md"]
+)
 def test_the_code_in_the_manual(page, root, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     text = (root / page).read_text(encoding="utf-8")

@@ -129,7 +129,9 @@ def test_english_says_what_it_cannot_read(text, desk):
 
 
 def test_odd_english_is_still_english(desk):
-    desk.predict(["plz refnd my order thx", "iPhone 15 Pro", "ashwagandha", "a café, naïve 👍", "7"])
+    desk.predict(
+        ["plz refnd my order thx", "iPhone 15 Pro", "ashwagandha", "a café, naïve 👍", "7"]
+    )
 
 
 @pytest.mark.parametrize("name", ["english", "multilingual"])
@@ -143,7 +145,9 @@ def test_tokens_are_those_of_the_hubs_own_library(name, root, tmp_path):
     for text, row in zip(TEXTS + ODD_TEXTS, rows, strict=True):
         ids = np.array(tokenizer.encode(text).ids, np.float32)
         expected = np.sin(ids[:, None] * RATES).sum(axis=0)
-        np.testing.assert_allclose(row, expected / np.linalg.norm(expected), atol=0.01, err_msg=text)
+        np.testing.assert_allclose(
+            row, expected / np.linalg.norm(expected), atol=0.01, err_msg=text
+        )
 
 
 @pytest.mark.filterwarnings("ignore:.*not look like English")
@@ -173,7 +177,10 @@ def test_an_export_keeps_every_row_beside_its_id(desk, tmp_path, atlas):
     arguments = [tmp_path / "desk.atlas", tmp_path / "new.csv", "--csv", "--keep-column", "Nr"]
     result = atlas("predict", *arguments)
     rows = [(row["Nr"], row["label"]) for row in csv.DictReader(result.stdout.splitlines())]
-    assert (result.returncode, rows) == (0, [("7", "account"), ("8", ""), ("", ""), ("9", "shipping")])
+    assert (result.returncode, rows) == (
+        0,
+        [("7", "account"), ("8", ""), ("", ""), ("9", "shipping")],
+    )
 
 
 def test_pictures_are_prepared_as_they_are_shown(root, tmp_path, atlas):
@@ -212,7 +219,10 @@ def test_every_interface_reads_photos_alike(root, tmp_path, atlas):
     model, files = AtlasClassifier.load(file), list(pairs)
     assert model.predict(files).tolist() == [Path(each).name for each in files]
     result = atlas("predict", file, *files, broken, "--json")
-    for *answers, last in (json.loads(result.stdout), in_node(root, file, [*files, str(broken)])[0]):
+    for *answers, last in (
+        json.loads(result.stdout),
+        in_node(root, file, [*files, str(broken)])[0],
+    ):
         assert_alike(answers, model, files)
         assert not last["label"] and last["flaw"]
     assert result.returncode == 0
@@ -267,7 +277,9 @@ def test_a_broken_download_leaves_nothing_and_a_whole_one_works_offline(
     ):
         for settings, fails in (({"ATLAS_MODELS": str(cache)}, True), ({}, False)):
             env = os.environ | {"HF_ENDPOINT": hub, "no_proxy": "127.0.0.1"} | settings
-            result = subprocess.run(command, input='["hi"]', env=env, capture_output=True, text=True)
+            result = subprocess.run(
+                command, input='["hi"]', env=env, capture_output=True, text=True
+            )
             assert ("could not be downloaded: it ended after 4" in result.stderr) == fails
             assert (result.returncode != 0) == fails
     assert len(paths) == 3

@@ -29,7 +29,8 @@ TEST_F(TextFiles, AreFoundAsPeopleSaveThem) {
            "\xEF\xBB\xBFlabel\ttext\r\nship\thi, where is it\r\nbill\t\"pay\r\nship\tit\"\r\n",
            "\"hi, where is it\",ship\nI paid twice,bill\nit never came,ship\n",
            "Export of May\n\nNr;Anfrage;Abteilung\n1;hi, where is it;ship\n2;I paid, twice;bill\n",
-           "id|opened|body|prio|intent\n7|2024-05-01|hi, where is it|low|ship\n9|2024-05-02|a|top|b\n",
+           "id|opened|body|prio|intent\n7|2024-05-01|hi, where is "
+           "it|low|ship\n9|2024-05-02|a|top|b\n",
        }) {
     EXPECT_EQ(firstOf(file), "hi, where is it | ship") << file;
     EXPECT_TRUE(isText(file)) << file;
@@ -59,7 +60,8 @@ TEST_F(TextFiles, ALineOfAPipeIsOneText) {
 TEST_F(TextFiles, ATableWithRemarksStaysATable) {
   EXPECT_FALSE(isText("age,remark,label\n31,will call back later,a\n57,did not answer twice,b\n"));
   EXPECT_FALSE(isText("city,label\nNew York,a\nLos Angeles,b\nNew York,a\n"));
-  EXPECT_FALSE(isText("name,sex,label\nMr Owen Harris Braund,m,a\nMiss Laina Anna Heikkinen,f,b\n"));
+  EXPECT_FALSE(
+      isText("name,sex,label\nMr Owen Harris Braund,m,a\nMiss Laina Anna Heikkinen,f,b\n"));
 }
 
 class ClassFolders : public Files {

@@ -33,7 +33,8 @@ class NeuronExaminee final : public Examinee {
   void learn(const Rows& rows, ConstRow counts) override {
     std::vector<float> weights(counts.begin(), counts.end());
     for (float& weight : weights) weight = std::min(weight, kLargestWeight);
-    neuron_.learnWith(Matrix::gather(data_.inputs, rows), pick(data_.labels, rows), {.weights = weights, .parsed = true});
+    neuron_.learnWith(Matrix::gather(data_.inputs, rows), pick(data_.labels, rows),
+                      {.weights = weights, .parsed = true});
     if (!data_.inOrder) neuron_.flush();
   }
 

@@ -12,8 +12,8 @@ export function Limits() {
       </p>
       <p>
         <b>Its features are shallow.</b> Pixels or edges will do for small, centred pictures. On
-        photographs, one layer of patches stays well behind a deep network, and forgetting a
-        large class costs the others accuracy.
+        photographs, one layer of patches stays well behind a deep network, and forgetting a large
+        class costs the others accuracy.
       </p>
       <p>
         <b>Pages share nothing.</b> The twentieth world is learned from scratch, like the first.
