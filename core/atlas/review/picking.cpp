@@ -24,8 +24,8 @@ size_t candidatesFor(size_t count, size_t classes) {
   return std::min(perPick * count, std::max(kMostCandidates, 3 * count));
 }
 
-/// A weighted sample without replacement (Efraimidis and Spirakis). Each row's luck is its hash, so
-/// neither the order of the pile nor its copies matter.
+/// Candidates for `count` picks: a weighted sample without replacement (Efraimidis and Spirakis).
+/// Each row's luck is its hash, so neither the order of the pile nor its copies matter.
 Rows drawCandidates(const Pile& pile, size_t count, uint64_t seed) {
   std::vector<uint64_t> hashes(pile.inputs.rows());
   parallelRuns(hashes.size(), kRowsPerTask, [&](size_t first, size_t size) {
@@ -41,7 +41,10 @@ Rows drawCandidates(const Pile& pile, size_t count, uint64_t seed) {
     const float worth = pile.worths.empty() ? 1 : pile.worths[row];
     turns.push_back(static_cast<float>(-std::log(luck)) / worth);
   }
-  return pick(distinct, leastFirst(turns, std::min(count, turns.size())));
+  size_t wanted = candidatesFor(count, pile.classes);
+  // If all of a small pile were drawn, worth would have no say.
+  if (!pile.worths.empty()) wanted = std::min(wanted, std::max(2 * count, distinct.size() / 3));
+  return pick(distinct, leastFirst(turns, std::min(wanted, turns.size())));
 }
 
 /// Lloyd's k-means, from a greedy k-means++ start. It needs at least as many points as clusters.
@@ -165,7 +168,7 @@ float worthOf(const Answer& answer) {
 
 Rows pickFrom(const Pile& pile, size_t count, uint64_t seed) {
   count = std::min(count, pile.inputs.rows());
-  Rows candidates = drawCandidates(pile, candidatesFor(count, pile.classes), seed);
+  Rows candidates = drawCandidates(pile, count, seed);
   if (candidates.size() <= count) return candidates;
   const Matrix points = pointsOf(pile.encoder, pile.cells, pile.inputs, candidates);
   Random random(seed);
