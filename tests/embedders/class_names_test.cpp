@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "atlas/input/embedded_rows.hpp"
+#include "atlas/math/random.hpp"
 #include "atlas/neuron/neuron.hpp"
 #include "atlas/neuron/options.hpp"
 #include "atlas/text/label_words.hpp"
@@ -101,13 +102,24 @@ TEST_F(NamedClasses, GoWithTheirClass) {
 }
 
 TEST_F(NamedClasses, AForeignRowIsUnfamiliarUnlessItIsANearCopy) {
-  Matrix near = axis(0);
-  near[0][1] = 0.4F;
-  near[0][9] = 0.4F;
-  ASSERT_TRUE(neuron.predict(near)[0].familiar);
-  scale(near[0], kForeignLength / std::sqrt(squaredNorm(near[0])), near[0]);
-  EXPECT_FALSE(neuron.predict(near)[0].familiar);
-  EXPECT_TRUE(neuron.predict(axis(0, kForeignLength))[0].familiar);
+  Random random(1);
+  Matrix rows(200, 16);
+  Labels labels;
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    for (float& number : rows[row]) number = static_cast<float>(random.below(100)) / 300;
+    rows[row][2 * (row % 2)] = 1;
+    labels.emplace_back(row % 2 == 0 ? "billing" : "shipping");
+  }
+  neuron.learn(rows.view().rowRange(0, 100), std::span(labels).first(100));
+  const auto familiar = [&] {
+    return std::ranges::count(neuron.predict(rows.view().rowRange(100, 100)), true,
+                              &Answer::familiar);
+  };
+  EXPECT_GT(familiar(), 80);
+  for (size_t row = 0; row < rows.rows(); ++row)
+    scale(rows[row], kForeignLength / std::sqrt(squaredNorm(rows[row])), rows[row]);
+  EXPECT_LT(familiar(), 30);
+  EXPECT_TRUE(neuron.predict(rows.view().rowRange(0, 1))[0].familiar);
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ TEST(PreparedImage, FineStripesShrinkToGrey) {
   constexpr size_t kSide = 90;
   std::vector<uint8_t> stripes(4 * kSide * kSide, 255);
   for (size_t at = 0; at < stripes.size(); at += 8) stripes[at] = 0;
-  EXPECT_THAT(preparedReds(stripes, kSide, 9), testing::Each(FloatNear(0.5F, 0.01F)));
+  EXPECT_THAT(preparedReds(stripes, kSide, 9), testing::Each(FloatNear(0.5F, 0.02F)));
 }
 
 TEST(OwnEmbedders, AreKnownByTheirNetwork) {

@@ -96,7 +96,9 @@ Step Neuron::learn(const Table& table, std::span<const std::string> labels,
     next.exhaustive_ = exhaustive_;
   }
   next.addColumns(parsed.columns);
-  Step step = next.learnWith(parsed.rows, labels, {options.weights, options.page, true});
+  LearnOptions how = options;
+  how.parsed = true;
+  Step step = next.learnWith(parsed.rows, labels, how);
   step.notes.insert(step.notes.begin(), parsed.notes.begin(), parsed.notes.end());
   *this = std::move(next);
   return step;
