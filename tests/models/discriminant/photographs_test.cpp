@@ -129,7 +129,7 @@ TEST(SharedCovariance, GivesASmallClassBackAtNoCost) {
 
 TEST(SharedCovariance, IsSummedAgainWithoutALargeClass) {
   const auto forgetting = [](float noise) {
-    Examples gone = World(2, 0, noise).draw(1500);
+    Examples gone = World(2).draw(700) + World(2, 0, noise).draw(800);
     std::ranges::fill(gone.labels, "gone");
     Neuron neuron = onOnePage(sharing(), World(1).draw(2048) + gone);
     neuron.forgetLabel("gone");

@@ -9,7 +9,7 @@ namespace atlas {
 namespace {
 
 constexpr size_t kMostRuns = 8;
-constexpr size_t kLeastRowsPerRun = 2;
+constexpr size_t kLeastRowsPerEntry = 2;
 // A streak's surprises add up to this much above that level.
 constexpr float kLevelOfStreak = 1.25F;
 constexpr float kExcessOfStreak = 8;
@@ -59,7 +59,7 @@ void ClassSamples::observe(size_t index, Batch& batch, ConstRow surprises) {
       if (exact) run.copyRow(run.size() - 1, row);
     }
   }
-  trim(kMostRows, kLeastRowsPerRun);
+  trim(kMostRows, kLeastRowsPerEntry);
 }
 
 void ClassSamples::limit(size_t rows) {
@@ -67,31 +67,42 @@ void ClassSamples::limit(size_t rows) {
   trim(rows, 0);
 }
 
-void ClassSamples::trim(size_t room, size_t leastPerRun) {
+size_t ClassSamples::Kept::rows() const {
+  size_t sum = 0;
+  for (const CopyOnWrite<Run>& run : runs) sum += run->size();
+  return sum;
+}
+
+void ClassSamples::Kept::trim(size_t most) {
   Rows sizes;
-  for (const auto& [place, own] : kept_) {
-    for (const CopyOnWrite<Run>& run : own.runs) sizes.push_back(run->size());
+  for (const CopyOnWrite<Run>& run : runs) sizes.push_back(run->size());
+  for (size_t left = rows(); left > most; --left) --*std::ranges::max_element(sizes);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const Run& run = *runs[i];
+    if (run.size() == sizes[i]) continue;
+    // A new one, since a shortened one would hold on to its memory.
+    const Rows first = rowsBetween(0, sizes[i]);
+    Run cut{ShortRows(run.directions.width()), pick(run.lengths, first), pick(run.weights, first)};
+    cut.directions.reserve(first.size());
+    for (const size_t row : first) cut.directions.append(run.directions[row]);
+    runs[i] = CopyOnWrite(std::move(cut));
+    exact = false;
   }
+  std::erase_if(runs, [](const CopyOnWrite<Run>& run) { return run->size() == 0; });
+}
+
+/// Room is shared by entries and not by runs, so that what one keeps does not depend on the
+/// streaks of another, which may be forgotten.
+void ClassSamples::trim(size_t room, size_t leastPerEntry) {
+  Rows sizes;
+  for (const auto& [place, own] : kept_) sizes.push_back(own.rows());
   std::ranges::sort(sizes);
-  // The short runs stay whole, and the others share what they leave.
+  // The small entries stay whole, and the others share what they leave.
   size_t whole = 0;
   while (whole < sizes.size() && sizes[whole] <= room / (sizes.size() - whole))
     room -= sizes[whole++];
   if (whole == sizes.size()) return;
-  const size_t most = std::max(room / (sizes.size() - whole), leastPerRun);
-  for (auto& [place, own] : kept_) {
-    for (CopyOnWrite<Run>& shared : own.runs) {
-      if (shared->size() <= most) continue;
-      // A new one, since a shortened one would hold on to its memory.
-      Run cut{ShortRows(shared->directions.width()), pick(shared->lengths, rowsBetween(0, most)),
-              pick(shared->weights, rowsBetween(0, most))};
-      cut.directions.reserve(most);
-      for (size_t i = 0; i < most; ++i) cut.directions.append(shared->directions[i]);
-      shared = CopyOnWrite(std::move(cut));
-      own.exact = false;
-    }
-    std::erase_if(own.runs, [](const CopyOnWrite<Run>& run) { return run->size() == 0; });
-  }
+  for (auto& [place, own] : kept_) own.trim(std::max(room / (sizes.size() - whole), leastPerEntry));
 }
 
 ClassSamples ClassSamples::move(const Moves& moves) {
@@ -115,14 +126,12 @@ void ClassSamples::merge(const ClassSamples& other, const Moves& moves) {
     }
   }
   deprived_ = deprived_ || other.deprived_;
-  trim(kMostRows, kLeastRowsPerRun);
+  trim(kMostRows, kLeastRowsPerEntry);
 }
 
 size_t ClassSamples::rows() const {
   size_t sum = 0;
-  for (const auto& [place, own] : kept_) {
-    for (const CopyOnWrite<Run>& run : own.runs) sum += run->size();
-  }
+  for (const auto& [place, own] : kept_) sum += own.rows();
   return sum;
 }
 

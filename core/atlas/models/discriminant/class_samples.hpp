@@ -12,10 +12,10 @@ namespace atlas {
 /// mean, so these are what lets the first give a class back, and the second keep a small world.
 ///
 /// An entry's rows are in runs: one from its first row on, and one from each streak of surprising
-/// rows. When room runs out, the longest runs lose their last rows.
+/// rows. When room runs out, the largest entries lose the last rows of their longest runs.
 class ClassSamples {
  public:
-  /// In all, or two for each run if that is more.
+  /// In all, or two for each entry if that is more.
   static constexpr size_t kMostRows = 1024;
 
   struct Sample {
@@ -60,9 +60,12 @@ class ClassSamples {
   struct Kept {
     std::vector<CopyOnWrite<Run>> runs;
     bool exact = true;
+
+    size_t rows() const;
+    void trim(size_t most);
   };
 
-  void trim(size_t room, size_t leastPerRun);
+  void trim(size_t room, size_t leastPerEntry);
 
   std::map<Place, Kept> kept_;
   bool deprived_ = false;
