@@ -44,7 +44,7 @@ def run_cleanlab(rows: Labelled, strength: float) -> tuple[Any, Any, float]:
     start = time.process_time()
     x = StandardScaler().fit_transform(rows.x) if rows.kind == "table" else normalize(rows.x)
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    model = LogisticRegression(C=strength, max_iter=1000)
+    model = LogisticRegression(alpha=1 / strength, max_iter=1000)
     shares = cross_val_predict(model, x, rows.y, cv=folds, method="predict_proba")
     issues = find_label_issues(rows.y, shares, return_indices_ranked_by="self_confidence", n_jobs=1)
     seconds = time.process_time() - start
