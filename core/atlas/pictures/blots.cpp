@@ -126,6 +126,16 @@ bool dropBlotsWithin(View ink, const std::function<bool(size_t, size_t)>& within
   return anyLeft;
 }
 
+Box keepLargestBlot(View ink) {
+  const Matrix all(ink);
+  const std::vector<Blot> blots = liftAll(ink);
+  const Blot& largest = *std::ranges::max_element(
+      blots, {}, [](const Blot& blot) { return blot.box.width() * blot.box.height(); });
+  fill(ink, 0);
+  for (const auto [x, y] : largest.pixels) ink[y][x] = all[y][x];
+  return largest.box;
+}
+
 Box keepMainBlots(View ink) {
   constexpr size_t kMostBlots = 200;
   const Matrix all(ink);

@@ -23,6 +23,9 @@ bool dropBlotsWithin(View ink, const std::function<bool(size_t, size_t)>& within
 /// a 5, and returns the box around what is left. There must be some ink.
 Box keepMainBlots(View ink);
 
+/// Rubs out all ink but the blot with the largest box, and returns that. There must be some ink.
+Box keepLargestBlot(View ink);
+
 /// Twice the area of the ink over the length of its outline.
 double penWidth(ConstView ink);
 

@@ -99,7 +99,8 @@ size_t spanOfContact(ConstView ink, const Outline& outline, double depth) {
 }  // namespace
 
 std::optional<Matrix> inkInsideCircle(ConstView marks, Matrix ink) {
-  const Box box = keepMainBlots(ink);
+  // One blot, since a digit and the corner of a form can make a round outline together.
+  const Box box = keepLargestBlot(ink);
   const auto size = static_cast<double>(box.side());
   if (static_cast<double>(std::min(box.width(), box.height())) < kNarrowestCircle * size) return {};
   const Outline outline(ink, box);
@@ -117,9 +118,9 @@ std::optional<Matrix> inkInsideCircle(ConstView marks, Matrix ink) {
     }
   }
   const auto peakOf = [&](ConstView all) { return std::ranges::max(valuesOf(partOf(all, box))); };
-  if (peakOf(inside) < kFaintestCircled * peakOf(marks)) return {};
   // A pencilled digit may be too faint for `ink`, which the circle has set the level of.
   const float full = peakOf(blurred(inside, 1));
+  if (full < kFaintestCircled * peakOf(blurred(marks, 1))) return {};
   changeEach(inside, [=](float mark) { return std::clamp(1.25F * mark / full - 0.25F, 0.F, 1.F); });
 
   // Where the circle's ends overlap, one of them may lie inside the band.

@@ -7,8 +7,8 @@
 
 namespace atlas {
 
-/// If the main blots of the ink are a thin, round line with a digit in its middle: that digit's ink
-/// alone. `marks` are those that the ink was made from.
+/// If the largest blot of the ink is a thin, round line with a digit in its middle: that digit's
+/// ink alone. `marks` are those that the ink was made from.
 std::optional<Matrix> inkInsideCircle(ConstView marks, Matrix ink);
 
 }  // namespace atlas
