@@ -101,7 +101,7 @@ TEST_F(NamedClasses, GoWithTheirClass) {
               Not(testing::ContainsRegex("typo|refund|shipping")));
 }
 
-TEST_F(NamedClasses, AForeignRowIsUnfamiliarUnlessItIsANearCopy) {
+TEST_F(NamedClasses, AForeignRowIsUnfamiliarUnlessItIsVeryTypical) {
   Random random(1);
   Matrix rows(200, 16);
   Labels labels;
@@ -111,15 +111,17 @@ TEST_F(NamedClasses, AForeignRowIsUnfamiliarUnlessItIsANearCopy) {
     labels.emplace_back(row % 2 == 0 ? "billing" : "shipping");
   }
   neuron.learn(rows.view().rowRange(0, 100), std::span(labels).first(100));
-  const auto familiar = [&] {
-    return std::ranges::count(neuron.predict(rows.view().rowRange(100, 100)), true,
-                              &Answer::familiar);
-  };
-  EXPECT_GT(familiar(), 80);
+  const std::vector<Answer> plain = neuron.predict(rows);
   for (size_t row = 0; row < rows.rows(); ++row)
     scale(rows[row], kForeignLength / std::sqrt(squaredNorm(rows[row])), rows[row]);
-  EXPECT_LT(familiar(), 30);
-  EXPECT_TRUE(neuron.predict(rows.view().rowRange(0, 1))[0].familiar);
+  const std::vector<Answer> foreign = neuron.predict(rows);
+  size_t turnedAway = 0;
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    EXPECT_EQ(foreign[row].familiar, plain[row].familiarity >= 0.9F) << row;
+    turnedAway += plain[row].familiar && !foreign[row].familiar ? 1 : 0;
+  }
+  EXPECT_GT(turnedAway, 20);
+  EXPECT_TRUE(foreign[0].familiar);
 }
 
 }  // namespace

@@ -57,6 +57,14 @@ TEST(Fixtures, EachAnswersAsWhenItWasWrittenAndAlsoOnceSavedAgain) {
             std::ranges::count_if(std::filesystem::directory_iterator(ATLAS_FIXTURES), isNeuron));
 }
 
+/// The release stored it upright, as it did all ink.
+TEST(Fixtures, ASlashThatWasTaughtIsStillKnown) {
+  Matrix slash(1, 144);
+  for (size_t y = 0; y < 12; ++y) slash[0][12 * y + 11 - y] = 1;
+  const Neuron neuron = Neuron::load(fixture("drawings/v2-slash").save());
+  EXPECT_LT(neuron.explain(slash[0], "slash").unexplained.front(), 1e-4);
+}
+
 /// Version 2 had another model for embeddings, so only the labels can be the same. In these files,
 /// class i is a cloud of noise around the i-th axis.
 TEST(Fixtures, EmbeddingsKnowTheirClassesAndGoOnLearning) {

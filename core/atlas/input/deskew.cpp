@@ -53,9 +53,10 @@ Moments momentsOf(ConstView image) {
 }
 
 /// Below 0 for ink that leans to the right, since y points down.
-double shearOf(const Moments& ink) {
+double shearOf(const Moments& ink, Straighten what) {
   if (ink.yy <= 1e-6) return 0;
   const double slant = ink.xy / ink.yy;
+  if (what == Straighten::all) return std::clamp(slant, -kMostShear, kMostShear);
   const double width = std::sqrt(std::max(ink.xx / ink.yy - slant * slant, 0.0));
   const double shape =
       std::clamp((width - kWidestLine) / (kNarrowestShape - kWidestLine), 0.0, 1.0);
@@ -74,12 +75,12 @@ void addShifted(Row to, float weight, ConstRow from, double shift) {
 
 }  // namespace
 
-void deskew(ConstRow image, size_t side, Row out) {
+void deskew(ConstRow image, size_t side, Straighten what, Row out) {
   const ConstView from(image.data(), side, side);
   const View to(out.data(), side, side);
   const Moments ink = momentsOf(from);
   if (ink.mass == 0) return copy(from, to);
-  const double shear = shearOf(ink);
+  const double shear = shearOf(ink, what);
   const double centre = static_cast<double>(side - 1) / 2;
   fill(to, 0);
   // Bilinear sampling. Along one row of the output the four weights stay the same.

@@ -68,7 +68,8 @@ void Neuron::answerEach(ConstView inputs, size_t top, Unlikely unlikely,
     query.precise = unlikely == Unlikely::measure;
     predictor.answer(query, top, [&](size_t row, Answer answer) {
       if (state_->encoder->isEmpty(inputs[first + row])) answer.familiarity = 0;
-      // An embedder cannot tell much from a language that it does not know, except a near copy.
+      // An embedder cannot tell much from a language that it does not know, so only a text
+      // that is very like the lessons stays familiar.
       if (items && answer.familiarity < 0.9F && isForeignRow(inputs[first + row]))
         answer.familiarity = 0;
       judgeFamiliarity(answer, query.leastFamiliarity, labels_.size());

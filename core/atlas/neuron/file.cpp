@@ -95,6 +95,8 @@ void Neuron::write(Writer& out) const {
     out.section("precision", [this](Writer& part) { part.f32(settings_.precision); });
     out.section("track record", [this](Writer& part) { state_->record->write(part); });
   }
+  if (settings_.straightensLines)
+    out.section("straightens lines", [](Writer& part) { part.u8(1); });
   out.section("labels", [this](Writer& part) { state_->labels->write(part); });
   state_->model->write(out);
   out.section("encoder", [this](Writer& part) { state_->encoder->write(part); });
@@ -128,10 +130,13 @@ Neuron Neuron::loadFrom(const ByteSource& file) {
   if (in.has("text columns")) settings.textColumns = readTextColumns(in.section("text columns"));
   if (in.has("precision")) settings.precision = in.section("precision").f32();
   settings.follow = in.has("follow");
-  upgradeSettings(in, settings);
+  settings.straightensLines =
+      in.has("straightens lines") && in.section("straightens lines").u8(1) == 1;
+  Labels stored = Labels::read(in.section("labels"));
+  upgradeSettings(in, stored.texts(), settings);
 
   Draft draft(settings);
-  draft.labels = CopyOnWrite(Labels::read(in.section("labels")));
+  draft.labels = CopyOnWrite(std::move(stored));
   const size_t labels = draft.labels->size();
   draft.model->setClasses(labels);
   readModel(in, settings, *draft.model);

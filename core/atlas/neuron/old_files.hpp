@@ -7,7 +7,7 @@
 namespace atlas {
 
 /// Call after the section `settings` has been read.
-void upgradeSettings(Reader& in, Settings& settings);
+void upgradeSettings(Reader& in, std::span<const std::string> labels, Settings& settings);
 
 /// `Model::read` for a file of any version.
 void readModel(Reader& in, const Settings& settings, Model& model);

@@ -51,6 +51,8 @@ struct Settings {
   std::string embedder{};
   /// What each class's odds are multiplied by: "balanced", or by label, as in "spam=5,unsure=0.5".
   std::string classWeight{};
+  /// With `deskew`, a bare line is put upright too. Only an old file's classes were learned so.
+  bool straightensLines = false;
   /// For whoever reads tables of text for it. The neuron never looks at them.
   TextColumns textColumns{};
   /// The share of sure answers that must be right. With 0, no answer is sure.
