@@ -10,10 +10,10 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from markdown import table, write_tables
 from numpy.typing import NDArray
 
 from atlas_neuron import AtlasClassifier
+from markdown import table, write_tables
 
 ROOT = Path(__file__).resolve().parents[2]
 ATLAS = ROOT / "build/native/atlas"

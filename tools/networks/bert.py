@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import onnx
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 
@@ -17,7 +18,7 @@ class FloatBert(Graph):
 
     def build(self, layers: int) -> ModelProto:
         count = self.node("Shape", TOKENS.name, start=1)
-        zero, one = (self.constant(number, int) for number in (0, 1))
+        zero, one = (self.constant(number, np.int64) for number in (0, 1))
         positions = self.node("Range", zero, self.node("Squeeze", count), one)
         offsets = self.node("Add", self.rows("position", positions), self.rows("token_type", zero))
         value = self.node("Add", self.rows("word", TOKENS.name), offsets)

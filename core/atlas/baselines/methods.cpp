@@ -127,7 +127,8 @@ std::unique_ptr<Learner> handSet(const Problem& problem, const MethodOptions& op
 
 std::unique_ptr<Learner> plus(const Problem& problem, const MethodOptions& options) {
   if (!problem.patches) return neuron({.input = problem.rows.input}, problem, options);
-  Options photographs{.input = "photographs"};
+  // The article measures accuracy for the floats, and never forgets.
+  Options photographs{.input = "photographs", .samples = false};
   if (!options.get("shared", true) || options.count("directions", 0) > 0) {
     // Charts are asked for, so they come with the landmarks and the hull that they have on pixels.
     const Settings pixels = Settings::plus(problem.inputSize);
@@ -172,7 +173,7 @@ constexpr auto kMethods = std::to_array<Method>({
     {"atlas", "landmarks|directions|pages|exhaustive", paper},
     {"atlas-hand-set", "landmarks|directions|pages|exhaustive", handSet},
     {"atlas-plus",
-     "input|landmarks|directions|vote|forks|space|root|deskew|hull|shared|prototypes|pages|"
+     "input|landmarks|directions|vote|forks|space|root|deskew|hull|shared|samples|prototypes|pages|"
      "exhaustive",
      plus},
     {"lookup", "landmarks|pages|exhaustive", lookup},

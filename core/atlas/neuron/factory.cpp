@@ -59,7 +59,7 @@ Polymorphic<Model> builtInModel(const Settings& s, size_t width) {
   // The shared covariance sees all that a bare mean could.
   design.addedTermsAlone = s.directions == 0;
   return DiscriminantModel(ChartsModel(design, forkRuleFor(s)),
-                           design.addedTermsAlone && !s.layer.none());
+                           design.addedTermsAlone && !s.layer.none(), s.samples);
 }
 
 Polymorphic<Model> modelFor(const Settings& settings) {

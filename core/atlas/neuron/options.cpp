@@ -81,6 +81,7 @@ std::span<const NeuronOption> neuronOptions() {
       tied<&O::shared, &S::shared>("shared", "Add a covariance shared by all classes"),
       tied<&O::hull, &S::hull>("hull", "Landmarks in the local hull, or 0 for none",
                                {.most = kMostLargest}, Use::experiment),
+      tied<&O::samples, &S::samples>("samples", "Keep rows that let a shared covariance forget", {}, Use::experiment),
       tied<&O::forks, &S::forks>("forks", "Decide on forks per batch, or per window of fixed size",
                                  {.words = "batches|windows"}, Use::experiment),
       tied<&O::space, &S::space>("space", "Keep landmarks in the random code, or on their chart",

@@ -28,6 +28,7 @@ struct Options {
   std::optional<bool> root{};
   std::optional<bool> deskew{};
   std::optional<bool> shared{};
+  std::optional<bool> samples{};
   std::optional<bool> follow{};
   std::optional<float> familiarShare{};
   std::optional<std::string> embedder{};

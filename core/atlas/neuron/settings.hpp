@@ -37,6 +37,8 @@ struct Settings {
   Origin origin{};
   LayerShape layer{};   ///< For square colour images, in place of their pixels.
   bool shared = false;  ///< A covariance that all classes share is evidence too.
+  /// Beside it, rows that let it forget and keep small worlds. This is not saved.
+  bool samples = true;
   /// The share of known inputs that are to count as familiar.
   float familiarShare = 0.955F;
   std::string input = "pixels";     ///< What the rows are. Set it with `useInput`.

@@ -12,7 +12,8 @@ template <std::derived_from<Atlas> Base>
 class DiscriminantModel final : public Base {
  public:
   /// The design of `base` must have `SharedScorer::terms` added. `temper` is as for that scorer.
-  DiscriminantModel(Base base, bool temper) : Base(std::move(base)), temper_(temper) {}
+  DiscriminantModel(Base base, bool temper, bool keepsSamples)
+ : Base(std::move(base)), temper_(temper), keepsSamples_(keepsSamples) {}
 
   void checkCanForget() const override {
     if (!samples_->tooFew()) return;
@@ -29,6 +30,7 @@ class DiscriminantModel final : public Base {
   }
   /// The samples live in half the room that entries have yet to take.
   void finishChange() override {
+    if (!keepsSamples_) return samples_.edit().limit(0);
     if (this->budget().floats == 0) return;
     const uint64_t room = this->budget().entries * this->shape().floats();
     const uint64_t taken = Base::floats() - this->waiting().floats();
@@ -90,6 +92,7 @@ class DiscriminantModel final : public Base {
   }
 
   bool temper_;
+  bool keepsSamples_;
   CopyOnWrite<SharedCovariance> covariance_;
   CopyOnWrite<ClassSamples> samples_;
 };
