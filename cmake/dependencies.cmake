@@ -34,7 +34,7 @@ function(atlas_require_headers name folder header url tag)
 endfunction()
 
 atlas_require_headers(eigen Eigen Core https://gitlab.com/libeigen/eigen.git 5.0.1)
-if(ATLAS_COMMAND OR ATLAS_PYTHON)
+if(ATLAS_COMMAND)
   atlas_require_headers(json nlohmann json.hpp https://github.com/nlohmann/json.git v3.12.0)
 endif()
 
@@ -59,7 +59,7 @@ else()
   find_package(Threads REQUIRED)
 endif()
 
-if(ATLAS_COMMAND AND NOT EMSCRIPTEN)
+if(ATLAS_COMMAND AND NOT EMSCRIPTEN AND NOT SKBUILD)
   # These two are never downloaded: libjpeg-turbo cannot be built inside another CMake project.
   find_package(PNG 1.6 REQUIRED)
   find_package(JPEG REQUIRED)

@@ -5,18 +5,15 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(atlas_python STABLE_ABI NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS
-  binding/asking.cpp binding/calls.cpp binding/embedders.cpp binding/module.cpp binding/tables.cpp)
+  binding/asking.cpp binding/calls.cpp binding/codecs.cpp binding/command.cpp binding/embedders.cpp
+  binding/module.cpp binding/tables.cpp)
 atlas_target_defaults(atlas_python)
-target_link_libraries(atlas_python PRIVATE atlas_embedders)
+target_link_libraries(atlas_python PRIVATE atlas_commands)
 target_compile_definitions(atlas_python PRIVATE ATLAS_VERSION="${PROJECT_VERSION}")
 set_target_properties(atlas_python PROPERTIES OUTPUT_NAME _core)
 
 if(SKBUILD)
-  # Hidden, the core's functions can be inlined, and cannot clash with another module's Highway.
-  set_target_properties(atlas atlas_embedders hwy PROPERTIES CXX_VISIBILITY_PRESET hidden)
   install(TARGETS atlas_python LIBRARY DESTINATION atlas_neuron COMPONENT python)
-  install(FILES ${FETCHCONTENT_SOURCE_DIR_HWY}/LICENSE RENAME highway.txt
-    DESTINATION ${SKBUILD_METADATA_DIR}/licenses COMPONENT python)
   return()
 endif()
 
