@@ -32,7 +32,11 @@ endwhile()
 
 install(FILES ${ATLAS_PRETRAINED} DESTINATION ${data})
 install(FILES LICENSE TYPE DOC)
+set(licenses ${CMAKE_INSTALL_DOCDIR}/licenses)
+install(DIRECTORY licenses/core DESTINATION ${licenses})
+install(FILES licenses/data/neurons.txt DESTINATION ${licenses}/data)
 if(ATLAS_COMMAND)
+  install(DIRECTORY licenses/command DESTINATION ${licenses})
   # The shared libraries it was linked with need not be in the system's folders.
   set_target_properties(atlas_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS atlas_cli)
