@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { defineConfig, type UserConfig } from "vite";
+import { defineConfig, mergeConfig, type UserConfig } from "vite";
 import { shardFolder, TEST_SHARD } from "./src/data/shard-layout.ts";
 import { RESULTS_FILE } from "./src/results/summary.ts";
+import { licenses } from "./tooling/licenses.ts";
 import { resultsSummary } from "./tooling/results.ts";
 import { serviceWorker } from "./tooling/service-worker.ts";
 import { shards } from "./tooling/shards.ts";
@@ -51,6 +52,6 @@ const teachPage = (): UserConfig => ({
 });
 
 export default defineConfig(({ mode }) => {
-  if (mode === "teach") return teachPage();
-  return mode === "locks" ? locksPage : neuronPage();
+  const page = mode === "teach" ? teachPage() : mode === "locks" ? locksPage : neuronPage();
+  return mergeConfig(page, { plugins: [licenses()] });
 });

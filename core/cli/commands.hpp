@@ -19,7 +19,6 @@ void addInspect(CLI::App& app);
 void addEdits(CLI::App& app);
 void addBench(CLI::App& app);
 void addLocks(CLI::App& app);
-/// It also gives every other subcommand's downloads their progress bar.
 void addDownload(CLI::App& app);
 
 /// `--threads`, which takes effect as it is parsed.

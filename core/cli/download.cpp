@@ -4,9 +4,9 @@
 #include "atlas/networks/model_cache.hpp"
 #include "commands.hpp"
 #include "progress.hpp"
+#include "run.hpp"
 
 namespace atlas::cli {
-namespace {
 
 void downloadWithBar(const std::string& address, const HubFile& file, const ByteSink& sink) {
   Progress progress(messageOf("downloading ", (file.bytes + 999'999) / 1'000'000, " MB"),
@@ -17,10 +17,7 @@ void downloadWithBar(const std::string& address, const HubFile& file, const Byte
   });
 }
 
-}  // namespace
-
 void addDownload(CLI::App& app) {
-  setDownload(downloadWithBar);
   const auto names = std::make_shared<std::vector<std::string>>();
   CLI::App& command =
       *app.add_subcommand("download", "Fetch embedders ahead of time, and print their folders");

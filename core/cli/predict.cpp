@@ -106,7 +106,7 @@ class Report {
                                               {"familiarity", each.familiarity},
                                               {"familiar", each.familiar}});
       if (saysSure_) object["sure"] = each.sure;
-      if (!each.flaw.empty()) object["flaw"] = each.flaw;
+      if (saysFlaws_ && !each.flaw.empty()) object["flaw"] = each.flaw;
       addKept(object, each.kept, options_.read);
       for (const auto& [label, probability] : each.ranking) {
         object["ranking"].push_back({{"label", label}, {"probability", probability}});

@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +16,7 @@ from atlas_neuron import _core
 from atlas_neuron._labels import is_missing
 from atlas_neuron._options import Options
 from atlas_neuron._rows import EmbeddedRows, Rows, row_of_dict, rows_of
+from atlas_neuron._runtime import runtime_library
 
 _PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic")
 _SAMPLE_ROWS = 1000
@@ -27,9 +26,7 @@ _MOST_NAMED = 5
 @cache
 def load_runtime() -> None:
     """The core runs the library that the package onnxruntime brings."""
-    spec = find_spec("onnxruntime")
-    folder = Path(spec.origin).parent / "capi" if spec and spec.origin else None
-    library = next(folder.glob("libonnxruntime.*"), None) if folder else None
+    library = runtime_library()
     if library is None and not os.environ.get("ATLAS_ONNXRUNTIME"):
         raise ImportError('this input needs ONNX Runtime: pip install "atlas-neuron[embedders]"')
     _core.load_onnx_runtime(library or "")

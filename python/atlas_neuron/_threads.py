@@ -31,3 +31,6 @@ def default_threads() -> int:
     """One a core, or OMP_NUM_THREADS, by which joblib and Dask share cores among their workers."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     return int(asked) if asked.isdecimal() and int(asked) > 0 else int(joblib.cpu_count())
+
+
+set_threads(default_threads())

@@ -20,6 +20,7 @@
 #include "atlas/neuron/options.hpp"
 #include "atlas/pictures/digit.hpp"
 #include "calls.hpp"
+#include "command.hpp"
 #include "embedders.hpp"
 #include "tables.hpp"
 
@@ -415,6 +416,7 @@ NB_MODULE(_core, module) {
   bindTable(module);
   bindNeuron(module);
   bindEmbedders(module);
+  bindCommand(module);
   nb::class_<Step>(module, "Step")
       .def_ro("page", &Step::page)
       .def_ro("full", &Step::full)

@@ -42,7 +42,7 @@ async function album(kinds, each) {
   return folderOf(files);
 }
 
-const small = ["--prototypes", 24];
+const small = ["--input", "photographs", "--prototypes", 24];
 const model = trained(await album([0, 4], 15), ...small);
 
 test("a few colour photographs get a patch layer, which the package reads too", async () => {

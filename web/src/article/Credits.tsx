@@ -19,7 +19,10 @@ export function Credits() {
         Open Font License, Apache 2.0 and DejaVu’s licence. The patch layer follows Coates, Ng and
         Lee (2011), and learned from CIFAR-10, by Alex Krizhevsky (2009).
       </p>
-      <p>The text is set in Source Serif, by Adobe, under the SIL Open Font License.</p>
+      <p>
+        The text is set in Source Serif, by Adobe, under the SIL Open Font License. All that this
+        page includes comes with <a href="licenses.txt">its licence</a>.
+      </p>
     </footer>
   );
 }

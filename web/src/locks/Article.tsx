@@ -114,7 +114,10 @@ export function Article({ trainer, ring }: { trainer: Trainer; ring: Ring }) {
           Rajat Modi and Yogesh Singh Rawat (arXiv 2609.26046). The sizes, the augmentation and the
           controls are ours.
         </p>
-        <p>The text is set in Source Serif, by Adobe, under the SIL Open Font License.</p>
+        <p>
+          The text is set in Source Serif, by Adobe, under the SIL Open Font License. All that this
+          page includes comes with <a href="licenses.txt">its licence</a>.
+        </p>
       </footer>
     </>
   );
