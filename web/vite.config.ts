@@ -27,6 +27,8 @@ const neuronPage = (): UserConfig => ({
     serviceWorker({
       // The other shards are kept when they are first used.
       publicFiles: ["icon.svg", RESULTS_FILE, shardFolder("mnist") + TEST_SHARD],
+      // It has no neuron for text or images.
+      except: /^assets\/embedders-.*\.wasm$/,
     }),
   ],
 });
@@ -47,7 +49,7 @@ const teachPage = (): UserConfig => ({
   ...common,
   build: { outDir: "../dist/teach", emptyOutDir: true },
   // It uses none of the package's neurons, and keeps the model's runtime when a model needs it.
-  plugins: [serviceWorker({ except: /^assets\/ort-.*\.wasm$|\.atlas$/ })],
+  plugins: [serviceWorker({ except: /^assets\/ort[-.]|\.atlas$/ })],
 });
 
 export default defineConfig(({ mode }) => {

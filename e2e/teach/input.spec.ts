@@ -19,7 +19,7 @@ import {
 } from "./steps.ts";
 
 const withoutModels = (page: Page) =>
-  page.context().route("**/models/*", (route) => route.fulfill({ status: 404 }));
+  page.context().route("**/models/**", (route) => route.fulfill({ status: 404 }));
 
 const bring = (target: Locator, how: "drop" | "paste", picture: Buffer) =>
   target.evaluate(

@@ -1,15 +1,15 @@
 // Each kind from its first example to its exported programs, with the real models.
-import { copyFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { writeFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import sharp from "sharp";
 import { DIGITS, SYMBOLS } from "../drawings.ts";
 import { settled } from "../fixtures.ts";
 import { button, Hand } from "../hand.ts";
 import { test } from "../hosted.ts";
-import { expectSameAnswers, exportPrograms } from "./programs.ts";
+import { expectAsTheCommand, expectSameAnswers, exportPrograms } from "./programs.ts";
 import {
   answer,
+  awkwardPictures,
   card,
   classSizes,
   download,
@@ -102,6 +102,10 @@ test("photos, through a camera, on a phone @mouse", async ({ playwright, launchO
     await expect(page.getByTestId("last-step")).toHaveText(
       `Added ${await size(shape)} photos to “${shape}”.`,
     );
+    // With other poses, since recordings that share a frame never test each other.
+    await button(page, "Stop camera").click();
+    await holdUp(shape, 40);
+    await record.focus();
     await page.keyboard.down("Space");
     await expect.poll(() => size(shape), { intervals: [50] }).toBeGreaterThan(8);
     await page.keyboard.up("Space");
@@ -137,7 +141,9 @@ test("photos, through a camera, on a phone @mouse", async ({ playwright, launchO
     "fence",
     "None of these",
   ]);
-  await expectSameAnswers((await exportPrograms(page, tried)).programs, expected);
+  const { cwd, programs } = await exportPrograms(page, tried);
+  await expectSameAnswers(programs, expected);
+  await expectAsTheCommand(page, cwd, await awkwardPictures());
 });
 
 test("sentences @mouse", async ({ page, host }) => {
@@ -180,14 +186,14 @@ test("sentences @mouse", async ({ page, host }) => {
   expect(rows[2]).toMatch(/^Please wake me at five,"'=1\+1","'=1\+1",/);
   expect(rows[3]).toMatch(/^"'@Octopuses have three hearts",none of these,/);
 
-  const { cwd, programs } = await exportPrograms(page);
-  await expectSameAnswers(programs, expected);
-  copyFileSync(
-    join(import.meta.dirname, "../../build/models/photos-1.onnx"),
-    join(cwd, "model.onnx"),
-  );
-  for (const program of programs)
-    await expect(program(["Hello"])).rejects.toThrow(/MiniLM.*not "timm/);
+  await expectSameAnswers((await exportPrograms(page)).programs, expected);
+
+  expect((await ask("Wird es morgen regnen oder bleibt es trocken?"))[0]).toBe("None of these");
+  await expect(page.getByText("This does not look like English")).toBeVisible();
+  await page.getByLabel("A new class").fill("cooking recipes");
+  await page.getByLabel("A new class").press("Enter");
+  await ask("How do I bake bread?");
+  await expect(page.getByTestId("share").last()).toContainText(/recipes>?[5-9]\d%/);
 
   const farFetched = "Are the roads icy in the mountains?";
   await page.getByRole("slider").press("Home");

@@ -3,7 +3,9 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, type Page, test } from "@playwright/test";
-import { download, type Files, unzip } from "./steps.ts";
+import Papa from "papaparse";
+import { button } from "../hand.ts";
+import { download, downloadAfter, type Files, give, unzip } from "./steps.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
 
@@ -24,6 +26,21 @@ export async function exportPrograms(page: Page, more: Files = {}) {
     (inputs: string[]) => run(python, "classify.py", ...inputs),
   ];
   return { cwd, programs };
+}
+
+/** Labels the pictures in bulk, and with the command and the neuron that was exported to `cwd`. */
+export async function expectAsTheCommand(page: Page, cwd: string, pictures: Files) {
+  for (const [name, contents] of Object.entries(pictures)) writeFileSync(join(cwd, name), contents);
+  const csv = await downloadAfter(page, () => give(button(page, "Label files"), pictures));
+  const ours = Papa.parse<Record<string, string>>(String(csv), { header: true }).data;
+  const words = ["predict", "neuron.atlas", ...Object.keys(pictures), "--json"];
+  const theirs = JSON.parse(String(execFileSync(join(ROOT, "build/native/atlas"), words, { cwd })));
+  expect(theirs).toHaveLength(Object.keys(pictures).length);
+  for (const { file, label, probability } of theirs) {
+    const row = ours.find((it) => it.file === file);
+    expect(row?.["closest class"], file).toBe(label);
+    expect(Math.abs(Number(row?.probability) - probability), file).toBeLessThan(0.02);
+  }
 }
 
 /** `expected` has the page's answer to each input, and its highest probability in per cent. */

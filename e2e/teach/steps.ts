@@ -51,11 +51,14 @@ export async function openFiles(page: Page, files: Files) {
   await give(button(page, "Open a zip or CSV"), files);
 }
 
-export async function download(page: Page, name: string): Promise<Buffer> {
+export async function downloadAfter(page: Page, act: () => Promise<unknown>): Promise<Buffer> {
   const arrival = page.waitForEvent("download", { timeout: 0 });
-  await button(page, name).click();
+  await act();
   return readFileSync(await (await arrival).path());
 }
+
+export const download = (page: Page, name: string) =>
+  downloadAfter(page, () => button(page, name).click());
 
 export async function zip(files: Files): Promise<Buffer> {
   const writer = new ZipWriter(new BlobWriter());
@@ -107,6 +110,18 @@ export function scene(shape: Shape, pose: number, side = 128) {
 }
 
 export const photo = (shape: Shape, pose: number) => scene(shape, pose).jpeg().toBuffer();
+
+/** Stars, which are neither rings nor fences: a doubtful answer shows a misread picture best. */
+export const awkwardPictures = async (): Promise<Files> => ({
+  "p3.jpg": await scene("star", 1).withIccProfile("p3").jpeg().toBuffer(),
+  "turned.jpg": await scene("star", 2).withMetadata({ orientation: 6 }).jpeg().toBuffer(),
+  "deep.png": await scene("star", 3).toColourspace("rgb16").png().toBuffer(),
+  "clear.png": await sharp(await photo("star", 4))
+    .ensureAlpha(0.5)
+    .png()
+    .toBuffer(),
+  "large.jpg": await scene("star", 5, 1500).jpeg().toBuffer(),
+});
 
 export const SENTENCES = {
   weather: [

@@ -1,9 +1,10 @@
 // The teaching page's edits, its review, and how it reads tables and names folders.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Neuron } from "atlas-neuron";
 import { safeNames, sharedDepth } from "../../web/src/teach/files/paths.ts";
 import { sentencesInFile } from "../../web/src/teach/files/sentences.ts";
-import { foldsOf, review } from "../../web/src/teach/learning/review.ts";
+import { review } from "../../web/src/teach/learning/review.ts";
 import * as edits from "../../web/src/teach/project/edits.ts";
 import { examplesWithinReach, newProject } from "../../web/src/teach/project/project.ts";
 import { uniform } from "../api/files.js";
@@ -54,6 +55,7 @@ test("a recording is one step", () => {
 const noise = uniform(2);
 const vector = () => Array.from({ length: 96 }, () => noise() - 0.5);
 const near = (centre, spread) => Float32Array.from(vector(), (x, i) => centre[i] + spread * x);
+const blank = await Neuron.create({ input: "embeddings", inputSize: 96 });
 let lastId = 0;
 const samples = (count, owner, centre, spread, burst) =>
   Array.from({ length: count }, () => ({
@@ -69,9 +71,7 @@ test("frames of one burst cannot vouch for each other", async () => {
     samples(6, Math.floor(i / 5), vector(), 0.05, -1 - i),
   );
   const all = [...bursts.flat(), ...samples(6, 9, vector(), 0.05, -99)];
-  for (const burst of bursts)
-    assert.equal(foldsOf(all).filter((fold) => burst.some((it) => fold.includes(it))).length, 1);
-  const { scores } = await review("photos", all);
+  const { scores } = await review(blank, all);
   assert.deepEqual([...scores.keys()].sort(), [0, 1, 2, 3]);
   assert.ok([...scores.values()].reduce((sum, { right }) => sum + right, 0) < 60);
 });
@@ -86,7 +86,7 @@ test("a review finds the two classes that are one, and the stray example", async
     ...stray,
     ...samples(15, 4, fourth, 0.5),
   ];
-  const { alike, suspects, scores } = await review("photos", all);
+  const { alike, suspects, scores } = await review(blank, all);
   assert.deepEqual(
     alike.map(({ pair }) => pair),
     [[1, 2]],

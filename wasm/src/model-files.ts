@@ -59,7 +59,15 @@ function browserStore(): Store {
       const kept = await (await open())?.match(key(path));
       return kept && new Uint8Array(await kept.arrayBuffer());
     },
-    write: async (path, bytes) => (await open())?.put(key(path), new Response(bytes)),
+    async write(path, bytes) {
+      const cache = await open();
+      // Nobody tidies a browser's cache by hand, so the file's earlier revisions go now.
+      const withoutRevision = (url: string) => url.replace(/-[\da-f]{7}\//, "/");
+      for (const old of (await cache?.keys()) ?? []) {
+        if (withoutRevision(old.url) === withoutRevision(key(path).href)) await cache?.delete(old);
+      }
+      await cache?.put(key(path), new Response(bytes));
+    },
   };
 }
 

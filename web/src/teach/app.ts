@@ -7,7 +7,7 @@ import { withoutSvg } from "../ui/svg";
 import type { FilesApi } from "./files/files.worker";
 import type { Failure, Found, Offered, Receiver, Survey } from "./files/gather";
 import { baseName, foldersOf } from "./files/paths";
-import { add, set } from "./project/edits";
+import { add, set, startWith } from "./project/edits";
 import {
   type Class,
   type Id,
@@ -160,13 +160,16 @@ export class App {
     this.report({ what: `${which} no class. ${how}` });
   }
 
-  create(kind: Kind, wanted = TITLES[kind], familiarShare?: number): Project {
+  create(kind: Kind, wanted = TITLES[kind], saved?: Survey["saved"]): Project {
     const taken = (name: string) =>
       this.projectStore.projects.value?.some((it) => it.name === name);
     let name = wanted;
     for (let n = 2; taken(name); n++) name = `${wanted.slice(0, LONGEST_NAME - 10)} ${n}`;
     const project = newProject(kind, name);
-    this.projectStore.edit(project, set(familiarShare ? { familiarShare } : {}));
+    this.projectStore.edit(project, set(saved ? { familiarShare: saved.familiarShare } : {}));
+    if (saved?.model && kind !== "drawings") {
+      this.projectStore.edit(project, startWith({ embedder: saved.model }));
+    }
     location.hash = addressOf(project);
     return project;
   }
@@ -184,7 +187,7 @@ export class App {
         LONGEST_NAME,
       );
       const classes = project ? [] : saved?.classes.map(({ name }) => name);
-      project ??= this.create(kind, saved?.name ?? (title || undefined), saved?.familiarShare);
+      project ??= this.create(kind, saved?.name ?? (title || undefined), saved);
       return this.teach(project, labelled, batch, classes);
     };
     await this.gather("Opening the project", offered, undefined, receive);

@@ -29,6 +29,7 @@ export class Editor {
   /** The trial as it was when it was last taught. */
   readonly taught = signal<Example>();
   readonly #stopLoading: () => void;
+  readonly #stopStarting: () => void;
 
   constructor(app: App, opened: Project) {
     const { projectStore } = app;
@@ -45,11 +46,12 @@ export class Editor {
       const trial = this.classifier.lesson.value && this.trial.value;
       return trial && (() => this.#answer(trial));
     });
-    void this.classifier.start();
+    this.#stopStarting = this.classifier.embedder.subscribe(() => void this.classifier.start());
   }
 
   close() {
     this.#stopLoading();
+    this.#stopStarting();
     this.classifier.close();
     this.reviewer.close();
   }

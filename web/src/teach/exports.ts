@@ -22,10 +22,10 @@ export function saveProject(editor: Editor) {
 }
 
 export function exportNeuron(editor: Editor, withPrograms: boolean) {
-  const { app, classifier, kind, classes } = editor;
+  const { app, classifier, kind } = editor;
   return app.run("Exporting the neuron", "The neuron could not be exported.", async () => {
     await upToDate(classifier.lesson);
-    const neuron = await classifier.call((api) => api.save(classes.value));
+    const neuron = await classifier.call((api) => api.save());
     if (!withPrograms) return offerDownload(neuron, fileName(editor, ".atlas"));
     offerDownload(
       await app.files((api) => api.zipOfNeuron(kind, neuron)),

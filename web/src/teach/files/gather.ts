@@ -40,7 +40,7 @@ export interface Found {
 export interface Survey {
   kind: Kind;
   files: number;
-  saved?: Pick<Notes, "name" | "familiarShare" | "classes">;
+  saved?: Pick<Notes, "name" | "familiarShare" | "model" | "classes">;
 }
 
 /** Gets the examples in batches, with the number of files read. It returns false to stop. */
@@ -90,6 +90,7 @@ function surveyOf(bundles: Bundle[], kind?: Kind): Survey {
     saved: notes && {
       name: notes.name,
       familiarShare: notes.familiarShare,
+      model: notes.model,
       classes: notes.classes,
     },
   };
@@ -115,7 +116,8 @@ function readerOf({ sources, notes, rows }: Bundle, kind: Kind) {
 
   async function pictureIn(path: string, file: Blob) {
     const note = notes?.files[baseName(path)];
-    if (note?.size !== file.size) return exampleOf(await copyToKeep(file), { name: path });
+    if (note?.size !== file.size)
+      return exampleOf(await copyToKeep(file), { name: path, original: file });
     if (!bursts.has(note.burst)) bursts.set(note.burst, newId());
     const content = (kind === "drawings" && note.strokes) || (await copyToKeep(file));
     const burst = bursts.get(note.burst);

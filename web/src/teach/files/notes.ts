@@ -28,7 +28,10 @@ const Notes = v.object({
   kind: v.picklist(KINDS),
   name,
   familiarShare: v.pipe(v.number(), v.minValue(0.5), v.maxValue(0.9999)),
+  /** The project's embedder. Only a name, so that a zip cannot point the page to an address. */
+  model: v.optional(v.pipe(v.string(), v.regex(/^\w+$/))),
   classes: v.array(v.object({ name, folder: v.string() })),
+  /** What made the file of rows. */
   embedder: v.optional(v.object({ name: v.string(), size: place })),
   /** By the file's name, which stays when it is moved to another folder. */
   files: v.record(v.string(), FileNote),

@@ -6,6 +6,7 @@ import { EXTENSIONS, pictureOf } from "./pictures";
 import { zipOf } from "./zip";
 
 export type Saved = Pick<Project, "kind" | "name" | "familiarShare"> & {
+  model: string;
   classes: { name: string; examples: Example[] }[];
 };
 
@@ -22,8 +23,7 @@ export async function zipOfProject({ classes, ...project }: Saved): Promise<Blob
     const picture = strokes ? await pictureOf(strokes) : (content as Blob);
     const file = `${String(++number).padStart(5, "0")}.${EXTENSIONS[picture.type]}`;
     if (!bursts.has(burst)) bursts.set(burst, bursts.size);
-    const worthKeeping = project.kind === "photos" && embedding;
-    const fits = worthKeeping && embedding.embedder === (rows[0] ?? embedding).embedder;
+    const fits = project.kind === "photos" && embedding?.embedder === project.model;
     notes[file] = {
       size: picture.size,
       burst: bursts.get(burst) as number,

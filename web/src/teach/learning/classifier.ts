@@ -3,7 +3,7 @@ import { proxy, type Remote } from "comlink";
 import { asyncComputed } from "../../bridge/async-computed";
 import { Bridge, requireSimd } from "../../bridge/bridge";
 import { causeOf } from "../../bridge/cause";
-import type { Class, Id, Project } from "../project/project";
+import { type Class, embedderOf, type Id, type Project } from "../project/project";
 import type { ProjectStore } from "../project/project-store";
 import type { ClassifierApi } from "./classifier.worker";
 
@@ -24,6 +24,7 @@ export class Classifier {
   readonly lesson;
   /** Why the model could not read an example, by its id. */
   readonly unreadable = signal(new Map<Id, string>());
+  readonly embedder: ReadonlySignal<string>;
   readonly #projectStore: ProjectStore;
   readonly #project: ReadonlySignal<Project>;
   readonly #again = signal(0);
@@ -34,6 +35,7 @@ export class Classifier {
   constructor(projectStore: ProjectStore, project: ReadonlySignal<Project>) {
     this.#projectStore = projectStore;
     this.#project = project;
+    this.embedder = computed(() => embedderOf(project.value));
     const classes = computed(() => project.value.history.present.classes);
     const familiarShare = computed(() => project.value.familiarShare);
     this.lesson = asyncComputed(() => {
@@ -48,17 +50,21 @@ export class Classifier {
     this.close();
     this.loading.value = { state: "loading", loaded: 0, total: 0 };
     this.#sent = new Set();
+    this.unreadable.value = new Map();
     const bridge = new Bridge<ClassifierApi>(
       new Worker(new URL("./classifier.worker.ts", import.meta.url), { type: "module" }),
     );
     this.#bridge = bridge;
     const onProgress = (loaded: number, total: number) => {
-      if (this.loading.value.state === "loading")
+      if (bridge === this.#bridge && this.loading.value.state === "loading")
         this.loading.value = { state: "loading", loaded, total };
     };
     try {
       await requireSimd();
-      await this.call((api) => api.open(this.#project.value.kind, proxy(onProgress)));
+      if (bridge !== this.#bridge) return;
+      await this.call((api) =>
+        api.open(this.#project.value.kind, this.embedder.value, proxy(onProgress)),
+      );
       this.loading.value = { state: "ready" };
     } catch (error) {
       if (bridge === this.#bridge) this.#fail(error);
@@ -86,13 +92,13 @@ export class Classifier {
     const fresh = atHand.slice(0, EXAMPLES_A_MESSAGE);
     for (const { id } of fresh) this.#sent.add(id);
     try {
-      const { failures, waiting } = await this.call((api) =>
+      const { failures, waiting, ...known } = await this.call((api) =>
         api.sync(classes, fresh, familiarShare),
       );
       if (failures.length > 0)
         this.unreadable.value = new Map([...this.unreadable.value, ...failures]);
       if (waiting > 0 || fresh.length < atHand.length) this.#again.value++;
-      return { classes, waiting: waiting + unsent.length - fresh.length };
+      return { ...known, classes, waiting: waiting + unsent.length - fresh.length };
     } catch (error) {
       if (this.ready.value) this.#fail(error);
       return undefined;

@@ -1,43 +1,60 @@
-import { Neuron } from "atlas-neuron";
+import { type ItemNeuron, Neuron } from "atlas-neuron";
 import { withVariations } from "../../pad-lessons/variations";
-import type { Id, Kind } from "../project/project";
+import { DRAWING_TAG, type Kind } from "../project/project";
 
-/** The rows of each class, by its id. A row is known by its identity. */
-export type TrainingSet = Map<Id, Float32Array[]>;
+/** The rows of each class, by its name. A row is known by its identity. */
+export type TrainingSet = Map<string, Float32Array[]>;
 
-/** A neuron that knows exactly its training set. Its labels are the ids, so a new name costs nothing. */
+export type AnyNeuron = Neuron | ItemNeuron;
+
+export function blankNeuron(kind: Kind, embedder: string): Promise<AnyNeuron> {
+  if (kind === "drawings") {
+    return Neuron.create({ input: "drawings", inputSize: 28 * 28, embedder: DRAWING_TAG });
+  }
+  return Neuron.create({ input: kind === "photos" ? "images" : "text", embedder });
+}
+
+/** A neuron that knows exactly its training set. */
 export class Learner {
-  readonly neuron: Neuron;
+  readonly neuron: AnyNeuron;
   readonly #learned: TrainingSet = new Map();
 
-  private constructor(neuron: Neuron) {
+  constructor(neuron: AnyNeuron) {
     this.neuron = neuron;
-  }
-
-  static async create(kind: Kind, inputSize: number, embedder?: string) {
-    const input = kind === "drawings" ? "drawings" : "embeddings";
-    return new Learner(await Neuron.create({ input, inputSize, embedder }));
   }
 
   /** A class that has only grown learns the rest. Any other is forgotten and learned again. */
   async syncWith(trainingSet: TrainingSet) {
-    for (const [id, known] of this.#learned) {
-      if (known.every((row, i) => row === trainingSet.get(id)?.[i])) continue;
-      this.neuron.forgetLabel(id);
-      this.#learned.delete(id);
+    const { neuron } = this;
+    for (const [name, known] of this.#learned) {
+      const wanted = trainingSet.get(name);
+      if (wanted && known.every((row, i) => row === wanted[i])) continue;
+      if (neuron.labels.includes(name)) neuron.forgetLabel(name);
+      this.#learned.delete(name);
     }
-    const wasEmpty = this.#learned.size === 0;
-    for (const [id, rows] of trainingSet) {
-      const start = this.#learned.get(id)?.length ?? 0;
-      if (start === rows.length) continue;
-      const drawn = this.neuron.input === "drawings";
-      const fresh = rows.slice(start);
-      const lesson = drawn ? (await withVariations(fresh, start)).flat() : fresh;
-      // Naming the page keeps drawings from forking.
-      this.neuron.learn(lesson, Array(lesson.length).fill(id), { page: 0 });
-      this.#learned.set(id, rows);
+    const wasEmpty = neuron.labels.length === 0;
+    const [lesson, labels]: [Float32Array[], string[]] = [[], []];
+    for (const [name, rows] of trainingSet) {
+      const known = this.#learned.get(name);
+      if (!known && rows.length === 0) await this.#startFromName(name);
+      const fresh = rows.slice(known?.length);
+      const drawn = neuron.input === "drawings";
+      for (const row of drawn ? (await withVariations(fresh, known?.length)).flat() : fresh) {
+        lesson.push(row);
+        labels.push(name);
+      }
+      this.#learned.set(name, rows);
     }
+    if (lesson.length === 0) return;
+    // Naming the page keeps drawings from forking.
+    await neuron.learn(lesson, labels, { page: 0 });
     // Embeddings are then calibrated on all classes at once.
-    if (wasEmpty) this.neuron.flush();
+    if (wasEmpty) neuron.flush();
+  }
+
+  /** The package refuses a name that is not made of words, and its class waits for an example. */
+  async #startFromName(name: string) {
+    if (this.neuron.input !== "text") return;
+    await (this.neuron as ItemNeuron).addClasses([name]).catch(() => undefined);
   }
 }

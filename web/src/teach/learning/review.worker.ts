@@ -1,6 +1,7 @@
 // A worker of its own, so that a review never delays an answer.
 import { serve } from "../../bridge/serve";
 import type { Id, Kind } from "../project/project";
+import { blankNeuron } from "./learner";
 import { review, type Sample } from "./review";
 
 interface Rows {
@@ -10,7 +11,12 @@ interface Rows {
 }
 
 const api = {
-  review(kind: Kind, examples: Omit<Sample, "row">[], { ids, numbers, inputSize }: Rows) {
+  async review(
+    kind: Kind,
+    embedder: string,
+    examples: Omit<Sample, "row">[],
+    { ids, numbers, inputSize }: Rows,
+  ) {
     const rows = new Map(
       ids.map((id, i) => [id, numbers.subarray(i * inputSize, (i + 1) * inputSize)]),
     );
@@ -18,7 +24,8 @@ const api = {
       const row = rows.get(example.id);
       return row ? { ...example, row } : [];
     });
-    return review(kind, samples);
+    const neuron = await blankNeuron(kind, embedder);
+    return review(neuron, samples).finally(() => neuron.dispose());
   },
 };
 

@@ -34,7 +34,12 @@ export class Reviewer {
       try {
         const rows = await classifier.call((api) => api.rows());
         return await this.#bridge.call((api) =>
-          api.review(kind, examples, transfer(rows, [rows.numbers.buffer])),
+          api.review(
+            kind,
+            classifier.embedder.value,
+            examples,
+            transfer(rows, [rows.numbers.buffer]),
+          ),
         );
       } catch (error) {
         this.failure.value = causeOf(error);

@@ -47,6 +47,11 @@ export async function readMany<Store extends "examples" | "embeddings">(store: S
   return values;
 }
 
+export async function keepEmbeddings(embeddings: [Id, Embedding][]) {
+  const { store, done } = (await database()).transaction("embeddings", "readwrite");
+  await Promise.all([...embeddings.map(([id, embedding]) => store.put(embedding, id)), done]);
+}
+
 export interface Edit {
   change: Change;
   /** Those that the change brings. */
@@ -69,7 +74,9 @@ async function rewrite(blank: Project, edits: Edit[], keeps: (project: Project) 
     const kept = keeps(after);
     const needed = kept ? examplesWithinReach(after) : new Set<Id>();
     // One at a time, so that a large import does not hold up the page.
-    for (const { embedding: _, ...example } of edits.flatMap((edit) => edit.examples)) {
+    for (const { embedding: _, original: __, ...example } of edits.flatMap(
+      (edit) => edit.examples,
+    )) {
       if (needed.has(example.id)) await examples.put(example, example.id);
     }
     for (const id of examplesWithinReach(before)) {

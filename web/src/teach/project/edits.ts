@@ -2,22 +2,43 @@
 // meanwhile, so it must cope with classes and examples that are no longer there.
 import { type History, record, redo, startHistory, undo } from "../../history/history";
 import { plural, quoted } from "../../ui/format";
-import { type Class, type Id, type Lessons, NOUNS, type Project, sizeOf } from "./project";
+import {
+  type Class,
+  embedderOf,
+  type Id,
+  type Lessons,
+  NOUNS,
+  type Project,
+  sizeOf,
+} from "./project";
 
 export type Change = (project: Project) => Project;
 
 const ofHistory =
-  (step: (history: History<Lessons>) => History<Lessons>): Change =>
-  (project) => ({ ...project, history: step(project.history) });
+  (move: (history: History<Lessons>) => History<Lessons>): Change =>
+  (project) => ({ ...project, history: move(project.history) });
+
+/** One step of the history. More of the same `batch` joins it. */
+function step(project: Project, what: string, changed: Partial<Lessons>, batch?: Id): Project {
+  const next = { ...project.history.present, ...changed, batch };
+  return { ...project, history: record(startOf(project, batch), what, next) };
+}
+
+/** The history before the batch. */
+function startOf({ history }: Project, batch?: Id) {
+  const { present, past, future } = history;
+  const continued = batch !== undefined && present.batch === batch;
+  return continued && past.length > 0 && future.length === 0 ? undo(history) : history;
+}
 
 type Step = (classes: Class[], noun: string) => [what: string, classes: Class[]] | undefined;
 
 const undoable =
-  (step: Step): Change =>
+  (make: Step): Change =>
   (project) => {
-    const [what, classes] = step(project.history.present.classes, NOUNS[project.kind]) ?? [];
+    const [what, classes] = make(project.history.present.classes, NOUNS[project.kind]) ?? [];
     if (!what || !classes) return project;
-    return { ...project, history: record(project.history, what, { classes }) };
+    return step(project, what, { classes });
   };
 
 const byId = (classes: Class[], id: Id) => classes.find((it) => it.id === id);
@@ -55,13 +76,16 @@ function describeAddition(before: Class[], after: Class[], noun: string): string
 export const add =
   (groups: Class[], batch: Id): Change =>
   (project) => {
-    const { present, past, future } = project.history;
+    const { present } = project.history;
     const classes = groups.reduce(including, present.classes);
     if (classes === present.classes) return project;
-    const continued = present.batch === batch && past.length > 0 && future.length === 0;
-    const start = continued ? undo(project.history) : project.history;
-    const what = describeAddition(start.present.classes, classes, NOUNS[project.kind]);
-    return { ...project, history: record(start, what, { classes, batch }) };
+    const before = startOf(project, batch).present.classes;
+    return step(
+      project,
+      describeAddition(before, classes, NOUNS[project.kind]),
+      { classes },
+      batch,
+    );
   };
 
 export const renameClass = (id: Id, name: string) =>
@@ -105,6 +129,17 @@ export const deleteExamples = (ids: Id[]) =>
     const deleted = sizeOf(classes) - sizeOf(rest);
     return deleted > 0 ? [`Deleted ${plural(deleted, noun)}.`, rest] : undefined;
   });
+
+export const chooseEmbedder =
+  (embedder: string): Change =>
+  (project) =>
+    embedder === embedderOf(project)
+      ? project
+      : step(project, `Chose the model ${quoted(embedder)}.`, { embedder });
+
+/** What a saved project starts with. It is no step. */
+export const startWith = (settings: Partial<Lessons>) =>
+  ofHistory((history) => ({ ...history, present: { ...history.present, ...settings } }));
 
 export const undoStep = ofHistory(undo);
 export const redoStep = ofHistory(redo);

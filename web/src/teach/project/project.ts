@@ -28,6 +28,8 @@ export type Content = Blob | string | Stroke[];
 export interface Embedding {
   embedder: string;
   row: Float32Array;
+  /** Of a sentence in a language that the model does not know. */
+  foreign?: boolean;
 }
 
 export interface Example {
@@ -39,6 +41,8 @@ export interface Example {
   name?: string;
   /** Brought along by a saved project, which spares the model the work. */
   embedding?: Embedding;
+  /** The file of which `content` is a smaller copy. The model reads it, and it is not stored. */
+  original?: Blob;
 }
 
 export const exampleOf = (content: Content, more?: Partial<Example>): Example => ({
@@ -56,6 +60,8 @@ export interface Class {
 
 export interface Lessons {
   classes: Class[];
+  /** The name of one of the package's embedders, unless it is the default for the kind. */
+  embedder?: string;
   /** The recording or import that led here. More of it joins the same step of the history. */
   batch?: Id;
 }
@@ -85,6 +91,18 @@ export const newProject = (kind: Kind, name: string): Project => ({
   history: startHistory({ classes: [] }),
   revision: 0,
 });
+
+/** Drawings need no embedder. Their neuron's file has this in its place. */
+export const DRAWING_TAG = "digitFromStrokes";
+
+const EMBEDDERS: Record<Kind, string> = {
+  photos: "resnet18",
+  sentences: "english",
+  drawings: DRAWING_TAG,
+};
+
+export const embedderOf = ({ kind, history }: Project) =>
+  history.present.embedder ?? EMBEDDERS[kind];
 
 export const sizeOf = (classes: Class[]) =>
   classes.reduce((sum, { examples }) => sum + examples.length, 0);

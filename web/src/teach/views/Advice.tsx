@@ -14,7 +14,7 @@ interface Props {
   review: Review;
 }
 
-function Estimate({ editor, review: { scores } }: Props) {
+function Estimate({ editor, review: { scores, interval } }: Props) {
   const noun = NOUNS[editor.kind];
   const sum = (key: "right" | "tested") =>
     [...scores.values()].reduce((all, it) => all + it[key], 0);
@@ -28,6 +28,10 @@ function Estimate({ editor, review: { scores } }: Props) {
         <>
           It reads <b>{percent(sum("right") / sum("tested"))}</b> of your {noun}s right when each is
           left out of its lessons: {count(sum("right"))} of {count(sum("tested"))}.{" "}
+          <span class="quiet">
+            On more like them, expect {percent(interval[0])} to {percent(interval[1])}. Real use may
+            differ.
+          </span>{" "}
         </>
       )}
       {untested.length > 0 && (

@@ -4,6 +4,7 @@ import { percent, quoted } from "../../ui/format";
 import type { Camera } from "../camera";
 import type { Editor } from "../editor";
 import { type Class, NOUNS, sizeOf } from "../project/project";
+import { languageAdvice } from "./Model";
 import { RecordButton } from "./RecordButton";
 import { Thumbnail } from "./Thumbnail";
 
@@ -43,6 +44,15 @@ export function Answer({ editor, live }: Props & { live: boolean }) {
       ) : (
         <span class="quiet">{hintFor(editor)}</span>
       )}
+    </p>
+  );
+}
+
+export function ForeignTrial({ editor }: Props) {
+  if (!verdictOf(editor)?.foreign) return null;
+  return (
+    <p class="warning" role="status">
+      This does not look like English, so the answer may be poor. {languageAdvice()}
     </p>
   );
 }

@@ -3,7 +3,6 @@ import { useRef } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import type { Editor } from "../editor";
 import { exportNeuron, labelInBulk, saveProject } from "../exports";
-import { sizeOf } from "../project/project";
 import { acceptedFor, Choose } from "./Choose";
 
 function Bulk({ editor, disabled }: { editor: Editor; disabled: boolean }) {
@@ -46,7 +45,7 @@ export function ExportPanel({ editor }: { editor: Editor }) {
   // A neuron that is still learning would go out without some of its lessons.
   const disabled = useComputed(() => {
     const lesson = editor.classifier.lesson.value;
-    return !lesson || lesson.waiting > 0 || sizeOf(lesson.classes) === 0;
+    return !lesson?.canAnswer || lesson.waiting > 0;
   }).value;
   return (
     <section aria-labelledby="take-away">
@@ -67,8 +66,8 @@ export function ExportPanel({ editor }: { editor: Editor }) {
           <p>
             <b>The neuron.</b>{" "}
             <span class="quiet">
-              An .atlas file{editor.kind === "drawings" ? "" : " and its model"}, with short
-              programs in JavaScript and Python that give this page’s answers.
+              An .atlas file, which gives this page’s answers in the atlas command, Python and
+              JavaScript.
             </span>
           </p>
           <div class="controls">

@@ -19,7 +19,7 @@ const OFFERS: Record<Kind, { title: string; text: string; icon: string }> = {
   },
   sentences: {
     title: "Sentences",
-    text: "Requests, questions or notes, in English. Typed, pasted or from a CSV.",
+    text: "Requests, questions or notes. Typed, pasted or from a CSV.",
     icon: "M5 6h22v16H15l-6 5v-5H5zM10 12h12M10 16.5h8",
   },
   drawings: {
@@ -104,9 +104,9 @@ export function StartScreen({
         </section>
       )}
       <p class="credits quiet">
-        Photos are seen through ResNet-18 (He and others; weights from timm), and sentences through
-        all-MiniLM-L6-v2 (Sentence Transformers), both under Apache 2.0. ONNX Runtime (MIT licence)
-        runs them.
+        Photos are seen through ResNet-18 (He and others; weights from timm) or DINOv2 (Meta), and
+        sentences through MiniLM (Sentence Transformers), all under Apache 2.0. ONNX Runtime (MIT
+        licence) runs them.
       </p>
     </div>
   );

@@ -1,0 +1,10 @@
+// Usage: node classify.mjs "A SENTENCE"... or node classify.mjs PICTURE...
+// It needs the npm packages atlas-neuron and onnxruntime-web, and for pictures sharp.
+import { readFile } from "node:fs/promises";
+import { Neuron } from "atlas-neuron";
+
+const neuron = await Neuron.load(await readFile(new URL("neuron.atlas", import.meta.url)));
+for (const item of process.argv.slice(2)) {
+  const [{ label, probability, familiar }] = await neuron.predict([item]);
+  console.log(`${familiar ? label : "none of these"}\t${probability.toFixed(4)}\t${item}`);
+}
