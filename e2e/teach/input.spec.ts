@@ -175,6 +175,9 @@ test("it points to a stray example, and axe finds no violation in either theme @
     ...[...SENTENCES.alarm, "Will it be hot this weekend?"].map((text) => `${text},alarm`),
   ];
   await give(button(page, "Open a zip or CSV"), { "requests.csv": rows.join("\n") });
+  await page.getByRole("dialog").waitFor();
+  await expectSound();
+  await hand.press("Use these columns");
   await expect(page.getByTestId("suspect").first()).toContainText("Will it be hot this weekend?");
   await page.getByLabel("Try a sentence").fill("Will it snow?");
   await expect(answer(page)).toHaveText(long);

@@ -181,8 +181,8 @@ test("sentences @mouse", async ({ page, host }) => {
 
   await page.getByLabel("Sentences to label").fill(sentences.join("\n"));
   const rows = String(await download(page, "Label the lines")).split("\r\n");
-  expect(rows[0]).toBe("\uFEFFtext,answer,closest class,probability");
-  expect(rows[1]).toMatch(/^Is it going to snow in Zürich\?,weather,weather,0\.\d{4}$/);
+  expect(rows[0]).toBe("\uFEFFtext,answer,closest class,probability,note");
+  expect(rows[1]).toMatch(/^Is it going to snow in Zürich\?,weather,weather,0\.\d{4},$/);
   expect(rows[2]).toMatch(/^Please wake me at five,"'=1\+1","'=1\+1",/);
   expect(rows[3]).toMatch(/^"'@Octopuses have three hearts",none of these,/);
 

@@ -40,13 +40,8 @@ async function pageScores(
   visitor: Visitor,
   { taught, known, unknown }: Draw,
   pack: (items: Item[]) => Files | Promise<Files>,
-  rival = false,
 ) {
-  const answers = await visitor.label(
-    await pack(taught),
-    await pack([...known, ...unknown]),
-    rival,
-  );
+  const answers = await visitor.label(await pack(taught), await pack([...known, ...unknown]));
   const of = ({ key }: Item) => answers.get(key) as { answer: string; closest: string };
   const refused = (item: Item) => of(item).answer === "none of these";
   return {
@@ -143,16 +138,14 @@ export async function ofModels(visitor: Visitor, data: string, cifar: string): P
     const few = Object.fromEntries(items.map(({ key }) => [key, pictures[key] as Buffer]));
     const embedded: Embedded[] = [
       await visitor.embed(name, pictures),
-      await visitor.embed(`${name}-rival`, few, true),
+      await visitor.embed(`${name}-dinov2`, few, "dinov2"),
     ];
     for (const [i, row] of Object.values(table).entries()) {
       for (const shots of [5, 20]) {
         const rights = [];
         for (let seed = 1; seed <= MODEL_DRAWS; seed++) {
           const pack = (part: Item[]) => (embedded[i] as Embedded).only(part);
-          rights.push(
-            (await pageScores(visitor, pictureDraw(items, shots, seed), pack, i === 1)).right,
-          );
+          rights.push((await pageScores(visitor, pictureDraw(items, shots, seed), pack)).right);
         }
         row[`${name}, from ${shots}`] = mean(rights);
       }

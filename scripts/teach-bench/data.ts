@@ -47,8 +47,8 @@ export async function objects(cifar: string): Promise<Pictures> {
   return pictures;
 }
 
-export function requests(data: string, split: string): Item[] {
-  const path = join(data, "text", `clinc150-${split}.csv`);
+export function requests(data: string, split: string, set = "clinc150"): Item[] {
+  const path = join(data, "text", `${set}-${split}.csv`);
   const csv = existsSync(path) ? readFileSync(path) : gunzipSync(readFileSync(`${path}.gz`));
   const rows = Papa.parse<[string, string]>(String(csv), { skipEmptyLines: true }).data.slice(1);
   return rows.map(([text, label]) => ({ key: text.replace(/\s+/g, " ").trim(), label }));

@@ -2,10 +2,22 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ofModels, onIntents, onSigns } from "./accuracy.ts";
+import { ofAgreement } from "./agreement.ts";
+import { ofDrawings } from "./drawings.ts";
+import { ofPileSpeed, ofTaps } from "./pile.ts";
 import { ofSpeed } from "./speed.ts";
 import { ROOT, Visitor } from "./visitor.ts";
 
-const PARTS = { signs: onSigns, intents: onIntents, models: ofModels, speed: ofSpeed };
+const PARTS = {
+  agreement: ofAgreement,
+  taps: ofTaps,
+  pile: ofPileSpeed,
+  drawings: ofDrawings,
+  signs: onSigns,
+  intents: onIntents,
+  models: ofModels,
+  speed: ofSpeed,
+};
 
 const [data = "", cifar = "", ...named] = process.argv.slice(2);
 const unknown = named.find((name) => !(name in PARTS));

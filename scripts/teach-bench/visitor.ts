@@ -5,12 +5,20 @@ import { type Browser, chromium, type Page } from "@playwright/test";
 import Papa from "papaparse";
 import { button } from "../../e2e/hand.ts";
 import { Host } from "../../e2e/host.ts";
-import { download, type Files, give, openFiles, unzip, zip } from "../../e2e/teach/steps.ts";
+import {
+  download,
+  downloadAfter,
+  type Files,
+  give,
+  openFiles,
+  unzip,
+  zip,
+} from "../../e2e/teach/steps.ts";
 import { findBrowser } from "../setup/find-browser.js";
 import type { Item, Pictures } from "./data.ts";
 
 export const ROOT = join(import.meta.dirname, "../..");
-const KEPT = join(ROOT, "build/teach-bench");
+export const KEPT = join(ROOT, "build/teach-bench");
 
 export const idle = (page: Page) =>
   page.waitForFunction(
@@ -18,6 +26,18 @@ export const idle = (page: Page) =>
     null,
     { polling: 250 },
   );
+
+/** Labels the files in bulk. */
+export async function bulkAnswers(page: Page, asked: Files) {
+  const csv = await downloadAfter(page, () => give(button(page, "Label files"), asked));
+  const options = { header: true, skipEmptyLines: true };
+  return Papa.parse<Record<string, string>>(String(csv), options).data.map((row) => ({
+    key: row.file ?? row.text ?? "",
+    answer: row.answer ?? "",
+    closest: row["closest class"] ?? "",
+    probability: Number(row.probability),
+  }));
+}
 
 /** A project that the page has saved, with the rows that its model made. */
 export class Embedded {
@@ -62,8 +82,8 @@ export class Visitor {
   readonly #host = new Host();
   #browser?: Browser;
 
-  /** In a profile of its own. With `rival`, the other picture model stands in for the page's. */
-  async visit<Result>(use: (page: Page) => Promise<Result>, rival = false): Promise<Result> {
+  /** In a profile of its own. */
+  async visit<Result>(use: (page: Page) => Promise<Result>): Promise<Result> {
     if (!this.#browser) {
       await this.#host.start();
       const args = ["--use-fake-device-for-media-stream=fps=30", "--use-fake-ui-for-media-stream"];
@@ -71,19 +91,21 @@ export class Visitor {
     }
     const page = await this.#browser.newPage({ baseURL: this.#host.url, serviceWorkers: "block" });
     page.setDefaultTimeout(3_600_000);
-    const path = join(ROOT, "build/rival-model/dinov2.onnx");
-    if (rival) await page.context().route("**/models/photos-*", (route) => route.fulfill({ path }));
     return use(page).finally(() => page.close());
   }
 
-  async embed(name: string, pictures: Pictures, rival = false): Promise<Embedded> {
+  async embed(name: string, pictures: Pictures, model = "resnet18"): Promise<Embedded> {
     const path = join(KEPT, `${name}.zip`);
     if (!existsSync(path)) {
+      const project = { format: "atlas-neuron project", version: 1, kind: "photos", name, model };
+      const notes = JSON.stringify({ ...project, familiarShare: 0.97, classes: [], files: {} });
       const saved = await this.visit(async (page) => {
-        await openFiles(page, { [`${name}.zip`]: await zip(pictures) });
+        await openFiles(page, {
+          [`${name}.zip`]: await zip({ ...pictures, "project.json": notes }),
+        });
         await idle(page);
         return download(page, "Save the project");
-      }, rival);
+      });
       mkdirSync(KEPT, { recursive: true });
       writeFileSync(path, saved);
     }
@@ -91,24 +113,12 @@ export class Visitor {
   }
 
   /** Opens a project and labels more in bulk. Gives the answer and the closest class, by key. */
-  label(project: Files, asked: Files, rival = false) {
+  label(project: Files, asked: Files) {
     return this.visit(async (page) => {
       await openFiles(page, project);
       await idle(page);
-      const arrival = page.waitForEvent("download");
-      await give(button(page, "Label files"), asked);
-      const csv = readFileSync(await (await arrival).path(), "utf8");
-      const rows = Papa.parse<[string, string, string]>(csv, { skipEmptyLines: true }).data.slice(
-        1,
-      );
-      // The page puts a quote before whatever a spreadsheet would take for a formula.
-      return new Map(
-        rows.map(([key, answer, closest]) => [
-          key.replace(/^'(?=[=+\-@])/, ""),
-          { answer, closest },
-        ]),
-      );
-    }, rival);
+      return new Map((await bulkAnswers(page, asked)).map((row) => [row.key, row]));
+    });
   }
 
   /** The rows that the page's model makes of the sentences, read from its storage. */
@@ -125,11 +135,13 @@ export class Visitor {
         const all = (name: string) => result(db.transaction(name).objectStore(name).getAll());
         const [examples, embeddings] = [await all("examples"), await all("embeddings")];
         if (examples.length !== embeddings.length) throw new Error("some rows are not stored");
-        return JSON.stringify(examples.map(({ content }, i) => [content, [...embeddings[i].row]]));
+        return JSON.stringify(
+          examples.map(({ content }, i) => [content.toLowerCase(), [...embeddings[i].row]]),
+        );
       });
     });
     const byKey = new Map<string, number[]>(JSON.parse(rows));
-    return ({ key }: Item) => Float32Array.from(byKey.get(key) as number[]);
+    return ({ key }: Item) => Float32Array.from(byKey.get(key.toLowerCase()) as number[]);
   }
 
   async leave() {

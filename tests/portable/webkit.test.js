@@ -1,44 +1,9 @@
-// The page's main job in WebKitGTK. Playwright drives only its own patched WebKit, and Puppeteer
-// none, so this speaks WebDriver.
+// The first page's main job in WebKitGTK.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:net";
-import { join } from "node:path";
-import { after, test } from "node:test";
-import { expect as strictly } from "@playwright/test";
-import { preview } from "vite";
+import { test } from "node:test";
 import { DIGITS, SYMBOLS } from "../../e2e/drawings.ts";
-import { root } from "../api/files.js";
+import { capabilities, command, expect, inPage, site } from "./webkit.js";
 
-const expect = strictly.configure({ timeout: 120_000 });
-
-const probe = createServer();
-await once(probe.listen(0, "127.0.0.1"), "listening");
-const { port } = probe.address();
-await once(probe.close(), "close");
-
-async function send(method, path, body) {
-  const request = { method, body: JSON.stringify(body) };
-  const { value } = await (await fetch(`http://127.0.0.1:${port}/${path}`, request)).json();
-  if (value?.error) throw new Error(`${path}: ${value.error}: ${value.message}`);
-  return value;
-}
-
-const site = await preview({ root: join(root, "web"), preview: { port: 0 } });
-const driver = spawn("WebKitWebDriver", [`--port=${port}`], { stdio: "ignore" });
-process.on("exit", () => driver.kill());
-await expect(() => send("GET", "status")).toPass({ timeout: 30_000 });
-const { sessionId, capabilities } = await send("POST", "session", { capabilities: {} });
-after(async () => {
-  await send("DELETE", `session/${sessionId}`);
-  driver.kill();
-  await site.close();
-});
-
-const command = (name, body = {}) => send("POST", `session/${sessionId}/${name}`, body);
-const inPage = (script, ...args) =>
-  command("execute/sync", { script: `return (${script})(...arguments)`, args });
 const texts = (id) =>
   inPage(
     (id) => Array.from(document.querySelectorAll(`[data-testid=${id}]`), (it) => it.textContent),

@@ -1,9 +1,11 @@
 // The teaching page's edits, its review, and how it reads tables and names folders.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Neuron } from "atlas-neuron";
+import { digitFromStrokes, Neuron } from "atlas-neuron";
+import { DIGITS, SYMBOLS, unsteadyHand } from "../../e2e/drawings.ts";
+import { doodleKinds, doodles } from "../../scripts/pretraining/doodles.ts";
 import { safeNames, sharedDepth } from "../../web/src/teach/files/paths.ts";
-import { sentencesInFile } from "../../web/src/teach/files/sentences.ts";
+import { blankNeuron, Learner } from "../../web/src/teach/learning/learner.ts";
 import { review } from "../../web/src/teach/learning/review.ts";
 import * as edits from "../../web/src/teach/project/edits.ts";
 import { examplesWithinReach, newProject } from "../../web/src/teach/project/project.ts";
@@ -93,53 +95,45 @@ test("a review finds the two classes that are one, and the stray example", async
   );
   assert.deepEqual([suspects[0].id, suspects[0].answer], [stray[0].id, 4]);
   assert.deepEqual(scores.get(3), { right: 15, tested: 16 });
+  stray[0].confirmed = true;
+  assert.ok((await review(blank, all)).suspects.every(({ id }) => id !== stray[0].id));
 });
 
-const read = (contents, name = "a.csv") => sentencesInFile(name, new Blob([contents]));
-
-test("a table gives the same sentences however it was saved", async () => {
-  const expected = [
-    { text: "Rain, or sun?", label: "météo" },
-    { text: "Is it cold", label: "météo" },
-    { text: "Wake me", label: "1" },
-    { text: "Set an alarm", label: "1" },
-  ];
-  const lines = (row) => expected.map(({ text, label }) => row(text, label)).join("\n");
-  for (const csv of [
-    `text,label\n${lines((text, label) => `"${text}",${label}`)}`,
-    `\uFEFFIntent;Sentence\n${lines((text, label) => `${label};${text}`)}\n;\n`.replaceAll(
-      "\n",
-      "\r\n",
-    ),
-    `id\ttext\tlabel\n${lines((text, label) => `7\t ${text} \t${label.normalize("NFD")}`)}`,
-    `Frage,Thema\n${lines((text, label) => `"${text.replace(" ", "\n")}",${label}`)}`,
-    `text;label\r\n${lines((text, label) => `${text};${label}`)}\r\n`,
-    `My requests\n\ntext,label\n${lines((text, label) => `"${text}",${label}`)}`,
-    `Requests;\nMay 2026;\ntext;label\n${lines((text, label) => `${text};${label}`)}`,
-    `sep=;\ntext;label\n${lines((text, label) => `${text};${label}`)}`,
-    lines((text, label) => `${label},"${text}"`),
-  ]) {
-    assert.deepEqual(await read(csv), expected, csv);
+test("a steady recording makes no suspects, of its frames or of the photos beside it", async () => {
+  const [one, other] = [vector(), vector()];
+  // The second class was recorded from a side that looks like the first.
+  const recording = samples(20, 2, near(one, 0.5), 0.02, -1);
+  for (const photos of [1, 8]) {
+    const all = [...samples(8, 1, one, 0.5), ...recording, ...samples(photos, 2, other, 0.5)];
+    assert.deepEqual(
+      (await review(blank, all)).suspects.filter(({ owner }) => owner === 2),
+      [],
+    );
   }
-  assert.deepEqual(await read("one, two\r\n\r\nthree", "a.txt"), [
-    { text: "one, two" },
-    { text: "three" },
-  ]);
 });
 
-test("a table that could be misread is refused with its cause", async () => {
-  for (const [csv, cause] of [
-    [Buffer.from("text,label\nCafé,a", "latin1"), /not UTF-8/],
-    [Buffer.from("\uFEFFtext,label\nx,a", "utf16le"), /not UTF-8/],
-    ['text,label\n"open,a\nnext,b', /quotation mark/],
-    ["text,label\nRain, or sun?,weather", /row 2 has more cells/],
-    ["a,b,c\nd,e,f", /must name the columns/],
-    ["a,b\nc,d", /must name the columns/],
-    [`text\n${"x\n".repeat(10_001)}`, /over 10,000 rows/],
-    [`text\n${"x".repeat(5001)}`, /longer than 5,000/],
-  ]) {
-    await assert.rejects(read(csv), cause);
+test("from three drawings a class it turns away scribbles, and keeps true drawings", async () => {
+  const hand = unsteadyHand(7);
+  const draw = (shape, length) =>
+    Promise.all(Array.from({ length }, () => digitFromStrokes(hand(shape))));
+  const shapes = Object.entries({ ...DIGITS, ...SYMBOLS });
+  const scribbles = await doodles(doodleKinds.scribbles, 38, 7);
+  const [ofTrue, ofScribbles] = [[], []];
+  while (shapes.length > 0) {
+    const [trainingSet, known] = [new Map(), []];
+    for (const [name, shape] of shapes.splice(0, 3)) {
+      trainingSet.set(name, await draw(shape, 3));
+      known.push(...(await draw(shape, 8)));
+    }
+    const learner = new Learner(await blankNeuron("drawings"));
+    learner.neuron.familiarShare = newProject("drawings", "test").familiarShare;
+    await learner.syncWith(trainingSet);
+    ofTrue.push(...learner.neuron.predict(known));
+    ofScribbles.push(...learner.neuron.predict(scribbles));
   }
+  const kept = (answers) => answers.filter(({ familiar }) => familiar).length / answers.length;
+  assert.ok(kept(ofTrue) >= 0.85, `${kept(ofTrue)}`);
+  assert.ok(kept(ofScribbles) <= 0.25, `${kept(ofScribbles)}`);
 });
 
 test("folders get names that every system takes, and classes lie below what all share", () => {

@@ -2,19 +2,25 @@ import { signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
 import { Bridge } from "../bridge/bridge";
 import { causeOf } from "../bridge/cause";
-import { count } from "../ui/format";
+import { count, plural } from "../ui/format";
 import { withoutSvg } from "../ui/svg";
 import type { FilesApi } from "./files/files.worker";
-import type { Failure, Found, Offered, Receiver, Survey } from "./files/gather";
+import type { Failure, Found, Gathered, Offered, Receiver, Survey } from "./files/gather";
 import { baseName, foldersOf } from "./files/paths";
+import type { ChooseLayout, Preview } from "./files/sentences";
+import type { Layout } from "./files/table";
+import { Importer } from "./importer";
+import { Copies } from "./project/copies";
 import { add, set, startWith } from "./project/edits";
 import {
   type Class,
+  type Example,
   type Id,
   type Kind,
   LONGEST_NAME,
   MOST_CLASSES,
   MOST_EXAMPLES,
+  NOUNS,
   newId,
   newProject,
   type Project,
@@ -25,7 +31,28 @@ import { ProjectStore } from "./project/project-store";
 export interface Problem {
   what: string;
   failures?: Failure[];
+  /** It is then a question, and no fault. */
+  offer?: { label: string; act: () => void };
 }
+
+export interface ColumnQuestion {
+  preview: Preview;
+  withClasses: boolean;
+  /** With nothing to cancel. */
+  reply: (layout?: Layout) => void;
+}
+
+interface Reading {
+  what: string;
+  /** Without one, the files decide it. */
+  kind?: Kind;
+  withClasses: boolean;
+  /** How many examples are done, unless that is all that were handed over. */
+  done?: () => number;
+}
+
+/** Returns why the job must stop, if it must. `going` turns false when the visitor stops it. */
+type Take = (found: Found[], survey: Survey, going: () => boolean) => Promise<string | undefined>;
 
 export interface Job {
   what: string;
@@ -41,12 +68,14 @@ const TITLES: Record<Kind, string> = {
 };
 
 export const addressOf = ({ id }: Project) => `#project=${id}`;
+export const PILE = "&pile";
 
 /** What all projects share: the stored projects, the work on files, and the messages to the visitor. */
 export class App {
   readonly projectStore = new ProjectStore();
   readonly problems = signal<Problem[]>([]);
   readonly jobs = signal<Job[]>([]);
+  readonly questions = signal<ColumnQuestion[]>([]);
   #files?: Bridge<FilesApi>;
 
   report(problem: Problem) {
@@ -54,6 +83,11 @@ export class App {
       ({ what, failures }) => failures || what !== problem.what,
     );
     this.problems.value = [...others, problem];
+  }
+
+  /** For `catch`. */
+  failing(what: string) {
+    return (error: unknown) => this.report({ what: `${what} ${causeOf(error)}` });
   }
 
   files<Result>(use: (api: Remote<FilesApi>) => Promise<Result>) {
@@ -76,57 +110,80 @@ export class App {
       job = { ...job, ...progress };
       this.jobs.value = this.jobs.value.map((it) => (it === old ? job : it));
     };
-    await work(show).catch((error: unknown) =>
-      this.report({ what: `${failed} ${causeOf(error)}` }),
-    );
+    await work(show).catch(this.failing(failed));
     this.jobs.value = this.jobs.value.filter((it) => it !== job);
   }
 
-  /** Hands over the files' examples batch by batch. False if the visitor or `receive` has stopped it. */
-  async gather(
-    what: string,
-    offered: Offered[] | Promise<Offered[]>,
-    kind: Kind | undefined,
-    receive: Receiver,
-  ) {
-    let [going, finished, total] = [true, false, 0];
+  #askForLayout(preview: Preview, withClasses: boolean) {
+    return new Promise<Layout | undefined>((resolve) => {
+      const reply = (layout?: Layout) => {
+        this.questions.value = this.questions.value.filter((it) => it.preview !== preview);
+        resolve(layout);
+      };
+      this.questions.value = [...this.questions.value, { preview, withClasses, reply }];
+    });
+  }
+
+  /** Hands over the files' examples batch by batch. A job that stops says how far it got. */
+  async gather(reading: Reading, offered: Offered[] | Promise<Offered[]>, take: Take) {
+    const { what, kind, withClasses, done } = reading;
+    let gathered: Gathered | undefined;
     await this.run(what, "The files could not be read.", async (show) => {
+      let [pressed, handed, anything] = [false, 0, false];
+      let stop: { why: string; noun: string } | undefined;
       show({
         stop: () => {
-          going = false;
+          pressed = true;
         },
       });
-      const failures: Failure[] = [];
       const drawn: Offered[] = [];
       for (const { path, file } of await offered) {
-        await withoutSvg(file as File).then(
-          (picture) => drawn.push({ path, file: picture }),
-          (error: unknown) => failures.push({ path, cause: causeOf(error) }),
-        );
+        // One that cannot be drawn fails later, in its place among the others.
+        drawn.push({ path, file: await withoutSvg(file as File).catch(() => file) });
       }
-      const take: Receiver = async (found, filesRead, survey) => {
-        going &&= await receive(found, filesRead, survey);
-        total += found.length + Number(!!survey.saved);
-        if (survey.files > 1) show({ done: filesRead / survey.files });
-        return going;
+      const receive: Receiver = async (found, share, survey) => {
+        const why = pressed ? "" : await take(found, survey, () => !pressed).catch(causeOf);
+        if (why === undefined) handed += found.filter(({ example }) => example).length;
+        if (why !== undefined || pressed) stop = { why: why ?? "", noun: NOUNS[survey.kind] };
+        anything ||= found.length > 0 || !!survey.saved;
+        show({ done: share });
+        return !stop;
       };
-      failures.push(...(await this.files((api) => api.gather(drawn, kind, proxy(take)))));
+      const choose: ChooseLayout = (preview) => this.#askForLayout(preview, withClasses);
+      gathered = await this.files((api) => api.gather(drawn, kind, proxy(choose), proxy(receive)));
+      const failures = gathered?.failures ?? [];
+      if (stop) {
+        const far = plural(done?.() ?? handed, stop.noun);
+        this.report({ what: `${what} stopped after ${far}. ${stop.why || "That much is kept."}` });
+      }
       if (failures.length > 0) {
         const which = failures.length === 1 ? "One file" : `${count(failures.length)} files`;
         this.report({ what: `${which} could not be read.`, failures });
-      } else if (going && total === 0) this.report({ what: "There was no example in that." });
-      finished = going;
+      } else if (gathered && !stop && !anything) {
+        this.report({ what: "There was no example in that." });
+      }
     });
-    return finished;
+    return gathered;
   }
 
-  /** Adds examples to the classes of their labels, unless that would pass a limit. */
-  teach(
+  /** For finding what the project's classes hold already. */
+  async taughtCopies(project: Project, andPile = false) {
+    const { classes, pile } = project.history.present;
+    const ids = [
+      ...classes.flatMap(({ examples }) => examples),
+      ...((andPile && pile?.items) || []),
+    ];
+    await this.projectStore.load(ids);
+    return new Copies(ids.flatMap((id) => this.projectStore.examples.get(id) ?? []));
+  }
+
+  /** Adds examples to the classes of their labels. If that would pass a limit, it says so instead. */
+  add(
     project: Project,
-    found: (Found & { label: string })[],
+    found: { example: Example; label: string }[],
     batch: Id,
     emptyClasses: string[] = [],
-  ): boolean {
+  ): string | undefined {
     const { classes } = (this.projectStore.find(project.id) ?? project).history.present;
     const names = new Set([...emptyClasses, ...found.map(({ label }) => label)]);
     const groups = Array.from(
@@ -140,24 +197,11 @@ export class App {
     const tooMany = new Set([...classes.map(({ name }) => name), ...names]).size > MOST_CLASSES;
     if (tooMany || sizeOf(classes) + found.length > MOST_EXAMPLES) {
       const most = `${MOST_CLASSES} classes and ${count(MOST_EXAMPLES)} examples`;
-      this.report({ what: `A project holds at most ${most}, so the rest was not added.` });
-      return false;
+      return `A project holds at most ${most}.`;
     }
-    this.projectStore.edit(
-      project,
-      add(groups, batch),
-      found.map(({ example }) => example),
-    );
-    return true;
-  }
-
-  /** Tells of examples for which neither a folder nor a row named a class. */
-  reportUnlabelled(found: Found[]) {
-    if (found.length === 0) return;
-    const which = found.length === 1 ? "One example has" : `${count(found.length)} examples have`;
-    const how =
-      "Add them to one, or bring a folder for each class, or a CSV with the columns “text” and “label”.";
-    this.report({ what: `${which} no class. ${how}` });
+    const examples = found.map(({ example }) => example);
+    this.projectStore.edit(project, add(groups, batch), examples);
+    return undefined;
   }
 
   create(kind: Kind, wanted = TITLES[kind], saved?: Survey["saved"]): Project {
@@ -167,36 +211,42 @@ export class App {
     for (let n = 2; taken(name); n++) name = `${wanted.slice(0, LONGEST_NAME - 10)} ${n}`;
     const project = newProject(kind, name);
     this.projectStore.edit(project, set(saved ? { familiarShare: saved.familiarShare } : {}));
-    if (saved?.model && kind !== "drawings") {
-      this.projectStore.edit(project, startWith({ embedder: saved.model }));
+    if (saved?.model) {
+      const embedder = kind === "drawings" ? undefined : saved.model;
+      this.projectStore.edit(project, startWith({ embedder, familiarShare: saved.familiarShare }));
     }
     location.hash = addressOf(project);
     return project;
   }
 
-  /** A saved project, or any zip, folder or CSV of classes, as a new project. */
+  /** A saved project, or any zip, folder or CSV, as a new project. Without classes, it is a pile. */
   async open(offered: Offered[] | Promise<Offered[]>) {
-    let project: Project | undefined;
-    const [batch, unlabelled] = [newId(), [] as Found[]];
-    const receive = async (found: Found[], _: number, { kind, saved }: Survey) => {
-      const labelled = splitLabelled(found, unlabelled);
-      if (labelled.length === 0 && !saved) return true;
-      const { path = "" } = (await offered)[0] ?? {};
-      const title = (foldersOf(path)[0] ?? baseName(path).replace(/\.\w+$/, "")).slice(
-        0,
-        LONGEST_NAME,
-      );
-      const classes = project ? [] : saved?.classes.map(({ name }) => name);
-      project ??= this.create(kind, saved?.name ?? (title || undefined), saved);
-      return this.teach(project, labelled, batch, classes);
-    };
-    await this.gather("Opening the project", offered, undefined, receive);
-    this.reportUnlabelled(unlabelled);
+    let opened: { project: Project; importer: Importer } | undefined;
+    const reading = { what: "Opening the project", withClasses: true };
+    const gathered = await this.gather(reading, offered, async (found, { kind, saved }) => {
+      if (found.length === 0 && !saved) return undefined;
+      const emptyClasses = opened ? [] : saved?.classes.map(({ name }) => name);
+      if (!opened) {
+        const { path = "" } = (await offered)[0] ?? {};
+        const title = foldersOf(path)[0] ?? baseName(path).replace(/\.\w+$/, "");
+        const name = saved?.name ?? (title.slice(0, LONGEST_NAME) || undefined);
+        const project = this.create(kind, name, saved);
+        opened = { project, importer: new Importer(this, project) };
+      }
+      return opened.importer.take(found, { keepsCopies: !!saved, emptyClasses });
+    });
+    if (!opened) return;
+    const { project, importer } = opened;
+    if (gathered && !importer.labelled && importer.unlabelled.length > 1) {
+      await importer.pileUp(gathered);
+    }
+    importer.report();
+    if (location.hash === addressOf(project)) this.showPile(project);
   }
-}
 
-/** Returns those with a class, and adds the others to `unlabelled`. */
-export function splitLabelled(found: Found[], unlabelled: Found[]) {
-  unlabelled.push(...found.filter(({ label }) => label === undefined));
-  return found.filter((it): it is Required<Found> => it.label !== undefined);
+  /** If the project has one. */
+  showPile(project: Project) {
+    const pile = this.projectStore.find(project.id)?.history.present.pile;
+    if (pile) location.hash = addressOf(project) + PILE;
+  }
 }

@@ -1,15 +1,18 @@
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { asyncComputed } from "../bridge/async-computed";
 import { causeOf } from "../bridge/cause";
-import { type App, splitLabelled } from "./app";
-import type { Found, Offered } from "./files/gather";
+import { type App, addressOf } from "./app";
+import type { Offered } from "./files/gather";
+import { Importer } from "./importer";
 import { Classifier } from "./learning/classifier";
 import type { Verdict } from "./learning/classifier.worker";
 import { Reviewer } from "./learning/reviewer";
+import { Labelling } from "./pile/labelling";
 import type { Change } from "./project/edits";
 import {
   type Class,
   type Example,
+  exampleOf,
   type Id,
   type Kind,
   newId,
@@ -24,10 +27,12 @@ export class Editor {
   readonly classes: ReadonlySignal<Class[]>;
   readonly classifier: Classifier;
   readonly reviewer: Reviewer;
+  readonly labelling: Labelling;
   readonly trial = signal<Example>();
   readonly verdict;
   /** The trial as it was when it was last taught. */
   readonly taught = signal<Example>();
+  readonly #jobs = new Set<Promise<unknown>>();
   readonly #stopLoading: () => void;
   readonly #stopStarting: () => void;
 
@@ -38,9 +43,11 @@ export class Editor {
     this.project = computed(() => projectStore.find(opened.id) ?? opened);
     this.classes = computed(() => this.project.value.history.present.classes);
     this.classifier = new Classifier(projectStore, this.project);
-    this.reviewer = new Reviewer(this.kind, this.classifier, projectStore);
+    this.reviewer = new Reviewer(this.project, this.classifier, projectStore);
+    this.labelling = new Labelling(this);
     this.#stopLoading = effect(() => {
-      void projectStore.load(this.classes.value.flatMap(({ examples }) => examples));
+      const taught = this.classes.value.flatMap(({ examples }) => examples);
+      void projectStore.load([...taught, ...(this.labelling.pile.value?.items ?? [])]);
     });
     this.verdict = asyncComputed(() => {
       const trial = this.classifier.lesson.value && this.trial.value;
@@ -49,11 +56,19 @@ export class Editor {
     this.#stopStarting = this.classifier.embedder.subscribe(() => void this.classifier.start());
   }
 
-  close() {
+  /** The model stays until this job is done, even if the visitor leaves the project. */
+  outlasting(job: Promise<void>) {
+    this.#jobs.add(job);
+    return job.finally(() => this.#jobs.delete(job));
+  }
+
+  async close() {
+    this.reviewer.close();
+    await Promise.allSettled(this.#jobs);
+    this.labelling.close();
     this.#stopLoading();
     this.#stopStarting();
     this.classifier.close();
-    this.reviewer.close();
   }
 
   edit(change: Change) {
@@ -65,7 +80,7 @@ export class Editor {
   }
 
   addClass(name: string) {
-    if (this.isFree(name)) this.app.teach(this.project.value, [], newId(), [name]);
+    if (this.isFree(name)) this.#accepted(this.app.add(this.project.value, [], newId(), [name]));
   }
 
   /** Whether no class has this name. If one has, it tells the visitor. */
@@ -75,38 +90,73 @@ export class Editor {
     return !taken;
   }
 
-  teach(label: string, examples: Example[], batch = newId()) {
-    return this.app.teach(
-      this.project.value,
-      examples.map((example) => ({ example, label })),
-      batch,
-    );
+  #accepted(refusal?: string) {
+    if (refusal) this.app.report({ what: `${refusal} So that was not added.` });
+    return !refusal;
   }
 
-  /** A sentence that is in the project already is moved, or the two would contradict each other. */
-  teachTrial(label: string) {
+  /** An example that is in another class is moved. */
+  teach(label: string, examples: Example[], batch = newId()) {
+    const found = examples.map((example) => ({ example, label }));
+    return this.#accepted(this.app.add(this.project.value, found, batch));
+  }
+
+  /** What is in the project already is moved, or the two would contradict each other. */
+  async teachTrial(label: string) {
     const trial = this.trial.value;
     if (!trial) return;
-    const twin = this.classes.value
-      .flatMap(({ examples }) => examples.map((id) => this.app.projectStore.examples.get(id)))
-      .find((example) => example?.content === trial.content);
-    if (this.teach(label, [twin ?? trial])) this.taught.value = trial;
+    // Strokes that are drawn anew are a new drawing.
+    const twins = Array.isArray(trial.content)
+      ? []
+      : await (await this.app.taughtCopies(this.project.value, true)).of(trial);
+    const examples = new Set(twins.length > 0 ? twins : [trial]);
+    if (this.teach(label, [...examples])) this.taught.value = trial;
   }
 
-  /** Adds files to one class, or else to those that they name. A lone one without a class is tried. */
+  /** False if they were refused. */
+  async addSentences(label: string, sentences: string[]) {
+    const importer = new Importer(this.app, this.project.value);
+    const found = sentences.map((text) => ({ path: text, example: exampleOf(text), label }));
+    const accepted = this.#accepted(await importer.take(found));
+    importer.report();
+    return accepted;
+  }
+
+  /**
+   * Adds files to one class, or else to those that they name. If none names a class, a lone example
+   * is tried, and more become the pile.
+   */
   async addFiles(offered: Offered[] | Promise<Offered[]>, into?: Id) {
-    const [batch, unlabelled] = [newId(), [] as Found[]];
-    const label = into === undefined ? undefined : this.classOf(into)?.name;
-    await this.app.gather("Reading the files", offered, this.kind, (found) => {
-      const name = (into !== undefined && this.classOf(into)?.name) || label;
-      const labelled = splitLabelled(
-        found.map((it) => ({ ...it, label: name ?? it.label })),
-        unlabelled,
-      );
-      return labelled.length === 0 || this.app.teach(this.project.value, labelled, batch);
+    const { app, kind } = this;
+    const importer = new Importer(app, this.project.value);
+    const reading = { what: "Reading the files", kind, withClasses: into === undefined };
+    const gathered = await app.gather(reading, offered, async (found) => {
+      if (into === undefined) return importer.take(found);
+      const label = this.classOf(into)?.name;
+      if (label === undefined) return "Their class was removed.";
+      return importer.take(found.map((it) => ({ ...it, label })));
     });
-    if (unlabelled.length === 1) this.trial.value = unlabelled[0]?.example;
-    else this.app.reportUnlabelled(unlabelled);
+    const { unlabelled } = importer;
+    if (gathered && into === undefined && !importer.labelled) {
+      // After a file that could not be read, the last answer must not pass for its answer.
+      if (unlabelled.length < 2) this.trial.value = unlabelled.pop()?.example;
+      else if (kind !== "drawings" && !this.labelling.pile.value) {
+        await importer.pileUp(gathered);
+        if (location.hash === addressOf(this.project.value)) app.showPile(this.project.value);
+      }
+    }
+    importer.report();
+  }
+
+  /** It takes the place of any other, which Undo brings back. */
+  async openPile(offered: Offered[] | Promise<Offered[]>) {
+    const importer = new Importer(this.app, this.project.value);
+    const reading = { what: "Reading the pile", kind: this.kind, withClasses: false };
+    const gathered = await this.app.gather(reading, offered, (found) =>
+      importer.take(found.map((it) => ({ ...it, label: undefined }))),
+    );
+    if (gathered && importer.unlabelled.length > 0) await importer.pileUp(gathered);
+    importer.report();
   }
 
   async #answer(trial: Example): Promise<Verdict | { cause: string } | undefined> {

@@ -5,11 +5,13 @@ import { render } from "preact";
 import { keepForOffline } from "../offline/register";
 import { warnBeforeLeaving } from "../ui/leaving";
 import { App } from "./app";
+import { keepFocus } from "./views/keep-focus";
 import { Page } from "./views/Page";
 
 const app = new App();
 warnBeforeLeaving(() => app.projectStore.unsaved.value || app.jobs.value.length > 0);
 keepForOffline();
+keepFocus();
 
 const address = signal(location.hash);
 addEventListener("hashchange", () => {

@@ -13,11 +13,13 @@ import {
 import { NOTES_FILE, type Notes, ROWS_FILE, readNotes } from "./notes";
 import { baseName, foldersOf, isClutter, sharedDepth } from "./paths";
 import { copyToKeep } from "./pictures";
-import { isText, sentencesInFile } from "./sentences";
+import { type ChooseLayout, isText, readText } from "./sentences";
+import { encoded, listSheet, type Sheet, type SheetRow } from "./sheet";
+import type { Layout } from "./table";
 import { type Source, unzip } from "./zip";
 
 /** Few enough that receiving them never holds up the page. */
-const EXAMPLES_A_BATCH = 25;
+const A_BATCH: Record<Kind, number> = { photos: 10, drawings: 25, sentences: 50 };
 
 /** A file, with its path from the folder that was chosen. */
 export interface Offered {
@@ -30,10 +32,25 @@ export interface Failure {
   cause: string;
 }
 
+/** A picture, or a row of a text file. */
 export interface Found {
-  example: Example;
+  path: string;
+  row?: number;
+  example?: Example;
+  /** Why it has no example. */
+  flaw?: string;
   /** The class that its folder or its row names. */
   label?: string;
+}
+
+export interface Gathered {
+  /** Of the first file, or of its folder. */
+  name: string;
+  /** Whole files that could not be read. */
+  failures: Failure[];
+  /** All rows and files, also those after a stop, as JSON: the page only keeps it and passes it on. */
+  sheets: string;
+  rows: number;
 }
 
 /** What is known before any example has been read. */
@@ -43,12 +60,8 @@ export interface Survey {
   saved?: Pick<Notes, "name" | "familiarShare" | "model" | "classes">;
 }
 
-/** Gets the examples in batches, with the number of files read. It returns false to stop. */
-export type Receiver = (
-  found: Found[],
-  filesRead: number,
-  survey: Survey,
-) => boolean | Promise<boolean>;
+/** Gets the examples in batches, with the share that is done. It returns false to stop. */
+export type Receiver = (found: Found[], done: number, survey: Survey) => Promise<boolean>;
 
 /** Files that came together: the loose ones, or those of one zip. */
 interface Bundle {
@@ -63,14 +76,22 @@ const isPicture = ({ path }: Source) =>
 
 async function bundleOf(all: Source[]): Promise<Bundle> {
   const named = (name: string) =>
-    all.find(({ path }) => baseName(path) === name && !isClutter(path));
-  const [notesFile, rowsFile] = [named(NOTES_FILE), named(ROWS_FILE)];
-  const notes = notesFile && (await readNotes(await notesFile.read()));
+    all.filter(({ path }) => baseName(path) === name && !isClutter(path));
+  let notes: Notes | undefined;
+  for (const file of named(NOTES_FILE)) notes ??= await readNotes(await file.read());
   // The rows only save time, so a project opens without them.
-  const rows = notes && (await rowsFile?.read().catch(() => undefined));
-  const sources = all
-    .filter((it) => it !== notesFile && it !== rowsFile && !isClutter(it.path))
-    .sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
+  const rows =
+    notes &&
+    (await named(ROWS_FILE)[0]
+      ?.read()
+      .catch(() => undefined));
+  const sources = all.filter(
+    ({ path }) => ![NOTES_FILE, ROWS_FILE].includes(baseName(path)) && !isClutter(path),
+  );
+  // A folder lists its files in no order. Those that were chosen one by one keep theirs.
+  if (sources.some(({ path }) => path.includes("/"))) {
+    sources.sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
+  }
   if (sources.length > MOST_EXAMPLES) {
     throw new Error(
       `it holds ${count(sources.length)} files, and the most is ${count(MOST_EXAMPLES)}`,
@@ -124,62 +145,106 @@ function readerOf({ sources, notes, rows }: Bundle, kind: Kind) {
     return exampleOf(content, { name: note.name ?? path, burst, embedding: embeddingAt(note.row) });
   }
 
-  return async ({ path, read }: Source): Promise<Found[]> => {
-    const [file, folder] = [await read(), labelOf(path)];
-    const found: Found[] =
-      kind === "sentences"
-        ? (await sentencesInFile(path, file)).map(({ text, label = folder }) => ({
-            example: exampleOf(text),
-            label,
-          }))
-        : [{ example: await pictureIn(path, file), label: folder }];
-    if (found.some(({ label = "" }) => label.length > LONGEST_NAME)) {
-      throw new Error(`it names a class with over ${LONGEST_NAME} characters`);
-    }
-    return found;
+  return { labelOf, pictureIn };
+}
+
+/** Asks once for all tables that start with the same header. */
+function remembering(choose: ChooseLayout): ChooseLayout {
+  const chosen = new Map<string, Layout>();
+  return async (preview) => {
+    const key = String(preview.readings.get("")?.rows[0]);
+    const layout = chosen.get(key) ?? (await choose(preview));
+    if (layout?.header && layout.titles === 0) chosen.set(key, layout);
+    return layout;
   };
 }
 
-/** Without a kind, the files decide it. Returns every file that could not be read. */
-export async function gather(
-  offered: Offered[],
-  kind: Kind | undefined,
-  receive: Receiver,
-): Promise<Failure[]> {
-  const failures: Failure[] = [];
-  const noting = (path: string) => (error: unknown) => {
-    failures.push({ path, cause: causeOf(error) });
-    return [];
-  };
+async function bundlesOf(offered: Offered[], fail: (path: string, error: unknown) => void) {
   const bundles: Bundle[] = [];
-  for (const { path, file } of offered.filter(isZip)) {
-    bundles.push(...[await unzip(file).then(bundleOf).catch(noting(path))].flat());
-  }
+  const open = (path: string, bundle: Promise<Bundle>) =>
+    bundle.then(
+      (it) => bundles.push(it),
+      (error: unknown) => fail(path, error),
+    );
+  for (const { path, file } of offered.filter(isZip)) await open(path, unzip(file).then(bundleOf));
   const loose = offered
     .filter((it) => !isZip(it))
     .map(({ path, file }) => ({ path, read: async () => file }));
-  if (loose[0])
-    bundles.push(
-      ...[
-        await bundleOf(loose).catch(noting(foldersOf(loose[0].path)[0] ?? "The selection")),
-      ].flat(),
-    );
-  if (bundles.length === 0) return failures;
+  if (loose[0]) await open(foldersOf(loose[0].path)[0] ?? "The selection", bundleOf(loose));
+  return bundles;
+}
 
-  const survey = surveyOf(bundles, kind);
+/** Without a kind, the files decide it. Nothing if the visitor cancels before any row is read. */
+export async function gather(
+  offered: Offered[],
+  kind: Kind | undefined,
+  choose: ChooseLayout,
+  receive: Receiver,
+): Promise<Gathered | undefined> {
+  const { path: first = "" } = offered[0] ?? {};
+  const [failures, files]: [Failure[], Sheet] = [[], listSheet("files.csv", "file")];
+  const sheets = [files];
+  function listFile(path: string) {
+    const row: SheetRow = { raw: encoded([path]) };
+    files.rows.push(row);
+    return row;
+  }
+  function fail(path: string, error: unknown, row = listFile(path)) {
+    row.flaw = causeOf(error);
+    failures.push({ path, cause: row.flaw });
+  }
+  const bundles = await bundlesOf(offered, fail);
+  const [survey, chooseOnce] = [surveyOf(bundles, kind), remembering(choose)];
   const waiting: Found[] = [];
-  let filesRead = 0;
-  for (const bundle of bundles) {
-    const examplesIn = readerOf(bundle, survey.kind);
-    for (const source of bundle.sources) {
-      waiting.push(...(await examplesIn(source).catch(noting(source.path))));
-      filesRead++;
-      while (waiting.length >= EXAMPLES_A_BATCH) {
-        if (!(await receive(waiting.splice(0, EXAMPLES_A_BATCH), filesRead, survey)))
-          return failures;
-      }
+  let [filesRead, going, cancelled] = [0, bundles.length > 0, false];
+
+  async function hand(found: Found, ofFile: number) {
+    if (waiting.push(found) < A_BATCH[survey.kind]) return;
+    going = await receive(waiting.splice(0), (filesRead + ofFile) / survey.files, survey);
+  }
+
+  async function takeText({ path, read }: Source, folder?: string) {
+    const file = await readText(path, await read(), chooseOnce);
+    cancelled ||= !file;
+    if (!file) return;
+    sheets.push(file.sheet);
+    for (const [i, { row, text, label = folder, flaw, blank }] of file.sentences.entries()) {
+      const example = flaw ? undefined : exampleOf(text);
+      Object.assign(file.sheet.rows[i] as SheetRow, { item: example?.id, flaw });
+      if (going && !blank)
+        await hand({ path, row, example, flaw, label }, i / file.sentences.length);
     }
   }
-  await receive(waiting, filesRead, survey);
-  return failures;
+
+  for (const bundle of bundles) {
+    const { labelOf, pictureIn } = readerOf(bundle, survey.kind);
+    for (const source of bundle.sources) {
+      const { path } = source;
+      const label = labelOf(path);
+      const row = survey.kind === "sentences" && going ? undefined : listFile(path);
+      if (!going) continue;
+      try {
+        if (label && label.length > LONGEST_NAME) {
+          throw new Error(`it names a class with over ${LONGEST_NAME} characters`);
+        }
+        if (row) {
+          const example = await pictureIn(path, await source.read());
+          row.item = example.id;
+          await hand({ path, example, label }, 1);
+        } else await takeText(source, label);
+      } catch (error) {
+        fail(path, error, row);
+      }
+      filesRead++;
+    }
+  }
+  const filled = sheets.filter(({ rows }) => rows.length > 0);
+  if (cancelled && filled.length === 0) return undefined;
+  if (going) await receive(waiting, 1, survey);
+  return {
+    name: foldersOf(first)[0] ?? (offered.length > 1 ? `${count(offered.length)} files` : first),
+    failures,
+    sheets: JSON.stringify(filled),
+    rows: filled.reduce((sum, { rows }) => sum + rows.length, 0),
+  };
 }

@@ -42,7 +42,9 @@ export type FileNote = v.InferOutput<typeof FileNote>;
 
 /** Nothing for a file of that name from some other program. */
 export async function readNotes(file: Blob): Promise<Notes | undefined> {
-  const json: unknown = await new Response(file).json().catch(() => {
+  const text = await file.text();
+  if (!text.includes(FORMAT)) return undefined;
+  const json: unknown = await new Response(text).json().catch(() => {
     throw new Error(`its ${NOTES_FILE} is damaged`);
   });
   if (!v.is(v.object({ format: v.literal(FORMAT), version: v.number() }), json)) return undefined;

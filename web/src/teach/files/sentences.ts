@@ -1,87 +1,135 @@
-import Papa from "papaparse";
+// A text file as sentences, one for each of its rows.
 import { count, megabytes } from "../../ui/format";
-import { MOST_EXAMPLES, tidy } from "../project/project";
-import { checked, type Sentence, sentencesInLines } from "./lines";
+import { LONGEST_NAME, LONGEST_SENTENCE, MOST_ROWS, tidy } from "../project/project";
+import { encoded, listSheet, type Sheet } from "./sheet";
+import {
+  DELIMITERS,
+  type Delimiter,
+  guessLayout,
+  isPlain,
+  type Layout,
+  layoutWith,
+  rowsOf,
+} from "./table";
 
 const MOST_BYTES = 20e6;
-/** A first line that tells Excel the delimiter. */
-const EXCEL_HINT = /^sep=.\r?\n/;
-const SENTENCE_COLUMN = /^(text|sentence|utterance|phrase|query|question|message|example)s?$/i;
-const CLASS_COLUMN = /^(label|class|intent|category|topic|tag|target)s?$/i;
+const PREVIEW_ROWS = 11;
+const PREVIEW_COLUMNS = 60;
+const PREVIEW_LETTERS = 120;
 
-const MOST_TITLES = 5;
-
-const namesBothColumns = (row: string[]) =>
-  [SENTENCE_COLUMN, CLASS_COLUMN].every((name) => row.some((cell) => name.test(cell)));
-
-/** Where the sentences and their classes are, and whether the first row is a header. */
-function layoutOf(rows: string[][]): { text: number; label: number; header: boolean } {
-  const first = rows[0] ?? [];
-  const text = first.findIndex((cell) => SENTENCE_COLUMN.test(cell));
-  const label = first.findIndex((cell) => CLASS_COLUMN.test(cell));
-  if (text >= 0) return { text, label, header: true };
-  if (first.length <= 1) return { text: 0, label: -1, header: false };
-  if (first.length === 2) {
-    // A label occurs in several rows, and a header only once.
-    const column = (i: number) => rows.map((row) => row[i]);
-    const [left = 0, right = 0] = [0, 1].map((i) => new Set(column(i)).size);
-    const at = label >= 0 ? label : Number(right < left);
-    const repeats = (cell?: string) => column(at).indexOf(cell) < column(at).lastIndexOf(cell);
-    if (label < 0 && left !== right && repeats(first[at]))
-      return { text: 1 - at, label: at, header: false };
-    if (label >= 0 || (left !== right && [...new Set(column(at).slice(1))].every(repeats))) {
-      return { text: 1 - at, label: at, header: true };
-    }
-  }
-  throw new Error("its first row must name the columns: “text”, and “label” for the classes");
+export interface Sentence {
+  /** Counted from 1, as a spreadsheet does. */
+  row: number;
+  text: string;
+  label?: string;
+  /** Why it cannot be used. */
+  flaw?: string;
+  /** Nothing at all stands in its row. */
+  blank: boolean;
 }
 
-export function sentencesInTable(csv: string): Sentence[] {
-  // The parser expects one kind of line end, and files that were joined may have two.
-  const plain = csv.replace(EXCEL_HINT, "").replace(/\r\n?/g, "\n");
-  const { data, errors } = Papa.parse<string[]>(plain, {
-    delimitersToGuess: [",", ";", "\t"],
-    skipEmptyLines: "greedy",
-    preview: MOST_EXAMPLES + 2,
-  });
-  const broken = errors.find(({ type }) => type === "Quotes");
-  if (broken) throw new Error(`row ${(broken.row ?? 0) + 1} has a quotation mark out of place`);
-  if (data.length > MOST_EXAMPLES + 1) throw new Error(`it has over ${count(MOST_EXAMPLES)} rows`);
-  const all = data.map((row) => row.map(tidy));
-  // A spreadsheet may have a title above its header.
-  const titles = Math.max(all.slice(0, MOST_TITLES + 1).findIndex(namesBothColumns), 0);
-  const rows = all.slice(titles);
-  const width = rows[0]?.length ?? 0;
-  const wide = rows.findIndex((row) => row.slice(width).some((cell) => cell !== ""));
-  if (wide >= 0) {
-    throw new Error(
-      `row ${titles + wide + 1} has more cells than those above it: a sentence with a comma needs quotes`,
-    );
-  }
-  const { text, label, header } = layoutOf(rows);
-  return checked(
-    rows
-      .slice(Number(header))
-      .map((row) => ({ text: row[text] ?? "", label: row[label] || undefined })),
-  );
+export interface Preview {
+  path: string;
+  guess: Delimiter;
+  /** The first rows under each delimiter, and the best guess for that. */
+  readings: Map<Delimiter, { layout: Layout; rows: string[][] }>;
+}
+
+/** Nothing if the visitor cancels. */
+export type ChooseLayout = (preview: Preview) => Promise<Layout | undefined>;
+
+/** It has a sentence for each row of the sheet. */
+export interface TextFile {
+  sheet: Sheet;
+  sentences: Sentence[];
 }
 
 export const isTable = (path: string) => /\.[ct]sv$/i.test(path);
 export const isText = (path: string) => isTable(path) || /\.txt$/i.test(path);
 
-export async function sentencesInFile(path: string, file: Blob): Promise<Sentence[]> {
-  if (!isText(path)) throw new Error("it is not a .txt or .csv file");
+function flawOf(text: string, label = "") {
+  if (text === "") return "it is empty";
+  if (text.length > LONGEST_SENTENCE) return `it has over ${count(LONGEST_SENTENCE)} characters`;
+  return label.length > LONGEST_NAME ? `its class has over ${LONGEST_NAME} characters` : undefined;
+}
+
+function checkLength({ length }: unknown[]) {
+  if (length > MOST_ROWS) throw new Error(`it has over ${count(MOST_ROWS)} rows`);
+}
+
+function readLines(path: string, source: string): TextFile {
+  const lines = source.split(/\r\n?|\n/, MOST_ROWS + 2);
+  if (lines.at(-1) === "") lines.pop();
+  checkLength(lines);
+  return {
+    sheet: { ...listSheet(path, "text"), rows: lines.map((line) => ({ raw: encoded([line]) })) },
+    sentences: lines
+      .map(tidy)
+      .map((text, i) => ({ row: i + 1, text, flaw: flawOf(text), blank: text === "" })),
+  };
+}
+
+function readTable(path: string, source: string, layout: Layout): TextFile {
+  const start = layout.titles + Number(layout.header);
+  const all = rowsOf(source, layout.delimiter, start + MOST_ROWS + 1);
+  const [header, body] = [layout.header ? all[layout.titles] : undefined, all.slice(start)];
+  checkLength(body);
+  const widths = body.filter(({ raw }) => raw).map(({ cells }) => cells.length);
+  const usual = header?.cells.length ?? widths.toSorted((a, b) => a - b)[(widths.length - 1) >> 1];
+  const widest = Math.max(usual ?? 1, ...widths);
+  const delimiter = layout.delimiter || ",";
+  const padded = ({ raw, cells }: (typeof all)[number]) =>
+    layout.delimiter || /^".*"$/s.test(raw)
+      ? raw + delimiter.repeat(widest - cells.length)
+      : encoded([raw]);
+  const sentences = body.map(({ cells }, i): Sentence => {
+    const [text = "", label] = [cells[layout.text], cells[layout.label] || undefined];
+    const flaw = cells.slice(usual).some(Boolean)
+      ? `it has too many cells: a sentence with “${delimiter}” needs quotes`
+      : flawOf(text, label);
+    return { row: start + i + 1, text, label, flaw, blank: !cells.some(Boolean) };
+  });
+  const sheet = {
+    name: path,
+    delimiter,
+    lineEnd: source.match(/\r\n?|\n/)?.[0] ?? "\r\n",
+    titles: all.slice(0, layout.titles).map(({ raw }) => raw),
+    header: header && padded(header),
+    rows: body.map((row) => ({ raw: padded(row) })),
+  };
+  return { sheet, sentences };
+}
+
+function previewOf(path: string, source: string, guess: Delimiter): Preview {
+  const reading = (delimiter: Delimiter) => ({
+    layout: layoutWith(source, delimiter),
+    rows: rowsOf(source, delimiter, PREVIEW_ROWS).map(({ cells }) =>
+      cells.slice(0, PREVIEW_COLUMNS).map((cell) => cell.slice(0, PREVIEW_LETTERS)),
+    ),
+  });
+  return { path, guess, readings: new Map(DELIMITERS.map((it) => [it, reading(it)])) };
+}
+
+async function textOf(file: Blob) {
   if (file.size > MOST_BYTES) throw new Error(`it is larger than ${megabytes(MOST_BYTES)}`);
-  const bytes = await file.arrayBuffer();
-  let text: string;
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  // Excel's "Unicode text" starts with this mark.
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
     throw new Error("it is not UTF-8: save it as “CSV UTF-8”, or as UTF-8 text");
   }
-  return isTable(path) ? sentencesInTable(text) : sentencesInLines(text);
 }
 
-/** The mark at the start makes Excel read UTF-8, and the escaping keeps it from running formulas. */
-export const tableOf = (rows: string[][]) =>
-  `\uFEFF${Papa.unparse(rows, { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
+/** Nothing if the visitor cancels. */
+export async function readText(path: string, file: Blob, choose: ChooseLayout) {
+  if (!isText(path)) throw new Error("it is not a .txt or .csv file");
+  const source = await textOf(file);
+  if (!isTable(path) || source.trim() === "") return readLines(path, source);
+  const guess = guessLayout(source);
+  const layout = isPlain(source, guess)
+    ? guess
+    : await choose(previewOf(path, source, guess.delimiter));
+  return layout && readTable(path, source, layout);
+}

@@ -32,6 +32,8 @@ export async function unzip(zip: Blob): Promise<Source[]> {
   if (zip.size > MOST_BYTES) refuse("it is larger than 2 GB");
   const entries = new ZipReader(new BlobReader(zip), {
     checkSignature: true,
+    // Dropbox adds an entry "/". No name does harm here, since nothing is written to a disk.
+    filenameValidation: "tolerant",
   }).getEntriesGenerator();
   const sources: Source[] = [];
   let [listed, unpacked] = [0, 0];
@@ -42,7 +44,7 @@ export async function unzip(zip: Blob): Promise<Source[]> {
     if (++listed > MOST_ENTRIES) refuse(`it holds over ${count(MOST_ENTRIES)} files`);
     if (unpacked > MOST_BYTES) refuse("it unpacks to more than 2 GB");
     if (entry.encrypted) refuse("it needs a password");
-    if (entry.directory) continue;
+    if (entry.directory || entry.filename.endsWith("/")) continue;
     const read = async () =>
       entry.uncompressedSize > MOST_BYTES_A_FILE
         ? refuse("it is larger than 100 MB")

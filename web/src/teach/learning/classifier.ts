@@ -3,7 +3,7 @@ import { proxy, type Remote } from "comlink";
 import { asyncComputed } from "../../bridge/async-computed";
 import { Bridge, requireSimd } from "../../bridge/bridge";
 import { causeOf } from "../../bridge/cause";
-import { type Class, embedderOf, type Id, type Project } from "../project/project";
+import { type Class, embedderOf, familiarShareOf, type Id, type Project } from "../project/project";
 import type { ProjectStore } from "../project/project-store";
 import type { ClassifierApi } from "./classifier.worker";
 
@@ -37,7 +37,7 @@ export class Classifier {
     this.#project = project;
     this.embedder = computed(() => embedderOf(project.value));
     const classes = computed(() => project.value.history.present.classes);
-    const familiarShare = computed(() => project.value.familiarShare);
+    const familiarShare = computed(() => familiarShareOf(project.value));
     this.lesson = asyncComputed(() => {
       if (!this.ready.value) return undefined;
       void [projectStore.arrivals.value, this.#again.value];
@@ -87,7 +87,8 @@ export class Classifier {
   }
 
   async #sync(classes: Class[], familiarShare: number) {
-    const unsent = classes.flatMap(({ examples }) => examples.filter((id) => !this.#sent.has(id)));
+    const isDue = (id: Id) => !this.#sent.has(id) && !this.#projectStore.missing.has(id);
+    const unsent = classes.flatMap(({ examples }) => examples.filter(isDue));
     const atHand = unsent.flatMap((id) => this.#projectStore.examples.get(id) ?? []);
     const fresh = atHand.slice(0, EXAMPLES_A_MESSAGE);
     for (const { id } of fresh) this.#sent.add(id);

@@ -1,9 +1,18 @@
 // The model and the neuron of one project.
+import type { Answer } from "atlas-neuron";
 import { transfer } from "comlink";
 import { serve } from "../../bridge/serve";
-import type { Class, Embedding, Example, Id, Kind } from "../project/project";
+import { FOREIGN, type Reply } from "../files/replies";
+import {
+  type Class,
+  type Embedding,
+  type Example,
+  type Id,
+  type Kind,
+  newId,
+} from "../project/project";
 import { Embeddings } from "./embeddings";
-import { blankNeuron, Learner } from "./learner";
+import { type AnyNeuron, blankNeuron, Learner } from "./learner";
 import { openRowMaker } from "./row-maker";
 import type { OnProgress } from "./runtime";
 
@@ -26,6 +35,9 @@ let classIds = new Map<string, Id>();
 let learned: Id[] = [];
 /** Their rows in one piece, made when first needed after a lesson. */
 let joined: Float32Array | undefined;
+
+/** Copies of the neuron, for jobs that later lessons must not change. */
+const frozen = new Map<Id, AnyNeuron>();
 
 function learnedRows() {
   joined ??= embeddings.joined(learned);
@@ -57,7 +69,7 @@ const api = {
   },
 
   /** Nothing while it knows no class. */
-  async answer(example: Example, withNearest: boolean): Promise<Verdict | undefined> {
+  async answer(example: Example, withNearest = true): Promise<Verdict | undefined> {
     const { neuron } = learner;
     if (neuron.labels.length === 0) return undefined;
     const [made] = await embeddings.try([example]);
@@ -76,6 +88,39 @@ const api = {
         nearest: nearest.map((place) => learned[place] as Id),
       }
     );
+  },
+
+  /** The classes that an item of the pile is likeliest to have. Its row is mostly stored. */
+  async likeliest(example: Example, count: number): Promise<Id[]> {
+    await embeddings.receive([example]);
+    return [...((await api.answer(example, false))?.probabilities.keys() ?? [])].slice(0, count);
+  },
+
+  freeze() {
+    if (learner.neuron.labels.length === 0) throw new Error("no class has an example");
+    const id = newId();
+    frozen.set(id, learner.neuron.clone());
+    return id;
+  },
+
+  release(id: Id) {
+    frozen.get(id)?.dispose();
+    frozen.delete(id);
+  },
+
+  /** By the neuron that `freeze` has kept. */
+  async replies(id: Id, examples: Example[]): Promise<[Id, Reply][]> {
+    const neuron = frozen.get(id);
+    if (!neuron) throw new Error("the model was started anew");
+    const all = await embeddings.try(examples);
+    const rows = all.flatMap((made) => (typeof made === "string" ? [] : made.row));
+    const answers = rows.length > 0 ? await neuron.predict(rows) : [];
+    return all.map((made, i) => {
+      const { id } = examples[i] as Example;
+      if (typeof made === "string") return [id, { note: made }];
+      const { label: closest, familiar, probability } = answers.shift() as Answer;
+      return [id, { closest, familiar, probability, note: made.foreign ? FOREIGN : "" }];
+    });
   },
 
   /** The rows that it has learned, in one piece, which passes through the page without a copy. */

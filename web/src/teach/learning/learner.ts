@@ -1,6 +1,6 @@
 import { type ItemNeuron, Neuron } from "atlas-neuron";
-import { withVariations } from "../../pad-lessons/variations";
 import { DRAWING_TAG, type Kind } from "../project/project";
+import { bentCopies } from "./bent-copies";
 
 /** The rows of each class, by its name. A row is known by its identity. */
 export type TrainingSet = Map<string, Float32Array[]>;
@@ -37,11 +37,11 @@ export class Learner {
     for (const [name, rows] of trainingSet) {
       const known = this.#learned.get(name);
       if (!known && rows.length === 0) await this.#startFromName(name);
-      const fresh = rows.slice(known?.length);
-      const drawn = neuron.input === "drawings";
-      for (const row of drawn ? (await withVariations(fresh, known?.length)).flat() : fresh) {
-        lesson.push(row);
-        labels.push(name);
+      for (let place = known?.length ?? 0; place < rows.length; place++) {
+        const row = rows[place] as Float32Array;
+        const copies = neuron.input === "drawings" ? await bentCopies(row, place) : [];
+        lesson.push(row, ...copies);
+        labels.push(name, ...copies.map(() => name));
       }
       this.#learned.set(name, rows);
     }

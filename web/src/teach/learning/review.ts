@@ -1,15 +1,21 @@
 // The package's self-test, in the terms of a project.
-import { withVariations } from "../../pad-lessons/variations";
+
 import type { Id } from "../project/project";
+import { bentCopies } from "./bent-copies";
 import type { AnyNeuron } from "./learner";
 
 /** Two classes look alike if this share of their tested examples is taken for the other. */
 const CONFUSED_SHARE = 0.1;
 
+/** In a class of fewer recordings and single examples, a good one often looks like another class. */
+const LEAST_BURSTS = 4;
+
 export interface Sample {
   id: Id;
   owner: Id;
   burst: Id;
+  /** The visitor says that its class is right. */
+  confirmed?: boolean;
   row: Float32Array;
 }
 
@@ -25,9 +31,24 @@ export interface Review {
 
 /** A drawing's bent copies are learned with it, and never tested. */
 async function bentCopiesOf(samples: Sample[]): Promise<Sample[]> {
-  const varied = await withVariations(samples.map(({ row }) => row));
-  return samples.flatMap(
-    (sample, i) => varied[i]?.slice(1).map((row) => ({ ...sample, row })) ?? [],
+  const bent = await Promise.all(samples.map(({ row }, i) => bentCopies(row, i)));
+  return samples.flatMap((sample, i) => bent[i]?.map((row) => ({ ...sample, row })) ?? []);
+}
+
+function tally(ids: Id[]) {
+  const counts = new Map<Id, number>();
+  for (const id of ids) counts.set(id, (counts.get(id) ?? 0) + 1);
+  return (id: Id) => counts.get(id) ?? 0;
+}
+
+/** A recording that is misread throughout shows a new view. Only a stray frame of one is a suspect. */
+function credible<Suspect extends Sample>(suspects: Suspect[], samples: Sample[]) {
+  const burstsOf = tally([...new Map(samples.map((it) => [it.burst, it.owner])).values()]);
+  const framesIn = tally(samples.map(({ burst }) => burst));
+  const suspectsIn = tally(suspects.map(({ burst }) => burst));
+  return suspects.filter(
+    ({ owner, burst }) =>
+      burstsOf(owner) >= LEAST_BURSTS && suspectsIn(burst) <= Math.max(1, framesIn(burst) / 4),
   );
 }
 
@@ -41,7 +62,11 @@ export async function review(neuron: AnyNeuron, samples: Sample[]): Promise<Revi
   const { classes, interval, confused, suspects } = await neuron.review(
     all.map(({ row }) => row),
     all.map(({ owner }) => owner),
-    { groups: all.map(({ burst }) => burst), untested: copies.map((_, i) => samples.length + i) },
+    {
+      groups: all.map(({ burst }) => burst),
+      confirmed: samples.flatMap(({ confirmed }, i) => (confirmed ? i : [])),
+      untested: copies.map((_, i) => samples.length + i),
+    },
   );
   return {
     scores: new Map(
@@ -57,9 +82,9 @@ export async function review(neuron: AnyNeuron, samples: Sample[]): Promise<Revi
         confused,
         tested: count,
       })),
-    suspects: suspects.map(({ row, answer }) => {
-      const { id, owner } = all[row] as Sample;
-      return { id, owner, answer: Number(answer) };
-    }),
+    suspects: credible(
+      suspects.map(({ row, answer }) => ({ ...(all[row] as Sample), answer: Number(answer) })),
+      samples,
+    ).map(({ id, owner, answer }) => ({ id, owner, answer })),
   };
 }

@@ -1,9 +1,9 @@
-import { computed, signal } from "@preact/signals";
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { transfer } from "comlink";
 import { asyncComputed } from "../../bridge/async-computed";
 import { Bridge } from "../../bridge/bridge";
 import { causeOf } from "../../bridge/cause";
-import type { Class, Kind } from "../project/project";
+import type { Class, Id, Project } from "../project/project";
 import type { ProjectStore } from "../project/project-store";
 import type { Classifier } from "./classifier";
 import type { Review } from "./review";
@@ -20,15 +20,26 @@ export class Reviewer {
     new Worker(new URL("./review.worker.ts", import.meta.url), { type: "module" }),
   );
 
-  constructor(kind: Kind, classifier: Classifier, projectStore: ProjectStore) {
+  constructor(
+    project: ReadonlySignal<Project>,
+    classifier: Classifier,
+    projectStore: ProjectStore,
+  ) {
+    const { kind } = project.peek();
+    const confirmed = computed(() => project.value.history.present.confirmed);
     const learned = computed(() =>
       classifier.lesson.value?.waiting ? undefined : classifier.lesson.value?.classes,
     );
-    const run = async (classes: Class[]): Promise<Review | undefined> => {
+    const run = async (classes: Class[], known: Set<Id>): Promise<Review | undefined> => {
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
       if (learned.value !== classes) return this.review.value;
       const examples = classes.flatMap(({ id: owner, examples }) =>
-        examples.map((id) => ({ id, owner, burst: projectStore.examples.get(id)?.burst ?? id })),
+        examples.map((id) => ({
+          id,
+          owner,
+          burst: projectStore.examples.get(id)?.burst ?? id,
+          confirmed: known.has(id),
+        })),
       );
       this.failure.value = undefined;
       try {
@@ -48,7 +59,8 @@ export class Reviewer {
     };
     this.review = asyncComputed(() => {
       const classes = learned.value;
-      return classes && (() => run(classes));
+      const known = new Set(confirmed.value);
+      return classes && (() => run(classes, known));
     });
   }
 

@@ -1,6 +1,7 @@
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Change } from "./edits";
 import {
+  type Content,
   type Embedding,
   type Example,
   examplesWithinReach,
@@ -8,9 +9,29 @@ import {
   type Project,
 } from "./project";
 
+/** A picture where storage refuses Blobs, as Safari's private windows do. */
+interface PictureBytes {
+  type: string;
+  bytes: ArrayBuffer;
+}
+
+export type StoredExample = Omit<Example, "content"> & { content: Content | PictureBytes };
+
+export async function withoutBlob(example: StoredExample): Promise<StoredExample> {
+  const { content } = example;
+  if (!(content instanceof Blob)) return example;
+  return { ...example, content: { type: content.type, bytes: await content.arrayBuffer() } };
+}
+
+function restored({ content, ...rest }: StoredExample): Example {
+  const packed = typeof content === "object" && "bytes" in content && !(content instanceof Blob);
+  if (!packed) return { ...rest, content: content as Content };
+  return { ...rest, content: new Blob([content.bytes], { type: content.type }) };
+}
+
 interface Schema extends DBSchema {
   projects: { key: Id; value: Project };
-  examples: { key: Id; value: Example };
+  examples: { key: Id; value: StoredExample };
   /** By example. Only a cache: the model can make each again. */
   embeddings: { key: Id; value: Embedding };
 }
@@ -47,6 +68,9 @@ export async function readMany<Store extends "examples" | "embeddings">(store: S
   return values;
 }
 
+export const readExamples = async (ids: Id[]) =>
+  (await readMany("examples", ids)).map((stored) => stored && restored(stored));
+
 export async function keepEmbeddings(embeddings: [Id, Embedding][]) {
   const { store, done } = (await database()).transaction("embeddings", "readwrite");
   await Promise.all([...embeddings.map(([id, embedding]) => store.put(embedding, id)), done]);
@@ -55,7 +79,7 @@ export async function keepEmbeddings(embeddings: [Id, Embedding][]) {
 export interface Edit {
   change: Change;
   /** Those that the change brings. */
-  examples: Example[];
+  examples: StoredExample[];
 }
 
 export const applied = (project: Project, edits: Edit[]) =>
@@ -88,7 +112,11 @@ async function rewrite(blank: Project, edits: Edit[], keeps: (project: Project) 
   }
   const written = write().catch((error: unknown) => {
     // A call that throws at once leaves the transaction open, and it would commit half the work.
-    if (!writing.error) writing.abort();
+    try {
+      writing.abort();
+    } catch {
+      // It has ended already.
+    }
     throw writing.error ?? error;
   });
   return (await Promise.all([written, writing.done]))[0];

@@ -1,13 +1,14 @@
 // Each change that a visitor can make. It is applied a second time if another tab has written
 // meanwhile, so it must cope with classes and examples that are no longer there.
 import { type History, record, redo, startHistory, undo } from "../../history/history";
-import { plural, quoted } from "../../ui/format";
+import { percent, plural, quoted } from "../../ui/format";
 import {
   type Class,
   embedderOf,
   type Id,
   type Lessons,
   NOUNS,
+  type Pile,
   type Project,
   sizeOf,
 } from "./project";
@@ -105,6 +106,26 @@ export const joinClasses = (id: Id, intoId: Id) =>
     return [what, including(rest, { ...into, examples: from.examples })];
   });
 
+/** Groups of classes whose names differ only in capitals, spaces or dashes. The largest first. */
+export function sameNames(classes: Class[]): Class[][] {
+  const groups = new Map<string, Class[]>();
+  for (const each of classes.toSorted((a, b) => b.examples.length - a.examples.length)) {
+    const key = each.name.toLowerCase().replace(/(?<=\p{L})[\s_-]+(?=\p{L})/gu, "");
+    groups.set(key, [...(groups.get(key) ?? []), each]);
+  }
+  return [...groups.values()].filter(({ length }) => length > 1);
+}
+
+export const joinSameNames = undoable((classes) => {
+  let joined = classes;
+  for (const [into, ...others] of sameNames(classes)) {
+    const examples = others.flatMap((it) => it.examples);
+    const rest = joined.filter(({ id }) => !others.some((it) => it.id === id));
+    joined = including(rest, { ...(into as Class), examples });
+  }
+  return joined === classes ? undefined : ["Joined the classes of like names.", joined];
+});
+
 export const removeClass = (id: Id) =>
   undoable((classes, noun) => {
     const old = byId(classes, id);
@@ -129,6 +150,34 @@ export const deleteExamples = (ids: Id[]) =>
     const deleted = sizeOf(classes) - sizeOf(rest);
     return deleted > 0 ? [`Deleted ${plural(deleted, noun)}.`, rest] : undefined;
   });
+
+export const confirmExample =
+  (id: Id): Change =>
+  (project) =>
+    step(project, `Confirmed the ${NOUNS[project.kind]} as right.`, {
+      confirmed: [...(project.history.present.confirmed ?? []), id],
+    });
+
+/** The slider's moves in a row are one step. No import has this id. */
+const SLIDING = -1;
+
+export const setFamiliarShare =
+  (familiarShare: number): Change =>
+  (project) =>
+    step(project, "Changed how readily it says “none of these”.", { familiarShare }, SLIDING);
+
+export const setPrecision =
+  (precision: number): Change =>
+  (project) =>
+    step(project, `Asked for ${percent(precision)} of sure answers to be right.`, { precision });
+
+export const setPile =
+  (pile: Pile): Change =>
+  (project) =>
+    step(project, `Opened a pile of ${plural(pile.items.length, NOUNS[project.kind])}.`, { pile });
+
+export const removePile: Change = (project) =>
+  step(project, "Removed the pile. What you labelled stays.", { pile: undefined });
 
 export const chooseEmbedder =
   (embedder: string): Change =>

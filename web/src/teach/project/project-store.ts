@@ -2,12 +2,26 @@ import { batch, computed, signal } from "@preact/signals";
 import { causeOf } from "../../bridge/cause";
 import { startHistory } from "../../history/history";
 import { askToPersist } from "../../offline/persist";
-import { applied, database, type Edit, eraseIfDeleted, readMany, store } from "./database";
+import {
+  applied,
+  database,
+  type Edit,
+  eraseIfDeleted,
+  readExamples,
+  store,
+  withoutBlob,
+} from "./database";
 import { type Change, forgetSteps, redoStep, undoStep } from "./edits";
 import type { Example, Id, Project } from "./project";
 
 /** Few enough that reading them never holds up the page. */
 const EXAMPLES_A_READ = 100;
+
+type Pending = Edit & { project: Id; examples: Example[] };
+
+const unchanged: Change = (project) => project;
+const isFull = (error: unknown) =>
+  error instanceof DOMException && error.name === "QuotaExceededError";
 
 const emptied = (project: Project) => ({ ...project, history: startHistory({ classes: [] }) });
 
@@ -22,8 +36,13 @@ export class ProjectStore {
   /** Changes whenever `examples` has gained some. */
   readonly arrivals = signal(0);
   readonly examples = new Map<Id, Example>();
-  readonly #pending = signal<(Edit & { project: Id })[]>([]);
-  readonly unsaved = computed(() => this.#pending.value.length > 0);
+  /** Those that a project names and storage does not have: it had refused them when their tab closed. */
+  readonly missing = new Set<Id>();
+  readonly #pending = signal<Pending[]>([]);
+  /** Examples that storage has refused. They wait apart, so that they stop no later edit. */
+  readonly #refused = signal<Pending[]>([]);
+  readonly unsaved = computed(() => this.#pending.value.length + this.#refused.value.length > 0);
+  #refusesBlobs = false;
   /** The revision of each project that this tab's view builds on. */
   readonly #revisions = new Map<Id, number>();
   readonly #otherTabs = new BroadcastChannel("atlas-neuron-teach");
@@ -42,7 +61,7 @@ export class ProjectStore {
       this.#pending.value = [...this.#pending.value, { project: project.id, change, examples }];
     });
     askToPersist();
-    void this.save();
+    void this.#save();
   }
 
   find(id: Id) {
@@ -50,25 +69,39 @@ export class ProjectStore {
   }
 
   unsavedExamples() {
-    return this.#pending.value.flatMap(({ examples }) => examples);
+    return [...this.#pending.value, ...this.#refused.value].flatMap((it): Example[] => it.examples);
   }
 
+  /** Tries again with all that storage has refused. */
   save() {
+    batch(() => {
+      this.#pending.value = [...this.#pending.value, ...this.#refused.value];
+      this.#refused.value = [];
+    });
+    return this.#save();
+  }
+
+  #save() {
     return this.#inTurn(async () => {
+      const failures: unknown[] = [];
       for (const id of new Set(this.#pending.value.map(({ project }) => project))) {
-        await this.#store(this.find(id) as Project);
+        await this.#storeWhatFits(this.find(id) as Project).catch((error) => failures.push(error));
       }
-      this.saveError.value = undefined;
+      if (failures.length > 0) throw failures[0];
+      if (this.#refused.value.length === 0) this.saveError.value = undefined;
     });
   }
 
   /** Reads those of the examples that are not in memory yet. */
-  load(ids: Id[]) {
+  async load(ids: Id[]) {
+    if (ids.every((id) => this.examples.has(id))) return;
     return this.#inTurn(async () => {
-      const missing = ids.filter((id) => !this.examples.has(id));
-      while (missing.length > 0) {
-        for (const example of await readMany("examples", missing.splice(0, EXAMPLES_A_READ))) {
+      const due = ids.filter((id) => !this.examples.has(id));
+      while (due.length > 0) {
+        const some = due.splice(0, EXAMPLES_A_READ);
+        for (const [i, example] of (await readExamples(some)).entries()) {
           if (example) this.examples.set(example.id, example);
+          this.missing[example ? "delete" : "add"](some[i] as Id);
         }
         this.arrivals.value++;
       }
@@ -80,8 +113,11 @@ export class ProjectStore {
     const projects = this.projects.value ?? [];
     for (const project of projects) await this.#inTurn(() => this.#makeRoom(project));
     const erased = new Set(projects.filter(({ deleted }) => deleted).map(({ id }) => id));
-    this.#pending.value = this.#pending.value.filter(({ project }) => !erased.has(project));
+    for (const list of [this.#pending, this.#refused]) {
+      list.value = list.value.filter(({ project }) => !erased.has(project));
+    }
     for (const project of projects) if (!project.deleted) this.edit(project, forgetSteps);
+    void this.save();
     this.#otherTabs.postMessage("changed");
     await this.#refresh();
   }
@@ -99,9 +135,49 @@ export class ProjectStore {
     return this.#pending.value.filter(({ project }) => project === id);
   }
 
-  async #store(project: Project) {
+  /** If the edits cannot be stored together, each goes alone, and if need be without its examples. */
+  async #storeWhatFits(project: Project) {
     const edits = this.#pendingFor(project.id);
-    const stored = await store(emptied(project), edits);
+    if (
+      await this.#store(project, edits).then(
+        () => true,
+        () => false,
+      )
+    )
+      return;
+    let failure: unknown;
+    for (const edit of edits) {
+      await this.#store(project, [edit]).catch(async (error: unknown) => {
+        if (edit.examples.length === 0) throw error;
+        await this.#store(project, [edit], [{ ...edit, examples: [] }]);
+        this.#refused.value = [...this.#refused.value, { ...edit, change: unchanged }];
+        failure = error;
+      });
+    }
+    if (failure) throw failure;
+  }
+
+  async #write(project: Project, edits: Edit[]): Promise<Project> {
+    const hasBlobs = edits.some((it) => it.examples.some(({ content }) => content instanceof Blob));
+    if (!hasBlobs) return store(emptied(project), edits);
+    if (!this.#refusesBlobs) {
+      try {
+        return await store(emptied(project), edits);
+      } catch (error) {
+        if (isFull(error)) throw error;
+      }
+    }
+    const packed: Edit[] = [];
+    for (const { change, examples } of edits) {
+      packed.push({ change, examples: await Promise.all(examples.map(withoutBlob)) });
+    }
+    const stored = await store(emptied(project), packed);
+    this.#refusesBlobs = true;
+    return stored;
+  }
+
+  async #store(project: Project, edits: Pending[], written: Edit[] = edits) {
+    const stored = await this.#write(project, written);
     const done = new Set(edits);
     this.#pending.value = this.#pending.value.filter((edit) => !done.has(edit));
     const alone = stored.revision === (this.#revisions.get(project.id) ?? 0) + 1;
@@ -137,8 +213,7 @@ export class ProjectStore {
 
   #inTurn(work: () => Promise<void>) {
     this.#turn = this.#turn.then(work).catch((error: unknown) => {
-      const full = error instanceof DOMException && error.name === "QuotaExceededError";
-      this.saveError.value = full ? "The browser’s storage is full." : causeOf(error);
+      this.saveError.value = isFull(error) ? "The browser’s storage is full." : causeOf(error);
     });
     return this.#turn;
   }

@@ -12,6 +12,8 @@ export const NOUNS: Record<Kind, string> = {
 };
 
 export const MOST_EXAMPLES = 10_000;
+/** Of one text file, and of a pile. */
+export const MOST_ROWS = 20_000;
 export const MOST_CLASSES = 200;
 export const LONGEST_NAME = 200;
 export const LONGEST_SENTENCE = 5_000;
@@ -58,8 +60,25 @@ export interface Class {
   examples: Id[];
 }
 
+/** Examples that came without a class. One that is labelled is in a class as well. */
+export interface Pile {
+  name: string;
+  items: Id[];
+  /** Each row that is a copy, and the item that stands for it. */
+  twins: [Id, Id][];
+  /** The visitor's files, as JSON. They are stored as an example is, apart from the project. */
+  source: Id;
+}
+
 export interface Lessons {
   classes: Class[];
+  pile?: Pile;
+  /** The share of the pile's sure answers that should be right. */
+  precision?: number;
+  /** It takes the place of the one that the project started with. */
+  familiarShare?: number;
+  /** Examples that looked mislabelled, and that the visitor says are right. */
+  confirmed?: Id[];
   /** The name of one of the package's embedders, unless it is the default for the kind. */
   embedder?: string;
   /** The recording or import that led here. More of it joins the same step of the history. */
@@ -78,8 +97,9 @@ export interface Project {
   revision: number;
 }
 
-/** Bent copies lie closer to their drawing than a new drawing does, which makes the neuron strict. */
-const FAMILIAR_SHARES: Record<Kind, number> = { photos: 0.97, sentences: 0.97, drawings: 0.999 };
+const FAMILIAR_SHARE = 0.97;
+/** What drawings started with in version 1, whose bent copies made the neuron stricter. */
+const FIRST_DRAWINGS_SHARE = 0.999;
 
 export const newProject = (kind: Kind, name: string): Project => ({
   id: newId(),
@@ -87,7 +107,7 @@ export const newProject = (kind: Kind, name: string): Project => ({
   name,
   created: Date.now(),
   deleted: false,
-  familiarShare: FAMILIAR_SHARES[kind],
+  familiarShare: FAMILIAR_SHARE,
   history: startHistory({ classes: [] }),
   revision: 0,
 });
@@ -104,15 +124,26 @@ const EMBEDDERS: Record<Kind, string> = {
 export const embedderOf = ({ kind, history }: Project) =>
   history.present.embedder ?? EMBEDDERS[kind];
 
+export function familiarShareOf({ kind, history, familiarShare }: Project) {
+  const outdated = kind === "drawings" && familiarShare === FIRST_DRAWINGS_SHARE;
+  return history.present.familiarShare ?? (outdated ? FAMILIAR_SHARE : familiarShare);
+}
+
+export const precisionOf = ({ history }: Project) => history.present.precision ?? 0.95;
+
 export const sizeOf = (classes: Class[]) =>
   classes.reduce((sum, { examples }) => sum + examples.length, 0);
 
-/** Every example that is in a class, or that Undo or Redo could bring back. */
+/** Every example that is in a class or the pile, or that Undo or Redo could bring back. */
 export function examplesWithinReach({ history }: Project): Set<Id> {
   const states = [history.present, ...[...history.past, ...history.future].map((it) => it.state)];
   const ids = new Set<Id>();
   for (const { examples } of new Set(states.flatMap(({ classes }) => classes))) {
     for (const id of examples) ids.add(id);
+  }
+  for (const pile of new Set(states.flatMap(({ pile }) => pile ?? []))) {
+    for (const id of pile.items) ids.add(id);
+    ids.add(pile.source);
   }
   return ids;
 }

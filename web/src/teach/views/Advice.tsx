@@ -3,8 +3,14 @@ import { Button } from "../../ui/Button";
 import { count, inWords, percent, quoted } from "../../ui/format";
 import type { Editor } from "../editor";
 import type { Review } from "../learning/review";
-import { deleteExamples, joinClasses, moveExamples, set } from "../project/edits";
-import { NOUNS } from "../project/project";
+import {
+  confirmExample,
+  deleteExamples,
+  joinClasses,
+  moveExamples,
+  setFamiliarShare,
+} from "../project/edits";
+import { familiarShareOf, NOUNS } from "../project/project";
 import { Thumbnail } from "./Thumbnail";
 
 const MOST_POINTERS = 5;
@@ -69,7 +75,9 @@ function Pointers({ editor, review: { alike, suspects } }: Props) {
       )
     );
   });
-  const strays = suspects.slice(0, MOST_POINTERS).map(({ id, owner, answer }) => {
+  const { confirmed = [] } = editor.project.value.history.present;
+  const doubtful = suspects.filter(({ id }) => !confirmed.includes(id));
+  const strays = doubtful.slice(0, MOST_POINTERS).map(({ id, owner, answer }) => {
     const [example, from, to] = [
       editor.app.projectStore.examples.get(id),
       editor.classOf(owner),
@@ -84,6 +92,13 @@ function Pointers({ editor, review: { alike, suspects } }: Props) {
           <p>
             It is in <b>{from.name}</b>, but looks like <b>{to.name}</b>.
           </p>
+          <Button
+            slight
+            deletes
+            label="It’s right"
+            about={`in ${from.name}`}
+            onClick={() => editor.edit(confirmExample(id))}
+          />
           <Button
             slight
             deletes
@@ -115,7 +130,7 @@ const SHARES = [0.9999, 0.999, 0.995, 0.99, 0.97, 0.95, 0.9, 0.8, 0.65, 0.5];
 
 function Strictness({ editor }: { editor: Editor }) {
   const id = useId();
-  const { familiarShare } = editor.project.value;
+  const familiarShare = familiarShareOf(editor.project.value);
   return (
     <div class="strictness">
       <label for={id}>How readily it says “none of these”</label>
@@ -127,7 +142,7 @@ function Strictness({ editor }: { editor: Editor }) {
           max={SHARES.length - 1}
           value={SHARES.findIndex((share) => share <= familiarShare)}
           onInput={({ currentTarget }) =>
-            editor.edit(set({ familiarShare: SHARES[currentTarget.valueAsNumber] }))
+            editor.edit(setFamiliarShare(SHARES[currentTarget.valueAsNumber] as number))
           }
         />
         Often

@@ -7,7 +7,7 @@ import { percent, plural } from "../../ui/format";
 import type { Editor } from "../editor";
 import { sentencesInLines } from "../files/lines";
 import { joinClasses, removeClass, renameClass } from "../project/edits";
-import { type Class, exampleOf, NOUNS, tidy } from "../project/project";
+import { type Class, NOUNS, tidy } from "../project/project";
 import { acceptedFor, Choose } from "./Choose";
 import { ClassPicker } from "./ClassPicker";
 import { Examples } from "./Examples";
@@ -36,11 +36,13 @@ function Score({ editor, of }: Props) {
 
 function AddSentences({ editor, of }: Props) {
   const field = useRef<HTMLTextAreaElement>(null);
-  function add() {
-    if (!field.current) return;
+  async function add() {
+    const { current } = field;
+    if (!current) return;
     try {
-      const examples = sentencesInLines(field.current.value).map(({ text }) => exampleOf(text));
-      if (editor.teach(of.name, examples)) field.current.value = "";
+      const typed = current.value;
+      const added = await editor.addSentences(of.name, sentencesInLines(typed));
+      if (added) current.value = current.value.replace(typed, "");
     } catch (error) {
       editor.app.report({ what: `Those lines were not added. ${causeOf(error)}` });
     }
@@ -48,7 +50,7 @@ function AddSentences({ editor, of }: Props) {
   function press(event: KeyboardEvent) {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
-    add();
+    void add();
   }
   return (
     <div class="add-sentences">

@@ -10,7 +10,7 @@ const IDEAS = {
   photos:
     "Name two things, such as a mug and a thumb up. Then hold each before the camera and turn it about while you record, or add files.",
   sentences:
-    "Name two topics, such as weather and music, and write five sentences for each. A CSV with the columns “text” and “label” brings its own classes.",
+    "Name two topics, such as weather and music, and write five sentences for each. A CSV with a column of labels brings its own classes.",
   drawings:
     "Name two shapes, such as a star and a house. Draw one, and tap “It’s this” beside its name.",
 };

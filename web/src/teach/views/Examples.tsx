@@ -57,6 +57,16 @@ export function Examples({ editor, of, onDone }: Props) {
           ];
           return (
             <li key={id}>
+              {!example && app.projectStore.missing.has(id) && (
+                <button
+                  type="button"
+                  class="quiet"
+                  aria-pressed={picked.value.has(id)}
+                  onClick={() => toggle(id)}
+                >
+                  Not stored
+                </button>
+              )}
               {example && (
                 <button
                   type="button"

@@ -4,6 +4,7 @@ import { Button } from "../../ui/Button";
 import type { Editor } from "../editor";
 import { exportNeuron, labelInBulk, saveProject } from "../exports";
 import { acceptedFor, Choose } from "./Choose";
+import { StoragePromise } from "./Messages";
 
 function Bulk({ editor, disabled }: { editor: Editor; disabled: boolean }) {
   const lines = useRef<HTMLTextAreaElement>(null);
@@ -15,7 +16,9 @@ function Bulk({ editor, disabled }: { editor: Editor; disabled: boolean }) {
     <li data-drop="bulk">
       <p>
         <b>Label many at once.</b>{" "}
-        <span class="quiet">The answers come as a CSV, and nothing is learned from them.</span>
+        <span class="quiet">
+          Your rows come back with the answers beside them, and nothing is learned from them.
+        </span>
       </p>
       {ofSentences && (
         <textarea
@@ -50,6 +53,7 @@ export function ExportPanel({ editor }: { editor: Editor }) {
   return (
     <section aria-labelledby="take-away">
       <h2 id="take-away">Take it with you</h2>
+      <StoragePromise />
       <ul class="list take-away">
         <li>
           <p>

@@ -2,7 +2,7 @@ import "./project.css";
 import { useCallback, useEffect, useMemo, useRef } from "preact/hooks";
 import { HistoryBar } from "../../history/HistoryBar";
 import { movesOf } from "../../history/history";
-import type { App } from "../app";
+import { type App, addressOf, PILE } from "../app";
 import { Camera } from "../camera";
 import { Editor } from "../editor";
 import { labelInBulk, saveProject } from "../exports";
@@ -14,9 +14,12 @@ import { Classes } from "./Classes";
 import { useDrops } from "./drops";
 import { ExportPanel } from "./ExportPanel";
 import { StorageTrouble } from "./Messages";
+import { PileCard } from "./PileCard";
+import { NoPile, PilePanel } from "./PilePanel";
 import { TryPanel } from "./TryPanel";
 
-function Header({ editor }: { editor: Editor }) {
+function Header({ editor, ofPile }: { editor: Editor; ofPile: boolean }) {
+  const address = addressOf(editor.project.value);
   const { name } = editor.project.value;
   const { unsaved, saveError } = editor.app.projectStore;
   const heading = useRef<HTMLHeadingElement>(null);
@@ -24,14 +27,14 @@ function Header({ editor }: { editor: Editor }) {
     document.title = `${name} · Teach the Atlas neuron`;
   }, [name]);
   // The button that opened this screen is gone, so the keyboard's focus needs a new place.
-  useEffect(() => heading.current?.focus(), []);
+  useEffect(() => heading.current?.focus(), [ofPile]);
   function rename(field: HTMLInputElement) {
     field.value = tidy(field.value) || name;
     editor.edit(set({ name: field.value }));
   }
   return (
     <header>
-      <a href="#projects">← Projects</a>
+      {ofPile ? <a href={address}>← Classes</a> : <a href="#projects">← Projects</a>}
       <h1 ref={heading} tabIndex={-1}>
         <input
           key={name}
@@ -44,6 +47,11 @@ function Header({ editor }: { editor: Editor }) {
       <span class="quiet" data-testid="stored">
         {saveError.value ? "Not saved" : unsaved.value ? "Saving…" : "Saved"}
       </span>
+      {!ofPile && editor.kind !== "drawings" && (
+        <a href={address + PILE} aria-label="Label a pile">
+          <span class="roomy">Label a </span>pile →
+        </a>
+      )}
     </header>
   );
 }
@@ -52,7 +60,7 @@ function Header({ editor }: { editor: Editor }) {
 function useUndoKeys(editor: Editor) {
   useEffect(() => {
     function press(event: KeyboardEvent) {
-      const typing = document.activeElement?.matches("input, textarea");
+      const typing = document.activeElement?.matches("input:not([type=range]), textarea, dialog *");
       if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
       event.preventDefault();
       editor.edit(event.shiftKey ? redoStep : undoStep);
@@ -62,35 +70,49 @@ function useUndoKeys(editor: Editor) {
   }, [editor]);
 }
 
-export function ProjectScreen({ app, project }: { app: App; project: Project }) {
+export function ProjectScreen({
+  app,
+  project,
+  ofPile,
+}: {
+  app: App;
+  project: Project;
+  ofPile: boolean;
+}) {
   // The page makes this component anew for each project.
   const editor = useMemo(() => new Editor(app, project), [app]);
   const camera = useMemo(() => new Camera(editor), [editor]);
   useEffect(
     () => () => {
       camera.stop();
-      editor.close();
+      void editor.close();
     },
     [editor, camera],
   );
+  useEffect(() => {
+    if (ofPile) camera.stop();
+  }, [camera, ofPile]);
   const take = useCallback(
     (offered: Promise<Offered[]>, zone?: string) => {
-      if (zone === "bulk") void labelInBulk(editor, offered);
+      if (ofPile) void editor.openPile(offered);
+      else if (zone === "bulk") void labelInBulk(editor, offered);
       else void editor.addFiles(offered, zone ? Number(zone) : undefined);
     },
-    [editor],
+    [editor, ofPile],
   );
   useDrops(take);
   useUndoKeys(editor);
+  const { pile } = project.history.present;
   return (
     <div class="project">
-      <Header editor={editor} />
+      <Header editor={editor} ofPile={ofPile} />
       <StorageTrouble app={app} onSave={() => saveProject(editor)} />
-      <TryPanel editor={editor} camera={camera} />
-      <div class="lessons">
-        <Classes editor={editor} />
-        <Advice editor={editor} />
-        <ExportPanel editor={editor} />
+      {ofPile ? pile && <PileCard editor={editor} /> : <TryPanel editor={editor} camera={camera} />}
+      <div class={ofPile && !pile ? "lessons alone" : "lessons"}>
+        {!ofPile && <Classes editor={editor} />}
+        {ofPile && (pile ? <PilePanel editor={editor} pile={pile} /> : <NoPile editor={editor} />)}
+        {(!ofPile || pile) && <Advice editor={editor} />}
+        {!ofPile && <ExportPanel editor={editor} />}
         <HistoryBar
           moves={movesOf(project.history)}
           about="a change"

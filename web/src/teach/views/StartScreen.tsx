@@ -9,7 +9,7 @@ import { KINDS, type Kind, NOUNS, type Project, sizeOf } from "../project/projec
 import { Choose } from "./Choose";
 import { useDrops } from "./drops";
 import { EmptyBin } from "./EmptyBin";
-import { StorageTrouble } from "./Messages";
+import { StoragePromise, StorageTrouble } from "./Messages";
 
 const OFFERS: Record<Kind, { title: string; text: string; icon: string }> = {
   photos: {
@@ -87,11 +87,12 @@ export function StartScreen({
       <div class="controls">
         <Choose label="Open a zip or CSV" icon="upload" accept=".zip,.csv,.tsv" onFiles={open} />
         <Choose folder label="Open a folder" onFiles={open} />
-        <span class="quiet">A saved project, or a folder of pictures for each class.</span>
+        <span class="quiet">A saved project, examples by class, or a pile to label.</span>
       </div>
       {projects.length > 0 && (
         <section>
           <h2>Your projects</h2>
+          <StoragePromise />
           <ul class="list">
             {projects.map((project) => (
               <Row key={project.id} app={app} project={project} />
