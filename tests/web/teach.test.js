@@ -5,6 +5,7 @@ import { digitFromStrokes, Neuron } from "atlas-neuron";
 import { DIGITS, SYMBOLS, unsteadyHand } from "../../e2e/drawings.ts";
 import { doodleKinds, doodles } from "../../scripts/pretraining/doodles.ts";
 import { safeNames, sharedDepth } from "../../web/src/teach/files/paths.ts";
+import { Embeddings } from "../../web/src/teach/learning/embeddings.ts";
 import { blankNeuron, Learner } from "../../web/src/teach/learning/learner.ts";
 import { review } from "../../web/src/teach/learning/review.ts";
 import * as edits from "../../web/src/teach/project/edits.ts";
@@ -134,6 +135,22 @@ test("from three drawings a class it turns away scribbles, and keeps true drawin
   const kept = (answers) => answers.filter(({ familiar }) => familiar).length / answers.length;
   assert.ok(kept(ofTrue) >= 0.85, `${kept(ofTrue)}`);
   assert.ok(kept(ofScribbles) <= 0.25, `${kept(ofScribbles)}`);
+});
+
+test("a row of an earlier model is made again, and one of this model is not", async () => {
+  const embed = async (texts) => ({
+    rows: Float32Array.from(texts, ({ length }) => length),
+    flaws: texts.map(() => undefined),
+  });
+  const embeddings = new Embeddings({ name: "english", size: 1, embed });
+  const brought = (id, embedder) => ({
+    id,
+    content: "four",
+    embedding: { embedder, row: Float32Array.of(9) },
+  });
+  await embeddings.receive([brought(1, "Xenova/all-MiniLM-L6-v2"), brought(2, "english")]);
+  await embeddings.embedForAWhile([1, 2]);
+  assert.deepEqual([...embeddings.joined([1, 2])], [4, 9]);
 });
 
 test("folders get names that every system takes, and classes lie below what all share", () => {

@@ -92,14 +92,15 @@ export class Classifier {
     const atHand = unsent.flatMap((id) => this.#projectStore.examples.get(id) ?? []);
     const fresh = atHand.slice(0, EXAMPLES_A_MESSAGE);
     for (const { id } of fresh) this.#sent.add(id);
+    const later = unsent.length - fresh.length;
     try {
       const { failures, waiting, ...known } = await this.call((api) =>
-        api.sync(classes, fresh, familiarShare),
+        api.sync(classes, fresh, familiarShare, later),
       );
       if (failures.length > 0)
         this.unreadable.value = new Map([...this.unreadable.value, ...failures]);
-      if (waiting > 0 || fresh.length < atHand.length) this.#again.value++;
-      return { ...known, classes, waiting: waiting + unsent.length - fresh.length };
+      if (waiting > later || fresh.length < atHand.length) this.#again.value++;
+      return { ...known, classes, waiting };
     } catch (error) {
       if (this.ready.value) this.#fail(error);
       return undefined;

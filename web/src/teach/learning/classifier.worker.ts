@@ -50,19 +50,24 @@ const api = {
     learner = new Learner(await blankNeuron(kind, embedder));
   },
 
-  /** Updates the neuron to match these classes. `fresh` are examples that it has not been sent before. */
-  async sync(classes: Class[], fresh: Example[], familiarShare: number) {
+  /**
+   * Updates the neuron to match these classes. `fresh` are examples that it has not been sent before,
+   * and `unsent` more are to come.
+   */
+  async sync(classes: Class[], fresh: Example[], familiarShare: number, unsent: number) {
     await embeddings.receive(fresh);
     const wanted = classes.flatMap(({ examples }) => examples);
     const failures = await embeddings.embedForAWhile(wanted);
     learner.neuron.familiarShare = familiarShare;
-    await learner.syncWith(new Map(classes.map((it) => [it.name, embeddings.rowsOf(it.examples)])));
+    const waiting = unsent + wanted.filter((id) => embeddings.queue.has(id)).length;
+    const trainingSet = new Map(classes.map((it) => [it.name, embeddings.rowsOf(it.examples)]));
+    await learner.syncWith(trainingSet, waiting === 0);
     classIds = new Map(classes.map(({ id, name }) => [name, id]));
     learned = wanted.filter((id) => embeddings.kept.has(id));
     joined = undefined;
     return {
       failures,
-      waiting: wanted.filter((id) => embeddings.queue.has(id)).length,
+      waiting,
       foreign: learned.filter((id) => embeddings.kept.get(id)?.foreign).length,
       canAnswer: learner.neuron.labels.length > 0,
     };

@@ -5,6 +5,11 @@ import { bentCopies } from "./bent-copies";
 /** The rows of each class, by its name. A row is known by its identity. */
 export type TrainingSet = Map<string, Float32Array[]>;
 
+// A flush calibrates on all examples at once, as the command does, whatever order they came in. In a
+// large project that takes too long to follow every single lesson.
+const MOST_SETTLED_ALWAYS = 300;
+const FEW_LESSONS = 20;
+
 export type AnyNeuron = Neuron | ItemNeuron;
 
 export function blankNeuron(kind: Kind, embedder: string): Promise<AnyNeuron> {
@@ -18,13 +23,18 @@ export function blankNeuron(kind: Kind, embedder: string): Promise<AnyNeuron> {
 export class Learner {
   readonly neuron: AnyNeuron;
   readonly #learned: TrainingSet = new Map();
+  /** Rows since the last flush. */
+  #unsettled = 0;
 
   constructor(neuron: AnyNeuron) {
     this.neuron = neuron;
   }
 
-  /** A class that has only grown learns the rest. Any other is forgotten and learned again. */
-  async syncWith(trainingSet: TrainingSet) {
+  /**
+   * A class that has only grown learns the rest. Any other is forgotten and learned again.
+   * It is not `complete` while more examples are on their way.
+   */
+  async syncWith(trainingSet: TrainingSet, complete = true) {
     const { neuron } = this;
     for (const [name, known] of this.#learned) {
       const wanted = trainingSet.get(name);
@@ -32,7 +42,6 @@ export class Learner {
       if (neuron.labels.includes(name)) neuron.forgetLabel(name);
       this.#learned.delete(name);
     }
-    const wasEmpty = neuron.labels.length === 0;
     const [lesson, labels]: [Float32Array[], string[]] = [[], []];
     for (const [name, rows] of trainingSet) {
       const known = this.#learned.get(name);
@@ -45,11 +54,15 @@ export class Learner {
       }
       this.#learned.set(name, rows);
     }
-    if (lesson.length === 0) return;
     // Naming the page keeps drawings from forking.
-    await neuron.learn(lesson, labels, { page: 0 });
-    // Embeddings are then calibrated on all classes at once.
-    if (wasEmpty) neuron.flush();
+    if (lesson.length > 0) await neuron.learn(lesson, labels, { page: 0 });
+    this.#unsettled += lesson.length;
+    if (!complete) return;
+    const size = [...trainingSet.values()].reduce((sum, { length }) => sum + length, 0);
+    if (size <= MOST_SETTLED_ALWAYS || this.#unsettled > FEW_LESSONS) {
+      neuron.flush();
+      this.#unsettled = 0;
+    }
   }
 
   /** The package refuses a name that is not made of words, and its class waits for an example. */

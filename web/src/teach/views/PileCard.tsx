@@ -1,6 +1,7 @@
 import { useEffect, useId, useRef } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import type { Editor } from "../editor";
+import { undoStep } from "../project/edits";
 import { LONGEST_NAME, NOUNS, tidy } from "../project/project";
 import { Model } from "./Model";
 import { Thumbnail } from "./Thumbnail";
@@ -46,7 +47,7 @@ function OtherClass({ editor }: Props) {
   return (
     <form class="name-form other-class" onSubmit={submit}>
       <div class="field">
-        <label for={id}>Another class, or a new one</label>
+        <label for={id}>Another or a new class</label>
         <input
           ref={field}
           id={id}
@@ -88,10 +89,22 @@ export function PileCard({ editor }: Props) {
   const { labelling, kind } = editor;
   const item = labelling.current.value;
   const { ready, classes } = labelling.guesses.value;
+  const canUndo = editor.project.value.history.past.length > 0;
   useKeys(editor);
   return (
     <section class="try" aria-labelledby="pile-question">
-      <h2 id="pile-question">Which class is this?</h2>
+      <div class="title">
+        <h2 id="pile-question">Which class is this?</h2>
+        {/* On a phone the Undo bar starts below the first screen. */}
+        <Button
+          slight
+          label="Back"
+          about="one step"
+          icon="undo"
+          disabled={!canUndo}
+          onClick={() => editor.edit(undoStep)}
+        />
+      </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div class={`pile-item ${kind}`} role="status" tabIndex={0} data-testid="item">
         {item ? <Thumbnail key={item.id} example={item} /> : <Nothing editor={editor} />}
@@ -105,10 +118,8 @@ export function PileCard({ editor }: Props) {
               class="button"
               aria-disabled={!ready}
               aria-keyshortcuts={String(i + 1)}
-              aria-label={name}
               onClick={() => ready && labelling.label(name)}
             >
-              <kbd>{i + 1}</kbd>
               <span>{name}</span>
             </button>
           </li>

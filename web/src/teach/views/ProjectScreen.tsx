@@ -49,7 +49,7 @@ function Header({ editor, ofPile }: { editor: Editor; ofPile: boolean }) {
       </span>
       {!ofPile && editor.kind !== "drawings" && (
         <a href={address + PILE} aria-label="Label a pile">
-          <span class="roomy">Label a </span>pile →
+          Pile →
         </a>
       )}
     </header>
