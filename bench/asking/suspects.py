@@ -23,7 +23,7 @@ def labelled_sets(folders: Folders) -> dict[str, Callable[[], Labelled]]:
     return {
         "Banking77": banking77,
         "CLINC150": lambda: embedded("clinc150", "test"),
-        "CIFAR-100": lambda: embedded("cifar100", "train"),
+        "CIFAR-100": lambda: embedded("cifar100", "test"),
         "Curekart": lambda: embedded("curekart", "train"),
         "Hand signs": lambda: embedded("signs", "train", "validation", "test"),
         "Table: satellite": lambda: folders.table("satellite"),
@@ -44,7 +44,7 @@ def run_cleanlab(rows: Labelled, strength: float) -> tuple[Any, Any, float]:
     start = time.process_time()
     x = StandardScaler().fit_transform(rows.x) if rows.kind == "table" else normalize(rows.x)
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    model = LogisticRegression(C=strength, max_iter=1000)
+    model = LogisticRegression(alpha=1 / strength, max_iter=1000)
     shares = cross_val_predict(model, x, rows.y, cv=folds, method="predict_proba")
     issues = find_label_issues(rows.y, shares, return_indices_ranked_by="self_confidence", n_jobs=1)
     seconds = time.process_time() - start

@@ -195,7 +195,7 @@ nb::tuple predict(const Neuron& neuron, nb::handle rows) {
     probabilities.resize(all.rows() * classes);
     familiarity.resize(all.rows());
     familiar.resize(all.rows());
-    neuron.predictEach(all, [&](size_t row, const Answer& answer) {
+    const auto take = [&](size_t row, const Answer& answer) {
       // Python expects a sum of 1, to a double's precision and also for a single class.
       double sum = 0;
       for (const RankedClass& each : answer.ranking) sum += each.probability;
@@ -204,7 +204,9 @@ nb::tuple predict(const Neuron& neuron, nb::handle rows) {
       }
       familiarity[row] = answer.familiarity;
       familiar[row] = answer.familiar ? 1 : 0;
-    });
+    };
+    // An array of probabilities has no place to mark a guess.
+    neuron.predictEach(all, take, Unlikely::measure);
   });
   const size_t count = familiar.size();
   return nb::make_tuple(arrayOf(std::move(probabilities), {count, classes}),
@@ -288,12 +290,16 @@ nb::list columnsOf(const Neuron& neuron) {
   return columns;
 }
 
-nb::list importances(const Neuron& neuron) {
-  nb::list scores;
-  for (const ColumnScore& each : released([&] { return neuron.importances(); })) {
-    scores.append(each.score);
-  }
-  return scores;
+/// For each of the caller's columns. A date has the scores of its parts too.
+std::vector<double> importances(const Neuron& neuron) {
+  const std::vector<ColumnScore> scores = released([&] { return neuron.importances(); });
+  const std::vector<TableColumn>& all = neuron.columns().all;
+  std::vector<double> sums(all.size());
+  for (size_t input = 0; const size_t place : neuron.columns().inputs())
+    sums[all[place].isPart() ? all[place].form.source : place] += scores[input++].score;
+  return pick(sums, rowsWhere(all.size(), [&](size_t place) {
+                return !all[place].isPart() && all[place].role != TableColumn::Role::label;
+              }));
 }
 
 /// The options that would make such a neuron.

@@ -23,7 +23,7 @@ std::vector<float> bar(size_t side, double angle, double shift = 0) {
 }
 
 Matrix encoded(const std::vector<float>& picture) {
-  return EdgeEncoder(picture.size(), false).encode(asConstView(picture));
+  return EdgeEncoder(picture.size(), Straighten::nothing).encode(asConstView(picture));
 }
 
 float likeness(ConstRow a, ConstRow b) {

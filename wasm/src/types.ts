@@ -111,7 +111,7 @@ export interface NeuronOptions extends PretrainedOptions {
   sample?: Rows;
   /** In the patch layer of `input: "photographs"`, which it learns from the first 1,000. */
   prototypes?: number;
-  /** Add a covariance shared by all classes. It is on for photographs, and cannot forget. */
+  /** Add a covariance shared by all classes. It is on for photographs. */
   shared?: boolean;
   /** The most floats the neuron may ever store. */
   budget?: number;
@@ -151,7 +151,7 @@ export interface Step {
   lostCorrections: number;
   /** Labels whose examples contradict what the neuron knew. `follow` is for such a stream. */
   contradicted: string[];
-  /** On a table: the columns and rows that were left out, and cells that look like slips. */
+  /** Labels and cells that look like slips, and a table's columns and rows that were left out. */
   notes: string[];
 }
 
@@ -174,6 +174,8 @@ export interface RankedClass {
   chart: Evidence;
   /** What the shared covariance adds to the score, or 0 without one. */
   shared: number;
+  /** Too unlikely to matter, so its scores are estimates. With `exhaustive`, never. */
+  guessed: boolean;
 }
 
 export interface Answer {

@@ -6,7 +6,6 @@
 #include <numbers>
 
 #include "atlas/error.hpp"
-#include "atlas/input/deskew.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/threads.hpp"
 #include "atlas/pictures/filters.hpp"
@@ -107,7 +106,7 @@ class EdgeWorkspace {
 
 }  // namespace
 
-EdgeEncoder::EdgeEncoder(size_t inputSize, bool deskew)
+EdgeEncoder::EdgeEncoder(size_t inputSize, Straighten deskew)
     : side_(static_cast<size_t>(std::sqrt(inputSize))), deskew_(deskew) {
   if (side_ < kLeastDrawingSide || side_ * side_ != inputSize) {
     fail(
@@ -131,8 +130,9 @@ Matrix EdgeEncoder::encode(ConstView inputs) const {
         picture = resized =
             valuesOf(resampled({picture.data(), side_, side_}, kEdgeSide, kEdgeSide));
       }
-      if (deskew_) deskew(picture, kEdgeSide, upright);
-      workspace.encode(deskew_ ? upright : picture, rows[row]);
+      const bool straightens = deskew_ != Straighten::nothing;
+      if (straightens) deskew(picture, kEdgeSide, deskew_, upright);
+      workspace.encode(straightens ? upright : picture, rows[row]);
     }
   });
   return rows;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "atlas/input/deskew.hpp"
 #include "atlas/input/encoder.hpp"
 
 namespace atlas {
@@ -11,7 +12,7 @@ namespace atlas {
 /// then carries a picture of its mean and of each direction.
 class EdgeEncoder : public Encoder {
  public:
-  EdgeEncoder(size_t inputSize, bool deskew);
+  EdgeEncoder(size_t inputSize, Straighten deskew);
 
   size_t width() const override;
   Matrix encode(ConstView inputs) const override;
@@ -20,7 +21,7 @@ class EdgeEncoder : public Encoder {
 
  private:
   size_t side_;
-  bool deskew_;
+  Straighten deskew_;
 };
 
 }  // namespace atlas

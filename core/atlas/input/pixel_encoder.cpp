@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "atlas/input/deskew.hpp"
 #include "atlas/limits.hpp"
 #include "atlas/math/kernels.hpp"
 #include "atlas/math/threads.hpp"
@@ -13,8 +12,8 @@ namespace atlas {
 void PixelEncoder::encodeRow(ConstRow input, Row out) const {
   const ColumnScale& columns = steps_->columns;
   ConstRow sofar = out;
-  if (steps_->deskew) {
-    deskew(input, static_cast<size_t>(std::sqrt(inputSize_)), out);
+  if (steps_->deskew != Straighten::nothing) {
+    deskew(input, static_cast<size_t>(std::sqrt(inputSize_)), steps_->deskew, out);
   } else if (!columns.empty()) {
     for (size_t i = 0; i < out.size(); ++i) {
       const float scaled = (input[i] - columns.centres[i]) * columns.factors[i];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "atlas/input/columns.hpp"
+#include "atlas/input/deskew.hpp"
 #include "atlas/input/encoder.hpp"
 #include "atlas/values/copy_on_write.hpp"
 
@@ -11,7 +12,7 @@ namespace atlas {
 class PixelEncoder : public Encoder {
  public:
   struct Steps {
-    bool deskew = false;
+    Straighten deskew = Straighten::nothing;
     ColumnScale columns;
     bool root = false;
   };

@@ -28,11 +28,25 @@ void Neuron::checkRows(ConstView inputs) const {
   }
 }
 
+Neuron Neuron::provisional() const {
+  if (labels_.empty()) state_->encoder->checkReady();
+  const Neuron& flushed = state_->provisional.get([this] {
+    Neuron copy = *this;
+    copy.flush();
+    return copy;
+  });
+  // The fork rule of `paper` may have thrown a label's examples away.
+  if (flushed.labels_ != labels_) state_->encoder->checkReady();
+  Neuron copy = *this;
+  copy.state_ = flushed.state_;
+  return copy;
+}
+
 template <typename Ask>
 void Neuron::inPasses(ConstView inputs, const Ask& ask) const {
   checkRows(inputs);
   if (labels_.empty()) fail("the neuron has learned nothing yet: teach it before predicting");
-  state_->encoder->checkReady();
+  if (!state_->encoder->ready()) return provisional().inPasses(inputs, ask);
   const Predictor& plain = state_->model.predictor();
   std::optional<WeightedPredictor> weighted;
   if (!settings_.classWeight.empty())
@@ -47,12 +61,15 @@ void Neuron::inPasses(ConstView inputs, const Ask& ask) const {
   });
 }
 
-void Neuron::answerEach(ConstView inputs, size_t top, const TakeAnswer& take) const {
+void Neuron::answerEach(ConstView inputs, size_t top, Unlikely unlikely,
+                        const TakeAnswer& take) const {
   const bool items = takesItems(settings_.input);
-  inPasses(inputs, [&](const Predictor& predictor, size_t first, const Query& query) {
+  inPasses(inputs, [&](const Predictor& predictor, size_t first, Query query) {
+    query.precise = unlikely == Unlikely::measure;
     predictor.answer(query, top, [&](size_t row, Answer answer) {
       if (state_->encoder->isEmpty(inputs[first + row])) answer.familiarity = 0;
-      // An embedder cannot tell much from a language that it does not know, except a near copy.
+      // An embedder cannot tell much from a language that it does not know, so only a text
+      // that is very like the lessons stays familiar.
       if (items && answer.familiarity < 0.9F && isForeignRow(inputs[first + row]))
         answer.familiarity = 0;
       judgeFamiliarity(answer, query.leastFamiliarity, labels_.size());
@@ -63,15 +80,15 @@ void Neuron::answerEach(ConstView inputs, size_t top, const TakeAnswer& take) co
   });
 }
 
-std::vector<Answer> Neuron::predictTop(ConstView inputs, size_t top) const {
+std::vector<Answer> Neuron::predictTop(ConstView inputs, size_t top, Unlikely unlikely) const {
   std::vector<Answer> answers(inputs.rows());
-  answerEach(inputs, std::min(top, labels().size()),
+  answerEach(inputs, std::min(top, labels().size()), unlikely,
              [&](size_t row, Answer answer) { answers[row] = std::move(answer); });
   return answers;
 }
 
-void Neuron::predictEach(ConstView inputs, const TakeAnswer& take) const {
-  answerEach(inputs, kInLabelOrder, take);
+void Neuron::predictEach(ConstView inputs, const TakeAnswer& take, Unlikely unlikely) const {
+  answerEach(inputs, kInLabelOrder, unlikely, take);
 }
 
 std::vector<size_t> Neuron::classify(ConstView inputs) const {
@@ -85,8 +102,8 @@ std::vector<size_t> Neuron::classify(ConstView inputs) const {
 size_t Neuron::countCorrect(ConstView inputs, std::span<const std::string> truths) const {
   checkOneLabelEach(inputs, truths.size());
   const std::vector<size_t> best = classify(inputs);
-  return rowsWhere(best.size(), [&](size_t row) { return labels()[best[row]] == truths[row]; })
-      .size();
+  const auto right = [&](size_t row) { return state_->labels->find(truths[row]) == best[row]; };
+  return rowsWhere(best.size(), right).size();
 }
 
 Explanation Neuron::explain(ConstRow input, const std::string& label) const {
@@ -111,7 +128,7 @@ std::vector<size_t> Neuron::nearest(ConstRow input, ConstView examples, size_t c
   if (takesCells(settings_.input)) fail("nearest does not apply to a table");
   checkRows(asConstView(input));
   checkRows(examples);
-  state_->encoder->checkReady();
+  if (!state_->encoder->ready()) return provisional().nearest(input, examples, count);
   const Matrix query = state_->encoder->encode(asConstView(input));
   std::vector<float> distances(examples.rows());
   parallelRuns(examples.rows(), kRowsPerTask, [&](size_t first, size_t size) {

@@ -33,7 +33,8 @@ class NeuronExaminee final : public Examinee {
   void learn(const Rows& rows, ConstRow counts) override {
     std::vector<float> weights(counts.begin(), counts.end());
     for (float& weight : weights) weight = std::min(weight, kLargestWeight);
-    neuron_.learnWith(Matrix::gather(data_.inputs, rows), pick(data_.labels, rows), {weights});
+    neuron_.learnWith(Matrix::gather(data_.inputs, rows), pick(data_.labels, rows),
+                      {.weights = weights, .parsed = true});
     if (!data_.inOrder) neuron_.flush();
   }
 
@@ -193,7 +194,7 @@ Rows Neuron::pickToLabel(ConstView pile, size_t count) const {
   if (canAnswer() && count > 0) {
     weighed.classes = labels_.size();
     weighed.worths.resize(pile.rows());
-    answerEach(pile, std::min<size_t>(labels_.size(), 2),
+    answerEach(pile, std::min<size_t>(labels_.size(), 2), Unlikely::guess,
                [&](size_t row, const Answer& answer) { weighed.worths[row] = worthOf(answer); });
   }
   // Each round gets other luck, since the neuron has grown.

@@ -14,11 +14,18 @@
 namespace atlas {
 namespace {
 
-Polymorphic<Encoder> pixelEncoder(const Settings& s) {
-  return PixelEncoder(s.inputSize, {s.deskew, s.columns, s.root});
+Straighten straighteningOf(const Settings& s) {
+  if (!s.deskew) return Straighten::nothing;
+  return s.straightensLines ? Straighten::all : Straighten::allButLines;
 }
 
-Polymorphic<Encoder> edgeEncoder(const Settings& s) { return EdgeEncoder(s.inputSize, s.deskew); }
+Polymorphic<Encoder> pixelEncoder(const Settings& s) {
+  return PixelEncoder(s.inputSize, {straighteningOf(s), s.columns, s.root});
+}
+
+Polymorphic<Encoder> edgeEncoder(const Settings& s) {
+  return EdgeEncoder(s.inputSize, straighteningOf(s));
+}
 
 /// Its rows are half as long as MNIST's, so the same floats buy more of both.
 void adaptToDrawings(Settings& s) {

@@ -32,7 +32,12 @@ struct LearnOptions {
   /// With `Settings::precision`: the rows are a file of examples, and not traffic that the neuron
   /// was asked about. It tells that by itself in a lesson of 16 rows or more.
   bool rehearsal = false;
+  /// For a table: the rows come from a `TableParser`, which has looked for counters already.
+  bool parsed = false;
 };
+
+/// What to do about the classes that are too unlikely to matter. Guessing is up to twice as fast.
+enum class Unlikely : uint8_t { guess, measure };
 
 /// A classifier that keeps learning: learn, predict, explain, save.
 ///
@@ -82,10 +87,12 @@ class Neuron {
   std::vector<Answer> predict(ConstView inputs) const { return predictTop(inputs, SIZE_MAX); }
   /// With only the `top` best classes in each ranking. Among many classes that is faster, and takes
   /// far less memory.
-  std::vector<Answer> predictTop(ConstView inputs, size_t top) const;
+  std::vector<Answer> predictTop(ConstView inputs, size_t top,
+                                 Unlikely unlikely = Unlikely::guess) const;
   /// Keeps no answer: it calls take(row, answer), perhaps from several threads at once. Here the
   /// ranking is in the order of the labels.
-  void predictEach(ConstView inputs, const std::function<void(size_t, Answer)>& take) const;
+  void predictEach(ConstView inputs, const std::function<void(size_t, Answer)>& take,
+                   Unlikely unlikely = Unlikely::guess) const;
   /// The best labels alone, as indices into `labels()`. Faster than `predict`.
   std::vector<size_t> classify(ConstView inputs) const;
   /// How many of the rows `classify` gives their label.
@@ -122,10 +129,10 @@ class Neuron {
 
   /// A neuron with the same settings and patch layer, and no pages. It can be merged with this one.
   Neuron blank() const;
-  /// Adds the other neuron's pages after this one's. Both must be made of the same parts.
+  /// Adds the other neuron's pages after this one's, or folds them into those of the same world.
+  /// Both must be made of the same parts.
   void merge(const Neuron& other);
-  /// Later pages move down by one, and labels that were on no other page go too. A neuron with a
-  /// shared covariance cannot forget, and throws.
+  /// Later pages move down by one, and labels that were on no other page go too.
   void forgetPage(size_t page);
   void forgetLabel(const std::string& label);
   void renameLabel(const std::string& from, const std::string& to);
@@ -179,11 +186,13 @@ class Neuron {
   void widen(const TableColumns& longer);
   void checkPage(size_t index) const;
   void checkRows(ConstView inputs) const;
+  /// For an encoder that is not ready.
+  Neuron provisional() const;
   /// Calls ask(predictor, first row, query) for each run of the rows, encoded, from any of the
   /// threads.
   template <typename Ask>
   void inPasses(ConstView inputs, const Ask& ask) const;
-  void answerEach(ConstView inputs, size_t top,
+  void answerEach(ConstView inputs, size_t top, Unlikely unlikely,
                   const std::function<void(size_t, Answer)>& take) const;
   Outcome judge(ConstRow input, const Answer& answer) const;
   /// Notes in `next`, which has learned the rows, how this neuron would have answered them.

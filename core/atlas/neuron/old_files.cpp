@@ -1,11 +1,18 @@
 #include "atlas/neuron/old_files.hpp"
 
 #include "atlas/drift/drift.hpp"
+#include "atlas/input/cell_text.hpp"
 #include "atlas/models/table/table_model.hpp"
 
 namespace atlas {
 
-void upgradeSettings(Reader& in, Settings& s) {
+void upgradeSettings(Reader& in, std::span<const std::string> labels, Settings& s) {
+  // A taught "/" was stored upright, and must be asked so. A reader of digits alone has no such
+  // class.
+  const auto isSymbol = [](const std::string& label) {
+    return label.size() != 1 || !isDigit(label[0]);
+  };
+  if (in.version() < 3) s.straightensLines = s.deskew && std::ranges::any_of(labels, isSymbol);
   if (in.version() == 1) {
     // It names neither the preset nor the kind of input, but its parts show them.
     Reader::require(s.space == LandmarkSpace::code || s.space == LandmarkSpace::chart);

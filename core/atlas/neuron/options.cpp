@@ -209,6 +209,7 @@ Settings mergedSettings(const Settings& ours, const Settings& theirs) {
   Settings other = theirs;
   other.origin = ours.origin;
   other.labelType = ours.labelType;
+  other.straightensLines = ours.straightensLines;
   other.textColumns = ours.textColumns;
   other.budget = ours.budget;
   for (const NeuronOption& option : neuronOptions()) {
