@@ -14,8 +14,8 @@ import { KEPT, ROOT, type Visitor } from "./visitor.ts";
 const SIZE = 384;
 /** As in web/src/teach/pile/labelling.ts and learning/survey.ts. */
 const [ROUND, RESERVE, GUESSES] = [30, 15, 5];
-const REPORTED = [150, 240, 300, 390, 600];
-const KEYS = 40;
+const REPORTED = [150, 240, 300, 390];
+const KEYS = 20;
 
 type Request = Item & { row: Float32Array };
 
@@ -116,30 +116,38 @@ function timeNextKey() {
   return { time };
 }
 
-interface TraceEvent {
-  name: string;
-  pid: number;
-  tid: number;
-  dur?: number;
-  tdur?: number;
-  args?: { name?: string };
+declare const longTasks: number[];
+
+/** Runs in the page. */
+function collectLongTasks() {
+  const all: number[] = [];
+  Object.assign(globalThis, { longTasks: all });
+  new PerformanceObserver((list) =>
+    all.push(...list.getEntries().map((it) => it.duration)),
+  ).observe({ type: "longtask" });
 }
 
-/** The main thread's tasks during `act`: by the clock, and in the processor time of that thread. */
 async function tasksDuring(page: Page, act: () => Promise<void>) {
-  const browser = page.context().browser();
-  await browser?.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await page.evaluate(() => longTasks.splice(0));
   await act();
-  const events: TraceEvent[] = JSON.parse(String(await browser?.stopTracing())).traceEvents;
-  const threads = events.filter(({ args }) => args?.name === "CrRendererMain");
-  const tasks = events.filter(
-    ({ name, pid, tid }) =>
-      name === "RunTask" && threads.some((it) => it.pid === pid && it.tid === tid),
-  );
-  const longest = (key: "dur" | "tdur") =>
-    tasks.reduce((most, it) => Math.max(most, it[key] ?? 0), 0) / 1000;
-  return { "longest task, ms": longest("dur"), "in processor time": longest("tdur") };
+  const tasks = await page.evaluate(() => longTasks);
+  return { "tasks over 50 ms": tasks.length, "longest, ms": Math.max(0, ...tasks) };
 }
+
+/** Gives the main thread's processor time so far, which a busy machine does not lengthen. */
+async function threadClock(page: Page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  return async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
+  };
+}
+
+const spread = (times: number[]) => ({
+  "median, ms": times.toSorted((a, b) => a - b)[times.length >> 1] as number,
+  "longest, ms": Math.max(...times),
+});
 
 export async function ofPileSpeed(visitor: Visitor, data: string): Promise<Table> {
   const pile = embedded(data, "train");
@@ -151,6 +159,7 @@ export async function ofPileSpeed(visitor: Visitor, data: string): Promise<Table
   return visitor.visit(async (page) => {
     // Without a model at first, so that it embeds nothing.
     await page.context().route("**/ort-*.wasm", (route) => route.abort());
+    await page.addInitScript(collectLongTasks);
     await page.goto("teach/");
     await page.locator("input[accept^='.zip']").setInputFiles(lessonsPath);
     await page.getByRole("link", { name: "Label a pile" }).click();
@@ -171,7 +180,7 @@ export async function ofPileSpeed(visitor: Visitor, data: string): Promise<Table
     const ready = page.locator(".guesses button[aria-disabled=false]").first();
     await ready.waitFor();
     await page.getByText("Reading:").waitFor({ state: "hidden" });
-    const times: number[] = [];
+    const [times, work, clock] = [[] as number[], [] as number[], await threadClock(page)];
     const labelling = await tasksDuring(page, async () => {
       while (times.length < KEYS) {
         await page.getByTestId("item").locator(".sentence").waitFor();
@@ -179,17 +188,16 @@ export async function ofPileSpeed(visitor: Visitor, data: string): Promise<Table
         // A quick reader's pace.
         await page.waitForTimeout(1000);
         const timer = await page.evaluateHandle(timeNextKey);
+        const before = await clock();
         await page.keyboard.press("1");
         times.push(await timer.evaluate(({ time }) => time));
+        work.push((await clock()) - before);
       }
       await stored(page);
     });
-    times.sort((a, b) => a - b);
     return {
-      "From a key to the next item": {
-        "median, ms": times[KEYS / 2] as number,
-        "longest, ms": times.at(-1) as number,
-      },
+      "From a key to the next item": spread(times),
+      "The main thread's processor time in that": spread(work),
       "Opening the pile": opening,
       Labelling: labelling,
     };

@@ -36,6 +36,7 @@ interface Schema extends DBSchema {
   embeddings: { key: Id; value: Embedding };
 }
 
+const SENTENCES_A_WRITE = 100;
 const STORES = ["projects", "examples", "embeddings"] as const;
 
 let opened: Promise<IDBPDatabase<Schema>> | undefined;
@@ -97,11 +98,14 @@ async function rewrite(blank: Project, edits: Edit[], keeps: (project: Project) 
     const after = { ...applied(before, edits), revision: before.revision + 1 };
     const kept = keeps(after);
     const needed = kept ? examplesWithinReach(after) : new Set<Id>();
-    // One at a time, so that a large import does not hold up the page.
-    for (const { embedding: _, original: __, ...example } of edits.flatMap(
-      (edit) => edit.examples,
-    )) {
-      if (needed.has(example.id)) await examples.put(example, example.id);
+    const due = edits.flatMap((edit) => edit.examples).filter(({ id }) => needed.has(id));
+    // A few at a time, so that a large import does not hold up the page.
+    const atOnce = blank.kind === "sentences" ? SENTENCES_A_WRITE : 1;
+    for (let at = 0; at < due.length; at += atOnce) {
+      const some = due.slice(at, at + atOnce);
+      await Promise.all(
+        some.map(({ embedding: _, original: __, ...it }) => examples.put(it, it.id)),
+      );
     }
     for (const id of examplesWithinReach(before)) {
       if (needed.has(id)) continue;
