@@ -1,9 +1,13 @@
 // The teaching page's edits, its review, and how it reads tables and names folders.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { digitFromStrokes, Neuron } from "atlas-neuron";
+import { DIGITS, SYMBOLS, unsteadyHand } from "../../e2e/drawings.ts";
+import { doodleKinds, doodles } from "../../scripts/pretraining/doodles.ts";
 import { safeNames, sharedDepth } from "../../web/src/teach/files/paths.ts";
-import { sentencesInFile } from "../../web/src/teach/files/sentences.ts";
-import { foldsOf, review } from "../../web/src/teach/learning/review.ts";
+import { Embeddings } from "../../web/src/teach/learning/embeddings.ts";
+import { blankNeuron, Learner } from "../../web/src/teach/learning/learner.ts";
+import { review } from "../../web/src/teach/learning/review.ts";
 import * as edits from "../../web/src/teach/project/edits.ts";
 import { examplesWithinReach, newProject } from "../../web/src/teach/project/project.ts";
 import { uniform } from "../api/files.js";
@@ -54,6 +58,7 @@ test("a recording is one step", () => {
 const noise = uniform(2);
 const vector = () => Array.from({ length: 96 }, () => noise() - 0.5);
 const near = (centre, spread) => Float32Array.from(vector(), (x, i) => centre[i] + spread * x);
+const blank = await Neuron.create({ input: "embeddings", inputSize: 96 });
 let lastId = 0;
 const samples = (count, owner, centre, spread, burst) =>
   Array.from({ length: count }, () => ({
@@ -69,9 +74,7 @@ test("frames of one burst cannot vouch for each other", async () => {
     samples(6, Math.floor(i / 5), vector(), 0.05, -1 - i),
   );
   const all = [...bursts.flat(), ...samples(6, 9, vector(), 0.05, -99)];
-  for (const burst of bursts)
-    assert.equal(foldsOf(all).filter((fold) => burst.some((it) => fold.includes(it))).length, 1);
-  const { scores } = await review("photos", all);
+  const { scores } = await review(blank, all);
   assert.deepEqual([...scores.keys()].sort(), [0, 1, 2, 3]);
   assert.ok([...scores.values()].reduce((sum, { right }) => sum + right, 0) < 60);
 });
@@ -86,60 +89,68 @@ test("a review finds the two classes that are one, and the stray example", async
     ...stray,
     ...samples(15, 4, fourth, 0.5),
   ];
-  const { alike, suspects, scores } = await review("photos", all);
+  const { alike, suspects, scores } = await review(blank, all);
   assert.deepEqual(
     alike.map(({ pair }) => pair),
     [[1, 2]],
   );
   assert.deepEqual([suspects[0].id, suspects[0].answer], [stray[0].id, 4]);
   assert.deepEqual(scores.get(3), { right: 15, tested: 16 });
+  stray[0].confirmed = true;
+  assert.ok((await review(blank, all)).suspects.every(({ id }) => id !== stray[0].id));
 });
 
-const read = (contents, name = "a.csv") => sentencesInFile(name, new Blob([contents]));
-
-test("a table gives the same sentences however it was saved", async () => {
-  const expected = [
-    { text: "Rain, or sun?", label: "météo" },
-    { text: "Is it cold", label: "météo" },
-    { text: "Wake me", label: "1" },
-    { text: "Set an alarm", label: "1" },
-  ];
-  const lines = (row) => expected.map(({ text, label }) => row(text, label)).join("\n");
-  for (const csv of [
-    `text,label\n${lines((text, label) => `"${text}",${label}`)}`,
-    `\uFEFFIntent;Sentence\n${lines((text, label) => `${label};${text}`)}\n;\n`.replaceAll(
-      "\n",
-      "\r\n",
-    ),
-    `id\ttext\tlabel\n${lines((text, label) => `7\t ${text} \t${label.normalize("NFD")}`)}`,
-    `Frage,Thema\n${lines((text, label) => `"${text.replace(" ", "\n")}",${label}`)}`,
-    `text;label\r\n${lines((text, label) => `${text};${label}`)}\r\n`,
-    `My requests\n\ntext,label\n${lines((text, label) => `"${text}",${label}`)}`,
-    `Requests;\nMay 2026;\ntext;label\n${lines((text, label) => `${text};${label}`)}`,
-    `sep=;\ntext;label\n${lines((text, label) => `${text};${label}`)}`,
-    lines((text, label) => `${label},"${text}"`),
-  ]) {
-    assert.deepEqual(await read(csv), expected, csv);
+test("a steady recording makes no suspects, of its frames or of the photos beside it", async () => {
+  const [one, other] = [vector(), vector()];
+  // The second class was recorded from a side that looks like the first.
+  const recording = samples(20, 2, near(one, 0.5), 0.02, -1);
+  for (const photos of [1, 8]) {
+    const all = [...samples(8, 1, one, 0.5), ...recording, ...samples(photos, 2, other, 0.5)];
+    assert.deepEqual(
+      (await review(blank, all)).suspects.filter(({ owner }) => owner === 2),
+      [],
+    );
   }
-  assert.deepEqual(await read("one, two\r\n\r\nthree", "a.txt"), [
-    { text: "one, two" },
-    { text: "three" },
-  ]);
 });
 
-test("a table that could be misread is refused with its cause", async () => {
-  for (const [csv, cause] of [
-    [Buffer.from("text,label\nCafé,a", "latin1"), /not UTF-8/],
-    [Buffer.from("\uFEFFtext,label\nx,a", "utf16le"), /not UTF-8/],
-    ['text,label\n"open,a\nnext,b', /quotation mark/],
-    ["text,label\nRain, or sun?,weather", /row 2 has more cells/],
-    ["a,b,c\nd,e,f", /must name the columns/],
-    ["a,b\nc,d", /must name the columns/],
-    [`text\n${"x\n".repeat(10_001)}`, /over 10,000 rows/],
-    [`text\n${"x".repeat(5001)}`, /longer than 5,000/],
-  ]) {
-    await assert.rejects(read(csv), cause);
+test("from three drawings a class it turns away scribbles, and keeps true drawings", async () => {
+  const hand = unsteadyHand(7);
+  const draw = (shape, length) =>
+    Promise.all(Array.from({ length }, () => digitFromStrokes(hand(shape))));
+  const shapes = Object.entries({ ...DIGITS, ...SYMBOLS });
+  const scribbles = await doodles(doodleKinds.scribbles, 38, 7);
+  const [ofTrue, ofScribbles] = [[], []];
+  while (shapes.length > 0) {
+    const [trainingSet, known] = [new Map(), []];
+    for (const [name, shape] of shapes.splice(0, 3)) {
+      trainingSet.set(name, await draw(shape, 3));
+      known.push(...(await draw(shape, 8)));
+    }
+    const learner = new Learner(await blankNeuron("drawings"));
+    learner.neuron.familiarShare = newProject("drawings", "test").familiarShare;
+    await learner.syncWith(trainingSet);
+    ofTrue.push(...learner.neuron.predict(known));
+    ofScribbles.push(...learner.neuron.predict(scribbles));
   }
+  const kept = (answers) => answers.filter(({ familiar }) => familiar).length / answers.length;
+  assert.ok(kept(ofTrue) >= 0.85, `${kept(ofTrue)}`);
+  assert.ok(kept(ofScribbles) <= 0.25, `${kept(ofScribbles)}`);
+});
+
+test("a row of an earlier model is made again, and one of this model is not", async () => {
+  const embed = async (texts) => ({
+    rows: Float32Array.from(texts, ({ length }) => length),
+    flaws: texts.map(() => undefined),
+  });
+  const embeddings = new Embeddings({ name: "english", size: 1, embed });
+  const brought = (id, embedder) => ({
+    id,
+    content: "four",
+    embedding: { embedder, row: Float32Array.of(9) },
+  });
+  await embeddings.receive([brought(1, "Xenova/all-MiniLM-L6-v2"), brought(2, "english")]);
+  await embeddings.embedForAWhile([1, 2]);
+  assert.deepEqual([...embeddings.joined([1, 2])], [4, 9]);
 });
 
 test("folders get names that every system takes, and classes lie below what all share", () => {

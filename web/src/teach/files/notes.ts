@@ -28,7 +28,10 @@ const Notes = v.object({
   kind: v.picklist(KINDS),
   name,
   familiarShare: v.pipe(v.number(), v.minValue(0.5), v.maxValue(0.9999)),
+  /** The project's embedder. Only a name, so that a zip cannot point the page to an address. */
+  model: v.optional(v.pipe(v.string(), v.regex(/^\w+$/))),
   classes: v.array(v.object({ name, folder: v.string() })),
+  /** What made the file of rows. */
   embedder: v.optional(v.object({ name: v.string(), size: place })),
   /** By the file's name, which stays when it is moved to another folder. */
   files: v.record(v.string(), FileNote),
@@ -39,7 +42,9 @@ export type FileNote = v.InferOutput<typeof FileNote>;
 
 /** Nothing for a file of that name from some other program. */
 export async function readNotes(file: Blob): Promise<Notes | undefined> {
-  const json: unknown = await new Response(file).json().catch(() => {
+  const text = await file.text();
+  if (!text.includes(FORMAT)) return undefined;
+  const json: unknown = await new Response(text).json().catch(() => {
     throw new Error(`its ${NOTES_FILE} is damaged`);
   });
   if (!v.is(v.object({ format: v.literal(FORMAT), version: v.number() }), json)) return undefined;

@@ -3,7 +3,7 @@ import { proxy, type Remote } from "comlink";
 import { asyncComputed } from "../../bridge/async-computed";
 import { Bridge, requireSimd } from "../../bridge/bridge";
 import { causeOf } from "../../bridge/cause";
-import type { Class, Id, Project } from "../project/project";
+import { type Class, embedderOf, familiarShareOf, type Id, type Project } from "../project/project";
 import type { ProjectStore } from "../project/project-store";
 import type { ClassifierApi } from "./classifier.worker";
 
@@ -24,6 +24,7 @@ export class Classifier {
   readonly lesson;
   /** Why the model could not read an example, by its id. */
   readonly unreadable = signal(new Map<Id, string>());
+  readonly embedder: ReadonlySignal<string>;
   readonly #projectStore: ProjectStore;
   readonly #project: ReadonlySignal<Project>;
   readonly #again = signal(0);
@@ -34,8 +35,9 @@ export class Classifier {
   constructor(projectStore: ProjectStore, project: ReadonlySignal<Project>) {
     this.#projectStore = projectStore;
     this.#project = project;
+    this.embedder = computed(() => embedderOf(project.value));
     const classes = computed(() => project.value.history.present.classes);
-    const familiarShare = computed(() => project.value.familiarShare);
+    const familiarShare = computed(() => familiarShareOf(project.value));
     this.lesson = asyncComputed(() => {
       if (!this.ready.value) return undefined;
       void [projectStore.arrivals.value, this.#again.value];
@@ -48,17 +50,21 @@ export class Classifier {
     this.close();
     this.loading.value = { state: "loading", loaded: 0, total: 0 };
     this.#sent = new Set();
+    this.unreadable.value = new Map();
     const bridge = new Bridge<ClassifierApi>(
       new Worker(new URL("./classifier.worker.ts", import.meta.url), { type: "module" }),
     );
     this.#bridge = bridge;
     const onProgress = (loaded: number, total: number) => {
-      if (this.loading.value.state === "loading")
+      if (bridge === this.#bridge && this.loading.value.state === "loading")
         this.loading.value = { state: "loading", loaded, total };
     };
     try {
       await requireSimd();
-      await this.call((api) => api.open(this.#project.value.kind, proxy(onProgress)));
+      if (bridge !== this.#bridge) return;
+      await this.call((api) =>
+        api.open(this.#project.value.kind, this.embedder.value, proxy(onProgress)),
+      );
       this.loading.value = { state: "ready" };
     } catch (error) {
       if (bridge === this.#bridge) this.#fail(error);
@@ -81,18 +87,20 @@ export class Classifier {
   }
 
   async #sync(classes: Class[], familiarShare: number) {
-    const unsent = classes.flatMap(({ examples }) => examples.filter((id) => !this.#sent.has(id)));
+    const isDue = (id: Id) => !this.#sent.has(id) && !this.#projectStore.missing.has(id);
+    const unsent = classes.flatMap(({ examples }) => examples.filter(isDue));
     const atHand = unsent.flatMap((id) => this.#projectStore.examples.get(id) ?? []);
     const fresh = atHand.slice(0, EXAMPLES_A_MESSAGE);
     for (const { id } of fresh) this.#sent.add(id);
+    const later = unsent.length - fresh.length;
     try {
-      const { failures, waiting } = await this.call((api) =>
-        api.sync(classes, fresh, familiarShare),
+      const { failures, waiting, ...known } = await this.call((api) =>
+        api.sync(classes, fresh, familiarShare, later),
       );
       if (failures.length > 0)
         this.unreadable.value = new Map([...this.unreadable.value, ...failures]);
-      if (waiting > 0 || fresh.length < atHand.length) this.#again.value++;
-      return { classes, waiting: waiting + unsent.length - fresh.length };
+      if (waiting > later || fresh.length < atHand.length) this.#again.value++;
+      return { ...known, classes, waiting };
     } catch (error) {
       if (this.ready.value) this.#fail(error);
       return undefined;

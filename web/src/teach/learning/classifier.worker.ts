@@ -1,90 +1,131 @@
 // The model and the neuron of one project.
+import type { Answer } from "atlas-neuron";
 import { transfer } from "comlink";
-import { causeOf } from "../../bridge/cause";
 import { serve } from "../../bridge/serve";
-import { openEmbedder } from "../models/embedder";
-import type { OnProgress } from "../models/files";
-import type { Class, Example, Id, Kind } from "../project/project";
+import { FOREIGN, type Reply } from "../files/replies";
+import {
+  type Class,
+  type Embedding,
+  type Example,
+  type Id,
+  type Kind,
+  newId,
+} from "../project/project";
 import { Embeddings } from "./embeddings";
-import { Learner } from "./learner";
+import { type AnyNeuron, blankNeuron, Learner } from "./learner";
+import { openRowMaker } from "./row-maker";
+import type { OnProgress } from "./runtime";
 
-/** A long import is learned in slices, so that live answers get their turn. */
-const SLICE_MS = 400;
 const NEAREST = 4;
 
 export interface Verdict {
   /** The likeliest class. */
   best: Id;
   familiar: boolean;
+  /** It is in a language that the model does not know. */
+  foreign: boolean;
+  /** The likeliest first. */
   probabilities: Map<Id, number>;
   nearest: Id[];
 }
 
 let embeddings: Embeddings;
 let learner: Learner;
+let classIds = new Map<string, Id>();
 let learned: Id[] = [];
 /** Their rows in one piece, made when first needed after a lesson. */
 let joined: Float32Array | undefined;
-/** Examples that have no row yet. */
-const queue = new Map<Id, Example>();
 
-const rowsOf = (ids: Id[]) => ids.flatMap((id) => embeddings.taught.get(id) ?? []);
+/** Copies of the neuron, for jobs that later lessons must not change. */
+const frozen = new Map<Id, AnyNeuron>();
 
 function learnedRows() {
-  if (joined) return joined;
-  const { inputSize } = learner.neuron;
-  joined = new Float32Array(learned.length * inputSize);
-  for (const [i, row] of rowsOf(learned).entries()) joined.set(row, i * inputSize);
+  joined ??= embeddings.joined(learned);
   return joined;
 }
 
-async function embedForAWhile(wanted: Id[]) {
-  const failures: [Id, string][] = [];
-  const end = performance.now() + SLICE_MS;
-  for (const example of wanted.flatMap((id) => queue.get(id) ?? [])) {
-    if (performance.now() > end) break;
-    await embeddings.keep(example).catch((error) => failures.push([example.id, causeOf(error)]));
-    queue.delete(example.id);
-  }
-  return failures;
-}
-
 const api = {
-  async open(kind: Kind, onProgress: OnProgress) {
-    const embedder = await openEmbedder(kind, onProgress);
-    embeddings = new Embeddings(embedder);
-    learner = await Learner.create(kind, embedder.size, embedder.name);
+  async open(kind: Kind, embedder: string, onProgress: OnProgress) {
+    embeddings = new Embeddings(await openRowMaker(embedder, onProgress));
+    learner = new Learner(await blankNeuron(kind, embedder));
   },
 
-  /** Updates the neuron to match these classes. `fresh` are examples that it has not been sent before. */
-  async sync(classes: Class[], fresh: Example[], familiarShare: number) {
-    await embeddings.recall(fresh.map(({ id }) => id));
-    for (const example of fresh)
-      if (!embeddings.taught.has(example.id)) queue.set(example.id, example);
+  /**
+   * Updates the neuron to match these classes. `fresh` are examples that it has not been sent before,
+   * and `unsent` more are to come.
+   */
+  async sync(classes: Class[], fresh: Example[], familiarShare: number, unsent: number) {
+    await embeddings.receive(fresh);
     const wanted = classes.flatMap(({ examples }) => examples);
-    const failures = await embedForAWhile(wanted);
+    const failures = await embeddings.embedForAWhile(wanted);
     learner.neuron.familiarShare = familiarShare;
-    await learner.syncWith(new Map(classes.map(({ id, examples }) => [id, rowsOf(examples)])));
-    learned = wanted.filter((id) => embeddings.taught.has(id));
+    const waiting = unsent + wanted.filter((id) => embeddings.queue.has(id)).length;
+    const trainingSet = new Map(classes.map((it) => [it.name, embeddings.rowsOf(it.examples)]));
+    await learner.syncWith(trainingSet, waiting === 0);
+    classIds = new Map(classes.map(({ id, name }) => [name, id]));
+    learned = wanted.filter((id) => embeddings.kept.has(id));
     joined = undefined;
-    return { failures, waiting: wanted.filter((id) => queue.has(id)).length };
+    return {
+      failures,
+      waiting,
+      foreign: learned.filter((id) => embeddings.kept.get(id)?.foreign).length,
+      canAnswer: learner.neuron.labels.length > 0,
+    };
   },
 
-  /** Nothing while no class has an example. */
-  async answer(example: Example, withNearest: boolean): Promise<Verdict | undefined> {
+  /** Nothing while it knows no class. */
+  async answer(example: Example, withNearest = true): Promise<Verdict | undefined> {
     const { neuron } = learner;
-    if (learned.length === 0) return undefined;
-    const row = await embeddings.rowOf(example);
-    const [answer] = neuron.predict(row);
-    const nearest = withNearest ? neuron.nearest(row, learnedRows(), NEAREST) : [];
+    if (neuron.labels.length === 0) return undefined;
+    const [made] = await embeddings.try([example]);
+    if (typeof made === "string") throw new Error(made);
+    const { row, foreign = false } = made as Embedding;
+    const [answer] = await neuron.predict(row);
+    const nearest =
+      withNearest && learned.length > 0 ? await neuron.nearest(row, learnedRows(), NEAREST) : [];
+    const idOf = (label: string) => classIds.get(label) as Id;
     return (
       answer && {
-        best: Number(answer.label),
+        best: idOf(answer.label),
         familiar: answer.familiar,
-        probabilities: new Map(answer.ranking.map((it) => [Number(it.label), it.probability])),
+        foreign,
+        probabilities: new Map(answer.ranking.map((it) => [idOf(it.label), it.probability])),
         nearest: nearest.map((place) => learned[place] as Id),
       }
     );
+  },
+
+  /** The classes that an item of the pile is likeliest to have. Its row is mostly stored. */
+  async likeliest(example: Example, count: number): Promise<Id[]> {
+    await embeddings.receive([example]);
+    return [...((await api.answer(example, false))?.probabilities.keys() ?? [])].slice(0, count);
+  },
+
+  freeze() {
+    if (learner.neuron.labels.length === 0) throw new Error("no class has an example");
+    const id = newId();
+    frozen.set(id, learner.neuron.clone());
+    return id;
+  },
+
+  release(id: Id) {
+    frozen.get(id)?.dispose();
+    frozen.delete(id);
+  },
+
+  /** By the neuron that `freeze` has kept. */
+  async replies(id: Id, examples: Example[]): Promise<[Id, Reply][]> {
+    const neuron = frozen.get(id);
+    if (!neuron) throw new Error("the model was started anew");
+    const all = await embeddings.try(examples);
+    const rows = all.flatMap((made) => (typeof made === "string" ? [] : made.row));
+    const answers = rows.length > 0 ? await neuron.predict(rows) : [];
+    return all.map((made, i) => {
+      const { id } = examples[i] as Example;
+      if (typeof made === "string") return [id, { note: made }];
+      const { label: closest, familiar, probability } = answers.shift() as Answer;
+      return [id, { closest, familiar, probability, note: made.foreign ? FOREIGN : "" }];
+    });
   },
 
   /** The rows that it has learned, in one piece, which passes through the page without a copy. */
@@ -94,18 +135,8 @@ const api = {
     return transfer({ ids: learned, numbers, inputSize }, [numbers.buffer]);
   },
 
-  /** The `.atlas` file, with the classes' names for its labels. */
-  save(classes: Class[]) {
-    const named = learner.neuron.clone();
-    try {
-      for (const { id, name } of classes) {
-        if (named.labels.includes(String(id))) named.renameLabel(id, name);
-      }
-      return named.save();
-    } finally {
-      named.dispose();
-    }
-  },
+  /** The `.atlas` file. */
+  save: () => learner.neuron.save(),
 };
 
 export type ClassifierApi = typeof api;

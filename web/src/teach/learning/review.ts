@@ -1,97 +1,90 @@
-// Tests a project on its own examples, each read by a neuron that has not seen it.
-import type { Id, Kind } from "../project/project";
-import { Learner } from "./learner";
+// The package's self-test, in the terms of a project.
 
-const FOLDS = 5;
+import type { Id } from "../project/project";
+import { bentCopies } from "./bent-copies";
+import type { AnyNeuron } from "./learner";
+
 /** Two classes look alike if this share of their tested examples is taken for the other. */
 const CONFUSED_SHARE = 0.1;
-/** An example looks mislabelled if another class is at least this likely. */
-const SURE = 0.7;
+
+/** In a class of fewer recordings and single examples, a good one often looks like another class. */
+const LEAST_BURSTS = 4;
 
 export interface Sample {
   id: Id;
   owner: Id;
   burst: Id;
+  /** The visitor says that its class is right. */
+  confirmed?: boolean;
   row: Float32Array;
-}
-
-interface Reading extends Omit<Sample, "row"> {
-  answer: Id;
-  probability: number;
 }
 
 export interface Review {
   /** By class. One whose examples are all of one burst cannot be tested. */
   scores: Map<Id, { right: number; tested: number }>;
+  /** Of the accuracy, at 95%. */
+  interval: [number, number];
   alike: { pair: [Id, Id]; confused: number; tested: number }[];
-  /** The surest first. */
-  suspects: Reading[];
+  /** The likeliest first. */
+  suspects: { id: Id; owner: Id; answer: Id }[];
 }
 
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => Id) {
-  const groups = new Map<Id, Item[]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return groups;
+/** A drawing's bent copies are learned with it, and never tested. */
+async function bentCopiesOf(samples: Sample[]): Promise<Sample[]> {
+  const bent = await Promise.all(samples.map(({ row }, i) => bentCopies(row, i)));
+  return samples.flatMap((sample, i) => bent[i]?.map((row) => ({ ...sample, row })) ?? []);
 }
 
-/** A burst stays together, since a frame is too easy to read beside its neighbour. */
-export function foldsOf(samples: Sample[]): Sample[][] {
-  const foldOf = new Map<Id, number>();
-  for (const { burst } of samples) if (!foldOf.has(burst)) foldOf.set(burst, foldOf.size % FOLDS);
-  const testable = [...groupBy(samples, ({ owner }) => owner).values()]
-    .filter((own) => new Set(own.map(({ burst }) => foldOf.get(burst))).size > 1)
-    .flat();
-  return [...groupBy(testable, ({ burst }) => foldOf.get(burst) as number).values()];
+function tally(ids: Id[]) {
+  const counts = new Map<Id, number>();
+  for (const id of ids) counts.set(id, (counts.get(id) ?? 0) + 1);
+  return (id: Id) => counts.get(id) ?? 0;
 }
 
-async function readLeftOut(kind: Kind, samples: Sample[], leftOut: Sample[]): Promise<Reading[]> {
-  const hidden = new Set(leftOut);
-  const classes = groupBy(
-    samples.filter((it) => !hidden.has(it)),
-    ({ owner }) => owner,
+/** A recording that is misread throughout shows a new view. Only a stray frame of one is a suspect. */
+function credible<Suspect extends Sample>(suspects: Suspect[], samples: Sample[]) {
+  const burstsOf = tally([...new Map(samples.map((it) => [it.burst, it.owner])).values()]);
+  const framesIn = tally(samples.map(({ burst }) => burst));
+  const suspectsIn = tally(suspects.map(({ burst }) => burst));
+  return suspects.filter(
+    ({ owner, burst }) =>
+      burstsOf(owner) >= LEAST_BURSTS && suspectsIn(burst) <= Math.max(1, framesIn(burst) / 4),
   );
-  const learner = await Learner.create(kind, samples[0]?.row.length ?? 0);
-  await learner.syncWith(new Map([...classes].map(([id, own]) => [id, own.map(({ row }) => row)])));
-  const answers = learner.neuron.predict(leftOut.map(({ row }) => row));
-  learner.neuron.dispose();
-  return answers.map(({ label, probability }, i) => {
-    const { row: _, ...sample } = leftOut[i] as Sample;
-    return { ...sample, answer: Number(label), probability };
-  });
 }
 
-function lookAlikes(byClass: Map<Id, Reading[]>, owners: Id[]): Review["alike"] {
-  const tested = (id: Id) => byClass.get(id) ?? [];
-  const taken = (id: Id, other: Id) => tested(id).filter(({ answer }) => answer === other).length;
-  return owners
-    .flatMap((one, i) => owners.slice(i + 1).map((other): [Id, Id] => [one, other]))
-    .map(([one, other]) => ({
-      pair: [one, other] as [Id, Id],
-      confused: taken(one, other) + taken(other, one),
-      tested: tested(one).length + tested(other).length,
-    }))
-    .filter(({ confused, tested }) => confused >= Math.max(2, CONFUSED_SHARE * tested))
-    .sort((a, b) => b.confused / b.tested - a.confused / a.tested);
-}
-
-/** The samples come class by class, so that each class's bursts spread over the folds. */
-export async function review(kind: Kind, samples: Sample[]): Promise<Review> {
-  const owners = [...new Set(samples.map(({ owner }) => owner))];
-  const readings: Reading[] = [];
+export async function review(neuron: AnyNeuron, samples: Sample[]): Promise<Review> {
   // With one class every answer would be right.
-  for (const fold of owners.length > 1 ? foldsOf(samples) : []) {
-    readings.push(...(await readLeftOut(kind, samples, fold)));
+  if (new Set(samples.map(({ owner }) => owner)).size < 2) {
+    return { scores: new Map(), interval: [0, 1], alike: [], suspects: [] };
   }
-  const byClass = groupBy(readings, ({ owner }) => owner);
-  const score = (own: Reading[]) => ({
-    right: own.filter(({ answer, owner }) => answer === owner).length,
-    tested: own.length,
-  });
+  const copies = neuron.input === "drawings" ? await bentCopiesOf(samples) : [];
+  const all = [...samples, ...copies];
+  const { classes, interval, confused, suspects } = await neuron.review(
+    all.map(({ row }) => row),
+    all.map(({ owner }) => owner),
+    {
+      groups: all.map(({ burst }) => burst),
+      confirmed: samples.flatMap(({ confirmed }, i) => (confirmed ? i : [])),
+      untested: copies.map((_, i) => samples.length + i),
+    },
+  );
   return {
-    scores: new Map([...byClass].map(([id, own]) => [id, score(own)])),
-    alike: lookAlikes(byClass, owners),
-    suspects: readings
-      .filter(({ answer, owner, probability }) => answer !== owner && probability >= SURE)
-      .sort((a, b) => b.probability - a.probability),
+    scores: new Map(
+      classes
+        .filter(({ count }) => count > 0)
+        .map(({ label, correct, count }) => [Number(label), { right: correct, tested: count }]),
+    ),
+    interval,
+    alike: confused
+      .filter((it) => it.confused >= CONFUSED_SHARE * it.count)
+      .map(({ labels, confused, count }) => ({
+        pair: labels.map(Number) as [Id, Id],
+        confused,
+        tested: count,
+      })),
+    suspects: credible(
+      suspects.map(({ row, answer }) => ({ ...(all[row] as Sample), answer: Number(answer) })),
+      samples,
+    ).map(({ id, owner, answer }) => ({ id, owner, answer })),
   };
 }

@@ -1,6 +1,7 @@
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Change } from "./edits";
 import {
+  type Content,
   type Embedding,
   type Example,
   examplesWithinReach,
@@ -8,13 +9,34 @@ import {
   type Project,
 } from "./project";
 
+/** A picture where storage refuses Blobs, as Safari's private windows do. */
+interface PictureBytes {
+  type: string;
+  bytes: ArrayBuffer;
+}
+
+export type StoredExample = Omit<Example, "content"> & { content: Content | PictureBytes };
+
+export async function withoutBlob(example: StoredExample): Promise<StoredExample> {
+  const { content } = example;
+  if (!(content instanceof Blob)) return example;
+  return { ...example, content: { type: content.type, bytes: await content.arrayBuffer() } };
+}
+
+function restored({ content, ...rest }: StoredExample): Example {
+  const packed = typeof content === "object" && "bytes" in content && !(content instanceof Blob);
+  if (!packed) return { ...rest, content: content as Content };
+  return { ...rest, content: new Blob([content.bytes], { type: content.type }) };
+}
+
 interface Schema extends DBSchema {
   projects: { key: Id; value: Project };
-  examples: { key: Id; value: Example };
+  examples: { key: Id; value: StoredExample };
   /** By example. Only a cache: the model can make each again. */
   embeddings: { key: Id; value: Embedding };
 }
 
+const SENTENCES_A_WRITE = 100;
 const STORES = ["projects", "examples", "embeddings"] as const;
 
 let opened: Promise<IDBPDatabase<Schema>> | undefined;
@@ -47,10 +69,18 @@ export async function readMany<Store extends "examples" | "embeddings">(store: S
   return values;
 }
 
+export const readExamples = async (ids: Id[]) =>
+  (await readMany("examples", ids)).map((stored) => stored && restored(stored));
+
+export async function keepEmbeddings(embeddings: [Id, Embedding][]) {
+  const { store, done } = (await database()).transaction("embeddings", "readwrite");
+  await Promise.all([...embeddings.map(([id, embedding]) => store.put(embedding, id)), done]);
+}
+
 export interface Edit {
   change: Change;
   /** Those that the change brings. */
-  examples: Example[];
+  examples: StoredExample[];
 }
 
 export const applied = (project: Project, edits: Edit[]) =>
@@ -68,9 +98,14 @@ async function rewrite(blank: Project, edits: Edit[], keeps: (project: Project) 
     const after = { ...applied(before, edits), revision: before.revision + 1 };
     const kept = keeps(after);
     const needed = kept ? examplesWithinReach(after) : new Set<Id>();
-    // One at a time, so that a large import does not hold up the page.
-    for (const { embedding: _, ...example } of edits.flatMap((edit) => edit.examples)) {
-      if (needed.has(example.id)) await examples.put(example, example.id);
+    const due = edits.flatMap((edit) => edit.examples).filter(({ id }) => needed.has(id));
+    // A few at a time, so that a large import does not hold up the page.
+    const atOnce = blank.kind === "sentences" ? SENTENCES_A_WRITE : 1;
+    for (let at = 0; at < due.length; at += atOnce) {
+      const some = due.slice(at, at + atOnce);
+      await Promise.all(
+        some.map(({ embedding: _, original: __, ...it }) => examples.put(it, it.id)),
+      );
     }
     for (const id of examplesWithinReach(before)) {
       if (needed.has(id)) continue;
@@ -81,7 +116,11 @@ async function rewrite(blank: Project, edits: Edit[], keeps: (project: Project) 
   }
   const written = write().catch((error: unknown) => {
     // A call that throws at once leaves the transaction open, and it would commit half the work.
-    if (!writing.error) writing.abort();
+    try {
+      writing.abort();
+    } catch {
+      // It has ended already.
+    }
     throw writing.error ?? error;
   });
   return (await Promise.all([written, writing.done]))[0];

@@ -1,23 +1,45 @@
 // Each change that a visitor can make. It is applied a second time if another tab has written
 // meanwhile, so it must cope with classes and examples that are no longer there.
 import { type History, record, redo, startHistory, undo } from "../../history/history";
-import { plural, quoted } from "../../ui/format";
-import { type Class, type Id, type Lessons, NOUNS, type Project, sizeOf } from "./project";
+import { percent, plural, quoted } from "../../ui/format";
+import {
+  type Class,
+  embedderOf,
+  type Id,
+  type Lessons,
+  NOUNS,
+  type Pile,
+  type Project,
+  sizeOf,
+} from "./project";
 
 export type Change = (project: Project) => Project;
 
 const ofHistory =
-  (step: (history: History<Lessons>) => History<Lessons>): Change =>
-  (project) => ({ ...project, history: step(project.history) });
+  (move: (history: History<Lessons>) => History<Lessons>): Change =>
+  (project) => ({ ...project, history: move(project.history) });
+
+/** One step of the history. More of the same `batch` joins it. */
+function step(project: Project, what: string, changed: Partial<Lessons>, batch?: Id): Project {
+  const next = { ...project.history.present, ...changed, batch };
+  return { ...project, history: record(startOf(project, batch), what, next) };
+}
+
+/** The history before the batch. */
+function startOf({ history }: Project, batch?: Id) {
+  const { present, past, future } = history;
+  const continued = batch !== undefined && present.batch === batch;
+  return continued && past.length > 0 && future.length === 0 ? undo(history) : history;
+}
 
 type Step = (classes: Class[], noun: string) => [what: string, classes: Class[]] | undefined;
 
 const undoable =
-  (step: Step): Change =>
+  (make: Step): Change =>
   (project) => {
-    const [what, classes] = step(project.history.present.classes, NOUNS[project.kind]) ?? [];
+    const [what, classes] = make(project.history.present.classes, NOUNS[project.kind]) ?? [];
     if (!what || !classes) return project;
-    return { ...project, history: record(project.history, what, { classes }) };
+    return step(project, what, { classes });
   };
 
 const byId = (classes: Class[], id: Id) => classes.find((it) => it.id === id);
@@ -55,13 +77,16 @@ function describeAddition(before: Class[], after: Class[], noun: string): string
 export const add =
   (groups: Class[], batch: Id): Change =>
   (project) => {
-    const { present, past, future } = project.history;
+    const { present } = project.history;
     const classes = groups.reduce(including, present.classes);
     if (classes === present.classes) return project;
-    const continued = present.batch === batch && past.length > 0 && future.length === 0;
-    const start = continued ? undo(project.history) : project.history;
-    const what = describeAddition(start.present.classes, classes, NOUNS[project.kind]);
-    return { ...project, history: record(start, what, { classes, batch }) };
+    const before = startOf(project, batch).present.classes;
+    return step(
+      project,
+      describeAddition(before, classes, NOUNS[project.kind]),
+      { classes },
+      batch,
+    );
   };
 
 export const renameClass = (id: Id, name: string) =>
@@ -80,6 +105,26 @@ export const joinClasses = (id: Id, intoId: Id) =>
     const what = `Joined ${quoted(from.name)} into ${quoted(into.name)}.`;
     return [what, including(rest, { ...into, examples: from.examples })];
   });
+
+/** Groups of classes whose names differ only in capitals, spaces or dashes. The largest first. */
+export function sameNames(classes: Class[]): Class[][] {
+  const groups = new Map<string, Class[]>();
+  for (const each of classes.toSorted((a, b) => b.examples.length - a.examples.length)) {
+    const key = each.name.toLowerCase().replace(/(?<=\p{L})[\s_-]+(?=\p{L})/gu, "");
+    groups.set(key, [...(groups.get(key) ?? []), each]);
+  }
+  return [...groups.values()].filter(({ length }) => length > 1);
+}
+
+export const joinSameNames = undoable((classes) => {
+  let joined = classes;
+  for (const [into, ...others] of sameNames(classes)) {
+    const examples = others.flatMap((it) => it.examples);
+    const rest = joined.filter(({ id }) => !others.some((it) => it.id === id));
+    joined = including(rest, { ...(into as Class), examples });
+  }
+  return joined === classes ? undefined : ["Joined the classes of like names.", joined];
+});
 
 export const removeClass = (id: Id) =>
   undoable((classes, noun) => {
@@ -105,6 +150,45 @@ export const deleteExamples = (ids: Id[]) =>
     const deleted = sizeOf(classes) - sizeOf(rest);
     return deleted > 0 ? [`Deleted ${plural(deleted, noun)}.`, rest] : undefined;
   });
+
+export const confirmExample =
+  (id: Id): Change =>
+  (project) =>
+    step(project, `Confirmed the ${NOUNS[project.kind]} as right.`, {
+      confirmed: [...(project.history.present.confirmed ?? []), id],
+    });
+
+/** The slider's moves in a row are one step. No import has this id. */
+const SLIDING = -1;
+
+export const setFamiliarShare =
+  (familiarShare: number): Change =>
+  (project) =>
+    step(project, "Changed how readily it says “none of these”.", { familiarShare }, SLIDING);
+
+export const setPrecision =
+  (precision: number): Change =>
+  (project) =>
+    step(project, `Asked for ${percent(precision)} of sure answers to be right.`, { precision });
+
+export const setPile =
+  (pile: Pile): Change =>
+  (project) =>
+    step(project, `Opened a pile of ${plural(pile.items.length, NOUNS[project.kind])}.`, { pile });
+
+export const removePile: Change = (project) =>
+  step(project, "Removed the pile. What you labelled stays.", { pile: undefined });
+
+export const chooseEmbedder =
+  (embedder: string): Change =>
+  (project) =>
+    embedder === embedderOf(project)
+      ? project
+      : step(project, `Chose the model ${quoted(embedder)}.`, { embedder });
+
+/** What a saved project starts with. It is no step. */
+export const startWith = (settings: Partial<Lessons>) =>
+  ofHistory((history) => ({ ...history, present: { ...history.present, ...settings } }));
 
 export const undoStep = ofHistory(undo);
 export const redoStep = ofHistory(redo);

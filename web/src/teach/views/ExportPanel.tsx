@@ -3,8 +3,8 @@ import { useRef } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import type { Editor } from "../editor";
 import { exportNeuron, labelInBulk, saveProject } from "../exports";
-import { sizeOf } from "../project/project";
 import { acceptedFor, Choose } from "./Choose";
+import { StoragePromise } from "./Messages";
 
 function Bulk({ editor, disabled }: { editor: Editor; disabled: boolean }) {
   const lines = useRef<HTMLTextAreaElement>(null);
@@ -16,7 +16,9 @@ function Bulk({ editor, disabled }: { editor: Editor; disabled: boolean }) {
     <li data-drop="bulk">
       <p>
         <b>Label many at once.</b>{" "}
-        <span class="quiet">The answers come as a CSV, and nothing is learned from them.</span>
+        <span class="quiet">
+          Your rows come back with the answers beside them, and nothing is learned from them.
+        </span>
       </p>
       {ofSentences && (
         <textarea
@@ -46,11 +48,12 @@ export function ExportPanel({ editor }: { editor: Editor }) {
   // A neuron that is still learning would go out without some of its lessons.
   const disabled = useComputed(() => {
     const lesson = editor.classifier.lesson.value;
-    return !lesson || lesson.waiting > 0 || sizeOf(lesson.classes) === 0;
+    return !lesson?.canAnswer || lesson.waiting > 0;
   }).value;
   return (
     <section aria-labelledby="take-away">
       <h2 id="take-away">Take it with you</h2>
+      <StoragePromise />
       <ul class="list take-away">
         <li>
           <p>
@@ -67,8 +70,8 @@ export function ExportPanel({ editor }: { editor: Editor }) {
           <p>
             <b>The neuron.</b>{" "}
             <span class="quiet">
-              An .atlas file{editor.kind === "drawings" ? "" : " and its model"}, with short
-              programs in JavaScript and Python that give this page’s answers.
+              An .atlas file, which gives this page’s answers in the atlas command, Python and
+              JavaScript.
             </span>
           </p>
           <div class="controls">

@@ -9,7 +9,7 @@ import { KINDS, type Kind, NOUNS, type Project, sizeOf } from "../project/projec
 import { Choose } from "./Choose";
 import { useDrops } from "./drops";
 import { EmptyBin } from "./EmptyBin";
-import { StorageTrouble } from "./Messages";
+import { StoragePromise, StorageTrouble } from "./Messages";
 
 const OFFERS: Record<Kind, { title: string; text: string; icon: string }> = {
   photos: {
@@ -19,7 +19,7 @@ const OFFERS: Record<Kind, { title: string; text: string; icon: string }> = {
   },
   sentences: {
     title: "Sentences",
-    text: "Requests, questions or notes, in English. Typed, pasted or from a CSV.",
+    text: "Requests, questions or notes. Typed, pasted or from a CSV.",
     icon: "M5 6h22v16H15l-6 5v-5H5zM10 12h12M10 16.5h8",
   },
   drawings: {
@@ -87,11 +87,12 @@ export function StartScreen({
       <div class="controls">
         <Choose label="Open a zip or CSV" icon="upload" accept=".zip,.csv,.tsv" onFiles={open} />
         <Choose folder label="Open a folder" onFiles={open} />
-        <span class="quiet">A saved project, or a folder of pictures for each class.</span>
+        <span class="quiet">A saved project, examples by class, or a pile to label.</span>
       </div>
       {projects.length > 0 && (
         <section>
           <h2>Your projects</h2>
+          <StoragePromise />
           <ul class="list">
             {projects.map((project) => (
               <Row key={project.id} app={app} project={project} />
@@ -104,9 +105,9 @@ export function StartScreen({
         </section>
       )}
       <p class="credits quiet">
-        Photos are seen through ResNet-18 (He and others; weights from timm), and sentences through
-        all-MiniLM-L6-v2 (Sentence Transformers), both under Apache 2.0. ONNX Runtime (MIT licence)
-        runs them.
+        Photos are seen through ResNet-18 (He and others; weights from timm) or DINOv2 (Meta), and
+        sentences through MiniLM (Sentence Transformers), all under Apache 2.0. ONNX Runtime (MIT
+        licence) runs them.
       </p>
     </div>
   );
