@@ -11,8 +11,8 @@ function(atlas_add_module name source library)
     -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm
     # No eval, so that the module runs under a strict content security policy.
     -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT)
-  # They only pass values on, so their size matters and their speed does not.
-  target_compile_options(${name}_module PRIVATE -Oz)
+  # They only pass values on, so their size matters more than their speed.
+  target_compile_options(${name}_module PRIVATE -Os)
   add_dependencies(modules ${name}_module)
   set_target_properties(${name}_module PROPERTIES OUTPUT_NAME ${name}
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

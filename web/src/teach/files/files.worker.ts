@@ -1,5 +1,6 @@
 // Reads and writes files, so that neither the page nor a live answer waits for them.
 import type { Bytes } from "atlas-neuron";
+import license from "../../../../LICENSE?raw";
 import { serve } from "../../bridge/serve";
 import { readExamples, readMany } from "../project/database";
 import {
@@ -57,7 +58,7 @@ const api = {
 
   /** The neuron, and two programs to start from. */
   zipOfNeuron(kind: Kind, neuron: Bytes) {
-    const files = { "neuron.atlas": neuron, ...PROGRAMS[kind] };
+    const files = { "neuron.atlas": neuron, ...PROGRAMS[kind], "LICENSE.txt": license };
     return zipOf(Object.entries(files).map(([name, part]) => [name, new Blob([part])]));
   },
 };
