@@ -26,7 +26,8 @@ const textOf = (folder, { id }) => readFileSync(join(folder, `${id}.json`), "utf
 
 test("every result file belongs to a table, is as the store writes it, and names its commits", () => {
   const files = readdirSync(results, { recursive: true }).filter(
-    (path) => !/^(\.$|speed|locks|embeddings|asking$|text$|teach$|drift$|tables$)/.test(dirname(path)),
+    (path) =>
+      !/^(\.$|speed|locks|embeddings|asking$|text$|teach$|drift$|tables$)/.test(dirname(path)),
   );
   assert.deepEqual(files.sort(), allRows.map(({ row }) => `${row.id}.json`).sort());
   const copies = newFolder();

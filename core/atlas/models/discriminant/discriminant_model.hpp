@@ -13,7 +13,7 @@ class DiscriminantModel final : public Base {
  public:
   /// The design of `base` must have `SharedScorer::terms` added. `temper` is as for that scorer.
   DiscriminantModel(Base base, bool temper, bool keepsSamples)
- : Base(std::move(base)), temper_(temper), keepsSamples_(keepsSamples) {}
+      : Base(std::move(base)), temper_(temper), keepsSamples_(keepsSamples) {}
 
   void checkCanForget() const override {
     if (!samples_->tooFew()) return;
