@@ -82,7 +82,8 @@ class Race:
 
 def race_table(entries: dict[str, Figures]) -> str:
     def line(name: str) -> list[str]:
-        rounds = [entries[f"{name}/{number}"] for number in range(rounds_of(name))]
+        keys = (f"{name}/{number}" for number in range(rounds_of(name)))
+        rounds = [entries[key] for key in keys if key in entries]
 
         def seconds(key: str) -> str:
             return f"{median(each[key] for each in rounds):.2f}" if key in rounds[0] else ""
@@ -93,12 +94,13 @@ def race_table(entries: dict[str, Figures]) -> str:
         size = entries.get(f"{name}/size")
         return [
             TITLES[name],
+            f"{total('count'):,}",
             percent(total("right") / total("count")),
             *map(seconds, ("whole", "fit", "add")),
             f"{total('count') / total('ask'):.0f}",
             f"{size['bytes'] / 1e6:.0f}" if size else "",
         ]
 
-    header = ["", "Accuracy", "File to model, s", "Once loaded, s", "Add a class, s"]
-    done = [name for name in TITLES if f"{name}/{rounds_of(name) - 1}" in entries]
+    header = ["", "Asked", "Accuracy", "File to model, s", "Once loaded, s", "Add a class, s"]
+    done = [name for name in TITLES if f"{name}/0" in entries]
     return table([*header, "Texts a second", "Installed, MB"], list(map(line, done)))
