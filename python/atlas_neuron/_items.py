@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
@@ -162,17 +162,19 @@ def _embedded_table(table: Rows, kind: str, name: str, options: Options, known: 
 
 def one_row_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
     """A dict, or a single text or picture."""
-    takes_items = (
-        _core.takes_items(neuron.input) if neuron else isinstance(x, str) or _is_picture(x)
-    )
-    if takes_items and not isinstance(x, Mapping):
-        return rows_for(neuron, options, [x])
-    return rows_for(neuron, options, x) if isinstance(x, Mapping) else row_of_dict(x)
+    if isinstance(x, Mapping):
+        return rows_for(neuron, options, x, row_of_dict)
+    is_item = _core.takes_items(neuron.input) if neuron else isinstance(x, str) or _is_picture(x)
+    return rows_for(neuron, options, [x]) if is_item else row_of_dict(x)
 
 
-def rows_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
-    """`x` is X, or one row as a dict. Without a neuron, it also tells the kind of input."""
-    as_table = row_of_dict if isinstance(x, Mapping) else rows_of
+def rows_for(
+    neuron: _core.Neuron | None,
+    options: Options,
+    x: Any,
+    as_table: Callable[[Any], Rows] = rows_of,
+) -> Rows:
+    """Without a neuron, it also tells whether X is texts or pictures."""
     kind = neuron.input if neuron else options.core.get("input")
     if kind is not None and not _core.takes_items(kind):
         return as_table(x)

@@ -196,7 +196,7 @@ nb::tuple predict(const Neuron& neuron, nb::handle rows) {
     probabilities.resize(all.rows() * classes);
     familiarity.resize(all.rows());
     familiar.resize(all.rows());
-    const auto take = [&](size_t row, const Answer& answer) {
+    neuron.predictEach(all, [&](size_t row, const Answer& answer) {
       // Python expects a sum of 1, to a double's precision and also for a single class.
       double sum = 0;
       for (const RankedClass& each : answer.ranking) sum += each.probability;
@@ -205,9 +205,7 @@ nb::tuple predict(const Neuron& neuron, nb::handle rows) {
       }
       familiarity[row] = answer.familiarity;
       familiar[row] = answer.familiar ? 1 : 0;
-    };
-    // An array of probabilities has no place to mark a guess.
-    neuron.predictEach(all, take, Unlikely::measure);
+    });
   });
   const size_t count = familiar.size();
   return nb::make_tuple(arrayOf(std::move(probabilities), {count, classes}),

@@ -3,7 +3,8 @@ import { registerHooks } from "node:module";
 
 registerHooks({
   resolve(specifier, context, next) {
-    const isBare = specifier.startsWith(".") && !/\.\w+$/.test(specifier);
+    const isOurs = !context.parentURL?.includes("/node_modules/");
+    const isBare = isOurs && specifier.startsWith(".") && !/\.\w+$/.test(specifier);
     return next(isBare ? `${specifier}.ts` : specifier, context);
   },
 });

@@ -52,8 +52,9 @@ async function partsOf(name: string, options: PretrainedOptions): Promise<Parts>
   const recipe = await builtInRecipe(name);
   if (recipe?.name !== name) return ownParts(name);
   const files = await filesOf(recipe, options);
+  const { weights } = files;
   const preparation = unwrap<Preparation>((await loadPreparing()).prepare(name, "", files));
-  return { preparation, model: preparation.graph(), weights: files["weights"] };
+  return { preparation, model: preparation.graph(), weights };
 }
 
 const opened = new Map<string, Promise<Embedder>>();
