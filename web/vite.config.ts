@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { defineConfig, type UserConfig } from "vite";
+import { defineConfig, type Plugin, type UserConfig } from "vite";
 import { shardFolder, TEST_SHARD } from "./src/data/shard-layout.ts";
 import { RESULTS_FILE } from "./src/results/summary.ts";
 import { resultsSummary } from "./tooling/results.ts";
@@ -17,11 +17,23 @@ const common: UserConfig = {
   worker: { format: "es" },
 };
 
+/** The preview server takes a file without an extension for text, and spends seconds on gzip. */
+const plainWeights: Plugin = {
+  name: "plain-weights",
+  configurePreviewServer({ middlewares }) {
+    middlewares.use(({ url }, response, next) => {
+      if (url?.endsWith("/weights")) response.setHeader("Content-Type", "application/octet-stream");
+      next();
+    });
+  },
+};
+
 const neuronPage = (): UserConfig => ({
   ...common,
   // The page names the download's size before the worker that fetches it has started.
   define: { PRETRAINED_BYTES: statSync(pretrained).size },
   plugins: [
+    plainWeights,
     shards(),
     resultsSummary(),
     serviceWorker({

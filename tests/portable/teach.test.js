@@ -40,7 +40,8 @@ function press(name, files) {
 async function answersOf({ go, reload, run }) {
   const until = (script, ...args) =>
     expect.poll(() => run(script, ...args), { intervals: [500] }).toBeTruthy();
-  const shows = (text) => until((it) => document.body.textContent.includes(it), text);
+  const shows = (text) =>
+    expect.poll(() => run(() => document.body.textContent), { intervals: [500] }).toContain(text);
   const idle = () => until(() => !document.querySelector("[aria-busy=true]"));
   const give = (name, files) =>
     until(

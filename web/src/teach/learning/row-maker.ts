@@ -9,6 +9,7 @@ import { type OnProgress, withRuntime } from "./runtime";
 /** What turns examples into the neuron's rows: one of the package's embedders, or the like for drawings. */
 export type RowMaker = Pick<Embedder, "name" | "size" | "embed">;
 
+const PROGRESS_STEPS = 50;
 const MISSING =
   "This site has no model for it yet. Whoever runs the site gets the models with " +
   "./scripts/models, which takes about a minute. Drawings need none.";
@@ -43,8 +44,19 @@ function inPlainWords(error: unknown): never {
   throw new Error("the model arrived damaged, or this device has too little memory for it");
 }
 
-export async function openRowMaker(name: string, onProgress: OnProgress): Promise<RowMaker> {
+/** A download comes in thousands of pieces, and the page need not hear of each. */
+function inSteps(onProgress: OnProgress): OnProgress {
+  let shown = 0;
+  return (loaded, total) => {
+    const step = Math.floor((PROGRESS_STEPS * loaded) / total);
+    if (step !== shown) onProgress(loaded, total);
+    shown = step;
+  };
+}
+
+export async function openRowMaker(name: string, show: OnProgress): Promise<RowMaker> {
   if (name === DRAWING_TAG) return forDrawings;
+  const onProgress = inSteps(show);
   const open = () => Embedder.open(name, { onProgress }).catch(inPlainWords);
   const embedder = await withRuntime(open, onProgress);
   return {

@@ -106,7 +106,7 @@ function Browser({ editor }: Props) {
   }).value;
   const names = [...editor.classes.value.map(({ name }) => name), ""];
   if (groups.size === 0) return null;
-  const name = names.find((it) => it === chosen.value) ?? (names[0] as string);
+  const name = names.find((it) => it === chosen.value) ?? names.find((it) => groups.has(it)) ?? "";
   const open = (groups.get(name) ?? [])
     .filter(([id]) => !labelling.owners.value.has(id))
     .sort((a, b) => a[1].probability - b[1].probability);
