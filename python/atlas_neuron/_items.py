@@ -3,12 +3,10 @@
 import os
 import sys
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +16,7 @@ from atlas_neuron import _core
 from atlas_neuron._labels import is_missing
 from atlas_neuron._options import Options
 from atlas_neuron._rows import EmbeddedRows, Rows, row_of_dict, rows_of
+from atlas_neuron._runtime import runtime_library
 
 _PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic")
 _SAMPLE_ROWS = 1000
@@ -27,9 +26,7 @@ _MOST_NAMED = 5
 @cache
 def load_runtime() -> None:
     """The core runs the library that the package onnxruntime brings."""
-    spec = find_spec("onnxruntime")
-    folder = Path(spec.origin).parent / "capi" if spec and spec.origin else None
-    library = next(folder.glob("libonnxruntime.*"), None) if folder else None
+    library = runtime_library()
     if library is None and not os.environ.get("ATLAS_ONNXRUNTIME"):
         raise ImportError('this input needs ONNX Runtime: pip install "atlas-neuron[embedders]"')
     _core.load_onnx_runtime(library or "")
@@ -165,17 +162,19 @@ def _embedded_table(table: Rows, kind: str, name: str, options: Options, known: 
 
 def one_row_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
     """A dict, or a single text or picture."""
-    takes_items = (
-        _core.takes_items(neuron.input) if neuron else isinstance(x, str) or _is_picture(x)
-    )
-    if takes_items and not isinstance(x, Mapping):
-        return rows_for(neuron, options, [x])
-    return rows_for(neuron, options, x) if isinstance(x, Mapping) else row_of_dict(x)
+    if isinstance(x, Mapping):
+        return rows_for(neuron, options, x, row_of_dict)
+    is_item = _core.takes_items(neuron.input) if neuron else isinstance(x, str) or _is_picture(x)
+    return rows_for(neuron, options, [x]) if is_item else row_of_dict(x)
 
 
-def rows_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
-    """`x` is X, or one row as a dict. Without a neuron, it also tells the kind of input."""
-    as_table = row_of_dict if isinstance(x, Mapping) else rows_of
+def rows_for(
+    neuron: _core.Neuron | None,
+    options: Options,
+    x: Any,
+    as_table: Callable[[Any], Rows] = rows_of,
+) -> Rows:
+    """Without a neuron, it also tells whether X is texts or pictures."""
     kind = neuron.input if neuron else options.core.get("input")
     if kind is not None and not _core.takes_items(kind):
         return as_table(x)
