@@ -13,6 +13,8 @@ try:
 except ImportError:
     raise ImportError('images need Pillow: pip install "atlas-neuron[embedders]"') from None
 
+__all__ = ["Image", "ImageOps", "UnreadableError", "rgba_of"]
+
 _DEEP = 2**16 - 1
 
 
@@ -68,16 +70,12 @@ def _rgba_of_image(image: Image.Image) -> NDArray[np.uint8]:
 
 def rgba_of(picture: Any) -> NDArray[np.uint8]:
     """From a path, a file's bytes, a PIL image or an array."""
-    if isinstance(picture, Image.Image):
-        source = picture
-    elif isinstance(picture, str | os.PathLike | bytes):
-        source = io.BytesIO(picture) if isinstance(picture, bytes) else picture
-    else:
+    if not isinstance(picture, Image.Image | str | os.PathLike | bytes):
         return _rgba_of_image(_image_of_array(np.asarray(picture)))
     try:
-        if isinstance(source, Image.Image):
-            return _rgba_of_image(source)
-        with Image.open(source) as image:
+        if isinstance(picture, Image.Image):
+            return _rgba_of_image(picture)
+        with Image.open(io.BytesIO(picture) if isinstance(picture, bytes) else picture) as image:
             return _rgba_of_image(image)
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise UnreadableError(str(error)) from None

@@ -27,7 +27,9 @@ def file_of(model, folder):
 
 def test_the_parameters_are_those_of_the_core():
     names = inspect.signature(AtlasClassifier).parameters.keys()
-    assert names - {"ignore_columns", "category_columns", "text_columns"} == _core.OPTION_TYPES.keys()
+    assert (
+        names - {"ignore_columns", "category_columns", "text_columns"} == _core.OPTION_TYPES.keys()
+    )
 
 
 @both_classes
