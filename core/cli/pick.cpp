@@ -25,7 +25,7 @@ Neuron readPile(const PickCommand& command, WholeData& pile, std::vector<std::st
   options.read.labelled = false;
   options.read.keepsEmptyRows = true;
   if (command.model.empty()) return readWhole(options, pile, notes);
-  const Neuron neuron = loadNeuron(command.model);
+  Neuron neuron = loadNeuron(command.model);
   about(command.model, [&] { checkMadeWith(neuron.settings(), options.neuron); });
   if (neuron.settings().inputSize == 0) {
     options.neuron.input = neuron.settings().input;

@@ -219,6 +219,13 @@ Prediction predictionOf(const Neuron& neuron, const std::string& file, const Dat
   return prediction;
 }
 
+/// False for an empty text, which is no fault.
+bool noteBlankPicture(const Datum& example, std::vector<std::string>& notes) {
+  if (example.picture.empty()) return false;
+  notes.push_back("atlas: " + example.picture + ": " + example.flaw);
+  return true;
+}
+
 void predict(const PredictOptions& options) {
   Neuron neuron = loadNeuron(options.model);
   changeFreeOptions(neuron, options.neuron);
@@ -248,9 +255,7 @@ void predict(const PredictOptions& options) {
       auto answer = answers.begin();
       for (const Datum& example : batch) {
         if (example.blank()) {
-          blanks |= !example.picture.empty();
-          if (!example.picture.empty())
-            notes.push_back("atlas: " + example.picture + ": " + example.flaw);
+          blanks |= noteBlankPicture(example, notes);
           report.add(placeOf(file, example));
           continue;
         }

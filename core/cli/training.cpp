@@ -17,6 +17,15 @@ namespace {
 
 constexpr size_t kMostBlanksNamed = 10;
 
+/// With those of blank examples, whose classes may start from their names.
+std::vector<std::string> labelsThatCount(std::span<const Datum> examples) {
+  std::vector<std::string> labels;
+  for (const Datum& example : examples) {
+    if (example.weight > 0) labels.push_back(example.label);
+  }
+  return labels;
+}
+
 Neuron newNeuron(const TrainOptions& options, const Feed& feed) {
   Options chosen = options.neuron;
   chosen.inputSize = feed.inputSize();
@@ -211,27 +220,36 @@ class Training {
         // A batch that weighs nothing has opened no page.
         if (page && std::ranges::max(weights) >= 1 / kLargestWeight) page = step.page;
       }
-      std::vector<std::string> named;
-      for (const Datum& example : batch) {
-        if (example.weight > 0) named.push_back(example.label);
-        if (!example.blank() || ++blanks > kMostBlanksNamed) continue;
-        const bool text = example.picture.empty();
-        notes_.push_back((text ? name() + ", " : "") + example.place() + ": " +
-                         (feed.embedder() != nullptr ? example.flaw : "blank") +
-                         (text ? ", so only its label's name is learned" : ", so left out"));
-      }
-      teachNames(neuron, named);
+      teachNames(neuron, labelsThatCount(batch));
+      blanks += noteBlanks(batch, feed, blanks);
       done_ += batch.size();
       if (!testFirst_) progress.reach(feed.share());
     }
     checkInterruption();
+    checkBlanks(blanks, neuron);
+    // A test goes on in the next file or run exactly as if there had been no break.
+    noteStage(feed, neuron, testFirst_ ? step : step.then(neuron.pause()));
+  }
+
+  /// Returns how many there are. Only the first few of a stage are named.
+  size_t noteBlanks(std::span<const Datum> batch, const Feed& feed, size_t before) {
+    size_t count = 0;
+    for (const Datum& example : batch) {
+      if (!example.blank() || before + ++count > kMostBlanksNamed) continue;
+      const bool text = example.picture.empty();
+      notes_.push_back((text ? name() + ", " : "") + example.place() + ": " +
+                       (feed.embedder() != nullptr ? example.flaw : "blank") +
+                       (text ? ", so only its label's name is learned" : ", so left out"));
+    }
+    return count;
+  }
+
+  void checkBlanks(size_t blanks, const Neuron& neuron) {
     const bool text = neuron.settings().input == "text";
     if (blanks == done_ && (!text || neuron.labels().empty()))
       fail(text ? "all its texts are empty" : "all its pictures are blank or cannot be read");
     if (blanks > kMostBlanksNamed)
       notes_.push_back(messageOf(name(), ": ", blanks - kMostBlanksNamed, " more like those"));
-    // A test goes on in the next file or run exactly as if there had been no break.
-    noteStage(feed, neuron, testFirst_ ? step : step.then(neuron.pause()));
   }
 
   void noteStage(const Feed& feed, const Neuron& neuron, const Step& step) {

@@ -12,7 +12,9 @@ conda_packages=(
   "clang=$llvm_version" "clangxx=$llvm_version" "clang-tools=$llvm_version"
   "cmake=$cmake_version" "ninja=$ninja_version" nodejs=26.10.0
   eigen=5.0.1 libhwy=1.4.0 cli11=2.7.2 nlohmann_json=3.12.0 zlib=1.3.2 gtest=1.18.0
-  libpng=1.6.59 libjpeg-turbo=3.2.0 libwebp-base=1.6.0
+  libpng=1.6.59 libjpeg-turbo=3.2.0 libwebp-base=1.6.0 lcms2=2.19.1
+  # The command loads it for text and images.
+  'onnxruntime-cpp=1.24.2=*cpu'
 )
 
 # conda-forge's Emscripten insists on Binaryen 117, with which no optimised link succeeds,

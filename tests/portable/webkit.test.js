@@ -51,7 +51,7 @@ test(`WebKitGTK ${capabilities.browserVersion} reads, rebuilds, forks and keeps 
     await shown("prediction").toBe(digit);
   }
 
-  await shown("contender").toMatch(/^3chart/);
+  await shown("contender").toMatch(/^3 scores/);
   const [atMean] = await texts("unexplained");
   // One direction alone may explain less than the last digit shown.
   for (let step = 0; step < 4; step++) await press("Next direction");

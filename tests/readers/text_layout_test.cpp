@@ -29,8 +29,7 @@ TEST_F(TextFiles, AreFoundAsPeopleSaveThem) {
            "\xEF\xBB\xBFlabel\ttext\r\nship\thi, where is it\r\nbill\t\"pay\r\nship\tit\"\r\n",
            "\"hi, where is it\",ship\nI paid twice,bill\nit never came,ship\n",
            "Export of May\n\nNr;Anfrage;Abteilung\n1;hi, where is it;ship\n2;I paid, twice;bill\n",
-           "id|opened|body|prio|intent\n7|2024-05-01|hi, where is "
-           "it|low|ship\n9|2024-05-02|I paid twice|top|bill\n",
+           "opened|body|prio|intent\n2024-05-01|hi, where is it|b|ship\n2024-05-02|I paid it|a|c\n",
        }) {
     EXPECT_EQ(firstOf(file), "hi, where is it | ship") << file;
     EXPECT_TRUE(isText(file)) << file;

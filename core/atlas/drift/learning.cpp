@@ -49,8 +49,8 @@ size_t Drift::nextLesson(size_t ready) const {
   for (size_t rows = 1; rows <= ready; ++rows) {
     const Label label = stream_.recent().note(stream_.waiting - rows).label;
     // A young class on a large page need not wait that long: it may double.
-    const bool doubles =
-        ++counts[label] >= kLeastRowsOfYoungClass && counts[label] >= active().examplesOf(label);
+    const auto count = ++counts[label];
+    const bool doubles = count >= kLeastRowsOfYoungClass && count >= active().examplesOf(label);
     if (rows == usual || doubles) return rows;
   }
   return 0;

@@ -84,7 +84,7 @@ std::optional<size_t> sentenceColumn(std::span<const ColumnSample> columns) {
   for (size_t col = 0; col < columns.size(); ++col) {
     const Wordiness own(columns[col]);
     const bool named = namesSentences(columns[col].name);
-    if (!own.holdsWords() && !(named && own.profile.numbers == 0)) continue;
+    if (!own.holdsWords() && (!named || own.profile.numbers > 0)) continue;
     // A category says the same again and again, however long its words are.
     const size_t news = own.words * own.distinct / std::max<size_t>(own.profile.filled, 1);
     const size_t score = (named ? 4 : 1) * (news + 1);

@@ -50,7 +50,8 @@ void downloadTo(const fs::path& path, const std::string& address, const HubFile&
     Sha256 hash;
     uint64_t count = 0;
     chosenDownload()(address, file, [&](std::span<const uint8_t> piece) {
-      if ((count += piece.size()) > file.bytes) fail("it is not the file that was expected");
+      count += piece.size();
+      if (count > file.bytes) fail("it is not the file that was expected");
       hash.add(piece);
       sink(piece);
     });

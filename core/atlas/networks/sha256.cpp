@@ -55,7 +55,8 @@ void Sha256::add(std::span<const uint8_t> bytes) {
     const size_t count = std::min(bytes.size(), block_.size() - filled);
     std::copy_n(bytes.begin(), count, &block_[filled]);
     bytes = bytes.subspan(count);
-    if ((count_ += count) % block_.size() == 0) compress();
+    count_ += count;
+    if (count_ % block_.size() == 0) compress();
   }
 }
 

@@ -47,6 +47,7 @@ class MeansOpinion {
     sizes_.resize(means_.rows());
     for (const Label label : labels_) ++sizes_[label];
     std::vector<float> own;
+    own.reserve(labels_.size());
     for (size_t i = 0; i < labels_.size(); ++i) own.push_back(distance(i, labels_[i]));
     usual_ = std::max(own[leastFirst(own, own.size() / 2 + 1).back()], 1e-12F);
   }
@@ -55,6 +56,7 @@ class MeansOpinion {
   float logProbability(size_t example) const {
     constexpr float kSharpness = 10;
     std::vector<float> distances;
+    distances.reserve(means_.rows());
     for (Label label = 0; label < means_.rows(); ++label)
       distances.push_back(kSharpness * distance(example, label) / usual_);
     const float least = leastOf(distances);

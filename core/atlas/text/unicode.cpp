@@ -35,7 +35,7 @@ void appendDecomposed(char32_t character, std::u32string& out) {
   if (const char32_t syllable = character - 0xAC00; syllable < 11172) {
     out += {static_cast<char32_t>(0x1100 + syllable / 588),
             static_cast<char32_t>(0x1161 + syllable % 588 / 28)};
-    if (syllable % 28 != 0) out += 0x11A7 + syllable % 28;
+    if (syllable % 28 != 0) out += static_cast<char32_t>(0x11A7 + syllable % 28);
     return;
   }
   const std::span<const Decomposition> all(kDecompositions);

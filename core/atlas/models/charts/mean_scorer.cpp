@@ -57,7 +57,7 @@ std::unique_ptr<const MeanScorer> MeanScorer::of(const Atlas& atlas) {
       variance += count * entry.chart()->variance();
     }
   }
-  if (!(variance > 0 && std::isfinite(concentration))) return nullptr;
+  if (!(variance > 0) || !std::isfinite(concentration)) return nullptr;
   const auto width = static_cast<double>(atlas.shape().width);
   const double dimension = 1 / std::max(concentration / examples, 1 / width);
   made->share_ = static_cast<float>(kMostShareOfMeans * rampOf(dimension, kNoisyDimensions) *

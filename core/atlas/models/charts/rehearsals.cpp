@@ -61,6 +61,7 @@ void Rehearsals::trim() {
   if (kept_.size() <= kMostRehearsals) return;
   std::map<Place, size_t> later;
   std::vector<std::pair<size_t, size_t>> ranks;
+  ranks.reserve(kept_.size());
   for (size_t age = 0; age < kept_.size(); ++age)
     ranks.emplace_back(later[kept_[kept_.size() - 1 - age]->place]++, age);
   std::ranges::nth_element(ranks, ranks.begin() + kMostRehearsals);

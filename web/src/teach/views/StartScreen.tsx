@@ -1,3 +1,4 @@
+import { SiteNav } from "../../ui/SiteNav";
 import "./start.css";
 import { useCallback, useEffect } from "preact/hooks";
 import { Button } from "../../ui/Button";
@@ -66,7 +67,7 @@ export function StartScreen({
   }, []);
   return (
     <div class="start">
-      <a href="../">← The Atlas neuron</a>
+      <SiteNav here="teach/" />
       <h1>Teach it something</h1>
       <p class="lead">
         Show it a few examples, and try it at once. There is no training to wait for, it tells you
