@@ -144,7 +144,9 @@ test("a disposed neuron throws, even if it is disposed in the middle of a call",
 test("leaked neurons end in an error at worst, and their memory comes back", () => {
   const code = `import { Neuron } from "atlas-neuron";
     const neuron = await Neuron.create({ inputSize: 2 ** 18 });
-    const lesson = [new Float32Array(40 * 2 ** 18).fill(1), Array(40).fill("a")];
+    // The rows differ, since repeats of one are stored once.
+    const rows = new Float32Array(40 * 2 ** 18).map((_, i) => (i % 1009) / 1009);
+    const lesson = [rows, Array(40).fill("a")];
     try {
       for (;;) neuron.clone().learn(...lesson);
     } catch (error) {
