@@ -40,7 +40,9 @@ async function highlights(page) {
   const strips = [];
   for (const part of ["header", ".reading", ".lanes"]) {
     const { y, height } = await page.locator(part).boundingBox();
-    const clip = { x: 0, y: Math.max(y - 16, 0), width, height: height + 32 };
+    // The first strip has the navigation above it.
+    const top = strips.length === 0 ? 0 : y - 16;
+    const clip = { x: 0, y: top, width, height: y + height + 16 - top };
     strips.push(await page.screenshot({ fullPage: true, clip }));
   }
   const stacked = sharp(strips[0]);

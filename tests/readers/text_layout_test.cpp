@@ -36,6 +36,8 @@ TEST_F(TextFiles, AreFoundAsPeopleSaveThem) {
   }
 }
 
+TEST_F(TextFiles, MayHaveLabelsAlone) { EXPECT_TRUE(isText("text,label\n,shipping\n,billing\n")); }
+
 TEST_F(TextFiles, TwoLikelyLabelsAreRefusedByName) {
   const std::string file = "subject,body,team,mood\nlate,where is it,ship,sad\n";
   EXPECT_THAT([&] { firstOf(file); },

@@ -106,7 +106,8 @@ bool mainlySentences(std::span<const ColumnSample> columns) {
   }
   const Wordiness own(columns[*best]);
   const bool named = namesSentences(columns[*best].name);
-  if (categories == 0 && named) return own.holdsWords();
+  // With no text at all, the classes start from their names.
+  if (categories == 0 && named) return own.holdsWords() || own.profile.filled == 0;
   if (4 * own.distinct <= own.profile.filled) return false;
   // Two words may name a city, unless they hardly ever come again.
   const bool free = own.profile.role("") == TableColumn::Role::freeText;
