@@ -4,6 +4,7 @@ It keeps each figure in results/text/, and measures only those that are missing 
 """
 
 import argparse
+import os
 import subprocess
 import sys
 from functools import partial
@@ -23,7 +24,9 @@ CASES = {"texts": TEXT_CASES, "pictures": PICTURE_CASES}
 def install_atlas(environment: Path, wheel: Path | None) -> None:
     """As a user has it, so that its size is true."""
     if wheel is None:
-        subprocess.run([ROOT / "scripts" / "wheel", environment / "wheels"], check=True)
+        settings = os.environ | {"PYTHON": sys.executable}
+        command = [ROOT / "scripts" / "wheel", environment / "wheels"]
+        subprocess.run(command, env=settings, check=True)
         wheel = max((environment / "wheels").glob("*.whl"), key=lambda file: file.stat().st_mtime)
     subprocess.run([sys.executable, "-m", "venv", environment], check=True)
     pip = [str(environment / "bin" / "pip"), "install", "--quiet"]
