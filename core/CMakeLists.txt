@@ -26,6 +26,19 @@ target_link_libraries(atlas PRIVATE $<BUILD_INTERFACE:atlas_eigen> $<BUILD_INTER
 # links its own table of kinds in place of this one.
 file(GLOB apart atlas/math/simd/*.cpp atlas/math/decompositions.cpp atlas/neuron/input_kinds.cpp)
 set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(ATLAS_APART)
+  # One unity file for each model, so that a change to one compiles little else.
+  set_target_properties(atlas PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    set(group base)
+    if(source MATCHES "atlas/models/([a-z]+)/")
+      set(group ${CMAKE_MATCH_1})
+    elseif(source MATCHES "atlas/(neuron|drift|review|files)/[a-z_]+.cpp$")
+      set(group neuron)
+    endif()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endif()
 
 # Experiments: streams, baselines and the runner.
 file(GLOB sources CONFIGURE_DEPENDS atlas/streams/*.cpp atlas/baselines/*.cpp)

@@ -2,7 +2,7 @@
 import { test as base, expect } from "@playwright/test";
 import type { Stroke } from "atlas-neuron";
 import { launch, type Page } from "puppeteer-core";
-import { findFirefox } from "../scripts/setup/find-browser.js";
+import { findFirefox } from "../tools/setup/find-browser.js";
 import { DIGITS, SYMBOLS } from "./drawings.ts";
 
 const test = base.extend<{ firefox: Page }>({

@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findBrowser } from "../scripts/setup/find-browser.js";
+import { findBrowser } from "../tools/setup/find-browser.js";
 
 const chromium = { launchOptions: { executablePath: findBrowser() } };
 const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };

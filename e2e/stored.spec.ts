@@ -1,7 +1,7 @@
 // Each version of the stored notebook, written here as that version wrote it. Never change one.
 import { expect } from "@playwright/test";
 import { Neuron } from "atlas-neuron";
-import { batch, readMnist } from "../scripts/pretraining/digits.ts";
+import { batch, readMnist } from "../tools/pretraining/digits.ts";
 import { DIGITS, SYMBOLS } from "./drawings.ts";
 import { open, test } from "./fixtures.ts";
 import { classes, expectRead, lessons, lessonsFigure, openFile, teach, UNDO } from "./lessons.ts";

@@ -1,4 +1,4 @@
-# libFuzzer targets, for scripts/fuzz.
+# libFuzzer targets, for tests/long/fuzz.
 add_custom_target(atlas_fuzz)
 foreach(name csv idx npy picture model locks)
   add_executable(fuzz_${name} ${name}.cpp)

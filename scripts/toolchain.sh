@@ -3,7 +3,7 @@
 
 if [ -z "${ATLAS_TOOLCHAIN:-}" ] || [ ! -d "$ATLAS_TOOLCHAIN" ]; then
   # The installer is a process of its own, so that its failure cannot close the caller's shell.
-  atlas_exports=$("$(dirname "${BASH_SOURCE[0]:-$0}")/setup/toolchain") || return 1
+  atlas_exports=$("$(dirname "${BASH_SOURCE[0]:-$0}")/../tools/setup/toolchain") || return 1
   eval "$atlas_exports"
   unset atlas_exports
 fi

@@ -27,6 +27,15 @@ endfunction()
 # Suites named Slow… are left out under the sanitizers.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER sources EXCLUDE REGEX "/(threads|allocation)_test.cpp$")
+# Each model's tests are a program of their own, for `scripts/test MODEL`.
+if(ATLAS_APART)
+  foreach(model charts discriminant embeddings table)
+    file(GLOB own CONFIGURE_DEPENDS models/${model}/*_test.cpp)
+    list(REMOVE_ITEM sources ${own})
+    atlas_add_tests(${model}_tests ${model} ${own})
+    target_link_libraries(${model}_tests PRIVATE atlas_eigen)
+  endforeach()
+endif()
 atlas_add_tests(atlas_tests unit ${sources})
 target_link_libraries(atlas_tests PRIVATE atlas_readers atlas_lab atlas_locks atlas_eigen ZLIB::ZLIB)
 

@@ -17,7 +17,7 @@ export async function exportPrograms(page: Page, more: Files = {}) {
   const files = { ...(await unzip(await download(page, "Export with programs"))), ...more };
   for (const [name, contents] of Object.entries(files)) writeFileSync(join(cwd, name), contents);
   // As scripts/python does, but without its build, which two tests must not start at once.
-  const python = String(execFileSync(join(ROOT, "scripts/setup/python-tests"))).trim();
+  const python = String(execFileSync(join(ROOT, "tools/setup/python"))).trim();
   const env = { ...process.env, PYTHONPATH: join(ROOT, "build/native/python") };
   const run = (command: string, ...words: string[]) =>
     promisify(execFile)(command, words, { cwd, env });

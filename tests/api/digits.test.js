@@ -7,9 +7,9 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { digitFromStrokes, Neuron, variations } from "atlas-neuron";
 import { NeuronWorker } from "atlas-neuron/worker";
-import { stack } from "../../scripts/pretraining/digits.ts";
-import { doodleKinds, doodles, unseenSketches } from "../../scripts/pretraining/doodles.ts";
-import { readStrokes } from "../../scripts/pretraining/strokes.ts";
+import { stack } from "../../tools/pretraining/digits.ts";
+import { doodleKinds, doodles, unseenSketches } from "../../tools/pretraining/doodles.ts";
+import { readStrokes } from "../../tools/pretraining/strokes.ts";
 import { mnist } from "./mnist.js";
 import { written } from "./written.js";
 

@@ -5,16 +5,16 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { runnerImport } from "vite";
-import { cellsOf } from "../../scripts/reproduction/markdown.ts";
-import { withHeadline } from "../../scripts/reproduction/readme.ts";
-import { Store } from "../../scripts/reproduction/store.ts";
-import { allRows, tables } from "../../scripts/reproduction/tables.ts";
+import { cellsOf } from "../../bench/harness/markdown.ts";
+import { withHeadline } from "../../bench/continual/readme.ts";
+import { Store } from "../../bench/continual/store.ts";
+import { allRows, tables } from "../../bench/continual/tables.ts";
 import { withSign } from "../../web/src/ui/format.ts";
 import { summarise } from "../../web/tooling/results.ts";
 
 const root = resolve(import.meta.dirname, "../..");
 const read = (path) => readFileSync(join(root, path), "utf8");
-const store = new Store(join(root, "results"));
+const store = new Store(join(root, "bench/continual/results"));
 
 /** Node cannot load the page's sources by itself. */
 const ofPage = async (path) =>
@@ -101,7 +101,7 @@ test("every figure that the page and the docs both show is the same", () => {
 test("seeds beyond a table's change the page no more than the docs", (t) => {
   const folder = mkdtempSync(join(tmpdir(), "atlas-figures-"));
   t.after(() => rmSync(folder, { recursive: true }));
-  cpSync(join(root, "results"), folder, { recursive: true });
+  cpSync(join(root, "bench/continual/results"), folder, { recursive: true });
   const more = new Store(folder);
   for (const { row } of allRows) more.add(row, { seed: 1000, accuracy: 0, floats: 1, pages: 1 });
   assert.deepEqual(summarise(more), summarise(store));

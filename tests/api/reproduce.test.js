@@ -10,18 +10,18 @@ import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
-import { provide } from "../../scripts/reproduction/data.ts";
-import { withTables } from "../../scripts/reproduction/docs.ts";
-import { commitOf } from "../../scripts/reproduction/origin.ts";
-import { Store } from "../../scripts/reproduction/store.ts";
-import { tables } from "../../scripts/reproduction/tables.ts";
+import { provide } from "../../bench/continual/data.ts";
+import { withTables } from "../../bench/continual/docs.ts";
+import { commitOf } from "../../bench/harness/origin.ts";
+import { Store } from "../../bench/continual/store.ts";
+import { tables } from "../../bench/continual/tables.ts";
 
 const root = resolve(import.meta.dirname, "../..");
 const folder = mkdtempSync(join(tmpdir(), "atlas-reproduce-"));
 after(() => rmSync(folder, { recursive: true }));
 
 const commandLine = (results, args) => [
-  join(root, "scripts/reproduction/main.ts"),
+  join(root, "bench/continual/main.ts"),
   ...args,
   ...["--results", results, "--atlas", join(root, "build/native/atlas"), "--threads=1"],
 ];
@@ -35,14 +35,14 @@ const seedsIn = (results) => runsIn(results).map((run) => run.seed);
 test("the docs show every table, as the results have it", () => {
   const page = readFileSync(join(root, "docs/results.md"), "utf8");
   for (const { name } of tables) assert.ok(page.includes(`<!-- table: ${name} -->`), name);
-  const fresh = withTables(page, tables, new Store(join(root, "results")));
+  const fresh = withTables(page, tables, new Store(join(root, "bench/continual/results")));
   assert.ok(page === fresh, "docs/results.md is out of date: run scripts/reproduce docs");
 });
 
 test("a row comes out as it is published, and resumes where it stopped", () => {
   assert.match(reproduce(row).stderr, /^\[1\/1\] .* seed 0/);
   assert.ok(
-    Math.abs(runsIn(folder)[0].accuracy - runsIn(join(root, "results"))[0].accuracy) < 0.01,
+    Math.abs(runsIn(folder)[0].accuracy - runsIn(join(root, "bench/continual/results"))[0].accuracy) < 0.01,
   );
   assert.match(reproduce(row, "--seeds", "2").stderr, /^\[1\/1\] .* seed 1/);
   assert.match(reproduce(row, "--seeds", "2").stderr, /Nothing is missing/);

@@ -4,22 +4,22 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
-import { withMarkedTables } from "../../scripts/reproduction/markdown.ts";
-import { inTurns } from "../../scripts/speed-bench/part.ts";
-import { worlds } from "../../scripts/speed-bench/parts/worlds.ts";
+import { withMarkedTables } from "../../bench/harness/markdown.ts";
+import { inTurns } from "../../bench/speed/part.ts";
+import { worlds } from "../../bench/speed/parts/worlds.ts";
 import {
   allTables,
   comparisonTable,
   ratioTables,
   save,
   showing,
-} from "../../scripts/speed-bench/report.ts";
+} from "../../bench/speed/report.ts";
 
 const root = resolve(import.meta.dirname, "../..");
 
 test("docs/speed.md shows every table, as the results have it", () => {
   const page = readFileSync(join(root, "docs/speed.md"), "utf8");
-  const tables = allTables(join(root, "results/speed"));
+  const tables = allTables(join(root, "bench/speed/results"));
   for (const name of tables.keys()) assert.ok(page.includes(`<!-- table: ${name} -->`), name);
   assert.equal(page, withMarkedTables(page, tables), "run scripts/speed docs");
 });

@@ -1,4 +1,4 @@
-// Nothing is lost to Ctrl-C, a full disk or bad data. scripts/kill-test.js does the same for kills.
+// Nothing is lost to Ctrl-C, a full disk or bad data. tests/long/kills.js does the same for kills.
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";

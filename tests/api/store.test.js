@@ -6,15 +6,15 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
-import { accuracy, lead } from "../../scripts/reproduction/cells.ts";
-import { show } from "../../scripts/reproduction/docs.ts";
-import { withLock } from "../../scripts/reproduction/files.ts";
-import { commitOf } from "../../scripts/reproduction/origin.ts";
-import { row } from "../../scripts/reproduction/rows.ts";
-import { RepeatedSeed, Store } from "../../scripts/reproduction/store.ts";
-import { allRows } from "../../scripts/reproduction/tables.ts";
+import { accuracy, lead } from "../../bench/continual/cells.ts";
+import { show } from "../../bench/continual/docs.ts";
+import { withLock } from "../../bench/harness/files.ts";
+import { commitOf } from "../../bench/harness/origin.ts";
+import { row } from "../../bench/continual/rows.ts";
+import { RepeatedSeed, Store } from "../../bench/continual/store.ts";
+import { allRows } from "../../bench/continual/tables.ts";
 
-const results = resolve(import.meta.dirname, "../../results");
+const results = resolve(import.meta.dirname, "../../bench/continual/results");
 const scratch = mkdtempSync(join(tmpdir(), "atlas-store-"));
 after(() => rmSync(scratch, { recursive: true }));
 const newFolder = () => mkdtempSync(join(scratch, "case-"));
@@ -60,7 +60,7 @@ test("processes that add to one row at once lose no run", async () => {
   const folder = newFolder();
   const [writers, each] = [4, 50];
   const program = (writer) => `
-    import { Store } from "${import.meta.resolve("../../scripts/reproduction/store.ts")}";
+    import { Store } from "${import.meta.resolve("../../bench/continual/store.ts")}";
     const store = new Store(${JSON.stringify(folder)});
     const add = (seed) => store.add(${JSON.stringify(ours)}, { seed, accuracy: 1, floats: 1 });
     add(${writer});

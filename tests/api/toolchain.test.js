@@ -1,4 +1,4 @@
-// Where scripts/setup/toolchain takes each tool from, on machines made of stand-ins.
+// Where tools/setup/toolchain takes each tool from, on machines made of stand-ins.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
@@ -39,7 +39,7 @@ function setUp(tools) {
   mkdirSync(mnist, { recursive: true });
   writeFileSync(join(mnist, ".installed"), "");
   const env = { PATH: bin, XDG_CACHE_HOME: cache };
-  const { status, stdout, stderr } = spawnSync(join(root, "scripts/setup/toolchain"), { env });
+  const { status, stdout, stderr } = spawnSync(join(root, "tools/setup/toolchain"), { env });
   return { status, path: `${stdout}`.match(/export PATH=.*/g)?.at(-1), said: `${stderr}` };
 }
 

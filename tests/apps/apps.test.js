@@ -1,5 +1,5 @@
 // The packed package in small apps, one for each tool that users build with.
-// `scripts/test examples` runs the quick ones, and `scripts/check-install apps` all.
+// `scripts/test examples` runs the quick ones, and `tests/long/install apps` all.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { on } from "node:events";
@@ -9,12 +9,12 @@ import { after, describe, test } from "node:test";
 import { stripVTControlCharacters } from "node:util";
 import { chromium } from "@playwright/test";
 import { preview } from "vite";
-import { findBrowser } from "../../scripts/setup/find-browser.js";
+import { findBrowser } from "../../tools/setup/find-browser.js";
 import { folderOf } from "../api/files.js";
 import { projectOf, runIn } from "./project.js";
 
 const READ = "7 | 4";
-const slow = { skip: !process.env.ATLAS_ALL_APPS && "left to scripts/check-install" };
+const slow = { skip: !process.env.ATLAS_ALL_APPS && "left to tests/long/install" };
 
 const read = readFileSync(join(import.meta.dirname, "read.js"), "utf8");
 const main = (tell, setUp = "") =>

@@ -1,4 +1,4 @@
-// A user's program that learns sentences and pictures. scripts/check-install runs it.
+// A user's program that learns sentences and pictures. tests/long/install runs it.
 import { readFileSync } from "node:fs";
 import { Neuron } from "atlas-neuron";
 

@@ -40,7 +40,7 @@ const runners = {
 const runElsewhere = ({ language, code }) =>
   // tests/python/test_examples.py
   language === "python" ||
-  // scripts/check-install
+  // tests/long/install
   language === "cmake" ||
   code.startsWith("cmake ") ||
   code.startsWith("./scripts/start");

@@ -6,7 +6,7 @@ import { chromium } from "@playwright/test";
 import Papa from "papaparse";
 import { launch } from "puppeteer-core";
 import { awkwardPictures, photo, SENTENCES, zip } from "../../e2e/teach/steps.ts";
-import { findBrowser, findFirefox } from "../../scripts/setup/find-browser.js";
+import { findBrowser, findFirefox } from "../../tools/setup/find-browser.js";
 import { command, expect, inPage, site } from "./webkit.js";
 
 const address = `${site.resolvedUrls.local[0]}teach/`;

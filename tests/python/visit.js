@@ -3,7 +3,7 @@ import { createServer as createHttpServer } from "node:http";
 import { resolve } from "node:path";
 import { chromium } from "@playwright/test";
 import { createServer } from "vite";
-import { findBrowser } from "../../scripts/setup/find-browser.js";
+import { findBrowser } from "../../tools/setup/find-browser.js";
 
 const root = resolve(import.meta.dirname, "../..");
 const server = await createServer({

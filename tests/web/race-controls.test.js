@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { crc32 } from "node:zlib";
 import { expose } from "comlink";
-import { seeded } from "../../scripts/pretraining/random.ts";
+import { seeded } from "../../tools/pretraining/random.ts";
 import { accuracyIn, overallAccuracy } from "../../web/src/race/history.ts";
 import { RACERS } from "../../web/src/race/racers.ts";
 import { swapsLabels } from "../../web/src/race/worlds.ts";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { digitFromStrokes, Neuron } from "atlas-neuron";
 import { DIGITS, SYMBOLS, unsteadyHand } from "../../e2e/drawings.ts";
-import { doodleKinds, doodles } from "../../scripts/pretraining/doodles.ts";
+import { doodleKinds, doodles } from "../../tools/pretraining/doodles.ts";
 import { safeNames, sharedDepth } from "../../web/src/teach/files/paths.ts";
 import { Embeddings } from "../../web/src/teach/learning/embeddings.ts";
 import { blankNeuron, Learner } from "../../web/src/teach/learning/learner.ts";

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Plugin } from "vite";
-import published from "../../results/published.json" with { type: "json" };
-import { accuracyOf, curveOf, floatsOf, leadOf } from "../../scripts/reproduction/figures.ts";
-import { type Run, Store } from "../../scripts/reproduction/store.ts";
-import { allRows } from "../../scripts/reproduction/tables.ts";
+import published from "../../bench/continual/results/published.json" with { type: "json" };
+import { accuracyOf, curveOf, floatsOf, leadOf } from "../../bench/continual/figures.ts";
+import { type Run, Store } from "../../bench/continual/store.ts";
+import { allRows } from "../../bench/continual/tables.ts";
 import {
   LEADERS,
   type Measured,
@@ -13,7 +13,7 @@ import {
   RIVALS,
 } from "../src/results/summary.ts";
 
-const FOLDER = join(import.meta.dirname, "../../results");
+const FOLDER = join(import.meta.dirname, "../../bench/continual/results");
 
 /** The docs' own rows, seeds and arithmetic. Nothing is rounded, or a last digit could differ. */
 export function summarise(store: Store): Results {
