@@ -4,7 +4,9 @@ import { figure, open, test } from "./fixtures.ts";
 import { boxOf } from "./hand.ts";
 
 const result = (name: string) =>
-  JSON.parse(readFileSync(new URL(`../bench/continual/results/${name}.json`, import.meta.url), "utf8"));
+  JSON.parse(
+    readFileSync(new URL(`../bench/continual/results/${name}.json`, import.meta.url), "utf8"),
+  );
 const ours = (row: string) => (100 * result(row).accuracy).toFixed(1);
 const published = (row: string) => (100 * result("published")[row].accuracy).toFixed(1);
 

@@ -7,12 +7,13 @@ import { open, test } from "./fixtures.ts";
 import { classes, expectRead, lessons, lessonsFigure, openFile, teach, UNDO } from "./lessons.ts";
 
 /** Runs in the page. Its one lesson calls an upright stroke "bar". A file comes as Base64. */
-function writeVersion1(file?: string) {
+function writeVersion1({ file, withSteps }: { file?: string; withSteps?: boolean }) {
   const isInk = (pixel: number) => [13, 14].includes(pixel % 28) && pixel > 112 && pixel < 672;
   const image = Float32Array.from({ length: 784 }, (_, pixel) => Number(isInk(pixel)));
   const notebook = {
     revision: 7,
     lessons: [{ id: "1-2", label: "bar", image }],
+    ...(withSteps && { past: [{ what: "Taught “bar”.", state: { lessons: [] } }], future: [] }),
     file: file && {
       id: "3-4",
       name: "old.atlas",
@@ -39,7 +40,7 @@ for (const [base, file] of [
   ["old.atlas", Buffer.from(onPixels.save({ bits: 8 })).toString("base64")],
 ]) {
   test(`lessons stored by version 1 open whole, on ${base} @mouse`, async ({ page, hand }) => {
-    await page.evaluate(writeVersion1, file);
+    await page.evaluate(writeVersion1, { file });
     await open(page);
     await expect(lessons(page)).toHaveAccessibleName("Delete lesson 1 of bar");
     await expect(page.getByTestId("keeping")).toContainText(`Built on ${base}.`);
@@ -57,8 +58,16 @@ for (const [base, file] of [
   });
 }
 
+test("a step that was stored by version 1 can be undone @mouse", async ({ page, hand }) => {
+  await page.evaluate(writeVersion1, { withSteps: true });
+  await open(page);
+  await expect(lessons(page)).toHaveCount(1);
+  await hand.press(UNDO);
+  await expect(lessons(page)).toHaveCount(0);
+});
+
 test("a stored neuron that has been damaged costs no lesson @mouse", async ({ page, hand }) => {
-  await page.evaluate(writeVersion1, Buffer.alloc(99).toString("base64"));
+  await page.evaluate(writeVersion1, { file: Buffer.alloc(99).toString("base64") });
   await open(page);
   await expect(page.getByRole("alert")).toContainText("Your lessons are still stored");
   await hand.press("Dismiss");

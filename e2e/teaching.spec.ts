@@ -204,12 +204,12 @@ test("a correction holds against a look-alike, and a lesson that is outvoted say
     new Promise((done) => {
       const opening = indexedDB.open("atlas-neuron");
       opening.onsuccess = () => {
-        const store = opening.result.transaction("notebook", "readwrite").objectStore("notebook");
-        const reading = store.get("current");
+        const store = opening.result.transaction("projects", "readwrite").objectStore("projects");
+        const reading = store.get(0);
         reading.onsuccess = () => {
-          const { lessons } = reading.result;
+          const { lessons } = reading.result.history.present;
           lessons.push({ ...lessons.at(-1), id: "twin", label: "l" });
-          store.put(reading.result, "current");
+          store.put(reading.result, 0);
         };
         store.transaction.oncomplete = done;
       };

@@ -1,4 +1,4 @@
-// The pad's neuron and its lesson set, on a store in memory.
+// The pad's neuron and its lesson set, on a database in memory.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { digitFromStrokes, Neuron } from "atlas-neuron";
@@ -18,23 +18,23 @@ const [heart, arrow, seven] = await Promise.all(
   [SYMBOLS.heart, SYMBOLS.arrow, DIGITS[7]].map(digitFromStrokes),
 );
 
-class MemoryStore {
-  stored = { revision: 0, history: startHistory({ lessons: [] }) };
+class MemoryDatabase {
   hasRoomFor = () => true;
 
-  async read() {
-    return structuredClone(this.stored);
+  watch() {}
+
+  async projects() {
+    return this.stored ? [structuredClone(this.stored)] : [];
   }
 
-  async write(next) {
-    if (!this.hasRoomFor(next.history)) throw new DOMException("", "QuotaExceededError");
-    const isNext = next.revision === this.stored.revision + 1;
-    if (isNext) this.stored = structuredClone(next);
-    return isNext;
+  async rewrite(_id, next) {
+    const after = next(structuredClone(this.stored));
+    if (!this.hasRoomFor(after.history)) throw new DOMException("", "QuotaExceededError");
+    this.stored = structuredClone(after);
   }
 }
 
-async function taught(store = new MemoryStore()) {
+async function taught(store = new MemoryDatabase()) {
   const pad = new PadNeuron(pretrained, store);
   await pad.change(edits.teach("heart", heart));
   await pad.change(edits.teach("1", seven));
@@ -44,7 +44,7 @@ async function taught(store = new MemoryStore()) {
 const fileOf = (pad) => Buffer.from(pad.neuron.save());
 
 test("every edit is undone to the byte, also after a reload, and redone", async () => {
-  const store = new MemoryStore();
+  const store = new MemoryDatabase();
   const pad = await taught(store);
   const before = fileOf(pad);
   for (const edit of [
@@ -88,8 +88,21 @@ test("an edit that comes twice needs one Undo", async () => {
   }
 });
 
+test("edits of two tabs in the same moment add up, and one that no longer fits is dropped", async () => {
+  const store = new MemoryDatabase();
+  const [one, other] = [await taught(store), new PadNeuron(pretrained, store)];
+  const both = (first, second) => Promise.all([one.change(first), other.change(second)]);
+  await both(edits.teach("arrow", arrow), edits.renameClass("heart", "love"));
+  await both(edits.renameClass("2", "two"), edits.renameClass("3", "two"));
+  for (const pad of [one, other]) {
+    const { labels } = await pad.change();
+    assert.deepEqual(labels.slice(9), ["arrow", "love", "two"]);
+    assert.equal(labels.length, 12);
+  }
+});
+
 test("lessons fill the reader's empty page, which is not listed before", async () => {
-  assert.equal(new PadNeuron(pretrained, new MemoryStore()).contents.pages.length, LESSONS_PAGE);
+  assert.equal(new PadNeuron(pretrained, new MemoryDatabase()).contents.pages.length, LESSONS_PAGE);
   const { neuron, contents } = await taught();
   assert.deepEqual([neuron.pages, contents.pages.length], [pretrained.pages, pretrained.pages]);
 });
@@ -136,7 +149,7 @@ const slash = (lean) =>
   ]);
 
 test("one lesson each tells / and \\ from each other and from 1", async () => {
-  const pad = new PadNeuron(pretrained, new MemoryStore());
+  const pad = new PadNeuron(pretrained, new MemoryDatabase());
   await pad.change(edits.teach("/", await slash(0.9)));
   await pad.change(edits.teach("\\", await slash(-0.8)));
   const leans = { "/": [0.8, 1, 1.2], "\\": [-0.6, -0.9, -1.2], 1: [-0.2, 0, 0.3, 0.5] };
@@ -166,14 +179,14 @@ test("a second file says which classes went with the first", async () => {
 });
 
 test("an edit that would leave no class is refused, and is no step", async () => {
-  const pad = new PadNeuron(pretrained, new MemoryStore());
+  const pad = new PadNeuron(pretrained, new MemoryDatabase());
   for (const digit of TEN.slice(1)) await pad.change(edits.forgetClass(digit));
   await assert.rejects(pad.change(edits.forgetClass("0")), /without a class/);
   assert.deepEqual((await pad.change(edits.undo)).labels, ["0", "9"]);
 });
 
 test("with no room for the history, a deletion is stored and can still be undone", async () => {
-  const store = new MemoryStore();
+  const store = new MemoryDatabase();
   const pad = await taught(store);
   store.hasRoomFor = ({ past, future }) => past.length + future.length === 0;
   assert.equal((await pad.change(edits.reset)).unsaved, undefined);
@@ -182,11 +195,11 @@ test("with no room for the history, a deletion is stored and can still be undone
   assert.equal(store.stored.history.present.lessons.length, 2);
 });
 
-test("the history lets go of large files, but not of the last", async () => {
-  const baseOf = async () => ({ labels: TEN, pages: 1 });
+test("the history lets go of large files, but not of the last", () => {
+  const baseOf = () => ({ labels: TEN, pages: 1 });
   const bytes = new Uint8Array(0.6 * edits.MOST_PAST_BYTES);
   let history = startHistory({ lessons: [] });
-  for (const name of "abc") history = await edits.openFile(name, bytes)(history, baseOf);
+  for (const name of "abc") history = edits.openFile(name, bytes)(history, baseOf);
   assert.deepEqual(
     history.past.map(({ state }) => state.file.name),
     ["b"],
@@ -194,7 +207,7 @@ test("the history lets go of large files, but not of the last", async () => {
 });
 
 test("a correction holds, or the page says which classes look alike", async () => {
-  const pad = new PadNeuron(pretrained, new MemoryStore());
+  const pad = new PadNeuron(pretrained, new MemoryDatabase());
   const vary = unsteadyHand(3);
   const stroke = () => digitFromStrokes(vary(DIGITS[1]));
   for (let lesson = 0; lesson < 5; lesson++) await pad.change(edits.teach("I", await stroke()));

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Plugin } from "vite";
-import published from "../../bench/continual/results/published.json" with { type: "json" };
 import { accuracyOf, curveOf, floatsOf, leadOf } from "../../bench/continual/figures.ts";
+import published from "../../bench/continual/results/published.json" with { type: "json" };
 import { type Run, Store } from "../../bench/continual/store.ts";
 import { allRows } from "../../bench/continual/tables.ts";
 import {

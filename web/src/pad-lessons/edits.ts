@@ -2,7 +2,15 @@
 // what another tab has stored.
 import { type History, record, trim, undo } from "../history/history";
 import { inWords, plural, quoted } from "../ui/format";
-import { type Amendment, BLANK, isBlank, type Lesson, type LessonSet, newId } from "./lesson-set";
+import {
+  type Amendment,
+  BLANK,
+  isBlank,
+  type Lesson,
+  type LessonSet,
+  type NeuronFile,
+  newId,
+} from "./lesson-set";
 import { isSame } from "./same";
 
 export { redo, undo } from "../history/history";
@@ -13,12 +21,13 @@ export interface Base {
   pages: number;
 }
 
-type BaseOf = (lessonSet: LessonSet) => Promise<Base>;
+type BaseOf = (lessonSet: LessonSet) => Base;
 
-export type Edit = (
-  history: History<LessonSet>,
-  baseOf: BaseOf,
-) => History<LessonSet> | Promise<History<LessonSet>>;
+export interface Edit {
+  (history: History<LessonSet>, baseOf: BaseOf): History<LessonSet>;
+  /** It must be loaded before the edit is made. */
+  opens?: NeuronFile;
+}
 
 /** What was done and the lesson set after it, or nothing if there was nothing to do. */
 type Outcome = [what: string, next: LessonSet] | undefined;
@@ -33,9 +42,9 @@ function filesFit(past: LessonSet[]) {
   );
 }
 
-function step(change: (lessonSet: LessonSet, baseOf: BaseOf) => Outcome | Promise<Outcome>): Edit {
-  return async (history, baseOf) => {
-    const outcome = await change(history.present, baseOf);
+function step(change: (lessonSet: LessonSet, baseOf: BaseOf) => Outcome): Edit {
+  return (history, baseOf) => {
+    const outcome = change(history.present, baseOf);
     return outcome ? trim(record(history, ...outcome), filesFit) : history;
   };
 }
@@ -101,8 +110,8 @@ const isTaught = ({ lessons }: LessonSet, label: string) =>
   lessons.some((lesson) => lesson.label === label);
 
 const rename = (wholeClass: boolean) => (from: string, to: string) =>
-  step(async (lessonSet, baseOf) => {
-    const { labels } = await baseOf(lessonSet);
+  step((lessonSet, baseOf) => {
+    const { labels } = baseOf(lessonSet);
     const exists = (label: string) => labels.includes(label) || isTaught(lessonSet, label);
     if (from === to || !(wholeClass ? exists(from) : isTaught(lessonSet, from))) return undefined;
     if (exists(to)) throw new Error(`there is a class named ${quoted(to)} already`);
@@ -121,18 +130,18 @@ export const renameLessons = rename(false);
 
 /** With its lessons. */
 export const forgetClass = (label: string) =>
-  step(async (lessonSet, baseOf) => {
+  step((lessonSet, baseOf) => {
     const what = `Forgot the class ${quoted(label)}.`;
     const rest = without(lessonSet, (lesson) => lesson.label === label);
-    if ((await baseOf(lessonSet)).labels.includes(label))
+    if (baseOf(lessonSet).labels.includes(label))
       return [what, amended(rest, { kind: "forget class", label })];
     return isTaught(lessonSet, label) ? [what, rest] : undefined;
   });
 
 /** The page after the base's own is that of the lessons. */
 export const forgetPage = (page: number) =>
-  step(async (lessonSet, baseOf) => {
-    const { pages } = await baseOf(lessonSet);
+  step((lessonSet, baseOf) => {
+    const { pages } = baseOf(lessonSet);
     if (page < pages)
       return [`Forgot page ${page + 1}.`, amended(lessonSet, { kind: "forget page", page })];
     const gone = page === pages ? lessonSet.lessons.length : 0;
@@ -141,19 +150,29 @@ export const forgetPage = (page: number) =>
       : undefined;
   });
 
+/** Opening another file is also the way out when the stored one no longer loads. */
+function labelsIfAny(lessonSet: LessonSet, baseOf: BaseOf) {
+  try {
+    return baseOf(lessonSet).labels;
+  } catch {
+    return [];
+  }
+}
+
 /** The lessons stay, and are learned again on top of the file's neuron. */
 export function openFile(name: string, bytes: Uint8Array): Edit {
   const file = { id: newId(), name, bytes };
-  return step(async (lessonSet, baseOf) => {
+  const open = step((lessonSet, baseOf) => {
     const next = { lessons: lessonSet.lessons, file };
-    // Opening another is also the way out when the stored file no longer loads.
-    const before = (await baseOf(lessonSet).catch(() => undefined))?.labels ?? [];
-    const after = (await baseOf(next)).labels;
-    const lost = before.filter((label) => !after.includes(label) && !isTaught(lessonSet, label));
+    const after = baseOf(next).labels;
+    const lost = labelsIfAny(lessonSet, baseOf).filter(
+      (label) => !after.includes(label) && !isTaught(lessonSet, label),
+    );
     const instead = `in place of ${lessonSet.file?.name ?? "the pretrained neuron"}`;
     const loss = lost.length > 0 ? ` It does not know ${inWords(lost.map(quoted))}.` : "";
     return [`Opened ${name} ${instead}.${loss}`, next];
   });
+  return Object.assign(open, { opens: file });
 }
 
 export const reset = step((lessonSet) =>

@@ -1,10 +1,12 @@
 import type { Neuron } from "atlas-neuron";
 import { byName, type PageSummary, summarisePage } from "../bridge/page-summary";
-import { type History, type Moves, movesOf, startHistory } from "../history/history";
+import { type History, type Moves, movesOf } from "../history/history";
+import type { Database } from "../store/database";
+import { Store } from "../store/store";
 import type { Edit } from "./edits";
-import { BLANK, isBlank, type Lesson, type LessonSet } from "./lesson-set";
+import { isBlank, type Lesson, type LessonSet, type NeuronFile } from "./lesson-set";
 import { amend, learnLessons, loadBase, pagesInUse } from "./rebuild";
-import type { Revision, Store } from "./storage";
+import { BLANK_NOTEBOOK, type Notebook } from "./storage";
 
 export interface TestedLesson extends Lesson {
   /** The neuron's answer to the lesson's own image. It is another class if two look alike. */
@@ -60,9 +62,6 @@ function describe(
   };
 }
 
-const isFull = (error: unknown) =>
-  error instanceof DOMException && error.name === "QuotaExceededError";
-
 /**
  * The pad's neuron, kept in step with the stored lesson set. Each change builds a new neuron beside
  * the old one, so a change that fails leaves both the neuron and the lesson set as they were.
@@ -71,85 +70,101 @@ export class PadNeuron {
   neuron: Neuron;
   contents: Contents;
   readonly #pretrained: Neuron;
-  readonly #store: Store;
-  #opened?: { id: string; neuron: Neuron };
-  #stored: Revision = { revision: 0, history: startHistory(BLANK) };
-  /** Edits that storage has refused so far. They are tried again with each later one. */
-  #unsaved: Edit[] = [];
+  readonly #store: Store<Notebook>;
+  /** The neurons of the files in use, by the files' ids. */
+  readonly #opened = new Map<string, Neuron>();
+  /** What `neuron` was built from. */
+  #history = BLANK_NOTEBOOK.history;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(pretrained: Neuron, store: Store) {
+  constructor(pretrained: Neuron, database: Database<Notebook>) {
     this.#pretrained = pretrained;
-    this.#store = store;
+    this.#store = new Store(database, { blank: BLANK_NOTEBOOK.history, shedsSteps: true });
     this.neuron = amend(pretrained, []);
-    this.contents = describe(pretrained, untaught(pretrained, []), this.#stored.history);
+    this.contents = describe(pretrained, untaught(pretrained, []), this.#history);
   }
 
   /** Catches up with storage, and makes the edit if there is one. Calls take turns. */
   change(edit?: Edit): Promise<Contents> {
     const turn = this.#queue.then(async () => {
-      const edits = edit ? [...this.#unsaved, edit] : this.#unsaved;
-      while (!(await this.#attempt(edits)));
+      await this.#store.refresh();
+      try {
+        if (edit) await this.#make(edit);
+        // Another tab may have written in the meantime.
+        while (this.#notebook.history !== this.#history) await this.#build(this.#notebook.history);
+      } finally {
+        this.#closeOtherFiles();
+      }
+      const { unsaved, failure } = this.#store;
+      const why = unsaved.value ? (failure.value?.full ? "full" : "refused") : undefined;
+      if (why !== this.contents.unsaved) this.contents = { ...this.contents, unsaved: why };
       return this.contents;
     });
     this.#queue = turn.catch(() => undefined);
     return turn;
   }
 
-  /** False if another tab wrote in the meantime. */
-  async #attempt(edits: Edit[]): Promise<boolean> {
-    // Storage that cannot be read cannot be written either, and that is reported.
-    const read = await this.#store.read().catch(() => this.#stored);
-    // This tab's copy of the same revision may have a history that storage had no room for.
-    if (read.revision !== this.#stored.revision) this.#stored = read;
-    let { history } = this.#stored;
-    for (const edit of edits) history = await edit(history, (of) => this.#outlineOf(of));
+  get #notebook() {
+    return this.#store.find(BLANK_NOTEBOOK.id) ?? BLANK_NOTEBOOK;
+  }
 
-    let spare = await this.#baseOf(history.present);
+  async #make(edit: Edit) {
+    const before = this.#notebook.history;
+    const outlineOf = (lessonSet: LessonSet) => this.#outlineOf(lessonSet);
+    // Some edits are the way out when the stored file no longer loads. The others fail below.
+    await this.#open(before.present.file).catch(() => undefined);
+    await this.#open(edit.opens);
+    const after = edit(before, outlineOf);
+    if (after === before) return;
+    await this.#build(after);
+    await this.#store.edit(BLANK_NOTEBOOK, (notebook) => {
+      if (notebook.history === before) return { ...notebook, history: after };
+      try {
+        return { ...notebook, history: edit(notebook.history, outlineOf) };
+      } catch {
+        // Another tab has just replaced the class or the file that it was about.
+        return notebook;
+      }
+    });
+  }
+
+  async #build(history: History<LessonSet>) {
+    await this.#open(history.present.file);
+    let spare = this.#baseOf(history.present);
     try {
       const base = untaught(spare, history.present.lessons);
       await learnLessons(spare, history.present.lessons);
-      const contents = describe(spare, base, history);
-      const outcome = history === this.#stored.history ? "stored" : await this.#save(history);
-      if (outcome === "overtaken") return false;
-      this.#unsaved = outcome === "stored" ? [] : edits;
-      this.contents = outcome === "stored" ? contents : { ...contents, unsaved: outcome };
+      this.contents = describe(spare, base, history);
+      this.#history = history;
       [this.neuron, spare] = [spare, this.neuron];
-      return true;
     } finally {
       spare.dispose();
     }
   }
 
-  /** If storage is full it saves without the history, so that deleting lessons frees space. */
-  async #save(history: History<LessonSet>) {
-    const revision = this.#stored.revision + 1;
-    for (const kept of [history, startHistory(history.present)]) {
-      try {
-        if (!(await this.#store.write({ revision, history: kept }))) return "overtaken";
-        this.#stored = { revision, history };
-        return "stored";
-      } catch (error) {
-        if (!isFull(error)) return "refused";
-      }
-    }
-    return "full";
+  async #open(file?: NeuronFile) {
+    if (file && !this.#opened.has(file.id)) this.#opened.set(file.id, await loadBase(file.bytes));
   }
 
-  async #outlineOf(lessonSet: LessonSet) {
-    const base = await this.#baseOf(lessonSet);
+  #closeOtherFiles() {
+    for (const [id, neuron] of this.#opened) {
+      if (id === this.#history.present.file?.id) continue;
+      neuron.dispose();
+      this.#opened.delete(id);
+    }
+  }
+
+  #outlineOf(lessonSet: LessonSet) {
+    const base = this.#baseOf(lessonSet);
     const outline = { labels: base.labels, pages: pagesInUse(base) };
     base.dispose();
     return outline;
   }
 
   /** A copy of the neuron under the lessons, for the caller to dispose of. */
-  async #baseOf({ file, amendments = [] }: LessonSet): Promise<Neuron> {
-    if (file && this.#opened?.id !== file.id) {
-      const neuron = await loadBase(file.bytes);
-      this.#opened?.neuron.dispose();
-      this.#opened = { id: file.id, neuron };
-    }
-    return amend((file && this.#opened?.neuron) ?? this.#pretrained, amendments);
+  #baseOf({ file, amendments = [] }: LessonSet): Neuron {
+    const neuron = file ? this.#opened.get(file.id) : this.#pretrained;
+    if (!neuron) throw new Error(`${file?.name} could not be loaded`);
+    return amend(neuron, amendments);
   }
 }

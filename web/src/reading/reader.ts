@@ -5,6 +5,7 @@ import { Bridge, requireSimd } from "../bridge/bridge";
 import { causeOf } from "../bridge/cause";
 import { askToPersist } from "../offline/persist";
 import type { Contents } from "../pad-lessons/pad-neuron";
+import { database } from "../pad-lessons/storage";
 import type { Drawing } from "./drawing";
 import type { ReaderApi } from "./reader.worker";
 import type { Reading } from "./reasons";
@@ -26,7 +27,6 @@ export class Reader {
   readonly reading: ReadonlySignal<Reading | undefined>;
   /** The latest thing to go wrong after loading. */
   readonly problem = signal<{ what: string; cause: string }>();
-  readonly #otherTabs = new BroadcastChannel("atlas-neuron");
   #bridge?: Bridge<ReaderApi>;
 
   constructor(drawing: Drawing) {
@@ -36,7 +36,7 @@ export class Reader {
       if (!this.contents.value || !sketch) return undefined;
       return () => this.ask((neuron) => neuron.read(sketch));
     });
-    this.#otherTabs.onmessage = () => this.ready.value && this.#catchUp();
+    database.watch(() => this.ready.value && this.#catchUp());
     void this.load();
   }
 
@@ -88,7 +88,6 @@ export class Reader {
       };
     });
     if (!contents.untouched) askToPersist();
-    this.#otherTabs.postMessage("changed");
     return true;
   }
 

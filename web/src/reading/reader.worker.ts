@@ -6,7 +6,7 @@ import { PIXELS } from "../data/shard-layout";
 import { type DigitScore, scoreDigits } from "../pad-lessons/digit-score";
 import * as edits from "../pad-lessons/edits";
 import { PadNeuron } from "../pad-lessons/pad-neuron";
-import { browserStore } from "../pad-lessons/storage";
+import { database } from "../pad-lessons/storage";
 import type { Sketch } from "./drawing";
 import { checkSize } from "./file-size";
 import { digitFromPicture } from "./picture";
@@ -41,7 +41,7 @@ const api = {
     pretrained = await Neuron.forDigits({ onProgress });
     // As the pad's neuron is, so that their accuracies compare.
     pretrained.exhaustive = true;
-    padNeuron = new PadNeuron(pretrained, browserStore);
+    padNeuron = new PadNeuron(pretrained, database);
     digits = new DataSet("mnist", site);
     return padNeuron.contents;
   },
@@ -69,7 +69,12 @@ const api = {
 
   save: () => padNeuron.neuron.save(),
 
-  catchUp: () => padNeuron.change(),
+  /** Nothing, unless storage holds something new. */
+  async catchUp() {
+    const before = padNeuron.contents;
+    const after = await padNeuron.change();
+    return after === before ? undefined : after;
+  },
   teach: async (label: string, sketch: Sketch) =>
     padNeuron.change(edits.teach(label, await imageOf(sketch))),
   deleteLesson: (id: string) => padNeuron.change(edits.deleteLesson(id)),

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
 import { Bridge } from "../bridge/bridge";
 import { causeOf } from "../bridge/cause";
+import { Store } from "../store/store";
 import { count, plural } from "../ui/format";
 import { withoutSvg } from "../ui/svg";
 import type { FilesApi } from "./files/files.worker";
@@ -20,13 +21,14 @@ import {
   LONGEST_NAME,
   MOST_CLASSES,
   MOST_EXAMPLES,
+  NO_LESSONS,
   NOUNS,
   newId,
   newProject,
   type Project,
   sizeOf,
 } from "./project/project";
-import { ProjectStore } from "./project/project-store";
+import { database } from "./project/storage";
 
 export interface Problem {
   what: string;
@@ -72,7 +74,7 @@ export const PILE = "&pile";
 
 /** What all projects share: the stored projects, the work on files, and the messages to the visitor. */
 export class App {
-  readonly projectStore = new ProjectStore();
+  readonly projectStore = new Store(database, { blank: NO_LESSONS });
   readonly problems = signal<Problem[]>([]);
   readonly jobs = signal<Job[]>([]);
   readonly questions = signal<ColumnQuestion[]>([]);

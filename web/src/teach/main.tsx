@@ -1,7 +1,8 @@
 import "../theme.css";
 import "./views/page.css";
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { render } from "preact";
+import { askToPersist } from "../offline/persist";
 import { keepForOffline } from "../offline/register";
 import { warnBeforeLeaving } from "../ui/leaving";
 import { App } from "./app";
@@ -10,6 +11,9 @@ import { Page } from "./views/Page";
 
 const app = new App();
 warnBeforeLeaving(() => app.projectStore.unsaved.value || app.jobs.value.length > 0);
+effect(() => {
+  if (app.projectStore.unsaved.value) askToPersist();
+});
 keepForOffline();
 keepFocus();
 

@@ -2,8 +2,8 @@
 import type { Bytes } from "atlas-neuron";
 import license from "../../../../LICENSE?raw";
 import { serve } from "../../bridge/serve";
-import { readExamples, readMany } from "../project/database";
 import {
+  type Embedding,
   type Example,
   embedderOf,
   familiarShareOf,
@@ -11,6 +11,7 @@ import {
   type Kind,
   type Project,
 } from "../project/project";
+import { database } from "../project/storage";
 import { gather } from "./gather";
 import { baseName, safeNames } from "./paths";
 import { snapshot } from "./pictures";
@@ -44,8 +45,8 @@ const api = {
     const inMemory = new Map(unsaved.map((example) => [example.id, example]));
     const classes = [];
     for (const { name, examples: ids } of history.present.classes) {
-      const stored = await readExamples(ids).catch(() => undefined);
-      const embeddings = await readMany("embeddings", ids).catch(() => []);
+      const stored = await database.examples(ids).catch(() => undefined);
+      const embeddings = await database.embeddings<Embedding>(ids).catch(() => []);
       const examples = ids.flatMap((id, i) => {
         const example = inMemory.get(id) ?? stored?.[i];
         if (!example && !stored) throw new Error("the browser’s storage could not be read");

@@ -4,7 +4,7 @@ import { asyncComputed } from "../../bridge/async-computed";
 import { Bridge, requireSimd } from "../../bridge/bridge";
 import { causeOf } from "../../bridge/cause";
 import { type Class, embedderOf, familiarShareOf, type Id, type Project } from "../project/project";
-import type { ProjectStore } from "../project/project-store";
+import type { ProjectStore } from "../project/storage";
 import type { ClassifierApi } from "./classifier.worker";
 
 /** Few enough that posting them never holds up the page. */

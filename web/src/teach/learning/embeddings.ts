@@ -1,6 +1,6 @@
 import { causeOf } from "../../bridge/cause";
-import { keepEmbeddings, readMany } from "../project/database";
 import type { Embedding, Example, Id } from "../project/project";
+import { database } from "../project/storage";
 import type { RowMaker } from "./row-maker";
 
 /** The frame that is taught may be a few behind the one that is being answered. */
@@ -28,7 +28,7 @@ export class Embeddings {
   /** Takes the rows that are stored, and queues the other examples. */
   async receive(examples: Example[]) {
     const ids = examples.map(({ id }) => id);
-    const stored = await readMany("embeddings", ids).catch(() => []);
+    const stored = await database.embeddings<Embedding>(ids).catch(() => []);
     for (const [i, example] of examples.entries()) {
       const embedding = this.#usable(stored[i]);
       if (embedding) this.kept.set(example.id, embedding);
@@ -52,7 +52,7 @@ export class Embeddings {
     }
     for (const [id, embedding] of fresh) this.kept.set(id, embedding);
     // If storage refuses them, the next visit makes them again.
-    if (fresh.length > 0) keepEmbeddings(fresh).catch(() => undefined);
+    if (fresh.length > 0) database.keepEmbeddings(fresh).catch(() => undefined);
     return failures;
   }
 

@@ -4,7 +4,7 @@ import { asyncComputed } from "../../bridge/async-computed";
 import { Bridge } from "../../bridge/bridge";
 import { causeOf } from "../../bridge/cause";
 import type { Class, Id, Project } from "../project/project";
-import type { ProjectStore } from "../project/project-store";
+import type { ProjectStore } from "../project/storage";
 import type { Classifier } from "./classifier";
 import type { Review } from "./review";
 import type { ReviewApi } from "./review.worker";

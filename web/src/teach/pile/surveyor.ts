@@ -7,7 +7,7 @@ import type { Classifier } from "../learning/classifier";
 import type { PileApi, Question } from "../learning/pile.worker";
 import type { Reading } from "../learning/survey";
 import { familiarShareOf, type Id, type Project, precisionOf } from "../project/project";
-import type { ProjectStore } from "../project/project-store";
+import type { ProjectStore } from "../project/storage";
 
 /** Few enough that posting them never holds up the page. */
 const EXAMPLES_A_MESSAGE = 250;

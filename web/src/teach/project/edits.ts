@@ -1,6 +1,7 @@
 // Each change that a visitor can make. It is applied a second time if another tab has written
 // meanwhile, so it must cope with classes and examples that are no longer there.
-import { type History, record, redo, startHistory, undo } from "../../history/history";
+import { record, undo } from "../../history/history";
+import type { Change as ChangeOf } from "../../store/kept";
 import { percent, plural, quoted } from "../../ui/format";
 import {
   type Class,
@@ -13,11 +14,9 @@ import {
   sizeOf,
 } from "./project";
 
-export type Change = (project: Project) => Project;
+export { redoStep, undoStep } from "../../store/kept";
 
-const ofHistory =
-  (move: (history: History<Lessons>) => History<Lessons>): Change =>
-  (project) => ({ ...project, history: move(project.history) });
+export type Change = ChangeOf<Project>;
 
 /** One step of the history. More of the same `batch` joins it. */
 function step(project: Project, what: string, changed: Partial<Lessons>, batch?: Id): Project {
@@ -187,12 +186,12 @@ export const chooseEmbedder =
       : step(project, `Chose the model ${quoted(embedder)}.`, { embedder });
 
 /** What a saved project starts with. It is no step. */
-export const startWith = (settings: Partial<Lessons>) =>
-  ofHistory((history) => ({ ...history, present: { ...history.present, ...settings } }));
-
-export const undoStep = ofHistory(undo);
-export const redoStep = ofHistory(redo);
-export const forgetSteps = ofHistory(({ present }) => startHistory(present));
+export const startWith =
+  (settings: Partial<Lessons>): Change =>
+  ({ history, ...project }) => ({
+    ...project,
+    history: { ...history, present: { ...history.present, ...settings } },
+  });
 
 export const set =
   (fields: Partial<Pick<Project, "name" | "deleted" | "familiarShare">>): Change =>

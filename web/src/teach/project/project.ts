@@ -1,6 +1,7 @@
 // What a visitor keeps. All of it is plain data that is never changed in place.
 import type { Stroke } from "atlas-neuron";
 import { type History, startHistory } from "../../history/history";
+import { type Id, type KeptProject, newId } from "../../store/kept";
 
 export const KINDS = ["photos", "sentences", "drawings"] as const;
 export type Kind = (typeof KINDS)[number];
@@ -18,11 +19,7 @@ export const MOST_CLASSES = 200;
 export const LONGEST_NAME = 200;
 export const LONGEST_SENTENCE = 5_000;
 
-export type Id = number;
-
-/** Random, so that two tabs need not agree on the next one. */
-export const newId = (): Id =>
-  Number((crypto.getRandomValues(new BigUint64Array(1))[0] as bigint) >> 11n);
+export { type Id, newId };
 
 /** A picture, a sentence or a drawing. */
 export type Content = Blob | string | Stroke[];
@@ -85,21 +82,17 @@ export interface Lessons {
   batch?: Id;
 }
 
-export interface Project {
-  id: Id;
+export interface Project extends KeptProject<Lessons> {
   kind: Kind;
   name: string;
-  created: number;
-  deleted: boolean;
   familiarShare: number;
-  history: History<Lessons>;
-  /** Counts the times that it was stored, so that a tab can tell whether another has written. */
-  revision: number;
 }
 
 const FAMILIAR_SHARE = 0.97;
 /** What drawings started with in version 1, whose bent copies made the neuron stricter. */
 const FIRST_DRAWINGS_SHARE = 0.999;
+
+export const NO_LESSONS = startHistory<Lessons>({ classes: [] });
 
 export const newProject = (kind: Kind, name: string): Project => ({
   id: newId(),
@@ -108,7 +101,7 @@ export const newProject = (kind: Kind, name: string): Project => ({
   created: Date.now(),
   deleted: false,
   familiarShare: FAMILIAR_SHARE,
-  history: startHistory({ classes: [] }),
+  history: NO_LESSONS,
   revision: 0,
 });
 
@@ -135,7 +128,7 @@ export const sizeOf = (classes: Class[]) =>
   classes.reduce((sum, { examples }) => sum + examples.length, 0);
 
 /** Every example that is in a class or the pile, or that Undo or Redo could bring back. */
-export function examplesWithinReach({ history }: Project): Set<Id> {
+export function examplesWithinReach(history: History<Lessons>): Set<Id> {
   const states = [history.present, ...[...history.past, ...history.future].map((it) => it.state)];
   const ids = new Set<Id>();
   for (const { examples } of new Set(states.flatMap(({ classes }) => classes))) {

@@ -9,7 +9,7 @@ import { EmptyBin } from "./EmptyBin";
 const MOST_LISTED = 200;
 
 export function StorageTrouble({ app, onSave }: { app: App; onSave?: () => void }) {
-  const cause = app.projectStore.saveError.value;
+  const cause = app.projectStore.failure.value?.cause;
   if (!cause) return null;
   return (
     <div class="notice failure" role="alert">

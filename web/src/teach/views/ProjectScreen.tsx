@@ -21,7 +21,7 @@ import { TryPanel } from "./TryPanel";
 function Header({ editor, ofPile }: { editor: Editor; ofPile: boolean }) {
   const address = addressOf(editor.project.value);
   const { name } = editor.project.value;
-  const { unsaved, saveError } = editor.app.projectStore;
+  const { unsaved, failure } = editor.app.projectStore;
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     document.title = `${name} · Teach the Atlas neuron`;
@@ -45,7 +45,7 @@ function Header({ editor, ofPile }: { editor: Editor; ofPile: boolean }) {
         />
       </h1>
       <span class="quiet" data-testid="stored">
-        {saveError.value ? "Not saved" : unsaved.value ? "Saving…" : "Saved"}
+        {failure.value ? "Not saved" : unsaved.value ? "Saving…" : "Saved"}
       </span>
       {!ofPile && editor.kind !== "drawings" && (
         <a href={address + PILE} aria-label="Label a pile">
