@@ -6,8 +6,6 @@ interface Point {
   y: number;
 }
 
-const DOUBLE_TAP_MS = 600;
-
 export const button = (within: Pick<Locator, "getByRole">, name: string) =>
   within.getByRole("button", { name, exact: true });
 
@@ -37,10 +35,12 @@ export class Hand {
     return this.tap(button(within, name));
   }
 
-  /** For a button that deletes. A test can scroll it under the last tap within a double tap's time. */
-  async pressCalmly(name: string, within: Pick<Locator, "getByRole"> = this.#page) {
-    if (this.#touch) await this.#page.waitForTimeout(DOUBLE_TAP_MS);
-    await this.press(name, within);
+  /**
+   * For a button that deletes. A test can scroll it under the last tap within a double tap's time,
+   * and a click never counts as the second of two.
+   */
+  pressCalmly(name: string, within: Pick<Locator, "getByRole"> = this.#page) {
+    return button(within, name).click();
   }
 
   /** A slip of the finger: twice on one spot, whatever is there by the second time. */

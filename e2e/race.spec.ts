@@ -222,7 +222,10 @@ test("starts by itself when looked at, unless motion is reduced @mouse", async (
   await page.clock.install();
   await open(page);
   await boxOf(page.getByTestId("neuron"));
-  await page.waitForTimeout(300);
+  // Observers are told in the order that they were made, so the page's own has seen it by then.
+  await page
+    .getByTestId("neuron")
+    .evaluate((box) => new Promise((seen) => new IntersectionObserver(() => seen(0)).observe(box)));
   await page.clock.runFor(5000);
   await expect(button(controls(page), "Play")).toBeVisible();
 

@@ -1,23 +1,29 @@
-import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
+import { type Table, textOf } from "../bench/continual/cells.ts";
+import { accuracyOf } from "../bench/continual/figures.ts";
+import type { Job } from "../bench/continual/jobs.ts";
+import reported from "../bench/continual/published.json" with { type: "json" };
+import { runsOf, savedRuns } from "../bench/continual/runs.ts";
+import { allRows, tables } from "../bench/continual/tables.ts";
+import { percent } from "../bench/harness/part.ts";
 import { figure, open, test } from "./fixtures.ts";
 import { boxOf } from "./hand.ts";
 
-const result = (name: string) =>
-  JSON.parse(readFileSync(new URL(`../bench/continual/results/${name}.json`, import.meta.url), "utf8"));
-const ours = (row: string) => (100 * result(row).accuracy).toFixed(1);
-const published = (row: string) => (100 * result("published")[row].accuracy).toFixed(1);
+const percentOf = (row: string) => {
+  const { row: of, seeds } = allRows.find((job) => job.row.id === row) as Job;
+  return percent(accuracyOf(runsOf(savedRuns(), of, seeds)).mean);
+};
 
-/** A cell of a generated table in docs/results.md, without its spread and the published figure. */
-function inDocs(table: string, line: string, column: number): string {
-  const page = readFileSync(new URL("../docs/results.md", import.meta.url), "utf8");
-  const start = page.indexOf(`| ${line} |`, page.indexOf(`<!-- table: ${table} -->`));
-  const figure = page.slice(start).split(" | ")[column]?.split(" ")[0];
-  if (!figure) throw new Error(`the docs' table ${table} has no line '${line}'`);
+/** A cell of a table of the docs, without its spread and the published figure. */
+function inDocs(name: string, line: string, column: number): string {
+  const table = tables.find((each) => each.name === name) as Table;
+  const cells = textOf(table, savedRuns()).find(([title]) => title === line);
+  const figure = cells?.[column]?.split(" ")[0];
+  if (!figure) throw new Error(`the table ${name} has no line '${line}'`);
   return figure;
 }
 
-test("the figures show results/, beside the article's, after a failed download too", async ({
+test("the figures show our results, beside the article's, after a failed download too", async ({
   page,
   context,
   hand,
@@ -40,15 +46,19 @@ test("the figures show results/, beside the article's, after a failed download t
   await memory.getByLabel("Benchmark", { exact: true }).selectOption("split-mnist");
   const { x, y, width } = await boxOf(memory.getByTestId("derpp-buffer-500").last());
   await hand.drag([{ x: x + width / 2, y: y + width / 2 }]);
-  await expect(memory.getByTestId("readout")).toContainText(`Ours: ${ours(row)}%`);
-  await expect(memory.getByTestId("readout")).toContainText(`Published: ${published(row)}%`);
+  await expect(memory.getByTestId("readout")).toContainText(`Ours: ${percentOf(row)}%`);
+  await expect(memory.getByTestId("readout")).toContainText(
+    `Published: ${percent(reported[row].accuracy)}%`,
+  );
 
   await memory.getByLabel("Method", { exact: true }).selectOption("sgd");
   await expect(memory.locator(".plot .note")).toHaveText("SGD");
 
   const table = figure(page, "All six benchmarks");
   const cells = table.getByRole("row", { name: "DER++ (500)" }).getByRole("cell");
-  await expect(cells.nth(2)).toHaveText(new RegExp(`^${ours(row)}.*${published(row)}`));
+  await expect(cells.nth(2)).toHaveText(
+    new RegExp(`^${percentOf(row)}.*${percent(reported[row].accuracy)}`),
+  );
   const rotated = table.getByRole("row", { name: "Neuron, paper" }).getByRole("cell").nth(1);
   await expect(rotated).toContainText(`${inDocs("table-1", "Atlas, calibrated vote", 2)} ±`);
   await expect(rotated.locator("small").first()).toBeVisible();
@@ -68,6 +78,6 @@ test("the figures show results/, beside the article's, after a failed download t
 
   const photographs = figure(page, "Accuracy on photographs");
   await boxOf(photographs);
-  const onTestSet = inDocs("photographs-test", "Split CIFAR-10, default layer", 2);
+  const onTestSet = inDocs("photographs", "Split CIFAR-10, default layer", 3);
   await expect(photographs.getByTestId("readout")).toContainText(`test set: ${onTestSet}%`);
 });

@@ -16,7 +16,7 @@ import {
   withOptions,
 } from "./cells.ts";
 import { row } from "./rows.ts";
-import type { Run } from "./store.ts";
+import type { Run } from "./runs.ts";
 
 export const sixBenchmarks = [
   "permuted-mnist",
@@ -78,9 +78,9 @@ export function hundredWorlds([title, method, options]: Entry): Cell[] {
   return [title, floats(of), accuracy(of), figure(of, (run) => run.pages, whole), peakMemory(of)];
 }
 
-export const forksHeader = ["Pages", "False forks", "Missed forks", "Delay, examples"];
+const forksHeader = ["Pages", "False forks", "Missed forks", "Delay, examples"];
 
-export const forks = (benchmark: string, method: string): Cell[] =>
+const forks = (benchmark: string, method: string): Cell[] =>
   (["pages", "falseForks", "missedForks", "forkDelay"] as const).map((key) =>
     figure(row(benchmark, method), (run) => run[key], whole),
   );

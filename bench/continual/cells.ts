@@ -1,8 +1,9 @@
 // The parts that tables are made of.
-import published from "./results/published.json" with { type: "json" };
+import { percent } from "../harness/part.ts";
 import { accuracyOf, curveOf, floatsOf, leadOf, meanOf, type Spread } from "./figures.ts";
+import published from "./published.json" with { type: "json" };
 import { type Options, type Row, row } from "./rows.ts";
-import type { Run } from "./store.ts";
+import { type Run, type Runs, runsOf } from "./runs.ts";
 
 /** A figure that is worked out from the runs of some rows. */
 export interface Figure {
@@ -21,12 +22,20 @@ export interface Table {
   lines: Cell[][];
 }
 
+export const textOf = ({ lines, seeds }: Table, runs: Runs): string[][] =>
+  lines.map((line) =>
+    line.map((cell) =>
+      typeof cell === "string"
+        ? cell
+        : cell.show(...cell.rows.map((of) => runsOf(runs, of, seeds))),
+    ),
+  );
+
 /** A line of a table: its title, and the method that it runs. */
 export type Entry = readonly [title: string, method: string, options?: Options];
 
 const reported: Record<string, { accuracy: number; floats?: number }> = published;
 
-export const percent = (share: number) => (100 * share).toFixed(1);
 export const millions = (floats: number) => `${(floats / 1e6).toFixed(floats < 1e5 ? 3 : 2)}M`;
 export const whole = (value: number) => value.toLocaleString("en", { maximumFractionDigits: 1 });
 
@@ -58,12 +67,9 @@ export function accuracyAfter(worlds: number, of: Row): Cell {
   return { rows: [of], quantity: "curve", show };
 }
 
-/** The highest accuracy that the papers report on a benchmark, with at most so many floats. */
-export function bestPublished(benchmark: string, mostFloats = Number.POSITIVE_INFINITY): string {
-  const rows = Object.entries(reported).filter(
-    ([id, { floats }]) =>
-      id.startsWith(`${benchmark}/`) && (floats ?? Number.POSITIVE_INFINITY) <= mostFloats,
-  );
+/** The highest accuracy that the papers report on a benchmark. */
+export function bestPublished(benchmark: string): string {
+  const rows = Object.entries(reported).filter(([id]) => id.startsWith(`${benchmark}/`));
   return percent(Math.max(...rows.map(([, theirs]) => theirs.accuracy)));
 }
 
@@ -88,6 +94,13 @@ export function lead(of: Row, other: Row): Cell {
   };
   return { rows: [of, other], quantity: "lead", show };
 }
+
+export const calibration = (of: Row) =>
+  figure(
+    of,
+    (run) => run.calibrationError,
+    (error) => error.toFixed(3),
+  );
 
 /** "permuted-mnist" as "Permuted MNIST". */
 export const titleOf = (benchmark: string) =>

@@ -45,7 +45,7 @@ const dataSets: DataSet[] = [
     name: "kmnist",
     address: "http://codh.rois.ac.jp/kmnist/dataset/kmnist/",
     sums: {
-      // The publisher's archive, and the contents of the repacked one that results/ comes from.
+      // The publisher's archive, and the contents of the repacked one that the results come from.
       "train-images-idx3-ubyte": [
         "bdb82020997e1d708af4cf47b453dcf7",
         "92be26ec9822e900ac425d0a0aa84ced",

@@ -1,6 +1,6 @@
-// From runs to figures. The docs, the README and the page all get theirs here.
+// From runs to figures. The docs and the page both get theirs here.
 import { deviation, mean } from "../harness/statistics.ts";
-import type { Run } from "./store.ts";
+import type { Run } from "./runs.ts";
 
 /** A mean over seeds, and the standard deviation between them. */
 export interface Spread {

@@ -1,16 +1,12 @@
 // Natural images: the article's Table 3, and what plus makes of them.
-import { threeDataSets } from "./article.ts";
 import {
   accuracy,
-  type Cell,
+  calibration,
   type Entry,
   floats,
-  grid,
   gridWithFloats,
-  peakMemory,
   type Table,
   titleOf,
-  withOptions,
 } from "./cells.ts";
 import { type Options, row } from "./rows.ts";
 
@@ -37,40 +33,23 @@ const chosen: [benchmark: string, title: string, options: Options][] = [
   ["split-cifar100", "800 prototypes", larger],
 ];
 
-const ofChosen = (more: Options): Cell[][] => [
-  ["", "Floats", "Accuracy", "Peak memory"],
-  ...chosen.map(([benchmark, title, options]) => {
-    const of = row(benchmark, "atlas-plus", { ...options, ...more });
-    return [`${titleOf(benchmark)}, ${title}`, floats(of), accuracy(of), peakMemory(of)];
-  }),
+export const photographTables: Table[] = [
+  {
+    name: "photographs",
+    seeds: 1,
+    lines: [
+      ["", "Floats", "On validation data", "On the test set", "Calibration error there"],
+      ...chosen.map(([benchmark, title, options]) => {
+        const of = row(benchmark, "atlas-plus", options);
+        const tested = row(benchmark, "atlas-plus", { ...options, "test-set": true });
+        const figures = [floats(of), accuracy(of), accuracy(tested), calibration(tested)];
+        return [`${titleOf(benchmark)}, ${title}`, ...figures];
+      }),
+    ],
+  },
 ];
 
-export const photographTables: Table[] = [
-  { name: "photographs", seeds: 3, lines: ofChosen({}) },
-  { name: "photographs-test", seeds: 1, lines: ofChosen({ "test-set": true }) },
-  {
-    name: "photographs-evidence",
-    seeds: 1,
-    lines: gridWithFloats(
-      ["split-cifar10"],
-      [
-        ["The shared covariance and the means", "atlas-plus"],
-        ["The same with charts and landmarks", "atlas-plus", { shared: "on", directions: 32 }],
-        ["Charts and landmarks alone", "atlas-plus", { shared: "off" }],
-      ],
-    ),
-  },
-  {
-    name: "shared-digits",
-    seeds: 1,
-    lines: grid(
-      threeDataSets,
-      withOptions({ worlds: 1, validation: true }, [
-        ["plus", "atlas-plus"],
-        ["With the shared covariance", "atlas-plus", { shared: "on" }],
-      ]),
-    ),
-  },
+export const articleCifarTables: Table[] = [
   {
     name: "lda-directions",
     seeds: 1,

@@ -1,23 +1,15 @@
 // The plus preset: against the article, part by part, and on harder streams.
-import {
-  forks,
-  forksHeader,
-  hundredWorlds,
-  hundredWorldsHeader,
-  sixBenchmarks,
-  threeDataSets,
-} from "./article.ts";
+import { percent } from "../harness/part.ts";
+import { hundredWorlds, hundredWorldsHeader, sixBenchmarks, threeDataSets } from "./article.ts";
 import {
   accuracy,
   bestPublished,
   type Cell,
+  calibration,
   type Entry,
   figure,
   floats,
   grid,
-  gridWithFloats,
-  lead,
-  percent,
   type Table,
   titleOf,
   whole,
@@ -25,19 +17,17 @@ import {
 } from "./cells.ts";
 import { meanOf } from "./figures.ts";
 import { type Options, type Row, row } from "./rows.ts";
-import type { Run } from "./store.ts";
+import type { Run } from "./runs.ts";
 
 const plus: Entry = ["plus", "atlas-plus"];
 const paper: Entry = ["paper", "atlas"];
 const variant = (title: string, options: Options): Entry => [title, "atlas-plus", options];
-const sized = (directions: number, landmarks: number) =>
-  variant(`${directions} directions, ${whole(landmarks)} landmarks`, { directions, landmarks });
 
 const harderStreams = ["recurring", "drifting", "blurred", "noisy", "unequal"].map(
   (stream) => `${stream}-mnist`,
 );
 
-const smallPages = sized(15, 170);
+const smallPages = variant("15 directions, 170 landmarks", { directions: 15, landmarks: 170 });
 const inCode = { space: "code", landmarks: 128, directions: 16 };
 
 function withPages(benchmark: string, method: string, options?: Options): Cell {
@@ -49,11 +39,11 @@ function withPages(benchmark: string, method: string, options?: Options): Cell {
   return { rows: [row(benchmark, method, options)], show };
 }
 
-const calibration = (of: Row) =>
+const changedByShortcuts = (of: Row) =>
   figure(
     of,
-    (run) => run.calibrationError,
-    (error) => error.toFixed(3),
+    (run) => (1000 * (run.shortcutsChanged ?? Number.NaN)) / (run.shortcutsChecked ?? 0),
+    (rate) => rate.toFixed(2),
   );
 
 function pixelsAndEdges(
@@ -73,12 +63,15 @@ export const plusTables: Table[] = [
     name: "plus",
     seeds: 5,
     lines: [
-      ["", "Accuracy", "The article's best", "Lead over paper", "Floats", ...forksHeader],
+      [
+        ...["", "Accuracy", "The article's best", "Floats", "Pages"],
+        ...["Calibration error", "Changed by shortcuts, in 1,000"],
+      ],
       ...sixBenchmarks.map((benchmark) => {
         const of = row(benchmark, "atlas-plus");
-        const gain = lead(of, row(benchmark, "atlas"));
-        const figures = [accuracy(of), bestPublished(benchmark), gain, floats(of)];
-        return [titleOf(benchmark), ...figures, ...forks(benchmark, "atlas-plus")];
+        const pages = figure(of, (run) => run.pages, whole);
+        const figures = [accuracy(of), bestPublished(benchmark), floats(of), pages];
+        return [titleOf(benchmark), ...figures, calibration(of), changedByShortcuts(of)];
       }),
     ],
   },
@@ -86,21 +79,6 @@ export const plusTables: Table[] = [
     name: "plus-100",
     seeds: 1,
     lines: [hundredWorldsHeader, ...withOptions({ worlds: 100 }, [smallPages]).map(hundredWorlds)],
-  },
-  {
-    name: "plus-sizes",
-    seeds: 1,
-    lines: gridWithFloats(
-      threeDataSets,
-      withOptions({ worlds: 1 }, [
-        sized(4, 64),
-        sized(8, 128),
-        smallPages,
-        sized(24, 320),
-        sized(32, 632),
-        sized(48, 1200),
-      ]),
-    ),
   },
   {
     name: "ablation",
@@ -117,19 +95,6 @@ export const plusTables: Table[] = [
         paper,
       ]),
     ),
-  },
-  {
-    name: "batching",
-    seeds: 1,
-    lines: [
-      ["Batch", "1", "10", "128", "1,000"],
-      ...["permuted", "rotated", "split"].map((stream) => [
-        titleOf(`${stream}-mnist`),
-        ...[1, 10, 128, 1000].map((batch) =>
-          withPages(`${stream}-mnist`, "atlas-plus", { worlds: stream === "split" ? 5 : 3, batch }),
-        ),
-      ]),
-    ],
   },
   {
     name: "harder-streams",
@@ -158,29 +123,11 @@ export const plusTables: Table[] = [
     ),
   },
   {
-    name: "calibration",
-    seeds: 3,
-    lines: grid(
-      [...threeDataSets, "rotated-mnist"],
-      withOptions({ worlds: 2 }, [plus, paper]),
-      calibration,
-    ),
-  },
-  {
-    name: "calibration-photographs",
-    seeds: 1,
-    lines: grid(
-      ["split-cifar10", "split-cifar100"],
-      [variant("plus", { "test-set": true })],
-      calibration,
-    ),
-  },
-  {
     name: "drawings",
     seeds: 5,
     lines: [
       ["", "On pixels", "Floats", "On edges", "Floats"],
-      ...["split-mnist", "split-fashion", "split-kmnist", "rotated-mnist"].map((benchmark) =>
+      ...["split-mnist", "split-fashion", "split-kmnist"].map((benchmark) =>
         pixelsAndEdges(titleOf(benchmark), benchmark),
       ),
       pixelsAndEdges(
@@ -190,27 +137,5 @@ export const plusTables: Table[] = [
         { directions: 18, landmarks: 99, deskew: "on" },
       ),
     ],
-  },
-  {
-    name: "merging",
-    seeds: 1,
-    lines: [
-      ["", "Twenty merged", "Lead over one neuron"],
-      ...["permuted-mnist"].map((benchmark) => {
-        const merged = row(benchmark, "atlas-plus", { pages: "merged" });
-        return [titleOf(benchmark), accuracy(merged), lead(merged, row(benchmark, "atlas-plus"))];
-      }),
-    ],
-  },
-  {
-    name: "shortcuts",
-    seeds: 5,
-    lines: grid(sixBenchmarks, [plus, paper], (of) =>
-      figure(
-        of,
-        (run) => (1000 * (run.shortcutsChanged ?? Number.NaN)) / (run.shortcutsChecked ?? 0),
-        (rate) => rate.toFixed(2),
-      ),
-    ),
   },
 ];

@@ -4,7 +4,7 @@
 export type Options = Record<string, string | number | true>;
 
 export interface Row {
-  /** Its file under results/, and its name on the command line. */
+  /** Its name in the results, and for --only. */
   id: string;
   dataSet: string;
   /** For `atlas bench`, without the data and the seed. */

@@ -1,9 +1,17 @@
 import { articleTables } from "./article.ts";
+import type { Table } from "./cells.ts";
 import { distinct, jobsOf } from "./jobs.ts";
-import { photographTables } from "./photographs.ts";
+import { articleCifarTables, photographTables } from "./photographs.ts";
 import { plusTables } from "./plus.ts";
 
-export const tables = [...articleTables, ...plusTables, ...photographTables];
+export const tablesOfParts: Record<string, Table[]> = {
+  article: articleTables,
+  "article-cifar": articleCifarTables,
+  plus: plusTables,
+  photographs: photographTables,
+};
 
-/** The README and the page show a row with the seeds of its fullest table, however many are saved. */
+export const tables = Object.values(tablesOfParts).flat();
+
+/** The page shows a row with the seeds of its fullest table. */
 export const allRows = distinct(tables.flatMap(jobsOf));

@@ -14,7 +14,6 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import {
   assertSameFile,
@@ -91,7 +90,6 @@ for (const [kind, input, options] of [
   test(`Ctrl-C on an idle pipe keeps its 50,000 rows, ${kind}`, async () => {
     const out = unused();
     const { child, ended } = await reading(input, "--out", out, ...options);
-    await setTimeout(200);
     child.kill("SIGINT");
     const { status, stderr } = await ended;
     assert.equal(status, 130);

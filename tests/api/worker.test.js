@@ -143,6 +143,7 @@ test("a disposed neuron throws, even if it is disposed in the middle of a call",
 
 test("leaked neurons end in an error at worst, and their memory comes back", () => {
   const code = `import { Neuron } from "atlas-neuron";
+    import { setImmediate } from "node:timers/promises";
     const neuron = await Neuron.create({ inputSize: 2 ** 18 });
     // The rows differ, since repeats of one are stored once.
     const rows = new Float32Array(40 * 2 ** 18).map((_, i) => (i % 1009) / 1009);
@@ -152,7 +153,8 @@ test("leaked neurons end in an error at worst, and their memory comes back", () 
     } catch (error) {
       console.log(error.message);
     }
-    for (let i = 0; i < 3; i++) await new Promise((done) => setTimeout(done, 10)).then(() => gc());
+    // Each collection ends in a later task, as do the finalizers of the one before.
+    for (let i = 0; i < 3; i++) await gc({ type: "major", execution: "async" }).then(setImmediate);
     neuron.learn(...lesson);
     console.log(neuron.waiting);`;
   assert.equal(script(code, "--expose-gc"), "out of memory\n40\n");

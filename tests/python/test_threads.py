@@ -151,16 +151,18 @@ def test_a_fork_while_another_thread_uses_the_model(digits):
 
 def test_python_exits_cleanly_while_a_daemon_thread_learns():
     program = """if True:
-        import threading, time, numpy as np
+        import threading, numpy as np
         from atlas_neuron import _core, set_threads
         set_threads(2)
         neuron = _core.Neuron.create({"input": "embeddings"}, 64, None, "")
         rows = np.random.default_rng(0).random((20, 64), np.float32)
+        learning = threading.Event()
         def learn():
             while True:
                 neuron.learn(rows, ["a", "b"] * 10, None, None)
+                learning.set()
         threading.Thread(target=learn, daemon=True).start()
-        time.sleep(0.1)
+        learning.wait()
     """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, b"")

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { expose } from "comlink";
 import { Bridge } from "../../web/src/bridge/bridge.ts";
 import { download, MOST_SILENCE_MS, withTimeout } from "../../web/src/data/download.ts";
@@ -31,9 +31,15 @@ test("a server that falls silent is given up, before or during its answer", asyn
   }
 });
 
-test("a slow download is not, and keeps its type", async () => {
+test("a slow download is not, and keeps its type", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
   async function* trickle(signal) {
-    for (const byte of Buffer.from("slowly")) yield sleep(40, Uint8Array.of(byte), { signal });
+    for (const byte of Buffer.from("slowly")) {
+      await setImmediate();
+      t.mock.timers.tick(40);
+      signal.throwIfAborted();
+      yield Uint8Array.of(byte);
+    }
   }
   const headers = { "content-type": "application/wasm" };
   const slow = async (_, { signal }) =>

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Plugin } from "vite";
-import published from "../../bench/continual/results/published.json" with { type: "json" };
 import { accuracyOf, curveOf, floatsOf, leadOf } from "../../bench/continual/figures.ts";
-import { type Run, Store } from "../../bench/continual/store.ts";
+import published from "../../bench/continual/published.json" with { type: "json" };
+import { type Run, type Runs, runsOf, savedRuns } from "../../bench/continual/runs.ts";
 import { allRows } from "../../bench/continual/tables.ts";
 import {
   LEADERS,
@@ -13,24 +13,22 @@ import {
   RIVALS,
 } from "../src/results/summary.ts";
 
-const FOLDER = join(import.meta.dirname, "../../bench/continual/results");
-
 /** The docs' own rows, seeds and arithmetic. Nothing is rounded, or a last digit could differ. */
-export function summarise(store: Store): Results {
-  const runsOf = new Map(allRows.map(({ row, seeds }) => [row.id, store.runs(row, seeds)]));
+export function summarise(saved: Runs): Results {
+  const byRow = new Map(allRows.map(({ row, seeds }) => [row.id, runsOf(saved, row, seeds)]));
 
   function leadsOf(id: string, runs: Run[]): Measured["leads"] {
     const [benchmark, row] = id.split("/");
     if (!LEADERS.some((leader) => leader === row)) return undefined;
     const leads = RIVALS.flatMap((rival) => {
-      const { mean, seeds } = leadOf(runs, runsOf.get(`${benchmark}/${rival}`) ?? []);
+      const { mean, seeds } = leadOf(runs, byRow.get(`${benchmark}/${rival}`) ?? []);
       return seeds > 0 ? [[rival, mean] as const] : [];
     });
     return Object.fromEntries(leads);
   }
 
   const ours: Results["ours"] = {};
-  for (const [id, runs] of [...runsOf].sort(([a], [b]) => a.localeCompare(b, "en"))) {
+  for (const [id, runs] of [...byRow].sort(([a], [b]) => a.localeCompare(b, "en"))) {
     if (runs.length === 0) continue;
     const { mean: accuracy, std, seeds } = accuracyOf(runs);
     const [floats, curve] = [floatsOf(runs), curveOf(runs)];
@@ -39,7 +37,7 @@ export function summarise(store: Store): Results {
   return { ours, published };
 }
 
-/** Gathers `results/` into one small file, which the page fetches when its figures come near. */
+/** Gathers the saved runs into one small file, which the page fetches when its figures come near. */
 export function resultsSummary(): Plugin {
   return {
     name: "results-summary",
@@ -47,7 +45,7 @@ export function resultsSummary(): Plugin {
     configResolved({ publicDir }) {
       const path = join(publicDir, RESULTS_FILE);
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, JSON.stringify(summarise(new Store(FOLDER))));
+      writeFileSync(path, JSON.stringify(summarise(savedRuns())));
     },
   };
 }

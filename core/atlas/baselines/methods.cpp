@@ -145,7 +145,7 @@ std::unique_ptr<Learner> lookup(const Problem& problem, const MethodOptions& opt
 
 template <bool Shared>
 std::unique_ptr<Learner> forkedGaussians(const Problem& problem, const MethodOptions& options) {
-  // Chosen on validation data: `scripts/bench continual shrinkage`.
+  // Chosen on validation data: the table continual/shrinkage.
   const float shrinkage = options.get<float>("shrinkage", Shared ? 0.1F : 1);
   return std::make_unique<ForkedGaussians>(settingsOf({.preset = "lookup"}, problem, {}),
                                            problem.classes, Shared, shrinkage);

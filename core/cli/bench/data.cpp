@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 constexpr auto kPublic = std::to_array<PublicData>({
     {"mnist", "https://github.com/cvdfoundation/mnist"},
-    // The rate is chosen on validation data: `scripts/bench continual fashion-rates`.
+    // The rate is chosen on validation data: the table continual/fashion-rates.
     {"fashion", "https://github.com/zalandoresearch/fashion-mnist", 0.1F},
     {"kmnist", "https://github.com/rois-codh/kmnist"},
     {"cifar10", "https://www.cs.toronto.edu/~kriz/cifar.html", 1, 10},
@@ -115,8 +115,7 @@ Data readPublic(const PublicData& data, const fs::path& folder, bool validation)
     const SharedDataset training = readPart(folder, "train", 60000);
     return validation ? holdOut(*training) : Data{training, readPart(folder, "t10k", 10000)};
   } catch (const Error& error) {
-    fail(error.what(), "; get them with `scripts/bench continual data --only ", data.name, "` or from ",
-         data.address);
+    fail(error.what(), "; get them from ", data.address);
   }
 }
 

@@ -1,4 +1,4 @@
-// The file that the build makes of results/. Rows are keyed "BENCHMARK/ROW", as the files there.
+// The file that the build makes of bench/continual/results. Rows are keyed "BENCHMARK/ROW".
 
 export const RESULTS_FILE = "data/results.json";
 
