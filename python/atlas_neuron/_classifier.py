@@ -76,8 +76,8 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
 
     X is a list of sentences or of pictures (paths, PIL images or arrays), an array of any number
     type, a list of rows, or a pandas, Polars or pyarrow table. A table may have categories, dates
-    and gaps, and needs no scaling. Columns with names are matched by name. A call that raises
-    changes nothing.
+    and gaps, and needs no scaling. Columns with names are matched by name, and sparse matrices are
+    refused. Bad input raises ValueError or TypeError, and a call that raises changes nothing.
 
     Parameters
     ----------
@@ -288,22 +288,26 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
 
     @property
     def classes_(self) -> NDArray[Any]:
+        """The labels, sorted."""
         return self._started().labels.classes.copy()
 
     @property
     def n_features_in_(self) -> int:
+        """How many columns a row has."""
         if _core.takes_items(self.input_):
             raise AttributeError("texts and pictures have no features")
         return len(self._started().layout.names)
 
     @property
     def feature_names_in_(self) -> NDArray[np.object_]:
+        """The columns' names, if they have any."""
         if (names := self._started().layout.feature_names) is None:
             raise AttributeError("this AtlasClassifier was fitted without feature names")
         return np.array(names, dtype=object)
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
+        """For a table: the values of `importances`, with the parts of a date added up."""
         if not self._fitted().neuron.takes_cells:
             raise AttributeError("only the columns of a table have importances")
         return np.array(list(self.importances().values()))

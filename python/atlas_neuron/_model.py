@@ -265,7 +265,11 @@ class Model:
         return self
 
     def merge(self, other: "Model") -> Self:
-        """Add all that another model has learned. That one stays as it is."""
+        """Add all that another model has learned. That one stays as it is.
+
+        An unfitted model can merge too. Its parameters that are None become the other's, except
+        `embedder`, and the rest must agree as between fitted models.
+        """
         if not isinstance(other, Model):
             raise TypeError(f"can only merge an AtlasClassifier, not {type(other)}")
         if other is self:
@@ -288,7 +292,10 @@ class Model:
         return model
 
     def save(self, path: str | os.PathLike[str], *, bits: int = 32) -> None:
-        """Write an .atlas file, in one step. With 16 or 8 `bits` it is smaller, for downloads."""
+        """Write an .atlas file, in one step. With 16 or 8 `bits` it is smaller, for downloads.
+
+        It replaces nothing but a neuron, and otherwise raises OSError.
+        """
         if bits not in (32, 16, 8):
             raise ValueError(f"bits must be 32, 16 or 8, not {bits!r}")
         file = Path(path)

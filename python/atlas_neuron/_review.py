@@ -7,6 +7,8 @@ from typing import Any, Self
 
 @dataclass(frozen=True)
 class ClassReview:
+    """How one class did in a self-test."""
+
     count: int
     """Its tested rows. 0 if they cannot test each other, as a single one cannot."""
     correct: int
@@ -17,6 +19,8 @@ class ClassReview:
 
 @dataclass(frozen=True)
 class ConfusedPair:
+    """Two classes that are taken for each other."""
+
     labels: tuple[Any, Any]
     confused: int
     """Rows of either that were taken for the other."""
@@ -26,6 +30,8 @@ class ConfusedPair:
 
 @dataclass(frozen=True)
 class Suspect:
+    """A row whose `answer` is three times as likely as its `label`."""
+
     row: int
     """Its position in X."""
     label: Any
@@ -40,14 +46,17 @@ class Suspect:
 
 @dataclass(frozen=True)
 class Review:
+    """What a self-test finds. It prints as a summary."""
+
     accuracy: float | None
     """None if no row could be tested."""
     interval: tuple[float, float]
-    """Of the accuracy, at 95%."""
+    """Wilson's interval for the accuracy, at 95%."""
     count: int
     """The tested rows. If every row comes n times, each counts once."""
     correct: int
     untested: int
+    """Empty rows, and those of a class that has only one row or group."""
     classes: dict[Any, ClassReview]
     confused: list[ConfusedPair]
     """The largest share first."""

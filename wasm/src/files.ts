@@ -31,7 +31,8 @@ function absolute(name: string, place: unknown): string {
 
 /**
  * Says where the package's files are: a folder with a copy of `dist/`, or a place for each file.
- * Call it before they are needed. Each call replaces the last.
+ * Call it before they are needed. Each call replaces the last, and workers that start later follow
+ * it too. `worker-main.js` needs the other scripts of `dist/` beside it.
  */
 export function locateFiles(places: string | URL | FilePlaces): void {
   if (typeof places === "string" || places instanceof URL) {

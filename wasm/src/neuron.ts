@@ -63,8 +63,11 @@ function weightsOf(options: UnlearnOptions, labels: number): Float32Array {
 }
 
 /**
- * A classifier that keeps learning. `images` is always whole rows. A call
- * with bad arguments throws and leaves the neuron as it was.
+ * A classifier that keeps learning. Make one with `create`, `load` or `forDigits`.
+ *
+ * Whatever the kind of input, the argument `images` is whole rows. A call with bad arguments throws
+ * an `Error` that names the cause, and leaves the neuron as it was. So does `out of memory`: the
+ * module has 2 GB, and a neuron that fills them can still be saved and loaded.
  */
 export class Neuron {
   #core: CoreNeuron | undefined;
@@ -79,8 +82,9 @@ export class Neuron {
     if (this.#core.takesItems()) takeItems(this, () => this.#changing, progress);
   }
 
-  /** A neuron that has learned nothing. */
+  /** A neuron that has learned nothing, and takes its inputs through an embedder. */
   static create(options: NeuronOptions & { input: ItemKind }): Promise<ItemNeuron>;
+  /** A neuron that has learned nothing. */
   static create(options: NeuronOptions): Promise<Neuron>;
   static async create(options: NeuronOptions): Promise<unknown> {
     const core = await loadCore();
@@ -113,7 +117,10 @@ export class Neuron {
     }
   }
 
-  /** A neuron that reads written and typed digits by their edges. It ships with the package. */
+  /**
+   * A neuron that reads written and typed digits, as `digitFromStrokes` and `digitFromImage` give
+   * them. It ships with the package, and can be taught more.
+   */
   static async forDigits(options: PretrainedOptions = {}): Promise<Neuron> {
     checkOptions(options, ["onProgress"]);
     const [bytes] = await Promise.all([readDigits(options), loadCore()]);
@@ -129,6 +136,7 @@ export class Neuron {
     return Neuron.load(bytes);
   }
 
+  /** Learns one row for each label. A new label starts a new class. */
   learn(images: Rows, labels: ArrayLike<Label>, options: LearnOptions = {}): Step {
     checkOptions(options, ["page", "weights", "ignoreColumns", "categoryColumns", "addsColumns"]);
     const { page } = options;
@@ -152,7 +160,10 @@ export class Neuron {
     return unwrap(this.#changing.learnTable(table, texts, page, weights));
   }
 
-  /** Takes single lessons back. It throws unless the neuron still keeps each one as it came. */
+  /**
+   * Takes single lessons back, with the weights that they were given. It throws unless the neuron
+   * still keeps each row as it came, which one of pixels never does.
+   */
   unlearn(images: Rows, labels: ArrayLike<Label>, options: UnlearnOptions = {}): void {
     checkOptions(options, ["weights"]);
     const [rows, texts] = [this.#flat("images", images), labelTexts(labels)];
@@ -164,6 +175,7 @@ export class Neuron {
     return unwrap(this.#changing.flush());
   }
 
+  /** An answer for each row, with its probability, its familiarity and every class's rank. */
   predict(images: Rows): Answer[] {
     return readAnswers(unwrap(this.#live.predict(this.#flat("images", images))), this.#texts);
   }
@@ -201,16 +213,24 @@ export class Neuron {
     return unwrap(this.#live.importances());
   }
 
+  /**
+   * What speaks for a label in one row: each term of evidence, and the chart's reconstruction or
+   * what each column of a table says.
+   */
   explain(image: Rows, label: Label): Explanation {
     return unwrap(this.#live.explain(this.#flat("image", image), labelText(label)));
   }
 
-  /** The places of the `count` examples that the image most resembles, the nearest first. */
+  /**
+   * The places of the `count` examples that the row most resembles, the nearest first. Not for
+   * tables.
+   */
   nearest(image: Rows, examples: Rows, count: number): number[] {
     const [one, all] = [this.#flat("image", image), this.#flat("examples", examples)];
     return unwrap(this.#live.nearest(one, all, checkWhole("count", count)));
   }
 
+  /** A class's mean and directions on one page. */
   chart(page: number, label: Label): Chart {
     return unwrap(this.#live.chart(checkWhole("page", page), labelText(label)));
   }
@@ -221,6 +241,7 @@ export class Neuron {
     return unwrap(this.#live.morph(checkWhole("page", page), labelText(label), amounts));
   }
 
+  /** For photographs: the patch layer's prototypes, as tiles to draw. */
   prototypes(): PrototypeMap {
     return unwrap(this.#live.prototypes());
   }
@@ -239,21 +260,26 @@ export class Neuron {
     return bytes;
   }
 
-  /** Adds the other neuron's pages after this one's. Both must have the same settings. */
+  /**
+   * Adds all that the other neuron has learned. Both must have the same options, apart from the
+   * budget, those that can be changed later, and the seed of `plus`.
+   */
   merge(other: Neuron | ItemNeuron): void {
     if (!(other instanceof Neuron)) refuse("other", "a Neuron", other);
     unwrap(this.#changing.merge(other.#live));
   }
 
-  /** Later pages move down by one, and labels that were on no other page go too. */
+  /** Removes a page. Later ones move down by one, and labels that were on no other go too. */
   forgetPage(page: number): void {
     unwrap(this.#changing.forgetPage(checkWhole("page", page)));
   }
 
+  /** Removes a class and all that was learned of it. */
   forgetLabel(label: Label): void {
     unwrap(this.#changing.forgetLabel(labelText(label)));
   }
 
+  /** Gives a class a label that no other class has. */
   renameLabel(from: Label, to: Label): void {
     unwrap(this.#changing.renameLabel(labelText(from), labelText(to)));
   }
@@ -268,13 +294,17 @@ export class Neuron {
     return new Neuron(this.#live.blank(), this.#progress);
   }
 
+  /** A copy, which shares memory with this one until either learns. */
   clone(): Neuron {
     const twin = new Neuron(this.#live.copy(), this.#progress);
     twin.exhaustive = this.#exhaustive;
     return twin;
   }
 
-  /** Frees the neuron's memory now. Any later use throws. */
+  /**
+   * Frees the neuron's memory now, and any later use throws. Otherwise it is freed when it is
+   * garbage collected, which may be late.
+   */
   dispose(): void {
     leaked.unregister(this);
     this.#core?.delete();
@@ -323,51 +353,57 @@ export class Neuron {
     return this.#live.sureLimit() || null;
   }
 
+  /** How many worlds it has told apart. */
   get pages(): number {
     return this.#live.pages();
   }
 
-  /** Means, directions, landmarks, waiting examples, the patch layer and the shared covariance. */
+  /** How many numbers it stores. This is what `budget` limits. */
   get floats(): number {
     return this.#live.floats();
   }
 
-  /** Examples in the window. */
+  /** How many examples still wait in the window. See `flush`. */
   get waiting(): number {
     return this.#live.waiting();
   }
 
+  /** Numbers in one row. */
   get inputSize(): number {
     return this.#live.inputSize();
   }
 
-  /** In the order in which they first came. */
+  /** The classes, in the order in which they first came. */
   get labels(): string[] {
     return [...this.#texts];
   }
 
+  /** What its rows are. */
   get input(): InputKind {
     return this.#live.input() as InputKind;
   }
 
-  /** Those of its table, with the ones that it leaves out. */
+  /** The columns of its table, with those that it leaves out. */
   get columns(): Column[] {
     return unwrap(this.#live.columns());
   }
 
-  /** Empty if it was made without one. */
+  /** The name of its embedder, or empty if it was made without one. */
   get embedder(): string {
     return this.#live.embedder();
   }
 
+  /** Whether it answers by what labels mean now. */
   get follow(): boolean {
     return this.#live.follow();
   }
 
+  /** The preset that it was made from. */
   get preset(): Preset {
     return this.#live.preset() as Preset;
   }
 
+  /** How much each term of evidence counts in the vote. */
   get weights(): Weights {
     return unwrap(this.#live.weights());
   }

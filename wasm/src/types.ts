@@ -14,6 +14,7 @@ export type PictureSource = string | object;
 /** A text or a picture. One that is missing keeps its row, as an empty one does. */
 export type Item = string | PictureSource | null | undefined;
 
+/** What an embedder makes of some items. */
 export interface Embedded {
   /** One after the other. That of an item that is empty or cannot be read is all zeros. */
   rows: Float32Array;
@@ -31,13 +32,20 @@ export interface Tensor {
   readonly type?: string;
 }
 
-/** In a table. `null`, `undefined`, `NaN`, `""` and `"NA"` are gaps. */
+/** In a table. `null`, `undefined`, `NaN`, `""` and `"NA"` are gaps. A `Date` is read in UTC. */
 export type Cell = number | bigint | string | boolean | Date | null | undefined;
 
-/** A table's cells, by the names of their columns or by position. */
+/**
+ * A table's cells, by the names of their columns or by position. The first lesson sets the columns.
+ * A key that some rows of a call lack is a gap in those, and one that all lack is an error: give
+ * `null`. An unknown key is an error in a lesson, and is passed over in a question.
+ */
 export type TableRow = Readonly<Record<string, Cell>> | readonly Cell[];
 
-/** Whole rows: one after the other, each in an array of its own, or as a tensor. Or a table's. */
+/**
+ * Whole rows: one after the other, each in an array of its own, or as a tensor. A `Float32Array` is
+ * the fastest. Pixels run from 0 to 1, ink high. A table also takes its cells.
+ */
 export type Rows =
   Numbers | Tensor | ReadonlyArray<Numbers | Tensor> | TableRow | readonly TableRow[];
 
@@ -76,11 +84,14 @@ export interface Picture {
 /** `"balanced"`, or weights by label: `{ spam: 5 }`, or as text, `"spam=5"`. `""` is none. */
 export type ClassWeight = string | Readonly<Record<string, number>>;
 
-/** One that does not apply to the `input` is refused, unless it has its default value. */
+/**
+ * The options of a new neuron. One that does not apply to the `input` is refused, unless it has its
+ * default value. The reference's page "Options" has the defaults and limits.
+ */
 export interface NeuronOptions extends PretrainedOptions {
   /** Numbers in one row: 784 for a 28×28 image. A table, text and images leave it out. */
   inputSize?: number;
-  /** What the rows are. It chooses the encoder and the evidence. */
+  /** What the rows are, by default pixels. It chooses the encoder and the model. */
   input?: InputKind;
   /** The share of known inputs that are to count as familiar. It can be changed later. */
   familiarShare?: number;
@@ -95,12 +106,14 @@ export interface NeuronOptions extends PretrainedOptions {
    * with your own. For any other input it is a tag, for `load` and `merge` to check.
    */
   embedder?: string;
+  /** The seed of all that is random. */
   seed?: number;
   preset?: Preset;
   /** Landmarks per class and page. */
   landmarks?: number;
   /** Directions per chart. */
   directions?: number;
+  /** Whether the vote learns its weights, or keeps fixed ones. */
   vote?: "calibrated" | "hand-set";
   /** Straighten the slant of square images first. */
   deskew?: boolean;
@@ -119,6 +132,7 @@ export interface NeuronOptions extends PretrainedOptions {
   exhaustive?: boolean;
 }
 
+/** The options of one lesson. */
 export interface LearnOptions {
   /** Learn at once on this page, or on a new one, whatever the batch looks like. */
   page?: number | "new";
@@ -128,7 +142,7 @@ export interface LearnOptions {
   ignoreColumns?: readonly string[];
   /** Columns of a table whose numbers are categories, such as postcodes. */
   categoryColumns?: readonly string[];
-  /** Take columns that the table has not had. Its earlier rows get gaps there. */
+  /** Let rows lack keys, and take unknown ones as new columns. Earlier rows get gaps there. */
   addsColumns?: boolean;
 }
 
@@ -165,6 +179,7 @@ export interface Evidence {
   page: number;
 }
 
+/** One class's part in an answer. */
 export interface RankedClass {
   label: string;
   probability: number;
@@ -178,10 +193,11 @@ export interface RankedClass {
   guessed: boolean;
 }
 
+/** What the neuron says about one row. */
 export interface Answer {
   label: string;
   probability: number;
-  /** From 0 to 1. It is low far from the class, and also between classes. */
+  /** The share of known inputs that are stranger than this one, from 0 to 1. */
   familiarity: number;
   /** False for an input unlike anything learned, such as a scribble. */
   familiar: boolean;
@@ -189,7 +205,7 @@ export interface Answer {
   flaw?: string;
   /** With `precision`: it may be used without asking anyone. If not, teach the true label. */
   sure: boolean;
-  /** Every class, best first. */
+  /** Every class, best first. With over 16 classes, it is built when it is first read. */
   ranking: RankedClass[];
 }
 
@@ -231,6 +247,7 @@ export interface Chart {
   deviations: number[];
 }
 
+/** What one page holds. */
 export interface PageSummary {
   classes: {
     label: string;
@@ -289,6 +306,7 @@ export interface PretrainedOptions {
   onProgress?: (loaded: number, total: number) => void;
 }
 
+/** The files that the package fetches when it first needs them. It exports each by this name. */
 export type FileName =
   | "atlas.wasm"
   | "embedders.wasm"
@@ -327,11 +345,12 @@ export interface ReviewOptions extends PickOptions {
 export interface Review {
   /** `null` if no row could be tested. */
   accuracy: number | null;
-  /** Of the accuracy, at 95%. */
+  /** Wilson's interval for the accuracy, at 95%. Rows of one group count for fewer. */
   interval: [number, number];
   /** The tested rows. If every row comes n times, each counts once. */
   count: number;
   correct: number;
+  /** Empty rows, and those of a class that has only one row or group. */
   untested: number;
   /** In the order of their first rows. One whose rows cannot test each other has a `count` of 0. */
   classes: {
@@ -342,9 +361,12 @@ export interface Review {
     precision: number | null;
     recall: number | null;
   }[];
-  /** Of the `count` tested rows of two classes, `confused` were taken for the other. Worst first. */
+  /**
+   * Pairs of classes, the worst first, from 2 rows and 2%. Of the `count` tested rows of the two,
+   * `confused` were taken for the other.
+   */
   confused: { labels: [string, string]; confused: number; count: number }[];
-  /** Rows that look mislabelled, the likeliest first. */
+  /** Rows whose `answer` is three times as likely as their `label`, the likeliest mistake first. */
   suspects: {
     /** Its place among the rows. */
     row: number;

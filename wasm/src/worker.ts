@@ -17,8 +17,10 @@ const withoutProgress = (options?: PretrainedOptions) =>
   options?.onProgress ? { ...options, onProgress: undefined } : options;
 
 /**
- * A neuron in a worker of its own, so that learning never stalls the page. Its methods are those
- * of `Neuron`, as promises. Calls run in the order they were made, on copies of their arguments.
+ * A neuron in a worker of its own, in a page or in Node, so that learning never stalls the caller.
+ * Its methods are those of `Neuron`, as promises, but for `clone` and `blank`. `state` gives the
+ * properties, and methods such as `setPrecision` set them. Calls run in the order they were made,
+ * on copies of their arguments.
  */
 export class NeuronWorker {
   readonly #thread: Thread;
