@@ -1,5 +1,5 @@
-// Usage: node classify.mjs "A SENTENCE"... or node classify.mjs PICTURE...
-// It needs the npm packages atlas-neuron and onnxruntime-web, and for pictures sharp.
+// Usage: node classify.mjs "A SENTENCE"... or node classify.mjs FILE..., of pictures or sounds
+// It needs the npm packages atlas-neuron and onnxruntime-web, with sharp for pictures or @audio/decode for sounds.
 import { readFile } from "node:fs/promises";
 import { Neuron } from "atlas-neuron";
 

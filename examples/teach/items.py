@@ -1,4 +1,4 @@
-"""Usage: python classify.py "A SENTENCE"... or python classify.py PICTURE...
+"""Usage: python classify.py "A SENTENCE"... or python classify.py FILE..., of pictures or sounds
 
 It needs the packages atlas-neuron and onnxruntime.
 """

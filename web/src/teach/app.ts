@@ -1,11 +1,11 @@
 import { signal } from "@preact/signals";
-import { proxy, type Remote } from "comlink";
-import { Bridge } from "../bridge/bridge";
+import { readSound } from "atlas-neuron";
+import { proxy } from "comlink";
 import { causeOf } from "../bridge/cause";
 import { Store } from "../store/store";
 import { count, plural } from "../ui/format";
 import { withoutSvg } from "../ui/svg";
-import type { FilesApi } from "./files/files.worker";
+import { withFiles } from "./files/with-files";
 import type { Failure, Found, Gathered, Offered, Receiver, Survey } from "./files/gather";
 import { baseName, foldersOf } from "./files/paths";
 import type { ChooseLayout, Preview } from "./files/sentences";
@@ -65,6 +65,7 @@ export interface Job {
 
 const TITLES: Record<Kind, string> = {
   photos: "My photos",
+  sounds: "My sounds",
   sentences: "My sentences",
   drawings: "My drawings",
 };
@@ -78,7 +79,6 @@ export class App {
   readonly problems = signal<Problem[]>([]);
   readonly jobs = signal<Job[]>([]);
   readonly questions = signal<ColumnQuestion[]>([]);
-  #files?: Bridge<FilesApi>;
 
   report(problem: Problem) {
     const others = this.problems.value.filter(
@@ -90,13 +90,6 @@ export class App {
   /** For `catch`. */
   failing(what: string) {
     return (error: unknown) => this.report({ what: `${what} ${causeOf(error)}` });
-  }
-
-  files<Result>(use: (api: Remote<FilesApi>) => Promise<Result>) {
-    this.#files ??= new Bridge(
-      new Worker(new URL("./files/files.worker.ts", import.meta.url), { type: "module" }),
-    );
-    return this.#files.call(use);
   }
 
   /** Shows the work while it lasts, and reports its failure. */
@@ -152,7 +145,7 @@ export class App {
         return !stop;
       };
       const choose: ChooseLayout = (preview) => this.#askForLayout(preview, withClasses);
-      gathered = await this.files((api) => api.gather(drawn, kind, proxy(choose), proxy(receive)));
+      gathered = await withFiles((api) => api.gather(drawn, kind, proxy(choose), proxy(receive), proxy(readSound)));
       const failures = gathered?.failures ?? [];
       if (stop) {
         const far = plural(done?.() ?? handed, stop.noun);
@@ -214,8 +207,9 @@ export class App {
     const project = newProject(kind, name);
     this.projectStore.edit(project, set(saved ? { familiarShare: saved.familiarShare } : {}));
     if (saved?.model) {
-      const embedder = kind === "drawings" ? undefined : saved.model;
-      this.projectStore.edit(project, startWith({ embedder, familiarShare: saved.familiarShare }));
+      const { model, familiarShare, precision } = saved;
+      const embedder = kind === "drawings" ? undefined : model;
+      this.projectStore.edit(project, startWith({ embedder, familiarShare, precision }));
     }
     location.hash = addressOf(project);
     return project;
@@ -239,11 +233,12 @@ export class App {
     });
     if (!opened) return;
     const { project, importer } = opened;
-    if (gathered && !importer.labelled && importer.unlabelled.length > 1) {
+    if (gathered?.saved) importer.restore(gathered.saved);
+    if (gathered && !gathered.saved?.pile && !importer.labelled && importer.unlabelled.length > 1) {
       await importer.pileUp(gathered);
     }
     importer.report();
-    if (location.hash === addressOf(project)) this.showPile(project);
+    if (location.hash === addressOf(project) && !importer.labelled) this.showPile(project);
   }
 
   /** If the project has one. */

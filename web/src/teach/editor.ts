@@ -2,7 +2,9 @@ import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { asyncComputed } from "../bridge/async-computed";
 import { causeOf } from "../bridge/cause";
 import { type App, addressOf } from "./app";
-import type { Offered } from "./files/gather";
+import type { Found, Offered } from "./files/gather";
+import { isSound } from "./files/wav";
+import { withFiles } from "./files/with-files";
 import { Importer } from "./importer";
 import { Classifier } from "./learning/classifier";
 import type { Verdict } from "./learning/classifier.worker";
@@ -18,6 +20,16 @@ import {
   newId,
   type Project,
 } from "./project/project";
+
+/** A sound that is given to one class may be a take with several repeats. */
+async function cutAtPauses(found: Found): Promise<Found[]> {
+  const { content, name, burst } = found.example ?? {};
+  if (!isSound(content)) return [found];
+  const repeats = await withFiles((api) => api.repeatsIn(content));
+  if (repeats.length === 0) return [{ path: found.path, flaw: "it is silent" }];
+  if (repeats.length === 1) return [found];
+  return repeats.map((repeat) => ({ ...found, example: exampleOf(repeat, { name, burst }) }));
+}
 
 /** The open project: its classes, the input that is being tried, and the neuron's answer to it. */
 export class Editor {
@@ -132,9 +144,10 @@ export class Editor {
     const reading = { what: "Reading the files", kind, withClasses: into === undefined };
     const gathered = await app.gather(reading, offered, async (found) => {
       if (into === undefined) return importer.take(found);
+      const examples = (await Promise.all(found.map(cutAtPauses))).flat();
       const label = this.classOf(into)?.name;
       if (label === undefined) return "Their class was removed.";
-      return importer.take(found.map((it) => ({ ...it, label })));
+      return importer.take(examples.map((it) => ({ ...it, label })));
     });
     const { unlabelled } = importer;
     if (gathered && into === undefined && !importer.labelled) {

@@ -5,6 +5,7 @@ import type { Editor } from "./editor";
 import type { Offered } from "./files/gather";
 import { safeNames } from "./files/paths";
 import { FOREIGN, type Reply } from "./files/replies";
+import { withFiles } from "./files/with-files";
 import type { Id } from "./project/project";
 
 const fileName = ({ project }: Editor, ending: string) =>
@@ -15,7 +16,7 @@ export function saveProject(editor: Editor) {
   return app.run("Saving the project", "The project could not be saved.", async () => {
     const [whole, unsaved] = [project.value, app.projectStore.unsavedExamples()];
     offerDownload(
-      await app.files((api) => api.zipOfProject(whole, unsaved)),
+      await withFiles((api) => api.zipOfProject(whole, unsaved)),
       fileName(editor, ".zip"),
     );
   });
@@ -29,7 +30,7 @@ export function exportNeuron(editor: Editor, withPrograms: boolean) {
       const neuron = await classifier.call((api) => api.save());
       if (!withPrograms) return offerDownload(neuron, fileName(editor, ".atlas"));
       offerDownload(
-        await app.files((api) => api.zipOfNeuron(kind, neuron)),
+        await withFiles((api) => api.zipOfNeuron(kind, neuron)),
         fileName(editor, " neuron.zip"),
       );
     }),
@@ -39,7 +40,7 @@ export function exportNeuron(editor: Editor, withPrograms: boolean) {
 const NOT_GIVEN = "The answers could not be saved.";
 
 async function offerAnswers(editor: Editor, sheets: string, replies: Map<Id, Reply>) {
-  const { file, extension } = await editor.app.files((api) => api.answered(sheets, replies));
+  const { file, extension } = await withFiles((api) => api.answered(sheets, replies));
   offerDownload(file, fileName(editor, ` labels.${extension}`));
 }
 

@@ -3,7 +3,7 @@ import { count, inWords, plural, quoted } from "../ui/format";
 import type { App } from "./app";
 import type { Failure, Found, Gathered } from "./files/gather";
 import type { Copies } from "./project/copies";
-import { joinSameNames, sameNames, setPile } from "./project/edits";
+import { joinSameNames, sameNames, setPile, startWith } from "./project/edits";
 import {
   type Example,
   exampleOf,
@@ -37,6 +37,8 @@ function listed(leftOut: Found[]): Failure[] {
 export class Importer {
   /** Examples for which neither a folder nor a row named a class. */
   readonly unlabelled: Found[] = [];
+  /** The items of a saved project's pile that have no class. */
+  readonly #piled: Example[] = [];
   readonly #app: App;
   readonly #opened: Project;
   readonly #batch = newId();
@@ -67,6 +69,7 @@ export class Importer {
     for (const each of found) {
       const { example, label } = each;
       if (!example) this.#leftOut.push(each);
+      else if (each.piled) this.#piled.push(example);
       else if (label === undefined) this.unlabelled.push(each);
       else {
         const [twin] = keepsCopies ? [] : await this.#copies.of(example);
@@ -108,6 +111,14 @@ export class Importer {
     const source = exampleOf(sheets);
     const pile = { name, items: [...items], twins, source: source.id };
     this.#app.projectStore.edit(this.#project, setPile(pile), [source, ...fresh]);
+  }
+
+  /** Brings back what a saved project has beside its classes. */
+  restore({ confirmed, pile: opened }: NonNullable<Gathered["saved"]>) {
+    const source = exampleOf(opened?.source ?? "");
+    const pile = opened && { ...opened, source: source.id };
+    const examples = opened ? [source, ...this.#piled] : [];
+    this.#app.projectStore.edit(this.#project, startWith({ confirmed, pile }), examples);
   }
 
   report() {

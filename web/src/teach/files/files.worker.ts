@@ -11,7 +11,7 @@ import {
   type Kind,
   type Project,
 } from "../project/project";
-import { database } from "../project/storage";
+import type { Id, Kind } from "../project/project";
 import { gather } from "./gather";
 import { baseName, safeNames } from "./paths";
 import { snapshot } from "./pictures";
@@ -19,11 +19,16 @@ import { PROGRAMS } from "./programs";
 import type { Reply } from "./replies";
 import { zipOfProject } from "./save";
 import { answeredSheet, type Sheet } from "./sheet";
+import { latestSound, pictureOfSound, repeatsIn } from "./sounds";
 import { zipOf } from "./zip";
 
 const api = {
   gather,
   snapshot,
+  repeatsIn,
+  latestSound,
+  pictureOfSound,
+  zipOfProject,
 
   /** The visitor's file with the replies beside its rows, or a zip if there were several. */
   async answered(json: string, replies: Map<Id, Reply>) {
@@ -36,25 +41,6 @@ const api = {
     if (files.length === 1 && files[0]) return files[0];
     const zip = zipOf(files.map(({ file, extension }, i) => [`${names[i]}.${extension}`, file]));
     return { file: await zip, extension: "zip" };
-  },
-
-  /** `unsaved` are the examples that storage does not have. */
-  async zipOfProject(project: Project, unsaved: Example[]) {
-    const { kind, name, history } = project;
-    const familiarShare = familiarShareOf(project);
-    const inMemory = new Map(unsaved.map((example) => [example.id, example]));
-    const classes = [];
-    for (const { name, examples: ids } of history.present.classes) {
-      const stored = await database.examples(ids).catch(() => undefined);
-      const embeddings = await database.embeddings<Embedding>(ids).catch(() => []);
-      const examples = ids.flatMap((id, i) => {
-        const example = inMemory.get(id) ?? stored?.[i];
-        if (!example && !stored) throw new Error("the browser’s storage could not be read");
-        return example ? { embedding: embeddings[i], ...example } : [];
-      });
-      classes.push({ name, examples });
-    }
-    return zipOfProject({ kind, name, familiarShare, model: embedderOf(project), classes });
   },
 
   /** The neuron, and two programs to start from. */

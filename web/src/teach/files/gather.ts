@@ -13,13 +13,15 @@ import {
 import { NOTES_FILE, type Notes, ROWS_FILE, readNotes } from "./notes";
 import { baseName, foldersOf, isClutter, sharedDepth } from "./paths";
 import { copyToKeep } from "./pictures";
+import { type OpenedPile, PILE_FOLDER, unpackPile } from "./saved-pile";
+import { type DecodeSound, soundToKeep } from "./sounds";
 import { type ChooseLayout, isText, readText } from "./sentences";
 import { encoded, listSheet, type Sheet, type SheetRow } from "./sheet";
 import type { Layout } from "./table";
 import { type Source, unzip } from "./zip";
 
 /** Few enough that receiving them never holds up the page. */
-const A_BATCH: Record<Kind, number> = { photos: 10, drawings: 25, sentences: 50 };
+const A_BATCH: Record<Kind, number> = { photos: 10, sounds: 10, drawings: 25, sentences: 50 };
 
 /** A file, with its path from the folder that was chosen. */
 export interface Offered {
@@ -32,7 +34,7 @@ export interface Failure {
   cause: string;
 }
 
-/** A picture, or a row of a text file. */
+/** A picture, a sound, or a row of a text file. */
 export interface Found {
   path: string;
   row?: number;
@@ -41,6 +43,8 @@ export interface Found {
   flaw?: string;
   /** The class that its folder or its row names. */
   label?: string;
+  /** It is an item of a saved project's pile. */
+  piled?: boolean;
 }
 
 export interface Gathered {
@@ -51,13 +55,15 @@ export interface Gathered {
   /** All rows and files, also those after a stop, as JSON: the page only keeps it and passes it on. */
   sheets: string;
   rows: number;
+  /** What a saved project says of its examples, if it was opened as a project and to its end. */
+  saved?: { confirmed: Id[]; pile?: OpenedPile };
 }
 
 /** What is known before any example has been read. */
 export interface Survey {
   kind: Kind;
   files: number;
-  saved?: Pick<Notes, "name" | "familiarShare" | "model" | "classes">;
+  saved?: Pick<Notes, "name" | "familiarShare" | "precision" | "model" | "classes">;
 }
 
 /** Gets the examples in batches, with the share that is done. It returns false to stop. */
@@ -66,13 +72,20 @@ export type Receiver = (found: Found[], done: number, survey: Survey) => Promise
 /** Files that came together: the loose ones, or those of one zip. */
 interface Bundle {
   sources: Source[];
+  /** The files of a saved pile, by their names. */
+  piled: Map<string, Source>;
   notes?: Notes;
   rows?: ArrayBuffer;
 }
 
 const isZip = ({ path }: Offered) => /\.zip$/i.test(path);
-const isPicture = ({ path }: Source) =>
-  /\.(jpe?g|png|webp|gif|bmp|avif|hei[cf]|tiff?)$/i.test(path);
+
+/** The commonest files decide the kind of a new project, and the first here at a tie. */
+const FILES_OF = {
+  photos: (path: string) => /\.(jpe?g|png|webp|gif|bmp|avif|hei[cf]|tiff?)$/i.test(path),
+  sounds: (path: string) => /\.(wav|flac|og[ga]|opus|mp3|m4a|aac|web[ma])$/i.test(path),
+  sentences: isText,
+};
 
 async function bundleOf(all: Source[]): Promise<Bundle> {
   const named = (name: string) =>
@@ -97,27 +110,32 @@ async function bundleOf(all: Source[]): Promise<Bundle> {
       `it holds ${count(sources.length)} files, and the most is ${count(MOST_EXAMPLES)}`,
     );
   }
-  return { sources, notes, rows: await rows?.arrayBuffer() };
+  const piled = new Map(
+    all.filter((it) => foldersOf(it.path).at(-1) === PILE_FOLDER).map((it) => [baseName(it.path), it]),
+  );
+  return { sources, piled, notes, rows: await rows?.arrayBuffer() };
 }
 
 function surveyOf(bundles: Bundle[], kind?: Kind): Survey {
   const sources = bundles.flatMap((bundle) => bundle.sources);
   const notes = bundles[0]?.notes;
-  const mostlyText =
-    sources.filter(({ path }) => isText(path)).length > sources.filter(isPicture).length;
+  const [commonest] = Object.entries(FILES_OF)
+    .map(([kind, fits]) => ({ kind, files: sources.filter(({ path }) => fits(path)).length }))
+    .sort((a, b) => b.files - a.files);
   return {
-    kind: kind ?? notes?.kind ?? (mostlyText ? "sentences" : "photos"),
-    files: sources.length,
+    kind: kind ?? notes?.kind ?? (commonest?.kind as Kind),
+    files: sources.length + (notes?.pile ? 1 : 0),
     saved: notes && {
       name: notes.name,
       familiarShare: notes.familiarShare,
+      precision: notes.precision,
       model: notes.model,
       classes: notes.classes,
     },
   };
 }
 
-function readerOf({ sources, notes, rows }: Bundle, kind: Kind) {
+function readerOf({ sources, notes, rows }: Bundle, kind: Kind, decode: DecodeSound) {
   const depth = sharedDepth(sources.map(({ path }) => path));
   const bursts = new Map<number, Id>();
 
@@ -135,17 +153,19 @@ function readerOf({ sources, notes, rows }: Bundle, kind: Kind) {
     return row.every(Number.isFinite) ? { embedder: notes.embedder.name, row } : undefined;
   }
 
-  async function pictureIn(path: string, file: Blob) {
+  async function exampleIn(path: string, file: Blob) {
     const note = notes?.files[baseName(path)];
-    if (note?.size !== file.size)
-      return exampleOf(await copyToKeep(file), { name: path, original: file });
+    const copy = () => (kind === "sounds" ? soundToKeep(file, decode) : copyToKeep(file));
+    if (note?.size !== file.size) {
+      return exampleOf(await copy(), { name: path, original: kind === "sounds" ? undefined : file });
+    }
     if (!bursts.has(note.burst)) bursts.set(note.burst, newId());
-    const content = (kind === "drawings" && note.strokes) || (await copyToKeep(file));
+    const content = (kind === "drawings" && note.strokes) || (await copy());
     const burst = bursts.get(note.burst);
     return exampleOf(content, { name: note.name ?? path, burst, embedding: embeddingAt(note.row) });
   }
 
-  return { labelOf, pictureIn };
+  return { labelOf, exampleIn };
 }
 
 /** Asks once for all tables that start with the same header. */
@@ -180,6 +200,7 @@ export async function gather(
   kind: Kind | undefined,
   choose: ChooseLayout,
   receive: Receiver,
+  decode: DecodeSound,
 ): Promise<Gathered | undefined> {
   const { path: first = "" } = offered[0] ?? {};
   const [failures, files]: [Failure[], Sheet] = [[], listSheet("files.csv", "file")];
@@ -198,7 +219,12 @@ export async function gather(
   const waiting: Found[] = [];
   let [filesRead, going, cancelled] = [0, bundles.length > 0, false];
 
+  /** The examples so far, by the keys that a saved project has for them. */
+  const ids = new Map<string, Id>();
+
   async function hand(found: Found, ofFile: number) {
+    const { example, path } = found;
+    if (example) ids.set(typeof example.content === "string" ? example.content : baseName(path), example.id);
     if (waiting.push(found) < A_BATCH[survey.kind]) return;
     going = await receive(waiting.splice(0), (filesRead + ofFile) / survey.files, survey);
   }
@@ -216,8 +242,32 @@ export async function gather(
     }
   }
 
+  async function takeSaved(bundle: Bundle, { confirmed = [], pile }: Notes) {
+    const { exampleIn } = readerOf(bundle, survey.kind, decode);
+    async function read(key: string) {
+      if (survey.kind === "sentences") return exampleOf(key);
+      const source = bundle.piled.get(key);
+      if (!source) throw new Error("it is missing from the saved project");
+      return exampleIn(source.path, await source.read());
+    }
+    async function idOf(path: string) {
+      if (ids.has(path) || !going) return ids.get(path) ?? newId();
+      const example = await read(path).catch((error: unknown) => {
+        failures.push({ path, cause: causeOf(error) });
+        throw error;
+      });
+      await hand({ path, example, piled: true }, 0);
+      return example.id;
+    }
+    const opened = pile && (await unpackPile(pile, idOf));
+    return {
+      confirmed: confirmed.flatMap((key) => ids.get(key) ?? []),
+      pile: opened?.items.length ? opened : undefined,
+    };
+  }
+
   for (const bundle of bundles) {
-    const { labelOf, pictureIn } = readerOf(bundle, survey.kind);
+    const { labelOf, exampleIn } = readerOf(bundle, survey.kind, decode);
     for (const source of bundle.sources) {
       const { path } = source;
       const label = labelOf(path);
@@ -228,7 +278,7 @@ export async function gather(
           throw new Error(`it names a class with over ${LONGEST_NAME} characters`);
         }
         if (row) {
-          const example = await pictureIn(path, await source.read());
+          const example = await exampleIn(path, await source.read());
           row.item = example.id;
           await hand({ path, example, label }, 1);
         } else await takeText(source, label);
@@ -240,11 +290,14 @@ export async function gather(
   }
   const filled = sheets.filter(({ rows }) => rows.length > 0);
   if (cancelled && filled.length === 0) return undefined;
-  if (going) await receive(waiting, 1, survey);
+  const [own] = kind ? [] : bundles;
+  const saved = own?.notes && (await takeSaved(own, own.notes));
+  going &&= await receive(waiting, 1, survey);
   return {
     name: foldersOf(first)[0] ?? (offered.length > 1 ? `${count(offered.length)} files` : first),
     failures,
     sheets: JSON.stringify(filled),
     rows: filled.reduce((sum, { rows }) => sum + rows.length, 0),
+    saved: going ? saved : undefined,
   };
 }

@@ -10,9 +10,6 @@ const MOST_BYTES_AS_IT_IS = 500e3;
 /** A working camera has more noise than this, even with its lens covered. */
 const BLACK = 3;
 
-/** Every browser opens these. */
-export const EXTENSIONS: Record<string, string> = { "image/jpeg": "jpg", "image/png": "png" };
-
 function typeOf([first, second]: Uint8Array) {
   if (first === 0xff && second === 0xd8) return "image/jpeg";
   return first === 0x89 && second === 0x50 ? "image/png" : undefined;

@@ -7,6 +7,7 @@ import type { Kind } from "../project/project";
 
 export const PROGRAMS: Record<Kind, Record<string, string>> = {
   photos: { "classify.mjs": itemsJs, "classify.py": itemsPy },
+  sounds: { "classify.mjs": itemsJs, "classify.py": itemsPy },
   sentences: { "classify.mjs": itemsJs, "classify.py": itemsPy },
   drawings: { "classify.mjs": drawingsJs, "classify.py": drawingsPy },
 };

@@ -6,15 +6,16 @@ import {
   ZipWriter,
 } from "@zip.js/zip.js/lib/zip-core-native.js";
 import { count } from "../../ui/format";
-import { MOST_EXAMPLES } from "../project/project";
+import { MOST_EXAMPLES, MOST_ROWS } from "../project/project";
 
 // This runs in a worker already.
 configure({ useWebWorkers: false });
 
+/** For a zip that is smaller than this itself. One that is not compressed may have any size. */
 const MOST_BYTES = 2e9;
 const MOST_BYTES_A_FILE = 100e6;
-/** With room for the folders, and for the hidden twin that macOS adds to each file. */
-const MOST_ENTRIES = 3 * MOST_EXAMPLES;
+/** With room for a pile and the folders, and for the hidden twin that macOS adds to each file. */
+const MOST_ENTRIES = 3 * MOST_EXAMPLES + MOST_ROWS;
 const DAMAGED = "it is damaged, or not a zip";
 
 /** A file that is read only when it is wanted. */
@@ -29,7 +30,6 @@ const refuse = (cause: string): never => {
 
 /** All limits are checked against the zip's list, before anything is unpacked. */
 export async function unzip(zip: Blob): Promise<Source[]> {
-  if (zip.size > MOST_BYTES) refuse("it is larger than 2 GB");
   const entries = new ZipReader(new BlobReader(zip), {
     checkSignature: true,
     // Dropbox adds an entry "/". No name does harm here, since nothing is written to a disk.
@@ -42,7 +42,7 @@ export async function unzip(zip: Blob): Promise<Source[]> {
     if (done) return sources;
     unpacked += entry.uncompressedSize;
     if (++listed > MOST_ENTRIES) refuse(`it holds over ${count(MOST_ENTRIES)} files`);
-    if (unpacked > MOST_BYTES) refuse("it unpacks to more than 2 GB");
+    if (unpacked > Math.max(MOST_BYTES, zip.size)) refuse("it unpacks to more than 2 GB");
     if (entry.encrypted) refuse("it needs a password");
     if (entry.directory || entry.filename.endsWith("/")) continue;
     const read = async () =>

@@ -89,7 +89,7 @@ export class Embeddings {
     const made = flaws.map((flaw, i): Made => {
       const row = rows.slice(i * size, (i + 1) * size);
       return row.some(Boolean)
-        ? { embedder, row, foreign: !!flaw }
+        ? { embedder, row, foreign: !!flaw && typeof due[i]?.content === "string" }
         : causeOf(flaw ?? "it is empty");
     });
     return known.map((embedding) => embedding ?? (made.shift() as Made));

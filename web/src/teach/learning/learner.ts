@@ -1,5 +1,5 @@
 import { type ItemNeuron, Neuron } from "atlas-neuron";
-import { DRAWING_TAG, type Kind } from "../project/project";
+import { DRAWING_TAG, INPUTS, type Kind } from "../project/project";
 import { bentCopies } from "./bent-copies";
 
 /** The rows of each class, by its name. A row is known by its identity. */
@@ -16,7 +16,7 @@ export function blankNeuron(kind: Kind, embedder: string): Promise<AnyNeuron> {
   if (kind === "drawings") {
     return Neuron.create({ input: "drawings", inputSize: 28 * 28, embedder: DRAWING_TAG });
   }
-  return Neuron.create({ input: kind === "photos" ? "images" : "text", embedder });
+  return Neuron.create({ input: INPUTS[kind], embedder });
 }
 
 /** A neuron that knows exactly its training set. */

@@ -2,6 +2,7 @@ import { digitFromImage, digitFromStrokes, Embedder, type Stroke } from "atlas-n
 import { DownloadError } from "../../data/download";
 import { decode } from "../../ui/decode";
 import { LONGEST_SIDE } from "../files/pictures";
+import { clipOf, isSound } from "../files/wav";
 import { type Content, DRAWING_TAG } from "../project/project";
 import { timed } from "../timed";
 import { type OnProgress, withRuntime } from "./runtime";
@@ -62,6 +63,9 @@ export async function openRowMaker(name: string, show: OnProgress): Promise<RowM
   return {
     name,
     size: embedder.size,
-    embed: (items) => timed("model", () => embedder.embed(items)),
+    async embed(contents) {
+      const items = await Promise.all(contents.map((it) => (isSound(it) ? clipOf(it) : it)));
+      return timed("model", () => embedder.embed(items));
+    },
   };
 }

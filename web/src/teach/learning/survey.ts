@@ -44,9 +44,34 @@ export async function readingsOf(neuron: AnyNeuron, items: Item[]): Promise<Map<
 
 /** A round is spread over the pile, so it is worked through before the next one counts. */
 export const ROUND = 30;
+const MOST_CHECKS = 10;
+/** Enough of the pile to tell whether checks are due. */
+const SAMPLE = 300;
+/** Checks teach little, so they wait until this share of the pile could be sure. */
+const LEAST_PLAIN_SHARE = 0.1;
+
+const evenly = <Each>(all: Each[], most: number) =>
+  all.filter((_, i) => (i * most) % all.length < most);
+
+/**
+ * Some of the answers that would be sure if there were evidence for them. The items that are most
+ * worth labelling are hard ones, which give none. Nothing once any answer is sure.
+ */
+async function checksOf(neuron: AnyNeuron, items: Item[]): Promise<Id[]> {
+  const sample = [...(await readingsOf(neuron, evenly(items, SAMPLE)))];
+  if (sample.some(([, { sure }]) => sure)) return [];
+  // After a test on its own lessons, the package is sure of nothing below this.
+  const least = (1 + neuron.precision) / 2;
+  const plain = sample.filter(([, { familiar, probability }]) => familiar && probability >= least);
+  if (plain.length < LEAST_PLAIN_SHARE * sample.length) return [];
+  return evenly(plain, MOST_CHECKS).map(([id]) => id);
+}
 
 export async function roundOf(neuron: AnyNeuron, items: Item[]): Promise<Id[]> {
-  if (items.length === 0) return [];
-  const rows = items.map(({ row }) => row);
-  return (await neuron.pick(rows, ROUND)).map((place) => (items[place] as Item).id);
+  const checks = await checksOf(neuron, items);
+  const rest = items.filter(({ id }) => !checks.includes(id));
+  if (rest.length === 0) return checks;
+  const rows = rest.map(({ row }) => row);
+  const picked = await neuron.pick(rows, ROUND - checks.length);
+  return [...checks, ...picked.map((place) => (rest[place] as Item).id)];
 }

@@ -3,14 +3,23 @@ import type { Stroke } from "atlas-neuron";
 import { type History, startHistory } from "../../history/history";
 import { type Id, type KeptProject, newId } from "../../store/kept";
 
-export const KINDS = ["photos", "sentences", "drawings"] as const;
+export const KINDS = ["photos", "sounds", "sentences", "drawings"] as const;
 export type Kind = (typeof KINDS)[number];
 
 export const NOUNS: Record<Kind, string> = {
   photos: "photo",
+  sounds: "sound",
   sentences: "sentence",
   drawings: "drawing",
 };
+
+/** The package's name for each kind of input. */
+export const INPUTS = {
+  photos: "images",
+  sounds: "audio",
+  sentences: "text",
+  drawings: "drawings",
+} as const satisfies Record<Kind, string>;
 
 export const MOST_EXAMPLES = 10_000;
 /** Of one text file, and of a pile. */
@@ -21,7 +30,7 @@ export const LONGEST_SENTENCE = 5_000;
 
 export { type Id, newId };
 
-/** A picture, a sentence or a drawing. */
+/** A picture or a sound, a sentence or a drawing. */
 export type Content = Blob | string | Stroke[];
 
 export interface Embedding {
@@ -34,7 +43,7 @@ export interface Embedding {
 export interface Example {
   id: Id;
   content: Content;
-  /** The frames of one recording share it. */
+  /** The frames or repeats of one recording share it. */
   burst: Id;
   /** The file that it came from. */
   name?: string;
@@ -110,6 +119,7 @@ export const DRAWING_TAG = "digitFromStrokes";
 
 const EMBEDDERS: Record<Kind, string> = {
   photos: "resnet18",
+  sounds: "whisper",
   sentences: "english",
   drawings: DRAWING_TAG,
 };

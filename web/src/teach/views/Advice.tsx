@@ -10,10 +10,16 @@ import {
   moveExamples,
   setFamiliarShare,
 } from "../project/edits";
-import { familiarShareOf, NOUNS } from "../project/project";
+import { familiarShareOf, type Kind, NOUNS } from "../project/project";
 import { Thumbnail } from "./Thumbnail";
 
 const MOST_POINTERS = 5;
+
+/** What comes from one recording never tests itself. */
+const ANOTHER: Partial<Record<Kind, string>> = {
+  photos: "another recording or photo",
+  sounds: "another take or file",
+};
 
 interface Props {
   editor: Editor;
@@ -26,7 +32,7 @@ function Estimate({ editor, review: { scores, interval } }: Props) {
     [...scores.values()].reduce((all, it) => all + it[key], 0);
   const filled = editor.classes.value.filter(({ examples }) => examples.length > 0);
   const untested = filled.filter(({ id }) => !scores.has(id)).map(({ name }) => quoted(name));
-  const another = editor.kind === "photos" ? "another recording or photo" : `another ${noun}`;
+  const another = ANOTHER[editor.kind] ?? `another ${noun}`;
   if (filled.length < 2) return <p class="quiet">It tests itself once two classes have {noun}s.</p>;
   return (
     <p data-testid="estimate">
@@ -88,7 +94,7 @@ function Pointers({ editor, review: { alike, suspects } }: Props) {
       from?.examples.includes(id) &&
       to && (
         <li key={id} data-testid="suspect">
-          <Thumbnail example={example} label={`A doubtful ${noun}`} />
+          <Thumbnail example={example} label={`a doubtful ${noun}`} />
           <p>
             It is in <b>{from.name}</b>, but looks like <b>{to.name}</b>.
           </p>

@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { Button } from "../../ui/Button";
 import { percent, quoted } from "../../ui/format";
-import type { Camera } from "../camera";
+import type { Device } from "../devices/device";
 import type { Editor } from "../editor";
 import { type Class, NOUNS, sizeOf } from "../project/project";
 import { languageAdvice } from "./Model";
@@ -22,15 +22,16 @@ function share(probability: number) {
   return probability > 0.99 ? ">99%" : percent(probability);
 }
 
-function hintFor(editor: Editor) {
+function hintFor(editor: Editor, live: boolean) {
   const [classes, noun, verdict] = [editor.classes.value, NOUNS[editor.kind], editor.verdict.value];
   if (verdict && "cause" in verdict) return `This ${noun} could not be read. ${verdict.cause}`;
   if (classes.length === 0) return "Start by naming a class.";
   if (sizeOf(classes) === 0) return `Now give each class a ${noun} or a few.`;
+  if (live && editor.kind === "sounds") return "Listening…";
   return editor.trial.value ? "…" : `Try a ${noun}.`;
 }
 
-/** Its words change only when the answer does, so a screen reader can follow a camera. */
+/** Its words change only when the answer does, so a screen reader can follow a device. */
 export function Answer({ editor, live }: Props & { live: boolean }) {
   const verdict = verdictOf(editor);
   const best = verdict && editor.classOf(verdict.best);
@@ -42,7 +43,7 @@ export function Answer({ editor, live }: Props & { live: boolean }) {
           {verdict.familiar ? best.name : "None of these"}
         </strong>
       ) : (
-        <span class="quiet">{hintFor(editor)}</span>
+        <span class="quiet">{hintFor(editor, live)}</span>
       )}
     </p>
   );
@@ -57,7 +58,7 @@ export function ForeignTrial({ editor }: Props) {
   );
 }
 
-function Share({ editor, camera, of }: Props & { camera: Camera; of: Class }) {
+function Share({ editor, device, of }: Props & { device?: Device; of: Class }) {
   const verdict = verdictOf(editor);
   const probability = verdict?.probabilities.get(of.id);
   const hasTrial = useComputed(() => editor.trial.value !== undefined).value;
@@ -68,8 +69,8 @@ function Share({ editor, camera, of }: Props & { camera: Camera; of: Class }) {
       <span class="bar">
         <i style={{ scale: `${probability ?? 0} 1` }} />
       </span>
-      {camera.on.value ? (
-        <RecordButton camera={camera} of={of} />
+      {device?.on.value ? (
+        <RecordButton device={device} of={of} />
       ) : (
         <Button
           label="It’s this"
@@ -84,11 +85,11 @@ function Share({ editor, camera, of }: Props & { camera: Camera; of: Class }) {
 }
 
 /** In the classes' own order, so that a button never moves from under a finger. */
-export function Shares({ editor, camera }: Props & { camera: Camera }) {
+export function Shares({ editor, device }: Props & { device?: Device }) {
   return (
     <ul class="list shares" aria-label="The probability of each class">
       {editor.classes.value.map((each) => (
-        <Share key={each.id} editor={editor} camera={camera} of={each} />
+        <Share key={each.id} editor={editor} device={device} of={each} />
       ))}
     </ul>
   );
@@ -109,7 +110,7 @@ export function Nearest({ editor }: Props) {
           <li key={example.id}>
             <Thumbnail
               example={example}
-              label={`A ${NOUNS[editor.kind]} of ${quoted(owner.name)}`}
+              label={`a ${NOUNS[editor.kind]} of ${quoted(owner.name)}`}
             />
             <span class="quiet">{owner.name}</span>
           </li>

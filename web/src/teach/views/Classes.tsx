@@ -9,6 +9,8 @@ import { ClassCard } from "./ClassCard";
 const IDEAS = {
   photos:
     "Name two things, such as a mug and a thumb up. Then hold each before the camera and turn it about while you record, or add files.",
+  sounds:
+    "Name two sounds, such as “yes” and a clap. Then hold a class’s button and make its sound a few times, with a pause after each. Or add files.",
   sentences:
     "Name two topics, such as weather and music, and write five sentences for each. A CSV with a column of labels brings its own classes.",
   drawings:

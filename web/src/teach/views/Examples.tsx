@@ -4,7 +4,7 @@ import { count } from "../../ui/format";
 import { useOnScreen } from "../../ui/on-screen";
 import type { Editor } from "../editor";
 import { type Change, deleteExamples, moveExamples } from "../project/edits";
-import { type Class, type Id, NOUNS } from "../project/project";
+import { type Class, type Example, type Id, NOUNS } from "../project/project";
 import { ClassPicker } from "./ClassPicker";
 import { Thumbnail } from "./Thumbnail";
 
@@ -18,9 +18,52 @@ interface Props {
   onDone: () => void;
 }
 
+interface TileProps {
+  editor: Editor;
+  id: Id;
+  /** Nothing while it is on its way from storage. */
+  example?: Example;
+  label: string;
+  selected: boolean;
+  onToggle: () => void;
+}
+
+function Tile({ editor, id, example, label, selected, onToggle }: TileProps) {
+  const selects = { type: "button", "aria-pressed": selected, onClick: onToggle } as const;
+  if (!example) {
+    return editor.app.projectStore.missing.has(id) ? (
+      <button class="quiet" {...selects}>
+        Not stored
+      </button>
+    ) : null;
+  }
+  const cause = editor.classifier.unreadable.value.get(id);
+  const shown = (
+    <>
+      <Thumbnail example={example} label={label} />
+      {cause && (
+        <span class="unreadable" title={cause}>
+          Unread
+        </span>
+      )}
+    </>
+  );
+  // A tap on a sound plays it, so it is selected by its corner.
+  return editor.kind === "sounds" ? (
+    <>
+      {shown}
+      <button class="corner" aria-label={`Select ${label}`} title={example.name} {...selects} />
+    </>
+  ) : (
+    <button title={example.name} {...selects}>
+      {shown}
+    </button>
+  );
+}
+
 /** The newest first. Those that are selected can be moved or deleted. */
 export function Examples({ editor, of, onDone }: Props) {
-  const { kind, app, classifier } = editor;
+  const { kind, app } = editor;
   const most = useSignal(SHOWN_AT_FIRST);
   const picked = useSignal(new Set<Id>());
   const { box, near } = useOnScreen();
@@ -50,41 +93,20 @@ export function Examples({ editor, of, onDone }: Props) {
   return (
     <div ref={box} class={`examples ${kind}`}>
       <ul hidden={shown.length === 0}>
-        {shown.map((id, i) => {
-          const [example, cause] = [
-            seen.value && app.projectStore.examples.get(id),
-            classifier.unreadable.value.get(id),
-          ];
-          return (
-            <li key={id}>
-              {!example && app.projectStore.missing.has(id) && (
-                <button
-                  type="button"
-                  class="quiet"
-                  aria-pressed={picked.value.has(id)}
-                  onClick={() => toggle(id)}
-                >
-                  Not stored
-                </button>
-              )}
-              {example && (
-                <button
-                  type="button"
-                  aria-pressed={picked.value.has(id)}
-                  title={example.name}
-                  onClick={() => toggle(id)}
-                >
-                  <Thumbnail example={example} label={`${NOUNS[kind]} ${of.examples.length - i}`} />
-                  {cause && (
-                    <span class="unreadable" title={cause}>
-                      Unread
-                    </span>
-                  )}
-                </button>
-              )}
-            </li>
-          );
-        })}
+        {shown.map((id, i) => (
+          <li key={id}>
+            {seen.value && (
+              <Tile
+                editor={editor}
+                id={id}
+                example={app.projectStore.examples.get(id)}
+                label={`${NOUNS[kind]} ${of.examples.length - i}`}
+                selected={picked.value.has(id)}
+                onToggle={() => toggle(id)}
+              />
+            )}
+          </li>
+        ))}
       </ul>
       {hidden > 0 && (
         <Button

@@ -7,6 +7,7 @@ import { megabytes, plural } from "../../ui/format";
 import { Select } from "../../ui/Select";
 import type { Editor } from "../editor";
 import { chooseEmbedder } from "../project/edits";
+import { INPUTS } from "../project/project";
 
 const TITLES: Partial<Record<string, string>> = {
   english: "English",
@@ -33,8 +34,7 @@ export const languageAdvice = () =>
 
 function Choice({ editor }: { editor: Editor }) {
   const chosen = editor.classifier.embedder.value;
-  const input = editor.kind === "photos" ? "images" : "text";
-  const own = offers.value.filter((it) => it.input === input);
+  const own = offers.value.filter((it) => it.input === INPUTS[editor.kind]);
   // A project from another site may have a model that this one lacks.
   const names = [...new Set([...own.map(({ name }) => name), chosen])];
   function nameOf(name: string) {

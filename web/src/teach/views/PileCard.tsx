@@ -2,7 +2,9 @@ import { useEffect, useId, useRef } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import type { Editor } from "../editor";
 import { undoStep } from "../project/edits";
-import { LONGEST_NAME, NOUNS, tidy } from "../project/project";
+import { type Example, LONGEST_NAME, NOUNS, tidy } from "../project/project";
+import { isSound } from "../files/wav";
+import { play } from "./Spectrogram";
 import { Model } from "./Model";
 import { Thumbnail } from "./Thumbnail";
 
@@ -11,6 +13,10 @@ interface Props {
 }
 
 export const focusPileCard = () => document.querySelector<HTMLElement>(".pile-item")?.focus();
+
+function playItem(item?: Example) {
+  if (isSound(item?.content)) play(item.content);
+}
 
 function useKeys({ labelling }: Editor) {
   useEffect(() => {
@@ -22,6 +28,7 @@ function useKeys({ labelling }: Editor) {
       const guess = ready && /^\d$/.test(key) && classes[Number(key) - 1];
       if (guess) labelling.label(guess.name);
       else if (key === "s") labelling.skip();
+      else if (key === "p") playItem(labelling.current.value);
       else if (key === "o") document.querySelector<HTMLElement>(".other-class input")?.focus();
       else return;
       event.preventDefault();
@@ -91,6 +98,7 @@ export function PileCard({ editor }: Props) {
   const { ready, classes } = labelling.guesses.value;
   const canUndo = editor.project.value.history.past.length > 0;
   useKeys(editor);
+  useEffect(() => playItem(item), [item]);
   return (
     <section class="try" aria-labelledby="pile-question">
       <div class="title">
@@ -126,7 +134,7 @@ export function PileCard({ editor }: Props) {
         ))}
       </ol>
       <OtherClass editor={editor} />
-      <p class="quiet shortcuts">A digit takes that guess, O names another class, and S skips.</p>
+      <p class="quiet shortcuts">A digit takes that guess, O names another class, and S skips.{kind === "sounds" && " P plays it again."}</p>
       <Model editor={editor} />
     </section>
   );

@@ -28,20 +28,20 @@ function Openers({ editor, label }: Props & { label: string }) {
   return (
     <>
       <Choose label={label} icon="upload" accept={acceptedFor(editor.kind)} onFiles={onFiles} />
-      {editor.kind === "photos" && <Choose folder label="Open a folder" onFiles={onFiles} />}
+      {editor.kind !== "sentences" && <Choose folder label="Open a folder" onFiles={onFiles} />}
     </>
   );
 }
 
 export function NoPile({ editor }: Props) {
-  const things = editor.kind === "photos" ? "photos" : "messages";
+  const things = editor.kind === "sentences" ? "messages" : editor.kind;
   return (
     <section class="waiting no-pile">
       <h2>Label a pile</h2>
       <p>
         Drop thousands of {things} that have no class. It asks you about those that teach it most,
         tells you how many of the rest it is sure of, and gives you{" "}
-        {editor.kind === "photos" ? "a list of them all" : "your file back"} with the answers.
+        {editor.kind === "sentences" ? "your file back" : "a list of them all"} with the answers.
       </p>
       <div class="controls">
         <Openers editor={editor} label="Open a pile" />
@@ -79,7 +79,7 @@ function Progress({ editor, pile: { items, twins } }: Props & { pile: Pile }) {
         {waiting > 1 && `Reading: ${plural(waiting, noun)} to go. `}
         {twins.length > 0 && `Copies (${count(twins.length)}) get the answers of their twins. `}
         {unreadable > 0 && `${count(unreadable)} could not be read. `}
-        It learns when to be sure from your labels, which takes a few for each class.
+        It learns when to be sure from your labels, and for that it also asks about some easy ones.
       </p>
       {foreign > 0 && (
         <p class="warning">
@@ -130,7 +130,7 @@ function Browser({ editor }: Props) {
       <ul class="list pointers">
         {open.slice(0, most.value).map(([id, { sure, probability }]) => {
           const example = app.projectStore.examples.get(id);
-          const about = example?.name ?? String(example?.content).slice(0, 60);
+          const about = typeof example?.content === "string" ? example.content.slice(0, 60) : example?.name;
           return (
             example && (
               <li key={id} data-testid="answered">

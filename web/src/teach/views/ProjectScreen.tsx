@@ -3,7 +3,8 @@ import { useCallback, useEffect, useMemo, useRef } from "preact/hooks";
 import { HistoryBar } from "../../history/HistoryBar";
 import { movesOf } from "../../history/history";
 import { type App, addressOf, PILE } from "../app";
-import { Camera } from "../camera";
+import { Camera } from "../devices/camera";
+import { Microphone } from "../devices/microphone";
 import { Editor } from "../editor";
 import { labelInBulk, saveProject } from "../exports";
 import type { Offered } from "../files/gather";
@@ -70,6 +71,11 @@ function useUndoKeys(editor: Editor) {
   }, [editor]);
 }
 
+function deviceFor(editor: Editor) {
+  if (editor.kind === "photos") return new Camera(editor);
+  return editor.kind === "sounds" ? new Microphone(editor) : undefined;
+}
+
 export function ProjectScreen({
   app,
   project,
@@ -81,17 +87,17 @@ export function ProjectScreen({
 }) {
   // The page makes this component anew for each project.
   const editor = useMemo(() => new Editor(app, project), [app]);
-  const camera = useMemo(() => new Camera(editor), [editor]);
+  const device = useMemo(() => deviceFor(editor), [editor]);
   useEffect(
     () => () => {
-      camera.stop();
+      device?.stop();
       void editor.close();
     },
-    [editor, camera],
+    [editor, device],
   );
   useEffect(() => {
-    if (ofPile) camera.stop();
-  }, [camera, ofPile]);
+    if (ofPile) device?.stop();
+  }, [device, ofPile]);
   const take = useCallback(
     (offered: Promise<Offered[]>, zone?: string) => {
       if (ofPile) void editor.openPile(offered);
@@ -107,7 +113,7 @@ export function ProjectScreen({
     <div class="project">
       <Header editor={editor} ofPile={ofPile} />
       <StorageTrouble app={app} onSave={() => saveProject(editor)} />
-      {ofPile ? pile && <PileCard editor={editor} /> : <TryPanel editor={editor} camera={camera} />}
+      {ofPile ? pile && <PileCard editor={editor} /> : <TryPanel editor={editor} device={device} />}
       <div class={ofPile && !pile ? "lessons alone" : "lessons"}>
         {!ofPile && <Classes editor={editor} />}
         {ofPile && (pile ? <PilePanel editor={editor} pile={pile} /> : <NoPile editor={editor} />)}

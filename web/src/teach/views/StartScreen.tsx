@@ -18,6 +18,11 @@ const OFFERS: Record<Kind, { title: string; text: string; icon: string }> = {
     text: "Hand signs, things on your desk, leaves. From your camera or from files.",
     icon: "M4 10h6l2-4h8l2 4h6v16H4zM16 13a4.5 4.5 0 100 9 4.5 4.5 0 000-9",
   },
+  sounds: {
+    title: "Sounds",
+    text: "Words, claps, a doorbell. From your microphone or from files.",
+    icon: "M5 14v4M10.5 9v14M16 4v24M21.5 11v10M27 14v4",
+  },
   sentences: {
     title: "Sentences",
     text: "Requests, questions or notes. Typed, pasted or from a CSV.",
@@ -106,8 +111,8 @@ export function StartScreen({
         </section>
       )}
       <p class="credits quiet">
-        Photos are seen through ResNet-18 (He and others; weights from timm) or DINOv2 (Meta), and
-        sentences through MiniLM (Sentence Transformers), all under Apache 2.0. ONNX Runtime (MIT
+        Photos are seen through ResNet-18 (He and others; weights from timm) or DINOv2 (Meta), sounds
+        through Whisper (OpenAI), and sentences through MiniLM (Sentence Transformers), all under Apache 2.0. ONNX Runtime (MIT
         licence) runs them. Here are <a href="licenses.txt">all the licences</a>.
       </p>
     </div>

@@ -1,6 +1,8 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Ink } from "../../reading/Ink";
+import { isSound } from "../files/wav";
 import type { Example } from "../project/project";
+import { Spectrogram } from "./Spectrogram";
 
 /** Creating an object URL blocks, so hundreds in one task would freeze the page. */
 let turn = Promise.resolve();
@@ -32,6 +34,7 @@ export function Thumbnail({
   label?: string;
 }) {
   if (typeof content === "string") return <span class="sentence">{content}</span>;
+  if (isSound(content)) return <Spectrogram wav={content} label={label ?? name ?? "it"} />;
   if (content instanceof Blob) return <Photo blob={content} label={label ?? name ?? ""} />;
   return (
     <span class="thumbnail" role="img" aria-label={label}>

@@ -1,7 +1,10 @@
 import "./try.css";
 import { useState } from "preact/hooks";
 import { NameForm } from "../../pad-lessons/NameForm";
-import type { Camera } from "../camera";
+import type { Device } from "../devices/device";
+import { Camera } from "../devices/camera";
+import { Microphone } from "../devices/microphone";
+import { SoundInput } from "./SoundInput";
 import type { Editor } from "../editor";
 import { tidy } from "../project/project";
 import { Answer, ForeignTrial, Nearest, Shares } from "./Answer";
@@ -10,7 +13,7 @@ import { Model } from "./Model";
 import { SentenceInput } from "./SentenceInput";
 import { Viewfinder } from "./Viewfinder";
 
-export function TryPanel({ editor, camera }: { editor: Editor; camera: Camera }) {
+export function TryPanel({ editor, device }: { editor: Editor; device?: Device }) {
   const [added, setAdded] = useState(0);
   function addClass(name: string) {
     editor.addClass(tidy(name));
@@ -19,14 +22,15 @@ export function TryPanel({ editor, camera }: { editor: Editor; camera: Camera })
   return (
     <section class={`try ${editor.kind}`} aria-label="Try it and teach it">
       <div class="stage">
-        {editor.kind === "photos" && <Viewfinder editor={editor} camera={camera} />}
+        {device instanceof Camera && <Viewfinder editor={editor} camera={device} />}
+{device instanceof Microphone && <SoundInput editor={editor} microphone={device} />}
         {editor.kind === "sentences" && <SentenceInput editor={editor} />}
         {editor.kind === "drawings" && <DrawingInput editor={editor} />}
-        <Answer editor={editor} live={camera.on.value} />
+        <Answer editor={editor} live={!!device?.on.value} />
       </div>
       <ForeignTrial editor={editor} />
       <Model editor={editor} />
-      <Shares editor={editor} camera={camera} />
+      <Shares editor={editor} device={device} />
       {/* Made anew for each name, which empties the field and keeps the focus in it. */}
       <NameForm
         key={added}

@@ -1,9 +1,8 @@
 import { useCallback } from "preact/hooks";
 import { Button } from "../../ui/Button";
-import { FileButton } from "../../ui/FileButton";
-import type { Camera } from "../camera";
+import type { Camera } from "../devices/camera";
 import type { Editor } from "../editor";
-import { chosen } from "../files/offers";
+import { DeviceControls } from "./DeviceControls";
 import { Thumbnail } from "./Thumbnail";
 
 function Still({ editor }: { editor: Editor }) {
@@ -38,28 +37,11 @@ export function Viewfinder({ editor, camera }: { editor: Editor; camera: Camera 
           <Still editor={editor} />
         )}
       </div>
-      <div class="controls">
-        <Button
-          primary={!stream}
-          label={stream ? "Stop camera" : "Use camera"}
-          icon="camera"
-          onClick={() => (stream ? camera.stop() : camera.start())}
-        />
+      <DeviceControls editor={editor} device={camera}>
         {stream && camera.hasOthers.value && (
           <Button label="Switch" about="camera" icon="swap" onClick={() => camera.switch()} />
         )}
-        <FileButton
-          label="Try a photo"
-          icon="picture"
-          accept="image/*"
-          onFile={(file) => editor.addFiles(chosen([file]))}
-        />
-      </div>
-      {camera.notice.value && (
-        <p class="warning" role="alert">
-          {camera.notice.value}
-        </p>
-      )}
+      </DeviceControls>
     </>
   );
 }
