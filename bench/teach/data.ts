@@ -1,60 +1,53 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
-import Papa from "papaparse";
-import sharp from "sharp";
+import { globSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { chance } from "../../tools/pretraining/draw.ts";
+import { execute, root } from "../harness/commands.ts";
+import { data, order } from "../harness/part.ts";
 
-/** A picture's path in its zip, or a sentence. */
-export interface Item {
-  key: string;
+export const SIZE = 384;
+
+export interface Request {
+  id: number;
+  text: string;
   label: string;
+  row: Float32Array;
 }
 
-export type Pictures = Record<string, Buffer>;
-
-export const itemsOf = (pictures: Pictures): Item[] =>
-  Object.keys(pictures).map((key) => ({ key, label: key.split("/")[0] as string }));
-
-export function signs(data: string): Pictures {
-  const folder = join(data, "signs");
-  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
-    /\.jpg$/i.test(path),
+/** Banking77's 10,003 training rows, or its test rows. `file` has the rows in one piece. */
+export function banking(split: "pile" | "test") {
+  const file = join(order().cache, `teach-${split}.f32`);
+  const splits = split === "pile" ? ["train", "validation"] : ["test"];
+  const python = execute(join(root, "tools/setup/python"), []).trim();
+  const PYTHONPATH = ["bench/harness", "build/native/python"].map((it) => join(root, it));
+  const { texts, labels }: { texts: string[]; labels: number[] } = JSON.parse(
+    execute(python, ["-B", join(import.meta.dirname, "banking.py"), file, ...splits], {
+      ...process.env,
+      PYTHONPATH: PYTHONPATH.join(delimiter),
+    }),
   );
-  return Object.fromEntries(paths.sort().map((path) => [path, readFileSync(join(folder, path))]));
+  const rows = new Float32Array(new Uint8Array(readFileSync(file)).buffer);
+  const requests = texts.map(
+    (text, id): Request => ({
+      id,
+      text: text.replace(/\s+/g, " ").trim().normalize(),
+      label: `intent ${labels[id]}`,
+      row: rows.subarray(id * SIZE, (id + 1) * SIZE),
+    }),
+  );
+  return { requests, file };
 }
 
-/** The first 100 training pictures of every fifth class. A record is two labels and three planes. */
-export async function objects(cifar: string): Promise<Pictures> {
-  const records = readFileSync(join(cifar, "train.bin"));
-  const pictures: Pictures = {};
-  const counts = new Map<number, number>();
-  for (let at = 0; at < records.length; at += 3074) {
-    const label = records[at + 1] as number;
-    const count = counts.get(label) ?? 0;
-    if (label % 5 !== 0 || count === 100) continue;
-    counts.set(label, count + 1);
-    const pixels = Uint8Array.from(
-      { length: 3072 },
-      (_, i) => records[at + 2 + 1024 * (i % 3) + Math.floor(i / 3)] as number,
-    );
-    pictures[`${label}/${count}.png`] = await sharp(pixels, {
-      raw: { width: 32, height: 32, channels: 3 },
-    })
-      .png()
-      .toBuffer();
-  }
-  return pictures;
+export type Labelled = [path: string, contents: Buffer][];
+
+/** The files of a data set that match, by their paths in it. */
+export function filesIn(set: string, pattern: string): Labelled {
+  const cwd = data(set);
+  return globSync(pattern, { cwd })
+    .sort()
+    .map((path) => [path, readFileSync(join(cwd, path))]);
 }
 
-export function requests(data: string, split: string, set = "clinc150"): Item[] {
-  const path = join(data, "text", `${set}-${split}.csv`);
-  const csv = existsSync(path) ? readFileSync(path) : gunzipSync(readFileSync(`${path}.gz`));
-  const rows = Papa.parse<[string, string]>(String(csv), { skipEmptyLines: true }).data.slice(1);
-  return rows.map(([text, label]) => ({ key: text.replace(/\s+/g, " ").trim(), label }));
-}
-
-export function shuffled<T>(items: T[], seed: number): T[] {
+export function shuffled<Each>(items: Each[], seed: number): Each[] {
   const pick = chance(seed);
   return items
     .map((item) => ({ item, place: pick(0, 1) }))
@@ -62,5 +55,11 @@ export function shuffled<T>(items: T[], seed: number): T[] {
     .map(({ item }) => item);
 }
 
-export const firstOfEach = (items: Item[], count: number) =>
-  [...Map.groupBy(items, ({ label }) => label).values()].flatMap((own) => own.slice(0, count));
+export const threeOfEach = <Each>(items: Each[], classOf: (item: Each) => unknown) =>
+  [...Map.groupBy(items, classOf).values()].flatMap((own) => own.slice(0, 3));
+
+export const threeInEachFolder = (files: Labelled) =>
+  Object.fromEntries(threeOfEach(files, ([path]) => path.split("/")[0]));
+
+export const groceries = () => threeInEachFolder(filesIn("groceries/train", "*/*.jpg"));
+export const spokenDigits = () => threeInEachFolder(filesIn("spoken", "*/george_*.wav"));

@@ -1,87 +1,18 @@
-// Banking77's training rows as a pile: how many labels it takes, and how quickly the page follows.
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+// How quick the page is with Banking77's 10,003 training rows as its pile.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { type ItemNeuron, Neuron } from "atlas-neuron";
 import Papa from "papaparse";
 import { button } from "../../e2e/hand.ts";
 import { stored } from "../../e2e/teach/steps.ts";
-import type { Table } from "./accuracy.ts";
-import { type Item, requests, shuffled } from "./data.ts";
-import { KEPT, ROOT, type Visitor } from "./visitor.ts";
+import { order, ours, publish } from "../harness/part.ts";
+import { median } from "../harness/statistics.ts";
+import { banking, SIZE, shuffled } from "./data.ts";
+import { visit } from "./visitor.ts";
 
-const SIZE = 384;
-/** As in web/src/teach/pile/labelling.ts and learning/survey.ts. */
-const [ROUND, RESERVE, GUESSES] = [30, 15, 5];
-const REPORTED = [150, 240, 300, 390];
-const KEYS = 20;
-
-type Request = Item & { row: Float32Array };
-
-function embedded(data: string, split: string): Request[] {
-  const items = requests(data, split, "banking77");
-  const path = join(KEPT, `banking77-${split}.f32`);
-  if (!existsSync(path)) {
-    mkdirSync(KEPT, { recursive: true });
-    const python = String(execFileSync(join(ROOT, "tools/setup/python"))).trim();
-    execFileSync(python, [join(import.meta.dirname, "embed.py"), path], {
-      input: JSON.stringify(items.map(({ key }) => key)),
-      env: { ...process.env, PYTHONPATH: join(ROOT, "build/native/python") },
-    });
-  }
-  const rows = new Float32Array(new Uint8Array(readFileSync(path)).buffer);
-  return items.map((item, i) => ({ ...item, row: rows.subarray(i * SIZE, (i + 1) * SIZE) }));
-}
-
-const rowsOf = (items: Request[]) => items.map(({ row }) => row);
-const labelsOf = (items: Request[]) => items.map(({ label }) => label);
-
-async function taught(items: Request[], precision = 0): Promise<ItemNeuron> {
-  const neuron = await Neuron.create({ input: "text", embedder: "english", precision });
-  await neuron.learn(rowsOf(items), labelsOf(items));
-  neuron.flush();
-  return neuron;
-}
-
-/** The page's rounds, with the package in Node. A label is one tap if it is among the guesses. */
-export async function ofTaps(_: Visitor, data: string): Promise<Table> {
-  const [pile, test] = [embedded(data, "train"), embedded(data, "test")];
-  const neuron = await Neuron.create({ input: "text", embedder: "english" });
-  const [done, queue, table]: [Request[], Request[], Table] = [[], [], {}];
-  const openOf = (taken: Request[]) => pile.filter((it) => !taken.includes(it));
-  let named = 0;
-  while (done.length < Math.max(...REPORTED)) {
-    if (queue.length <= RESERVE) {
-      const open = openOf([...done, ...queue]);
-      queue.push(...(await neuron.pick(rowsOf(open), ROUND)).map((at) => open[at] as Request));
-    }
-    const item = queue.shift() as Request;
-    const [answer] = done.length > 0 ? await neuron.predict(item.row) : [];
-    named += Number(!answer?.ranking.slice(0, GUESSES).some(({ label }) => label === item.label));
-    await neuron.learn(item.row, [item.label]);
-    if (!REPORTED.includes(done.push(item))) continue;
-    const [surveyor, chance] = [
-      await taught(done, 0.95),
-      await taught(shuffled(pile, 0).slice(0, done.length)),
-    ];
-    const asked = shuffled(openOf(done), 1).slice(0, 2000);
-    const answers = await surveyor.predict(rowsOf(asked));
-    const sure = asked.flatMap(({ label }, i) =>
-      answers[i]?.sure ? [answers[i].label === label] : [],
-    );
-    table[`${done.length} labels`] = {
-      "not among the guesses": named,
-      right: 100 * (await surveyor.accuracy(rowsOf(test), labelsOf(test))),
-      "right, labelled at random": 100 * (await chance.accuracy(rowsOf(test), labelsOf(test))),
-      sure: (100 * sure.length) / asked.length,
-      "of those, right": (100 * sure.filter(Boolean).length) / sure.length,
-    };
-    surveyor.dispose();
-    chance.dispose();
-  }
-  return table;
-}
+const [LESSONS, KEYS] = [300, 20];
+/** A quick reader's pace. */
+const READING_MS = 1000;
 
 /** Runs in a page of the site: stores a row for each sentence, as the model would in some minutes. */
 async function storeRows([texts, size]: readonly [string[], number]) {
@@ -116,90 +47,90 @@ function timeNextKey() {
   return { time };
 }
 
-declare const longTasks: number[];
-
-/** Runs in the page. */
-function collectLongTasks() {
-  const all: number[] = [];
-  Object.assign(globalThis, { longTasks: all });
-  new PerformanceObserver((list) =>
-    all.push(...list.getEntries().map((it) => it.duration)),
-  ).observe({ type: "longtask" });
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  args: { name?: string };
+  /** In microseconds, by the clock and of processor time. */
+  dur?: number;
+  tdur?: number;
 }
 
-async function tasksDuring(page: Page, act: () => Promise<void>) {
-  await page.evaluate(() => longTasks.splice(0));
+/** In milliseconds. A busy machine does not lengthen the processor time. */
+async function longestTask(page: Page, act: () => Promise<void>) {
+  const browser = page.context().browser();
+  await browser?.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
   await act();
-  const tasks = await page.evaluate(() => longTasks);
-  return { "tasks over 50 ms": tasks.length, "longest, ms": Math.max(0, ...tasks) };
+  const events: TraceEvent[] = JSON.parse(String(await browser?.stopTracing())).traceEvents;
+  const threadOf = ({ pid, tid }: TraceEvent) => `${pid} ${tid}`;
+  const main = new Set(events.filter(({ args }) => args?.name === "CrRendererMain").map(threadOf));
+  const tasks = events.filter((it) => it.name === "RunTask" && main.has(threadOf(it)));
+  if (tasks.length === 0) throw new Error("the trace has no task of the main thread");
+  const most = (time: "dur" | "tdur") => tasks.reduce((ms, it) => Math.max(ms, it[time] ?? 0), 0);
+  return [most("dur") / 1000, most("tdur") / 1000];
 }
 
-/** Gives the main thread's processor time so far, which a busy machine does not lengthen. */
-async function threadClock(page: Page) {
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable", { timeDomain: "threadTicks" });
-  return async () => {
-    const { metrics } = await session.send("Performance.getMetrics");
-    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
-  };
+/** By its path: Playwright would decode a buffer in the page, which is a long task of its own. */
+function tableFile(name: string, rows: object[]) {
+  const path = join(order().cache, `teach-${name}.csv`);
+  writeFileSync(path, Papa.unparse(rows));
+  return path;
 }
 
-const spread = (times: number[]) => ({
-  "median, ms": times.toSorted((a, b) => a - b)[times.length >> 1] as number,
-  "longest, ms": Math.max(...times),
-});
-
-export async function ofPileSpeed(visitor: Visitor, data: string): Promise<Table> {
-  const pile = embedded(data, "train");
-  const lessons = shuffled(pile, 0).slice(0, 300);
-  // By their paths: Playwright would decode a buffer in the page, which is a long task of its own.
-  const [lessonsPath, pilePath] = [join(KEPT, "lessons.csv"), join(KEPT, "pile.csv")];
-  writeFileSync(lessonsPath, Papa.unparse(lessons.map(({ key, label }) => ({ text: key, label }))));
-  writeFileSync(pilePath, Papa.unparse(pile.map(({ key }, ticket) => ({ ticket, message: key }))));
-  return visitor.visit(async (page) => {
-    // Without a model at first, so that it embeds nothing.
-    await page.context().route("**/ort-*.wasm", (route) => route.abort());
-    await page.addInitScript(collectLongTasks);
-    await page.goto("teach/");
-    await page.locator("input[accept^='.zip']").setInputFiles(lessonsPath);
-    await page.getByRole("link", { name: "Label a pile" }).click();
-    const opening = await tasksDuring(page, async () => {
-      await page.locator(".no-pile input").setInputFiles(pilePath);
-      await button(page, "Use these columns").click();
-      await page.getByTestId("coverage").waitFor();
-      await page.getByText("Saved", { exact: true }).waitFor();
-    });
-    const address = page.url();
-    await page.goto("icon.svg");
-    await page.context().unrouteAll();
-    await page.route("**/rows.f32", (route) =>
-      route.fulfill({ path: join(KEPT, "banking77-train.f32") }),
-    );
-    await page.evaluate(storeRows, [pile.map(({ key }) => key), SIZE] as const);
-    await page.goto(address);
-    const ready = page.locator(".guesses button[aria-disabled=false]").first();
-    await ready.waitFor();
-    await page.getByText("Reading:").waitFor({ state: "hidden" });
-    const [times, work, clock] = [[] as number[], [] as number[], await threadClock(page)];
-    const labelling = await tasksDuring(page, async () => {
-      while (times.length < KEYS) {
-        await page.getByTestId("item").locator(".sentence").waitFor();
-        await ready.waitFor();
-        // A quick reader's pace.
-        await page.waitForTimeout(1000);
-        const timer = await page.evaluateHandle(timeNextKey);
-        const before = await clock();
-        await page.keyboard.press("1");
-        times.push(await timer.evaluate(({ time }) => time));
-        work.push((await clock()) - before);
-      }
-      await stored(page);
-    });
-    return {
-      "From a key to the next item": spread(times),
-      "The main thread's processor time in that": spread(work),
-      "Opening the pile": opening,
-      Labelling: labelling,
-    };
+async function measure(page: Page) {
+  const { requests, file } = banking("pile");
+  const lessons = shuffled(requests, 0)
+    .slice(0, LESSONS)
+    .map(({ text, label }) => ({ text, label }));
+  const tickets = requests.map(({ id, text }) => ({ ticket: id, message: text }));
+  // Without a model at first, so that it embeds nothing.
+  await page.context().route("**/*ort-*.wasm", (route) => route.abort());
+  await page.goto("teach/");
+  await page.locator("input[accept^='.zip']").setInputFiles(tableFile("lessons", lessons));
+  await page.getByRole("link", { name: "Label a pile" }).click();
+  const opening = await longestTask(page, async () => {
+    await page.locator(".no-pile input").setInputFiles(tableFile("pile", tickets));
+    await button(page, "Use these columns").click();
+    await page.getByTestId("coverage").waitFor();
+    await page.getByText("Saved", { exact: true }).waitFor();
   });
+
+  const address = page.url();
+  await page.goto("icon.svg");
+  await page.context().unrouteAll();
+  await page.route("**/rows.f32", (route) => route.fulfill({ path: file }));
+  await page.evaluate(storeRows, [requests.map(({ text }) => text), SIZE] as const);
+  await page.goto(address);
+  const ready = page.locator(".guesses button[aria-disabled=false]").first();
+  await ready.waitFor();
+  await page.getByText("Reading:").waitFor({ state: "hidden" });
+  const times: number[] = [];
+  const labelling = await longestTask(page, async () => {
+    while (times.length < KEYS) {
+      await ready.waitFor();
+      await page.waitForTimeout(READING_MS);
+      const timer = await page.evaluateHandle(timeNextKey);
+      await page.keyboard.press("1");
+      times.push(await timer.evaluate(({ time }) => time));
+    }
+    await stored(page);
+  });
+  return { opening, labelling, times };
+}
+
+export async function pile() {
+  const { opening, labelling, times } = await ours("times", () => visit(measure));
+  const row = (title: string, ms: number[]) => [title, ...ms.map((it) => it.toFixed(0)), ""].slice(0, 3);
+  publish(
+    "pile",
+    [
+      ["Milliseconds", "By the clock", "Processor time"],
+      row("From a key to the next item, median", [median(times)]),
+      row("The same, longest", [Math.max(...times)]),
+      row("Main thread's longest task, labelling", labelling),
+      row("The same, opening the pile", opening),
+    ],
+    `Chromium, with ${LESSONS} lessons and ${KEYS} keys a second apart`,
+  );
 }

@@ -13,6 +13,9 @@ import {
   photo,
   startProject,
   stored,
+  take,
+  unzip,
+  type Files,
   zip,
 } from "./steps.ts";
 
@@ -78,6 +81,8 @@ const PILE = ["Ticket;Customer message;Agent", ...ROWS.toSpliced(3, 0, ...ODD_RO
 
 const cellsOf = (csv: string) =>
   Papa.parse<string[]>(csv.replace(/\r\n$/, ""), { delimiter: ";", newline: "\r\n" }).data;
+
+const notesIn = async (saved: Buffer) => JSON.parse(String((await unzip(saved))["project.json"]));
 
 test("an export is labelled as a pile, and comes back row for row @mouse", async ({ page }) => {
   const useColumns = () => button(page, "Use these columns").click();
@@ -151,6 +156,54 @@ test("an export is labelled as a pile, and comes back row for row @mouse", async
   const answerTo = (ticket: string) => output.find(([id]) => id === ticket)?.slice(3);
   expect(answerTo("903")).toEqual(answerTo("1"));
   expect(answerTo("904")?.[3]).toContain("English");
+
+  await page.getByRole("link", { name: "Classes" }).click();
+  await page.getByLabel("Try a sentence").fill("I was charged twice");
+  await button(page, "It’s this Delivery").click();
+  await button(page, "It’s right in Delivery").first().click();
+  await page.getByLabel("Try a sentence").fill("I was charged twice");
+  await button(page, "It’s this Billing").click();
+  const saved = await download(page, "Save the project");
+  expect((await notesIn(saved)).confirmed).toHaveLength(1);
+  await openFiles(page, { "saved.zip": saved });
+  await stored(page);
+  await expect(page.getByTestId("estimate")).toContainText("of 36");
+  expect(await notesIn(await download(page, "Save the project"))).toEqual({
+    ...(await notesIn(saved)),
+    name: "taught 2",
+  });
+  await page.getByRole("link", { name: "Label a pile" }).click();
+  await expect(page.getByTestId("coverage")).toContainText("30 of 65 sentences");
+});
+
+test("a pile of sounds is labelled, saved and opened again whole @mouse", async ({ page }) => {
+  const files: Files = { "broken.wav": "no sound" };
+  for (const noise of ["whistle", "buzz"] as const) {
+    for (const way of [1, 2, 3]) files[`${noise} ${way}.wav`] = await take(noise, [way]);
+  }
+  files["buzz again.wav"] = files["buzz 1.wav"] as Buffer;
+  await openFiles(page, { "pile.zip": await zip(files) });
+  await button(page, "Dismiss").click();
+  const item = page.getByTestId("item").getByRole("button");
+  for (const labelled of [1, 2, 3, 4]) {
+    const [, name = ""] = String(await item.getAttribute("aria-label")).split(" ");
+    await page.getByLabel("Another or a new class").fill(name);
+    await page.keyboard.press("Enter");
+    await expect(page.getByTestId("coverage")).toContainText(`${labelled} of 6 sounds`);
+  }
+  const answers = String(await download(page, "Download with answers"));
+  const rows = Papa.parse<Record<string, string>>(answers.trim(), { header: true }).data;
+  expect(rows.map((row) => [row.file, row["closest class"]])).toEqual(
+    Object.keys(files).map((file) => [file, file.match(/^\w+(?= )/)?.[0] ?? ""]),
+  );
+
+  await page.getByRole("link", { name: "Classes" }).click();
+  const saved = await download(page, "Save the project");
+  expect(Object.keys(await unzip(saved)).filter((it) => it.startsWith(".pile/"))).toHaveLength(2);
+  await openFiles(page, { "saved.zip": saved });
+  await page.getByRole("link", { name: "Label a pile" }).click();
+  await expect(page.getByTestId("coverage")).toContainText("4 of 6 sounds");
+  expect(String(await download(page, "Download with answers"))).toBe(answers);
 });
 
 test("photos are kept where Blobs are refused, and a long job stops or outlasts the project @mouse", async ({

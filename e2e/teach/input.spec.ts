@@ -96,7 +96,7 @@ test("a damaged or huge zip gets a plain message, and makes no project @mouse", 
     [claiming(4e9), "It unpacks to more than 2 GB."],
     [claiming(10), "It is damaged inside the zip."],
     [
-      await zip({ "project.json": '{"format":"atlas-neuron project","version":2}' }),
+      await zip({ "project.json": '{"format":"atlas-neuron project","version":3}' }),
       "a newer version",
     ],
     [await zip({}), "There was no example in that."],
@@ -107,15 +107,19 @@ test("a damaged or huge zip gets a plain message, and makes no project @mouse", 
   }
 });
 
-test("a refused camera is told in words @mouse", async ({ page }) => {
+test("a refused or missing camera or microphone is told in words @mouse", async ({ page }) => {
   await withoutModels(page);
   await page.addInitScript(() => {
-    navigator.mediaDevices.getUserMedia = () =>
-      Promise.reject(new DOMException("", "NotAllowedError"));
+    const causes = ["NotAllowedError", "NotFoundError"];
+    navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException("", causes.shift()));
   });
-  await startProject(page, "Photos");
-  await button(page, "Use camera").click();
-  await expect(page.getByRole("alert").first()).toContainText("The camera was refused.");
+  for (const [kind, device] of Object.entries({ Photos: "camera", Sounds: "microphone" })) {
+    await startProject(page, kind);
+    for (const words of [`The ${device} was refused.`, `This device has no ${device}.`]) {
+      await button(page, `Use ${device}`).click();
+      await expect(page.getByRole("alert").first()).toContainText(words);
+    }
+  }
 });
 
 test("the keyboard alone draws, teaches, deletes and undoes @mouse", async ({ page }) => {

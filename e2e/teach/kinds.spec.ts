@@ -14,13 +14,16 @@ import {
   classSizes,
   download,
   expectClasses,
+  FAKE_DEVICES,
   give,
+  take,
   reading,
   SENTENCES,
   type Shape,
   scene,
   startProject,
   stored,
+  wav,
 } from "./steps.ts";
 
 const SIDE = 128;
@@ -48,6 +51,21 @@ function confetti() {
   return small.resize(SIDE).png().toBuffer();
 }
 
+/** Until the meter has shown so many sounds, and the pause after the last. */
+const untilPauses = (page: Page, count: number) =>
+  page.getByRole("meter").evaluate(
+    (meter, count) =>
+      new Promise<void>((resolve) => {
+        let [loud, pauses] = [false, 0];
+        new MutationObserver(() => {
+          const level = Number(meter.ariaValueNow);
+          if (loud && level < 10 && ++pauses === count) resolve();
+          loud = level > 50 || (loud && level >= 10);
+        }).observe(meter, { attributes: true });
+      }),
+    count,
+  );
+
 async function reloadOffline(page: Page, host: { stop(): void }) {
   await stored(page);
   await page.waitForFunction(() =>
@@ -63,11 +81,7 @@ test("photos, through a camera, on a phone @mouse", async ({ playwright, launchO
   // Chromium reads this file anew each time that the camera is turned on.
   const tape = test.info().outputPath("camera.y4m");
   writeFileSync(tape, await film("black", 0));
-  const args = [
-    "--use-fake-device-for-media-stream",
-    "--use-fake-ui-for-media-stream",
-    `--use-file-for-fake-video-capture=${tape}`,
-  ];
+  const args = [...FAKE_DEVICES, `--use-file-for-fake-video-capture=${tape}`];
   await using browser = await playwright.chromium.launch({ ...launchOptions, args });
   const page = await browser.newPage({
     baseURL: host.url,
@@ -79,7 +93,7 @@ test("photos, through a camera, on a phone @mouse", async ({ playwright, launchO
 
   await button(page, "Use camera").click();
   await expect(page.getByRole("alert")).toContainText("The camera shows nothing");
-  await button(page, "Hold to record ring").click({ delay: 400 });
+  await button(page, "Hold to record ring").click();
   await button(page, "Stop camera").click();
   await expectClasses(page, ["ring: 0", "fence: 0"]);
 
@@ -144,6 +158,78 @@ test("photos, through a camera, on a phone @mouse", async ({ playwright, launchO
   const { cwd, programs } = await exportPrograms(page, tried);
   await expectSameAnswers(programs, expected);
   await expectAsTheCommand(page, cwd, await awkwardPictures());
+});
+
+test("sounds, through a microphone, on a phone @mouse", async ({ playwright, launchOptions, host }) => {
+  // Chromium reads this file anew each time that the microphone is turned on, and plays it in a loop.
+  const tape = test.info().outputPath("microphone.wav");
+  const args = [...FAKE_DEVICES, `--use-file-for-fake-audio-capture=${tape}`];
+  await using browser = await playwright.chromium.launch({ ...launchOptions, args });
+  const viewport = { width: 360, height: 640 };
+  const page = await browser.newPage({ baseURL: host.url, viewport, serviceWorkers: "allow" });
+  await page.addInitScript(() => {
+    const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+    navigator.mediaDevices.getUserMedia = async (wanted) =>
+      Object.assign(window, { microphone: await open(wanted) }).microphone;
+  });
+  async function listenTo(sound: Buffer) {
+    writeFileSync(tape, sound);
+    await button(page, "Use microphone").click();
+  }
+  await startProject(page, "Sounds", ["whistle", "buzz"]);
+
+  await listenTo(await wav(Array(16_000).fill(0)));
+  await button(page, "Hold to record buzz").click();
+  await expect(page.getByRole("alert")).toContainText("Nothing was heard");
+  await button(page, "Stop microphone").click();
+
+  await listenTo(await take("whistle", [1, 2, 3, 4, 5]));
+  const record = button(page, "Hold to record whistle");
+  await expect(record).toBeInViewport({ ratio: 1 });
+  await untilPauses(page, 1);
+  await record.hover();
+  await page.mouse.down();
+  await untilPauses(page, 3);
+  await page.mouse.up();
+  await expect(page.getByTestId("last-step")).toHaveText(/^Added [3-9] sounds to “whistle”.$/);
+  await button(page, "Stop microphone").click();
+  await give(button(page, "Add files to buzz"), {
+    "take.wav": await take("buzz", [1, 2, 3], 44_100),
+    "silence.wav": await wav(Array(8000).fill(0)),
+    "broken.mp3": "no sound",
+  });
+  await expect(page.locator(".problems")).toContainText(/broken.mp3.*damaged.*silence.wav.*silent/);
+  await button(page, "Dismiss").click();
+  await button(page, "Play sound 2").last().click();
+  await button(card(page, "buzz"), "Stop sound 2").waitFor();
+  await expect(button(card(page, "buzz"), "Play sound 2")).toBeVisible();
+  await button(card(page, "buzz"), "Select sound 3").click();
+  await button(page, "Delete the selected").click();
+  await expect(card(page, "buzz")).toContainText("2 sounds");
+  await button(page, "Undo a change").click();
+  await expect(card(page, "buzz")).toContainText("3 sounds");
+
+  await reloadOffline(page, host);
+  const tried = {
+    "a.wav": await take("whistle", [7], 48_000),
+    "b.wav": await take("buzz", [8]),
+    "c.wav": await wav(Array(8000).fill(0)),
+  };
+  const expected = new Map<string, [string, number]>();
+  for (const [name, sound] of Object.entries(tried)) {
+    await give(button(page, "Try a sound"), { [name]: sound });
+    await expect(button(page, `Play ${name}`)).toBeVisible();
+    expected.set(name, await reading(page));
+  }
+  expect([...expected.values()].map(([label]) => label)).toEqual(["whistle", "buzz", "None of these"]);
+  const { cwd, programs } = await exportPrograms(page, tried);
+  await expectSameAnswers(programs, expected);
+  await expectAsTheCommand(page, cwd, { "hiss.wav": await take("hiss", [1], 22_050) });
+
+  await listenTo(await take("buzz", [4, 5]));
+  await expect.poll(() => answer(page).innerText(), { intervals: [50] }).toBe("buzz");
+  await page.getByRole("link", { name: "Projects" }).click();
+  await page.waitForFunction("!microphone.active");
 });
 
 test("sentences @mouse", async ({ page, host }) => {

@@ -3,9 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, type Page, test } from "@playwright/test";
-import Papa from "papaparse";
-import { button } from "../hand.ts";
-import { download, downloadAfter, type Files, give, unzip } from "./steps.ts";
+import { bulkAnswers, download, type Files, unzip } from "./steps.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
 
@@ -28,14 +26,13 @@ export async function exportPrograms(page: Page, more: Files = {}) {
   return { cwd, programs };
 }
 
-/** Labels the pictures in bulk, and with the command and the neuron that was exported to `cwd`. */
-export async function expectAsTheCommand(page: Page, cwd: string, pictures: Files) {
-  for (const [name, contents] of Object.entries(pictures)) writeFileSync(join(cwd, name), contents);
-  const csv = await downloadAfter(page, () => give(button(page, "Label files"), pictures));
-  const ours = Papa.parse<Record<string, string>>(String(csv), { header: true }).data;
-  const words = ["predict", "neuron.atlas", ...Object.keys(pictures), "--json"];
+/** Labels the files in bulk, and with the command and the neuron that was exported to `cwd`. */
+export async function expectAsTheCommand(page: Page, cwd: string, files: Files) {
+  for (const [name, contents] of Object.entries(files)) writeFileSync(join(cwd, name), contents);
+  const ours = await bulkAnswers(page, files);
+  const words = ["predict", "neuron.atlas", ...Object.keys(files), "--json"];
   const theirs = JSON.parse(String(execFileSync(join(ROOT, "build/native/atlas"), words, { cwd })));
-  expect(theirs).toHaveLength(Object.keys(pictures).length);
+  expect(theirs).toHaveLength(Object.keys(files).length);
   for (const { file, label, probability } of theirs) {
     const row = ours.find((it) => it.file === file);
     expect(row?.["closest class"], file).toBe(label);

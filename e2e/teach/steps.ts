@@ -2,7 +2,9 @@
 import { readFileSync } from "node:fs";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { BlobReader, BlobWriter, ZipReader, ZipWriter } from "@zip.js/zip.js";
+import Papa from "papaparse";
 import sharp from "sharp";
+import { wavOf } from "../../web/src/teach/files/wav.ts";
 import { settled } from "../fixtures.ts";
 import { button } from "../hand.ts";
 
@@ -59,6 +61,13 @@ export async function downloadAfter(page: Page, act: () => Promise<unknown>): Pr
 
 export const download = (page: Page, name: string) =>
   downloadAfter(page, () => button(page, name).click());
+
+/** Labels the files in bulk, and gives the rows of the file that comes back. */
+export async function bulkAnswers(page: Page, asked: Files) {
+  const csv = await downloadAfter(page, () => give(button(page, "Label files"), asked));
+  const options = { header: true, skipEmptyLines: true };
+  return Papa.parse<Record<string, string>>(String(csv), options).data;
+}
 
 export async function zip(files: Files): Promise<Buffer> {
   const writer = new ZipWriter(new BlobWriter());
@@ -122,6 +131,33 @@ export const awkwardPictures = async (): Promise<Files> => ({
     .toBuffer(),
   "large.jpg": await scene("star", 5, 1500).jpeg().toBuffer(),
 });
+
+export const FAKE_DEVICES = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"];
+
+export const wav = async (samples: number[], rate = 16_000) =>
+  Buffer.from(await wavOf({ samples: Float32Array.from(samples), rate }).arrayBuffer());
+
+const wave = (turns: number) => Math.sin(2 * Math.PI * turns);
+
+/** By the time in seconds, and a pitch near 1. */
+const NOISES = {
+  whistle: (time: number, pitch: number) => wave(pitch * (1200 + 1500 * time) * time),
+  buzz: (time: number, pitch: number) => ((pitch * 140 * time) % 1) - 0.5,
+  hiss: (time: number, pitch: number) => wave(pitch * 1e9 * time ** 3) / 2,
+};
+export type Noise = keyof typeof NOISES;
+
+/** The noise, made in each of these ways, with a pause after each. */
+export function take(noise: Noise, ways: number[], rate = 16_000) {
+  const samples = ways.flatMap((way) => {
+    const [pitch, seconds] = [1 + 0.1 * Math.sin(way * 2.1), 0.3 + 0.05 * Math.cos(way * 1.3)];
+    return Array.from({ length: 0.9 * rate }, (_, i) => {
+      const swell = i / rate < seconds ? wave(i / rate / seconds / 2) : 0;
+      return 0.4 * Math.sqrt(swell) * NOISES[noise](i / rate, pitch);
+    });
+  });
+  return wav(samples, rate);
+}
 
 export const SENTENCES = {
   weather: [

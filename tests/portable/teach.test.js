@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { chromium } from "@playwright/test";
 import Papa from "papaparse";
 import { launch } from "puppeteer-core";
-import { awkwardPictures, photo, SENTENCES, zip } from "../../e2e/teach/steps.ts";
+import { awkwardPictures, photo, SENTENCES, take, zip } from "../../e2e/teach/steps.ts";
 import { findBrowser, findFirefox } from "../../tools/setup/find-browser.js";
 import { command, expect, inPage, site } from "./webkit.js";
 
@@ -89,7 +89,21 @@ async function answersOf({ go, reload, run }) {
   await shows("of 6");
   await idle();
   await give("Label files", { ...(await awkwardPictures()), "ring.jpg": await photo("ring", 4) });
-  return [...sentences, ...(await downloaded())];
+  const pictures = await downloaded();
+
+  await go(address);
+  const sounds = {};
+  for (const noise of ["whistle", "buzz"]) {
+    for (const way of [1, 2, 3]) sounds[`${noise}/${way}.wav`] = await take(noise, [way], 44_100);
+  }
+  await give("Open a zip or CSV", { "noises.zip": await zip(sounds) });
+  await shows("of 6");
+  await idle();
+  await give("Label files", {
+    "buzz.wav": await take("buzz", [4], 48_000),
+    "hiss.wav": await take("hiss", [1], 22_050),
+  });
+  return [...sentences, ...pictures, ...(await downloaded())];
 }
 
 const driving = (page) => ({
@@ -115,12 +129,12 @@ async function assertSame(answers) {
   }
 }
 
-test("Firefox labels a pile and photos as Chromium does", async () => {
+test("Firefox labels a pile, photos and sounds as Chromium does", async () => {
   const firefox = launch({ browser: "firefox", executablePath: findFirefox(), timeout: 0 });
   await assertSame(await answersIn(firefox));
 });
 
-test("WebKitGTK labels a pile and photos as Chromium does", async () => {
+test("WebKitGTK labels a pile, photos and sounds as Chromium does", async () => {
   const go = (url) => command("url", { url });
   await assertSame(await answersOf({ go, reload: () => command("refresh"), run: inPage }));
 });

@@ -8,6 +8,7 @@ import { safeNames, sharedDepth } from "../../web/src/teach/files/paths.ts";
 import { Embeddings } from "../../web/src/teach/learning/embeddings.ts";
 import { blankNeuron, Learner } from "../../web/src/teach/learning/learner.ts";
 import { review } from "../../web/src/teach/learning/review.ts";
+import { ROUND, readingsOf, roundOf, teachForSurvey } from "../../web/src/teach/learning/survey.ts";
 import * as edits from "../../web/src/teach/project/edits.ts";
 import { examplesWithinReach, newProject } from "../../web/src/teach/project/project.ts";
 import { uniform } from "../api/files.js";
@@ -111,6 +112,30 @@ test("a steady recording makes no suspects, of its frames or of the photos besid
       [],
     );
   }
+});
+
+test("a round checks plain answers until some are sure, and holds no item twice", async () => {
+  const centres = [vector(), vector(), vector()];
+  const pile = centres.flatMap((centre, owner) => samples(100, owner, centre, 2));
+  const lessons = pile.filter((_, i) => i % 100 < 5);
+  const survey = async (taught, precision) => {
+    const neuron = await Neuron.create({ input: "embeddings", inputSize: 96, precision });
+    await teachForSurvey(
+      neuron,
+      taught.map((it) => ({ ...it, label: String(it.owner) })),
+    );
+    const open = pile.filter((it) => !taught.includes(it));
+    const readings = await readingsOf(neuron, open);
+    return { readings, round: await roundOf(neuron, open) };
+  };
+  const isSure = ({ readings }) => [...readings.values()].some(({ sure }) => sure);
+  const first = await survey(lessons, 0.95);
+  const checks = first.round.slice(0, 10);
+  assert.equal(new Set(first.round).size, ROUND);
+  assert.ok(!isSure(first) && checks.every((id) => first.readings.get(id).probability >= 0.975));
+  const later = await survey([...lessons, ...pile.filter(({ id }) => first.round.includes(id))], 0.95);
+  assert.ok(isSure(later));
+  assert.ok(later.round.slice(0, 10).some((id) => !later.readings.get(id).sure));
 });
 
 test("from three drawings a class it turns away scribbles, and keeps true drawings", async () => {

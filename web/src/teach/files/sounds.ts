@@ -1,7 +1,9 @@
 import { type Clip, spectrogram, splitSound } from "atlas-neuron";
 import { megabytes } from "../../ui/format";
-import { clipOf, wavOf } from "./wav";
+import { clipOf, isPlainWav, wavOf } from "./wav";
 
+/** Of every clip that the package gives. */
+const RATE = 16_000;
 const MOST_BYTES = 50e6;
 const MOST_MINUTES = 5;
 /** After this long a pause, a sound's start may no longer be among the recent samples. */
@@ -14,7 +16,8 @@ const secondsOf = ({ samples, rate }: Clip) => samples.length / rate;
 
 export async function soundToKeep(file: Blob, decode: DecodeSound): Promise<Blob> {
   if (file.size > MOST_BYTES) throw new Error(`it is larger than ${megabytes(MOST_BYTES)}`);
-  const clip = await decode(file);
+  // A browser's decoder would round a saved project's own files a little differently.
+  const clip = await ((await isPlainWav(file, RATE)) ? clipOf(file) : decode(file));
   if (secondsOf(clip) > 60 * MOST_MINUTES) throw new Error(`it lasts over ${MOST_MINUTES} minutes`);
   return wavOf(clip);
 }

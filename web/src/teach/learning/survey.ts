@@ -1,6 +1,9 @@
 // What a neuron makes of a pile: which answers it is sure of, and which items to ask about.
-import type { Id } from "../project/project";
-import type { AnyNeuron } from "./learner";
+// It imports nothing of the page, since the benchmark plays these rounds in Node.
+import type { ItemNeuron, Neuron } from "atlas-neuron";
+
+type Id = number;
+type AnyNeuron = Neuron | ItemNeuron;
 
 export interface Item {
   id: Id;
@@ -44,6 +47,10 @@ export async function readingsOf(neuron: AnyNeuron, items: Item[]): Promise<Map<
 
 /** A round is spread over the pile, so it is worked through before the next one counts. */
 export const ROUND = 30;
+/** A survey takes seconds, so the next round is asked for while this many items are left. */
+export const RESERVE = 15;
+/** The classes that are offered for each item. */
+export const GUESSES = 5;
 const MOST_CHECKS = 10;
 /** Enough of the pile to tell whether checks are due. */
 const SAMPLE = 300;

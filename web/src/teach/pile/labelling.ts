@@ -1,12 +1,9 @@
 import { computed, effect, signal } from "@preact/signals";
 import { asyncComputed, upToDate } from "../../bridge/async-computed";
 import type { Editor } from "../editor";
+import { GUESSES, RESERVE } from "../learning/survey";
 import type { Class, Id } from "../project/project";
 import { type Asker, Surveyor } from "./surveyor";
-
-export const GUESSES = 5;
-/** A survey takes seconds, so the next round is asked for while this many items are left. */
-const RESERVE = 15;
 
 /** The work on a project's pile: which item is shown, with which guesses, and what comes next. */
 export class Labelling implements Asker {
