@@ -1,3 +1,8 @@
+/**
+ * The neuron, and what prepares its input.
+ *
+ * @module atlas-neuron
+ */
 export { digitFromStrokes } from "./digit.js";
 export { Embedder } from "./embedder.js";
 export { locateFiles } from "./files.js";

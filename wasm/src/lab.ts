@@ -1,4 +1,8 @@
-// atlas-neuron/lab: the worlds and methods of `atlas bench`, in a module of their own.
+/**
+ * The worlds and methods of `atlas bench`, in a module that is loaded when it is first used.
+ *
+ * @module atlas-neuron/lab
+ */
 import {
   checkFloats,
   checkNumber,

@@ -1,4 +1,8 @@
-// atlas-neuron/locks: canonical locks and the perception machine, in a module of their own.
+/**
+ * Canonical locks and the perception machine, in a module that is loaded when it is first used.
+ *
+ * @module atlas-neuron/locks
+ */
 import {
   checkBytes,
   checkNumber,

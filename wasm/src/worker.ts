@@ -1,3 +1,8 @@
+/**
+ * The neuron in a worker of its own.
+ *
+ * @module atlas-neuron/worker
+ */
 import { checkOptions } from "./checks.js";
 import { chosenPlaces } from "./files.js";
 import { type Reply, receivedError, sendable } from "./messages.js";

@@ -53,9 +53,10 @@ std::span<const NeuronOption> neuronOptions() {
   static const std::vector<NeuronOption> kTable{
       tied<&O::input, &S::input>("input", "What the rows are",
                                  {.words = namesOf(inputKinds(), "|")}),
-      tied<&O::preset, &S::madeFrom>("preset", "The article's neuron, or the better one",
+      tied<&O::preset, &S::madeFrom>("preset", "The article's neuron, or the more accurate one",
                                      {.words = "paper|plus"}),
-      tied<&O::follow, &S::follow>("follow", "Answer by what labels mean now"),
+      tied<&O::follow, &S::follow>("follow",
+                                   "Answer by what labels mean now, for a stream that drifts"),
       tied<&O::embedder, &S::embedder>(
           "embedder", "The pretrained network for text or images, or a tag for your own rows",
           {.most = kMostLabelBytes}),
@@ -67,15 +68,16 @@ std::span<const NeuronOption> neuronOptions() {
           Use::free),
       tied<&O::precision, &S::precision>(
           "precision", "The share of sure answers that must be right", {.most = 1}, Use::free),
-      tied<&O::seed, &S::seed>("seed", "Of all that is random", {}, Use::free),
+      tied<&O::seed, &S::seed>("seed", "The seed of all that is random", {}, Use::free),
       tied<&O::budget, &S::budget>("budget", "The most floats to store, or 0 for no limit"),
-      tied<&O::landmarks, &S::landmarks>("landmarks", "Landmarks per class and page",
-                                         {.least = 1, .most = kMostLandmarks}),
-      tied<&O::directions, &S::directions>("directions", "Directions per chart",
+      tied<&O::landmarks, &S::landmarks>(
+          "landmarks", "The most landmarks or examples that a class keeps on a page",
+          {.least = 1, .most = kMostLandmarks}),
+      tied<&O::directions, &S::directions>("directions", "The most directions of a class's chart",
                                            {.most = kMostDirections}),
       tied<&O::prototypes, &S::layer, &LayerShape::prototypes>(
-          "prototypes", "Prototypes in the patch layer", {.most = kMostPrototypes}),
-      tied<&O::vote, &S::vote>("vote", "How the vote gets its weights",
+          "prototypes", "The size of the patch layer for photographs", {.most = kMostPrototypes}),
+      tied<&O::vote, &S::vote>("vote", "Whether the vote learns its weights, or keeps fixed ones",
                                {.words = "calibrated|hand-set"}),
       tied<&O::deskew, &S::deskew>("deskew", "Straighten the slant of square images"),
       tied<&O::shared, &S::shared>("shared", "Add a covariance shared by all classes"),

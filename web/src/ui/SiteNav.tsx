@@ -1,9 +1,9 @@
 import "./site-nav.css";
 
 /** By their folders. */
-const PAGES = { "": "Neuron", "teach/": "Teach your own", "locks/": "Canonical locks" };
+const PAGES = { "": "Neuron", "teach/": "Teach your own", "locks/": "Canonical locks", "reference/": "Reference" };
 
-/** The way between the site's three pages. */
+/** The way between the site's pages. */
 export function SiteNav({ here }: { here: keyof typeof PAGES }) {
   const root = here === "" ? "./" : "../";
   return (
