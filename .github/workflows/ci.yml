@@ -37,7 +37,7 @@ jobs:
       - name: Install Fashion-MNIST, for the race
         run: sudo apt-get update && sudo apt-get install --yes dataset-fashion-mnist
       - run: ./scripts/models
-      - run: ./scripts/build wasm package site
+      - run: ./scripts/build wasm package site reference
       - uses: actions/upload-pages-artifact@v4
         with:
           path: web/dist

@@ -1,4 +1,4 @@
-// All that a program needs: docs/cpp.md is the reference.
+// All that a program needs: docs/cpp.md shows how to start.
 #pragma once
 
 #include "atlas/files/model_file.hpp"  // loadNeuron, saveNeuron

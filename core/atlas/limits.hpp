@@ -1,4 +1,4 @@
-// What a neuron takes at most. docs/algorithm.md lists these.
+// What a neuron takes at most. docs/data.md lists those that a user can meet.
 #pragma once
 
 #include <cstddef>

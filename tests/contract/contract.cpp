@@ -17,8 +17,8 @@ namespace {
 
 /// No model of the library may fail a check. Only the manual's example is built with such a list.
 const std::initializer_list<std::string_view> kExampleFailures{
-#if __has_include("example_failures.inc")
-#include "example_failures.inc"
+#if __has_include("means_failures.inc")
+#include "means_failures.inc"
 #endif
 };
 

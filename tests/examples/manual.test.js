@@ -1,33 +1,53 @@
-// Runs the code in the README and the interface pages. A comment "→ text" is what a line prints,
-// up to any "…".
+// Runs the code of the manual, each page in a folder of its own. A comment "→ text" is what a line
+// prints, up to any "…".
 import assert from "node:assert/strict";
-import { chmodSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { folderOf, root } from "../api/files.js";
 import { projectOf, runIn } from "../apps/project.js";
-import { blocksOf } from "./manual.js";
+import { blocksOf, pages } from "./manual.js";
 
-const project = projectOf({}, "onnxruntime-web@1.31.1");
+const project = projectOf({}, "onnxruntime-web@1.31.1", "sharp@0.35.6");
+const [python, pythonPath] = runIn(
+  root,
+  "scripts/python",
+  "-c",
+  "import os, sys; print(sys.executable, os.environ['PYTHONPATH'], sep='\\n')",
+).split("\n");
+
+/** It looks like a clone with the packages installed, so that nothing is written into the real one. */
+function clone() {
+  const programs = { "bin/python": `PYTHONPATH="${pythonPath}" exec "${python}" "$@"` };
+  for (const name of readdirSync(join(root, "scripts"))) {
+    const verb = name.endsWith(".sh") ? "source" : "exec";
+    programs[`scripts/${name}`] = `${verb} "${root}/scripts/${name}" "$@"`;
+  }
+  const folder = folderOf({ ...programs, "package.json": '{ "type": "module" }' });
+  for (const name of Object.keys(programs)) chmodSync(join(folder, name), 0o755);
+  for (const name of ["build", "examples", "models"]) {
+    symlinkSync(join(root, name), join(folder, name));
+  }
+  symlinkSync(join(project, "node_modules"), join(folder, "node_modules"));
+  return folder;
+}
+
+const shell = (folder, code) =>
+  runIn(folder, "bash", "-eo", "pipefail", "-c", `PATH=$PWD/bin:$PWD/build/native:$PATH\n${code}`);
 
 /** Each runs all of a page's blocks in its language, as one program. */
 const runners = {
-  js(code) {
-    writeFileSync(join(project, "page.js"), code);
-    return runIn(project, "node", "page.js");
+  sh: shell,
+  js(folder, code) {
+    writeFileSync(join(folder, "page.js"), code);
+    return runIn(folder, "node", "page.js");
   },
-  sh(code) {
-    // It looks like the checkout, so that what the commands write does not land there.
-    const folder = folderOf({
-      "scripts/toolchain.sh": `source "${root}/scripts/toolchain.sh"`,
-      "scripts/build": `exec "${root}/scripts/build" "$@"`,
-    });
-    chmodSync(join(folder, "scripts/build"), 0o755);
-    symlinkSync(join(root, "build"), join(folder, "build"));
-    return runIn(folder, "bash", "-eo", "pipefail", "-c", `PATH=$PWD/build/native:$PATH\n${code}`);
+  python(folder, code) {
+    writeFileSync(join(folder, "page.py"), code);
+    return shell(folder, "python page.py");
   },
-  cpp(code) {
-    const folder = folderOf({ "page.cpp": code });
+  cpp(folder, code) {
+    writeFileSync(join(folder, "page.cpp"), code);
     const libraries = join(process.env.CMAKE_PREFIX_PATH ?? "", "lib");
     const fetched = join(root, "build/native/_deps/hwy-build");
     const link = [join(root, "build/native/core/libatlas.a"), `-L${libraries}`, `-L${fetched}`];
@@ -37,13 +57,8 @@ const runners = {
   },
 };
 
-const runElsewhere = ({ language, code }) =>
-  // tests/python/test_examples.py
-  language === "python" ||
-  // tests/long/install
-  language === "cmake" ||
-  code.startsWith("cmake ") ||
-  code.startsWith("./scripts/start");
+/** Formulas and formats, and the CMake that tests/long/install runs. */
+const notPrograms = ["text", "json", "cmake"];
 
 function assertPrints(code, output) {
   const promised = Array.from(code.matchAll(/(?:\/\/|#) → ([^…\n]*)/g), ([, text]) => text);
@@ -55,20 +70,17 @@ function assertPrints(code, output) {
   }
 }
 
-const interfaces = ["javascript", "python", "command", "cpp"].map((name) => `docs/${name}.md`);
-for (const page of ["README.md", ...interfaces, "docs/asking.md", "docs/embedders.md"]) {
-  const blocks = blocksOf(page).filter((block) => !runElsewhere(block));
-  for (const [language, own] of Map.groupBy(blocks, (block) => block.language)) {
-    test(`${page}: ${language}`, () => {
-      assert.ok(language in runners, "nothing runs this language");
+// tests/contract/example_model.cmake compiles the code of that page.
+for (const page of pages.filter((each) => each !== "docs/architecture.md")) {
+  const blocks = blocksOf(page).filter((b) => b.runs && !notPrograms.includes(b.language));
+  if (blocks.length === 0) continue;
+  test(page, () => {
+    const folder = clone();
+    // In the order of their first blocks, since one language may read what another has written.
+    for (const [language, own] of Map.groupBy(blocks, (block) => block.language)) {
+      assert.ok(language in runners, `nothing runs the language "${language}"`);
       const code = own.map((block) => block.code).join("\n");
-      assertPrints(code, runners[language](code));
-    });
-  }
+      assertPrints(code, runners[language](folder, code));
+    }
+  });
 }
-
-test("docs/tables.md: js", () => {
-  const blocks = blocksOf("docs/tables.md").filter(({ language }) => language === "js");
-  const code = blocks.map((block) => block.code).join("\n");
-  assertPrints(code, runners.js(code));
-});

@@ -1,4 +1,4 @@
-"""examples/python, and the code in the docs."""
+"""The programs in examples/python."""
 
 import re
 import runpy
@@ -52,14 +52,3 @@ def test_a_page_answers_with_a_model_from_python(root, tmp_path):
     runpy.run_path(str(page / "train.py"))
     answers = subprocess.check_output(["node", root / "tests/python/visit.js", page], text=True)
     assert answers.split() == ["setosa", "virginica"]
-
-
-@pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/asking.md", "docs/embedders.md"]
-)
-def test_the_code_in_the_manual(page, root, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    text = (root / page).read_text(encoding="utf-8")
-    code = "".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL))
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall("# → (.*)", code) != []

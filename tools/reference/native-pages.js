@@ -23,17 +23,48 @@ that has no default below, unless it is left at its usual value. The defaults ar
 take \`pixels\`.
 ${run("atlas_options")}`;
 
+/** The help has names on the left, and from this column on what they mean. */
+const MEANING = 30;
+
+const escaped = (text) => text.replace(/[\\`*_<[]/g, "\\$&");
+
+/** A section of the help as a list of names and meanings, which a narrow screen can wrap. */
+function entriesOf(lines) {
+  const entries = [];
+  for (const line of lines) {
+    if (line.search(/\S/) < MEANING) entries.push({ name: "", meaning: "" });
+    // A name that is too long has its line to itself.
+    const cut = line[MEANING - 1] === " " && !line.endsWith(" ") ? MEANING : line.length;
+    entries.at(-1).name += line.slice(0, cut);
+    entries.at(-1).meaning += ` ${line.slice(cut)}`;
+  }
+  const tidy = (text) => text.trim().replace(/ +/g, " ");
+  return entries.map(({ name, meaning }) => ({
+    // The default is the number of this machine's cores.
+    name: tidy(name).replace(/^(--threads .*) \[\d+\]$/, "$1"),
+    meaning: tidy(meaning),
+  }));
+}
+
 /** The help of a command, and then that of each of its subcommands. */
 function helpOf(...words) {
-  const help = run("atlas", ...words, "--help")
-    // The default is the number of this machine's cores.
-    .replace(/(--threads .*) \[\d+\] *$/m, "$1")
-    .replace(/ +$/gm, "")
-    .replace(/\n{3,}/g, "\n\n");
-  const listed = help.match(/^SUBCOMMANDS:\n(.*?)(?:\n\n|\n$)/ms)?.[1] ?? "";
-  const below = Array.from(listed.matchAll(/^ {2}(\w\S*)/gm), ([, name]) => helpOf(...words, name));
-  const own = `## ${["atlas", ...words].join(" ")}\n\n\`\`\`text\n${help.trim()}\n\`\`\`\n`;
-  return [own, ...below].join("\n");
+  const help = run("atlas", ...words, "--help");
+  const [about, ...paragraphs] = help.trim().split(/\n{2,}/);
+  const parts = [`## ${["atlas", ...words].join(" ")}`, escaped(about)];
+  const below = [];
+  for (const paragraph of paragraphs) {
+    const [heading, ...lines] = paragraph.split("\n");
+    if (!lines[0]?.startsWith(" ")) {
+      parts.push(`\`\`\`text\n${paragraph}\n\`\`\``);
+      continue;
+    }
+    const entries = entriesOf(lines).filter(({ name }) => !name.endsWith("--help"));
+    if (entries.length === 0) continue;
+    const items = entries.map(({ name, meaning }) => `- \`${name}\`: ${escaped(meaning)}`);
+    parts.push(`**${heading}**`, items.join("\n"));
+    if (heading === "SUBCOMMANDS:") below.push(...entries.map(({ name }) => helpOf(...words, name)));
+  }
+  return [`${parts.join("\n\n")}\n`, ...below].join("\n");
 }
 
 /** By their paths. */

@@ -49,7 +49,7 @@ std::vector<std::pair<std::string, std::vector<atlas::InputKind>>> defaultsOf(
 }
 
 void print(const NeuronOption& option) {
-  std::cout << "\n## `" << option.name << "`\n\n" << option.help << ".\n\n";
+  std::cout << "\n## " << option.name << "\n\n" << option.help << ".\n\n";
   std::cout << "- In Python `" << option.spelled('_') << "`, and in the command `--"
             << option.spelled('-') << "`.\n";
   std::cout << "- Values: " << valuesOf(option) << ".\n";

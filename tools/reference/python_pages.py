@@ -61,7 +61,7 @@ def public(owner: Member) -> list[Member]:
 
 
 def documented(member: Member, level: int = 2) -> Iterator[str]:
-    yield f"{'#' * level} `{member.name}`"
+    yield f"{'#' * level} {member.name}"
     if member.is_function:
         yield signature(member, member.name)
     elif member.is_attribute:
@@ -77,7 +77,7 @@ def documented(member: Member, level: int = 2) -> Iterator[str]:
 def page(title: str, module: Member, results: list[Member]) -> str:
     """`results` are classes that calls return, and that nobody needs to import."""
     exported = [module[str(name)] for name in module.exports or []]
-    parts = [f"---\ntitle: {title}\n---", f"# `{module.path}`", *described(module)]
+    parts = [f"---\ntitle: {title}\n---", f"# {module.path}", *described(module)]
     parts += (part for member in exported + results for part in documented(member))
     return "\n\n".join(parts) + "\n"
 

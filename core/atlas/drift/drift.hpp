@@ -8,7 +8,7 @@ namespace atlas {
 
 class Confusions;
 
-/// The option `follow`: it wraps any model, and answers by what labels mean now. docs/follow.md
+/// The option `follow`: it wraps any model, and answers by what labels mean now. docs/algorithm.md
 /// tells how it works.
 ///
 /// Each row tests the active concept. When that fails, a stored concept becomes active again, or a

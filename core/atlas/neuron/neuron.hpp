@@ -106,7 +106,7 @@ class Neuron {
   /// A chart's mean or directions as `explain` shows them: for drawings, as ink.
   Matrix decode(ConstView rows) const;
 
-  /// A self-test, by neurons like this one that learn only these rows. docs/asking.md says how.
+  /// A self-test, by neurons like this one that learn only these rows. See docs/algorithm.md.
   Review review(ConstView inputs, std::span<const std::string> labels,
                 const ReviewOptions& options = {}) const;
   Review review(const Table& table, std::span<const std::string> labels,

@@ -5,7 +5,7 @@
 
 namespace atlas {
 
-/// How a neuron's answers have turned out, and so which of them are sure. docs/asking.md has the
+/// How a neuron's answers have turned out, and so which of them are sure. docs/algorithm.md has the
 /// rules.
 ///
 /// *Traffic* is the rows that it was asked about and then taught. A *rehearsal* is a test on a

@@ -1,4 +1,4 @@
-// The streams. docs/benchmarks.md describes each.
+// The streams. docs/article.md and docs/results.md describe them.
 #pragma once
 
 #include <cstdint>

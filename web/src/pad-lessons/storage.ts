@@ -1,4 +1,4 @@
-// The lesson set as the page's one project. docs/page.md describes the stored form.
+// The lesson set as the page's one project. docs/site.md describes the stored form.
 import { type Step, startHistory } from "../history/history";
 import { Database } from "../store/database";
 import type { KeptProject } from "../store/kept";

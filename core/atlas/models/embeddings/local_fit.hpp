@@ -1,5 +1,5 @@
 // The evidence on each class for one row, from two small models that are fitted to its neighbours.
-// docs/algorithm.md has the formulas.
+// docs/algorithm.md says what each is for.
 #pragma once
 
 #include "atlas/model/evidence.hpp"

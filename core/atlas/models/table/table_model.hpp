@@ -20,7 +20,7 @@ struct SettledTable {
 };
 
 /// For rows of numbers, categories and gaps. It keeps its rows, thins them when it is full, and
-/// derives all else from them. docs/tables.md tells how.
+/// derives all else from them. docs/algorithm.md tells how.
 ///
 /// Rows are fresh until an eighth more have come, and count meanwhile as neighbours and in lookups.
 /// Then they settle, and scales are derived anew. Trees are grown anew after as many again. All

@@ -10,8 +10,8 @@ namespace atlas {
 
 using TableWeights = std::array<double, kFittedTableTerms>;
 
-/// A Gaussian prior, which holds the weights while rows are few. docs/tables.md says how it was
-/// chosen.
+/// A Gaussian prior, which holds the weights while rows are few. It was chosen on validation
+/// rows.
 constexpr TableWeights kPriorTableWeights{0.4, 1.0, 0.45, 0.3, 0.2, 0.9};
 constexpr TableWeights kPriorTableSpreads{0.5, 0.5, 0.2, 0.4, 0.7, 1.0};
 
