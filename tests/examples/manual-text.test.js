@@ -7,7 +7,8 @@ import { test } from "node:test";
 import { root } from "../api/files.js";
 import { pages, textOf } from "./manual.js";
 
-const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8" }).trim().split("\n");
+const git = (...args) =>
+  execFileSync("git", args, { cwd: root, encoding: "utf8" }).trim().split("\n");
 
 const proseOf = (page) => textOf(page).replace(/^```.*?^```/gms, "");
 

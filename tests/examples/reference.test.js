@@ -14,7 +14,10 @@ const hasAnchor = (page, anchor) => html.get(join(site, page)).includes(` id="${
 
 test("the pages of options and of the command are those of today's programs", () => {
   for (const [path, text] of nativePages()) {
-    assert.ok(readFileSync(path, "utf8") === text, `${path} is out of date: run scripts/build help`);
+    assert.ok(
+      readFileSync(path, "utf8") === text,
+      `${path} is out of date: run scripts/build help`,
+    );
   }
 });
 

@@ -17,7 +17,8 @@ title: ${title}
 
 ${body}`;
 
-const options = () => `An option has one name and one meaning in every interface. It is refused for a kind of input
+const options =
+  () => `An option has one name and one meaning in every interface. It is refused for a kind of input
 that has no default below, unless it is left at its usual value. The defaults are those of the preset
 \`plus\`; under \`paper\`, the options of charts also apply to embeddings. Without \`input\`, the command and Python tell the kind from the data, and JavaScript and C++
 take \`pixels\`.
@@ -62,7 +63,8 @@ function helpOf(...words) {
     if (entries.length === 0) continue;
     const items = entries.map(({ name, meaning }) => `- \`${name}\`: ${escaped(meaning)}`);
     parts.push(`**${heading}**`, items.join("\n"));
-    if (heading === "SUBCOMMANDS:") below.push(...entries.map(({ name }) => helpOf(...words, name)));
+    if (heading === "SUBCOMMANDS:")
+      below.push(...entries.map(({ name }) => helpOf(...words, name)));
   }
   return [`${parts.join("\n\n")}\n`, ...below].join("\n");
 }

@@ -1,7 +1,12 @@
 import "./site-nav.css";
 
 /** By their folders. */
-const PAGES = { "": "Neuron", "teach/": "Teach your own", "locks/": "Canonical locks", "reference/": "Reference" };
+const PAGES = {
+  "": "Neuron",
+  "teach/": "Teach your own",
+  "locks/": "Canonical locks",
+  "reference/": "Reference",
+};
 
 /** The way between the site's pages. */
 export function SiteNav({ here }: { here: keyof typeof PAGES }) {
