@@ -15,7 +15,7 @@ chance = random.Random(0)
 
 
 def write_csv(name: str, header: str, rows: Iterable[Sequence[object]]) -> None:
-    with open(name, "w", newline="", encoding="utf-8") as file:
+    with Path(name).open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([header.split(","), *rows])
 
 
@@ -63,10 +63,10 @@ def messages() -> None:
 # The colour of each product, and its outline in hundredths of the picture.
 PRODUCTS = {
     "milk": ("#3b82f6", [(32, 30), (50, 10), (68, 30), (68, 90), (32, 90)]),
-    "cola": ("#7f1d1d", [(45, 8), (55, 8), (55, 30), (63, 45), (63, 92), (37, 92), (37, 45), (45, 30)]),
+    "cola": ("#7f1d1d", [(46, 8), (54, 8), (63, 45), (63, 92), (37, 92), (37, 45)]),
     "cheese": ("#facc15", [(10, 55), (85, 30), (90, 75), (10, 75)]),
     "soap": ("#22c55e", [(20, 38), (80, 38), (86, 50), (80, 62), (20, 62), (14, 50)]),
-}  # fmt: skip
+}
 
 
 def draw_product(product: str, path: Path) -> None:

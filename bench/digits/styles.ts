@@ -7,16 +7,10 @@ import { join, parse, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { Sharp } from "sharp";
 import { readMnist, readPens } from "../../tools/pretraining/digits.ts";
-import { type Chance, chance, styles } from "../../tools/pretraining/draw.ts";
 import { fileWith, withoutPens } from "../../tools/pretraining/recipe.ts";
-import {
-  emptyScenes,
-  families,
-  scenes,
-  typed,
-  untunedScenes,
-} from "../../tools/pretraining/scenes.ts";
 import { readStrokes } from "../../tools/pretraining/strokes.ts";
+import { type Chance, chance, styles } from "../../tools/pretraining/draw.ts";
+import { emptyScenes, families, scenes, typed, untunedScenes } from "../../tools/pretraining/scenes.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

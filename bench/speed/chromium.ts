@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { build, type InlineConfig, preview } from "vite";
-import { findBrowser } from "../../tools/setup/find-browser.js";
 import { root } from "../harness/commands.ts";
+import { findBrowser } from "../../tools/setup/find-browser.js";
 import type { Trials } from "./page/trials.ts";
 import type { Figures, Measured } from "./part.ts";
 import peers from "./peers/package.json" with { type: "json" };

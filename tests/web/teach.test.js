@@ -39,9 +39,7 @@ test("any edits, even on what is gone, keep each example in one class, and all u
     for (let step = 0; step < steps; step++) project = edits.undoStep(project);
     assert.deepEqual(classesOf(project), []);
     assert.ok(
-      end
-        .flatMap(({ examples }) => examples)
-        .every((id) => examplesWithinReach(project.history).has(id)),
+      end.flatMap(({ examples }) => examples).every((id) => examplesWithinReach(project.history).has(id)),
     );
     for (let step = 0; step < steps; step++) project = edits.redoStep(project);
     assert.deepEqual(classesOf(project), end);
