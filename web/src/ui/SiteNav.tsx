@@ -4,7 +4,7 @@ import "./site-nav.css";
 const PAGES = {
   "": "Neuron",
   "teach/": "Teach your own",
-  "locks/": "Canonical locks",
+  "locks/": "Locks",
   "reference/": "Reference",
 };
 
