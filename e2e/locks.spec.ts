@@ -12,7 +12,7 @@ const pictureIn = (canvas: Locator) => canvas.evaluate((it: HTMLCanvasElement) =
 
 test("the two pages link to each other @mouse", async ({ page }) => {
   await page.goto("./");
-  await page.getByRole("link", { name: "Canonical locks" }).click();
+  await page.getByRole("link", { name: "Locks", exact: true }).click();
   await expect(page.getByTestId("lock-outcome")).toContainText("Locked after");
   await page.getByRole("link", { name: "Neuron", exact: true }).click();
   await expect(page.getByTestId("pad")).toBeVisible();

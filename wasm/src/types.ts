@@ -187,7 +187,7 @@ export interface RankedClass {
   score: number;
   landmark: Evidence;
   chart: Evidence;
-  /** What the shared covariance adds to the score, or 0 without one. */
+  /** What a shared covariance adds to the score, or with `follow` the experts. Otherwise 0. */
   shared: number;
   /** Too unlikely to matter, so its scores are estimates. With `exhaustive`, never. */
   guessed: boolean;
