@@ -72,7 +72,11 @@ export async function agreement() {
   };
   const sounds = () => {
     const everyday = shuffled(filesIn("sounds", "*/*"), 0).slice(0, 20);
-    return compare("sounds", spokenDigits(), loose([...filesIn("spoken", "*/*_[89].wav"), ...everyday]));
+    return compare(
+      "sounds",
+      spokenDigits(),
+      loose([...filesIn("spoken", "*/*_[89].wav"), ...everyday]),
+    );
   };
   const rows = [["Inputs", "The command's neuron", "Other labels", "Probabilities, most apart"]];
   for (const [kind, measure] of Object.entries({ sentences, photos, sounds })) {

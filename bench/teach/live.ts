@@ -64,12 +64,21 @@ async function measure() {
   const tape = `--use-file-for-fake-audio-capture=${await tapeOf(Object.values(words))}`;
   const photos = Object.fromEntries(Object.entries(groceries()).slice(0, 15));
   const camera = await visit((page) => watch(page, "camera", photos), FAKE_DEVICES);
-  const microphone = await visit((page) => watch(page, "microphone", words), [...FAKE_DEVICES, tape]);
+  const microphone = await visit(
+    (page) => watch(page, "microphone", words),
+    [...FAKE_DEVICES, tape],
+  );
   const rowOf = (title: string, own: typeof camera, other: typeof camera) => {
     const alone = Object.entries(own.bytes).filter(([path]) => !(path in other.bytes));
     const megabytes = alone.reduce((sum, [, size]) => sum + size, 0) / 1e6;
     const share = (100 * own.model) / own.answer;
-    return [title, own.answer.toFixed(0), share.toFixed(0), own.rate.toFixed(1), megabytes.toFixed(1)];
+    return [
+      title,
+      own.answer.toFixed(0),
+      share.toFixed(0),
+      own.rate.toFixed(1),
+      megabytes.toFixed(1),
+    ];
   };
   return [rowOf("Camera", camera, microphone), rowOf("Microphone", microphone, camera)];
 }

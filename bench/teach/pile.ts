@@ -121,7 +121,8 @@ async function measure(page: Page) {
 
 export async function pile() {
   const { opening, labelling, times } = await ours("times", () => visit(measure));
-  const row = (title: string, ms: number[]) => [title, ...ms.map((it) => it.toFixed(0)), ""].slice(0, 3);
+  const row = (title: string, ms: number[]) =>
+    [title, ...ms.map((it) => it.toFixed(0)), ""].slice(0, 3);
   publish(
     "pile",
     [

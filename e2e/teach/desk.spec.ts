@@ -8,6 +8,7 @@ import {
   download,
   downloadAfter,
   expectClasses,
+  type Files,
   give,
   openFiles,
   photo,
@@ -15,7 +16,6 @@ import {
   stored,
   take,
   unzip,
-  type Files,
   zip,
 } from "./steps.ts";
 

@@ -111,7 +111,8 @@ test("a refused or missing camera or microphone is told in words @mouse", async 
   await withoutModels(page);
   await page.addInitScript(() => {
     const causes = ["NotAllowedError", "NotFoundError"];
-    navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException("", causes.shift()));
+    navigator.mediaDevices.getUserMedia = () =>
+      Promise.reject(new DOMException("", causes.shift()));
   });
   for (const [kind, device] of Object.entries({ Photos: "camera", Sounds: "microphone" })) {
     await startProject(page, kind);

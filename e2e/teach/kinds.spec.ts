@@ -16,13 +16,13 @@ import {
   expectClasses,
   FAKE_DEVICES,
   give,
-  take,
   reading,
   SENTENCES,
   type Shape,
   scene,
   startProject,
   stored,
+  take,
   wav,
 } from "./steps.ts";
 
@@ -160,7 +160,11 @@ test("photos, through a camera, on a phone @mouse", async ({ playwright, launchO
   await expectAsTheCommand(page, cwd, await awkwardPictures());
 });
 
-test("sounds, through a microphone, on a phone @mouse", async ({ playwright, launchOptions, host }) => {
+test("sounds, through a microphone, on a phone @mouse", async ({
+  playwright,
+  launchOptions,
+  host,
+}) => {
   // Chromium reads this file anew each time that the microphone is turned on, and plays it in a loop.
   const tape = test.info().outputPath("microphone.wav");
   const args = [...FAKE_DEVICES, `--use-file-for-fake-audio-capture=${tape}`];
@@ -221,7 +225,11 @@ test("sounds, through a microphone, on a phone @mouse", async ({ playwright, lau
     await expect(button(page, `Play ${name}`)).toBeVisible();
     expected.set(name, await reading(page));
   }
-  expect([...expected.values()].map(([label]) => label)).toEqual(["whistle", "buzz", "None of these"]);
+  expect([...expected.values()].map(([label]) => label)).toEqual([
+    "whistle",
+    "buzz",
+    "None of these",
+  ]);
   const { cwd, programs } = await exportPrograms(page, tried);
   await expectSameAnswers(programs, expected);
   await expectAsTheCommand(page, cwd, { "hiss.wav": await take("hiss", [1], 22_050) });

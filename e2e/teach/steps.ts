@@ -132,7 +132,10 @@ export const awkwardPictures = async (): Promise<Files> => ({
   "large.jpg": await scene("star", 5, 1500).jpeg().toBuffer(),
 });
 
-export const FAKE_DEVICES = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"];
+export const FAKE_DEVICES = [
+  "--use-fake-device-for-media-stream",
+  "--use-fake-ui-for-media-stream",
+];
 
 export const wav = async (samples: number[], rate = 16_000) =>
   Buffer.from(await wavOf({ samples: Float32Array.from(samples), rate }).arrayBuffer());

@@ -40,7 +40,9 @@ test("any edits, even on what is gone, keep each example in one class, and all u
     for (let step = 0; step < steps; step++) project = edits.undoStep(project);
     assert.deepEqual(classesOf(project), []);
     assert.ok(
-      end.flatMap(({ examples }) => examples).every((id) => examplesWithinReach(project.history).has(id)),
+      end
+        .flatMap(({ examples }) => examples)
+        .every((id) => examplesWithinReach(project.history).has(id)),
     );
     for (let step = 0; step < steps; step++) project = edits.redoStep(project);
     assert.deepEqual(classesOf(project), end);
@@ -133,7 +135,10 @@ test("a round checks plain answers until some are sure, and holds no item twice"
   const checks = first.round.slice(0, 10);
   assert.equal(new Set(first.round).size, ROUND);
   assert.ok(!isSure(first) && checks.every((id) => first.readings.get(id).probability >= 0.975));
-  const later = await survey([...lessons, ...pile.filter(({ id }) => first.round.includes(id))], 0.95);
+  const later = await survey(
+    [...lessons, ...pile.filter(({ id }) => first.round.includes(id))],
+    0.95,
+  );
   assert.ok(isSure(later));
   assert.ok(later.round.slice(0, 10).some((id) => !later.readings.get(id).sure));
 });

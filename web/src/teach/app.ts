@@ -5,11 +5,11 @@ import { causeOf } from "../bridge/cause";
 import { Store } from "../store/store";
 import { count, plural } from "../ui/format";
 import { withoutSvg } from "../ui/svg";
-import { withFiles } from "./files/with-files";
 import type { Failure, Found, Gathered, Offered, Receiver, Survey } from "./files/gather";
 import { baseName, foldersOf } from "./files/paths";
 import type { ChooseLayout, Preview } from "./files/sentences";
 import type { Layout } from "./files/table";
+import { withFiles } from "./files/with-files";
 import { Importer } from "./importer";
 import { Copies } from "./project/copies";
 import { add, set, startWith } from "./project/edits";
@@ -145,7 +145,9 @@ export class App {
         return !stop;
       };
       const choose: ChooseLayout = (preview) => this.#askForLayout(preview, withClasses);
-      gathered = await withFiles((api) => api.gather(drawn, kind, proxy(choose), proxy(receive), proxy(readSound)));
+      gathered = await withFiles((api) =>
+        api.gather(drawn, kind, proxy(choose), proxy(receive), proxy(readSound)),
+      );
       const failures = gathered?.failures ?? [];
       if (stop) {
         const far = plural(done?.() ?? handed, stop.noun);

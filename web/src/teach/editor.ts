@@ -45,8 +45,7 @@ export class Editor {
   /** The trial as it was when it was last taught. */
   readonly taught = signal<Example>();
   readonly #jobs = new Set<Promise<unknown>>();
-  readonly #stopLoading: () => void;
-  readonly #stopStarting: () => void;
+  readonly #stops: (() => void)[];
 
   constructor(app: App, opened: Project) {
     const { projectStore } = app;
@@ -57,15 +56,16 @@ export class Editor {
     this.classifier = new Classifier(projectStore, this.project);
     this.reviewer = new Reviewer(this.project, this.classifier, projectStore);
     this.labelling = new Labelling(this);
-    this.#stopLoading = effect(() => {
-      const taught = this.classes.value.flatMap(({ examples }) => examples);
-      void projectStore.load([...taught, ...(this.labelling.pile.value?.items ?? [])]);
-    });
+    const load = (ids: Id[] = []) => void projectStore.load(ids);
+    this.#stops = [
+      effect(() => load(this.classes.value.flatMap(({ examples }) => examples))),
+      effect(() => load(this.labelling.pile.value?.items)),
+      this.classifier.embedder.subscribe(() => void this.classifier.start()),
+    ];
     this.verdict = asyncComputed(() => {
       const trial = this.classifier.lesson.value && this.trial.value;
       return trial && (() => this.#answer(trial));
     });
-    this.#stopStarting = this.classifier.embedder.subscribe(() => void this.classifier.start());
   }
 
   /** The model stays until this job is done, even if the visitor leaves the project. */
@@ -78,8 +78,7 @@ export class Editor {
     this.reviewer.close();
     await Promise.allSettled(this.#jobs);
     this.labelling.close();
-    this.#stopLoading();
-    this.#stopStarting();
+    for (const stop of this.#stops) stop();
     this.classifier.close();
   }
 

@@ -2,6 +2,7 @@
 import { count, inWords, plural, quoted } from "../ui/format";
 import type { App } from "./app";
 import type { Failure, Found, Gathered } from "./files/gather";
+import { pause } from "./pause";
 import type { Copies } from "./project/copies";
 import { joinSameNames, sameNames, setPile, startWith } from "./project/edits";
 import {
@@ -97,7 +98,7 @@ export class Importer {
     const [items, fresh, twins] = [new Set<Id>(), [] as Example[], [] as [Id, Id][]];
     for (const [i, found] of this.unlabelled.splice(0, MOST_ROWS).entries()) {
       // Or thousands in one task would hold up the page.
-      if (i % 1000 === 999) await new Promise((resolve) => setTimeout(resolve));
+      if (i % 1000 === 999) await pause();
       const example = found.example as Example;
       const [twin] = await copies.of(example);
       items.add((twin ?? example).id);
@@ -108,6 +109,7 @@ export class Importer {
       }
     }
     this.#whyUnused = `a pile holds at most ${count(MOST_ROWS)}`;
+    await pause();
     const source = exampleOf(sheets);
     const pile = { name, items: [...items], twins, source: source.id };
     this.#app.projectStore.edit(this.#project, setPile(pile), [source, ...fresh]);

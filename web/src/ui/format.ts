@@ -1,4 +1,7 @@
-export const count = (value: number) => Math.round(value).toLocaleString("en");
+/** Made once, since `toLocaleString` is slow in a long list. */
+const WITH_COMMAS = new Intl.NumberFormat("en");
+
+export const count = (value: number) => WITH_COMMAS.format(Math.round(value));
 
 export const percent = (fraction: number, digits = 0) => `${(100 * fraction).toFixed(digits)}%`;
 

@@ -1,10 +1,9 @@
 import { computed, signal } from "@preact/signals";
 import { upToDate } from "../../bridge/async-computed";
 import type { Editor } from "../editor";
+import { pause } from "../pause";
 import { type Id, newId } from "../project/project";
 import { timed } from "../timed";
-
-const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function inPlainWords(error: unknown, device: string) {
   const causes: Partial<Record<string, string>> = {

@@ -72,7 +72,7 @@ export class Microphone extends Device {
     const recent = this.#soundOf(this.#recent);
     const latest = await withFiles((api) => api.latestSound(recent)).catch(() => undefined);
     // A sound that has ended keeps its answer for as long as any of it is recent.
-    if (wanted() && latest !== "ended") this.editor.trial.value = latest && exampleOf(latest);
+    if (wanted() && !latest?.ended) this.editor.trial.value = latest?.wav && exampleOf(latest.wav);
   }
 
   #hear(piece: Float32Array) {

@@ -10,8 +10,8 @@ class Pieces extends AudioWorkletProcessor {
   readonly #piece = new Float32Array(SAMPLES_A_PIECE);
   #filled = 0;
 
-  process([[samples] = []]: Float32Array[][]) {
-    for (const sample of samples ?? []) {
+  process([channels]: Float32Array[][]) {
+    for (const sample of channels?.[0] ?? []) {
       this.#piece[this.#filled] = sample;
       this.#filled = (this.#filled + 1) % SAMPLES_A_PIECE;
       if (this.#filled === 0) this.port.postMessage(this.#piece);

@@ -2,15 +2,6 @@
 import type { Bytes } from "atlas-neuron";
 import license from "../../../../LICENSE?raw";
 import { serve } from "../../bridge/serve";
-import {
-  type Embedding,
-  type Example,
-  embedderOf,
-  familiarShareOf,
-  type Id,
-  type Kind,
-  type Project,
-} from "../project/project";
 import type { Id, Kind } from "../project/project";
 import { gather } from "./gather";
 import { baseName, safeNames } from "./paths";

@@ -14,9 +14,9 @@ import { NOTES_FILE, type Notes, ROWS_FILE, readNotes } from "./notes";
 import { baseName, foldersOf, isClutter, sharedDepth } from "./paths";
 import { copyToKeep } from "./pictures";
 import { type OpenedPile, PILE_FOLDER, unpackPile } from "./saved-pile";
-import { type DecodeSound, soundToKeep } from "./sounds";
 import { type ChooseLayout, isText, readText } from "./sentences";
 import { encoded, listSheet, type Sheet, type SheetRow } from "./sheet";
+import { type DecodeSound, soundToKeep } from "./sounds";
 import type { Layout } from "./table";
 import { type Source, unzip } from "./zip";
 
@@ -111,7 +111,9 @@ async function bundleOf(all: Source[]): Promise<Bundle> {
     );
   }
   const piled = new Map(
-    all.filter((it) => foldersOf(it.path).at(-1) === PILE_FOLDER).map((it) => [baseName(it.path), it]),
+    all
+      .filter((it) => foldersOf(it.path).at(-1) === PILE_FOLDER)
+      .map((it) => [baseName(it.path), it]),
   );
   return { sources, piled, notes, rows: await rows?.arrayBuffer() };
 }
@@ -157,7 +159,10 @@ function readerOf({ sources, notes, rows }: Bundle, kind: Kind, decode: DecodeSo
     const note = notes?.files[baseName(path)];
     const copy = () => (kind === "sounds" ? soundToKeep(file, decode) : copyToKeep(file));
     if (note?.size !== file.size) {
-      return exampleOf(await copy(), { name: path, original: kind === "sounds" ? undefined : file });
+      return exampleOf(await copy(), {
+        name: path,
+        original: kind === "sounds" ? undefined : file,
+      });
     }
     if (!bursts.has(note.burst)) bursts.set(note.burst, newId());
     const content = (kind === "drawings" && note.strokes) || (await copy());
@@ -224,7 +229,8 @@ export async function gather(
 
   async function hand(found: Found, ofFile: number) {
     const { example, path } = found;
-    if (example) ids.set(typeof example.content === "string" ? example.content : baseName(path), example.id);
+    if (example)
+      ids.set(typeof example.content === "string" ? example.content : baseName(path), example.id);
     if (waiting.push(found) < A_BATCH[survey.kind]) return;
     going = await receive(waiting.splice(0), (filesRead + ofFile) / survey.files, survey);
   }

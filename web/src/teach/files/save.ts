@@ -15,7 +15,11 @@ import { PILE_FOLDER, packPile } from "./saved-pile";
 import { WAV } from "./wav";
 import { zipOf } from "./zip";
 
-const EXTENSIONS: Record<string, string> = { "image/jpeg": "jpg", "image/png": "png", [WAV]: "wav" };
+const EXTENSIONS: Record<string, string> = {
+  "image/jpeg": "jpg",
+  "image/png": "png",
+  [WAV]: "wav",
+};
 
 /** With their rows. One that is neither in memory nor stored is left out. */
 async function read(ids: Id[], inMemory: Map<Id, Example>): Promise<Example[]> {

@@ -28,10 +28,10 @@ export async function repeatsIn(take: Blob | Clip): Promise<Blob[]> {
 }
 
 /** The last sound in what a microphone has just heard, cut as a lesson would be. */
-export async function latestSound(recent: Clip): Promise<Blob | "ended" | undefined> {
+export async function latestSound(recent: Clip) {
   const last = (await splitSound(recent)).at(-1);
-  if (!last) return undefined;
-  return secondsOf(recent) - last.start - secondsOf(last) > ENDED_SECONDS ? "ended" : wavOf(last);
+  const ended = !!last && secondsOf(recent) - last.start - secondsOf(last) > ENDED_SECONDS;
+  return { wav: last && wavOf(last), ended };
 }
 
 /** Dark ink on nothing. */

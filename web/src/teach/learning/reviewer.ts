@@ -3,6 +3,7 @@ import { transfer } from "comlink";
 import { asyncComputed } from "../../bridge/async-computed";
 import { Bridge } from "../../bridge/bridge";
 import { causeOf } from "../../bridge/cause";
+import { pause } from "../pause";
 import type { Class, Id, Project } from "../project/project";
 import type { ProjectStore } from "../project/storage";
 import type { Classifier } from "./classifier";
@@ -31,7 +32,7 @@ export class Reviewer {
       classifier.lesson.value?.waiting ? undefined : classifier.lesson.value?.classes,
     );
     const run = async (classes: Class[], known: Set<Id>): Promise<Review | undefined> => {
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      await pause(PAUSE_MS);
       if (learned.value !== classes) return this.review.value;
       const examples = classes.flatMap(({ id: owner, examples }) =>
         examples.map((id) => ({

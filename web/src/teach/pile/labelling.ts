@@ -9,6 +9,7 @@ import { type Asker, Surveyor } from "./surveyor";
 export class Labelling implements Asker {
   readonly surveyor: Surveyor;
   readonly pile;
+  readonly items;
   /** The class of each example that has one. */
   readonly owners;
   /** The item that is shown. */
@@ -27,14 +28,14 @@ export class Labelling implements Asker {
     const { app, project, classes, classifier } = editor;
     this.#editor = editor;
     this.pile = computed(() => project.value.history.present.pile);
-    const items = computed(() => new Set(this.pile.value?.items));
+    this.items = computed(() => new Set(this.pile.value?.items));
     this.owners = computed(() => {
       const owners = new Map<Id, Class>();
       for (const owner of classes.value) for (const id of owner.examples) owners.set(id, owner);
       return owners;
     });
     this.#queue = computed(() => {
-      const [all, owners, skipped] = [items.value, this.owners.value, this.#skipped.value];
+      const [all, owners, skipped] = [this.items.value, this.owners.value, this.#skipped.value];
       return this.#order.value.filter((id) => all.has(id) && !owners.has(id) && !skipped.has(id));
     });
     const first = computed(() => this.#queue.value[0]);

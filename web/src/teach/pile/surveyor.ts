@@ -6,6 +6,7 @@ import { causeOf } from "../../bridge/cause";
 import type { Classifier } from "../learning/classifier";
 import type { PileApi, Question } from "../learning/pile.worker";
 import type { Reading } from "../learning/survey";
+import { pause } from "../pause";
 import { familiarShareOf, type Id, type Project, precisionOf } from "../project/project";
 import type { ProjectStore } from "../project/storage";
 
@@ -13,6 +14,9 @@ import type { ProjectStore } from "../project/storage";
 const EXAMPLES_A_MESSAGE = 250;
 /** While a pile is being read, that gets this many times as long as the surveys between. */
 const READING_TO_SURVEYING = 4;
+
+/** A survey takes a core for seconds. Unless a round is due, it waits for this pause in the labels. */
+const PAUSE_MS = 1500;
 
 export interface Survey {
   /** Of the items that are read and not labelled. */
@@ -44,6 +48,7 @@ export class Surveyor {
   readonly #again = signal(0);
   #worker?: { bridge: Bridge<PileApi>; embedder: string; sent: Set<Id> };
   #nextSurveyAt = 0;
+  #surveyed?: Question["classes"];
 
   constructor(
     store: ProjectStore,
@@ -110,8 +115,17 @@ export class Surveyor {
     return worker;
   }
 
+  async #isOvertaken({ classes }: Question) {
+    const onlyLessons =
+      this.survey.peek() && this.waiting.peek() === 0 && classes !== this.#surveyed;
+    if (!onlyLessons || this.#asker.notToPick()) return false;
+    await pause(PAUSE_MS);
+    return classes !== this.#project.peek().history.present.classes;
+  }
+
   async #advance(embedder: string, question: Question): Promise<Survey | undefined> {
     const { bridge, sent } = await this.#workerFor(embedder);
+    if (await this.#isOvertaken(question)) return this.survey.peek();
     const { examples, missing } = this.#projectStore;
     const wanted = [
       ...new Set([...question.classes.flatMap((it) => it.examples), ...question.items]),
@@ -129,6 +143,7 @@ export class Surveyor {
       const notToPick = this.#asker.notToPick();
       const onRound = proxy((round: Id[]) => this.#asker.addRound(round));
       survey = await bridge.call((api) => api.survey({ ...question, notToPick }, onRound));
+      this.#surveyed = question.classes;
       this.#nextSurveyAt = start + (1 + READING_TO_SURVEYING) * (performance.now() - start);
     }
     this.waiting.value = left;

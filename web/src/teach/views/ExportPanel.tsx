@@ -59,7 +59,8 @@ export function ExportPanel({ editor }: { editor: Editor }) {
           <p>
             <b>The project.</b>{" "}
             <span class="quiet">
-              A zip with a folder for each class, and any pile. It opens on this page, on any device.
+              A zip with a folder for each class, and any pile. It opens on this page, on any
+              device.
             </span>
           </p>
           <div class="controls">

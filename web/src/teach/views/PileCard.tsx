@@ -1,11 +1,11 @@
 import { useEffect, useId, useRef } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import type { Editor } from "../editor";
+import { isSound } from "../files/wav";
 import { undoStep } from "../project/edits";
 import { type Example, LONGEST_NAME, NOUNS, tidy } from "../project/project";
-import { isSound } from "../files/wav";
-import { play } from "./Spectrogram";
 import { Model } from "./Model";
+import { play } from "./Spectrogram";
 import { Thumbnail } from "./Thumbnail";
 
 interface Props {
@@ -134,7 +134,10 @@ export function PileCard({ editor }: Props) {
         ))}
       </ol>
       <OtherClass editor={editor} />
-      <p class="quiet shortcuts">A digit takes that guess, O names another class, and S skips.{kind === "sounds" && " P plays it again."}</p>
+      <p class="quiet shortcuts">
+        A digit takes that guess, O names another class, and S skips.
+        {kind === "sounds" && " P plays it again."}
+      </p>
       <Model editor={editor} />
     </section>
   );

@@ -57,9 +57,14 @@ function Progress({ editor, pile: { items, twins } }: Props & { pile: Pile }) {
     surveyor.waiting.value,
     NOUNS[editor.kind],
   ];
-  const open = items.filter((id) => !owners.value.has(id));
-  const labelled = items.length - open.length;
-  const sure = open.filter((id) => survey?.readings.get(id)?.sure).length;
+  const sureOnes = useComputed(() => {
+    const readings = [...(surveyor.survey.value?.readings ?? [])];
+    return readings.filter(([, { sure }]) => sure).length;
+  }).value;
+  // Each key comes here, so it goes through the few that are labelled and never through the pile.
+  const taught = [...owners.value.keys()].filter((id) => editor.labelling.items.value.has(id));
+  const labelled = taught.length;
+  const sure = sureOnes - taught.filter((id) => survey?.readings.get(id)?.sure).length;
   const [foreign, unreadable] = [survey?.foreign.size ?? 0, surveyor.unreadable.value.size];
   return (
     <>
@@ -73,7 +78,7 @@ function Progress({ editor, pile: { items, twins } }: Props & { pile: Pile }) {
       <div class="coverage" aria-hidden="true">
         <i style={{ flex: labelled }} />
         <i style={{ flex: sure }} />
-        <i style={{ flex: open.length - sure }} />
+        <i style={{ flex: items.length - labelled - sure }} />
       </div>
       <p class="quiet">
         {waiting > 1 && `Reading: ${plural(waiting, noun)} to go. `}
@@ -130,7 +135,8 @@ function Browser({ editor }: Props) {
       <ul class="list pointers">
         {open.slice(0, most.value).map(([id, { sure, probability }]) => {
           const example = app.projectStore.examples.get(id);
-          const about = typeof example?.content === "string" ? example.content.slice(0, 60) : example?.name;
+          const about =
+            typeof example?.content === "string" ? example.content.slice(0, 60) : example?.name;
           return (
             example && (
               <li key={id} data-testid="answered">

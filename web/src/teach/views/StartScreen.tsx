@@ -111,9 +111,10 @@ export function StartScreen({
         </section>
       )}
       <p class="credits quiet">
-        Photos are seen through ResNet-18 (He and others; weights from timm) or DINOv2 (Meta), sounds
-        through Whisper (OpenAI), and sentences through MiniLM (Sentence Transformers), all under Apache 2.0. ONNX Runtime (MIT
-        licence) runs them. Here are <a href="licenses.txt">all the licences</a>.
+        Photos are seen through ResNet-18 (He and others; weights from timm) or DINOv2 (Meta),
+        sounds through Whisper (OpenAI), and sentences through MiniLM (Sentence Transformers), all
+        under Apache 2.0. ONNX Runtime (MIT licence) runs them. Here are{" "}
+        <a href="licenses.txt">all the licences</a>.
       </p>
     </div>
   );

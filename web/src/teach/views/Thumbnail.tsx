@@ -1,12 +1,12 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Ink } from "../../reading/Ink";
 import { isSound } from "../files/wav";
+import { pause } from "../pause";
 import type { Example } from "../project/project";
 import { Spectrogram } from "./Spectrogram";
 
 /** Creating an object URL blocks, so hundreds in one task would freeze the page. */
 let turn = Promise.resolve();
-const nextTask = () => new Promise<void>((resolve) => setTimeout(resolve));
 
 function Photo({ blob, label }: { blob: Blob; label: string }) {
   const image = useRef<HTMLImageElement>(null);
@@ -16,7 +16,7 @@ function Photo({ blob, label }: { blob: Blob; label: string }) {
       if (!wanted || !image.current) return;
       address = URL.createObjectURL(blob);
       image.current.src = address;
-      return nextTask();
+      return pause();
     });
     return () => {
       wanted = false;

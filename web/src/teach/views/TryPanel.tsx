@@ -1,16 +1,16 @@
 import "./try.css";
 import { useState } from "preact/hooks";
 import { NameForm } from "../../pad-lessons/NameForm";
-import type { Device } from "../devices/device";
 import { Camera } from "../devices/camera";
+import type { Device } from "../devices/device";
 import { Microphone } from "../devices/microphone";
-import { SoundInput } from "./SoundInput";
 import type { Editor } from "../editor";
 import { tidy } from "../project/project";
 import { Answer, ForeignTrial, Nearest, Shares } from "./Answer";
 import { DrawingInput } from "./DrawingInput";
 import { Model } from "./Model";
 import { SentenceInput } from "./SentenceInput";
+import { SoundInput } from "./SoundInput";
 import { Viewfinder } from "./Viewfinder";
 
 export function TryPanel({ editor, device }: { editor: Editor; device?: Device }) {
@@ -23,7 +23,7 @@ export function TryPanel({ editor, device }: { editor: Editor; device?: Device }
     <section class={`try ${editor.kind}`} aria-label="Try it and teach it">
       <div class="stage">
         {device instanceof Camera && <Viewfinder editor={editor} camera={device} />}
-{device instanceof Microphone && <SoundInput editor={editor} microphone={device} />}
+        {device instanceof Microphone && <SoundInput editor={editor} microphone={device} />}
         {editor.kind === "sentences" && <SentenceInput editor={editor} />}
         {editor.kind === "drawings" && <DrawingInput editor={editor} />}
         <Answer editor={editor} live={!!device?.on.value} />
