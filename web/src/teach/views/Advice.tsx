@@ -93,7 +93,7 @@ function Pointers({ editor, review: { alike, suspects } }: Props) {
       example &&
       from?.examples.includes(id) &&
       to && (
-        <li key={id} data-testid="suspect">
+        <li key={id} class="suspect" data-testid="suspect">
           <Thumbnail example={example} label={`a doubtful ${noun}`} />
           <p>
             It is in <b>{from.name}</b>, but looks like <b>{to.name}</b>.

@@ -23,7 +23,7 @@ function Photo({ blob, label }: { blob: Blob; label: string }) {
       if (address) URL.revokeObjectURL(address);
     };
   }, [blob]);
-  return <img ref={image} class="thumbnail" alt={label} decoding="async" draggable={false} />;
+  return <img ref={image} class="thumbnail" alt={label} decoding="async" draggable={false} onLoad={({ currentTarget }) => currentTarget.toggleAttribute("data-loaded", true)} />;
 }
 
 export function Thumbnail({
