@@ -56,7 +56,7 @@ if(ATLAS_COMMAND)
   target_link_libraries(atlas_locks PUBLIC atlas)
 endif()
 
-# Text and pictures prepared for pretrained networks, with the networks' graphs built in.
+# Text, pictures and sound prepared for pretrained networks, with the networks' graphs built in.
 file(GLOB graphs CONFIGURE_DEPENDS atlas/embedders/graphs/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${graphs})
 set(entries "")
@@ -67,7 +67,7 @@ foreach(graph IN LISTS graphs)
   string(APPEND entries "{\"${name}\", \"${bytes}\"sv},\n")
 endforeach()
 file(GENERATE OUTPUT graphs/graphs.inc CONTENT "${entries}")
-file(GLOB sources CONFIGURE_DEPENDS atlas/embedders/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS atlas/embedders/*.cpp)
 if(NOT EMSCRIPTEN)
   # Natively it also runs them.
   file(GLOB networks CONFIGURE_DEPENDS atlas/networks/*.cpp)

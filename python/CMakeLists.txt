@@ -6,7 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(atlas_python STABLE_ABI NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS
   binding/asking.cpp binding/calls.cpp binding/codecs.cpp binding/command.cpp binding/embedders.cpp
-  binding/module.cpp binding/tables.cpp)
+  binding/module.cpp binding/sounds.cpp binding/tables.cpp)
 atlas_target_defaults(atlas_python)
 target_link_libraries(atlas_python PRIVATE atlas_commands)
 target_compile_definitions(atlas_python PRIVATE ATLAS_VERSION="${PROJECT_VERSION}")

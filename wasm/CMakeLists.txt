@@ -1,6 +1,6 @@
 add_custom_target(modules)
 
-# atlas_add_module(NAME SOURCE LIBRARY): NAME.js, NAME.wasm and NAME.d.ts, for any environment.
+# atlas_add_module(NAME SOURCES LIBRARY): NAME.js, NAME.wasm and NAME.d.ts, for any environment.
 function(atlas_add_module name source library)
   add_executable(${name}_module ${source})
   atlas_target_defaults(${name}_module)
@@ -22,6 +22,6 @@ atlas_add_module(atlas bindings.cpp atlas)
 if(ATLAS_SIMD)
   # Not "lab" and "locks": those names are taken by src/ in dist/.
   atlas_add_module(perception locks.cpp atlas_locks)
-  atlas_add_module(embedders embedders.cpp atlas_embedders)
+  atlas_add_module(embedders "embedders.cpp;sounds.cpp" atlas_embedders)
   atlas_add_module(experiments lab.cpp atlas_lab)
 endif()

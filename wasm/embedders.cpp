@@ -1,4 +1,5 @@
 // Sentences and pictures prepared for a network, which src/embedder.ts runs.
+#include "atlas/embedders/halves.hpp"
 #include "atlas/embedders/images.hpp"
 #include "atlas/embedders/language.hpp"
 #include "atlas/embedders/texts.hpp"
@@ -24,6 +25,7 @@ val describeRecipe(const Recipe& recipe) {
     each.set("path", file.path);
     each.set("bytes", static_cast<double>(file.bytes));
     each.set("sha256", file.sha256);
+    each.set("floatsAt", static_cast<double>(file.floatsAt));
   }
   val described = val::object();
   described.set("name", recipe.name);
@@ -111,7 +113,13 @@ val finish(const Embedding& embedding, size_t size) {
   result.set("rows", typedArray<float>(valuesOf(rows)));
   result.set("foreign", val::array(rowsWhere(rows.rows(),
                                              [&](size_t row) { return isForeignRow(rows[row]); })));
+  result.set("silent", rows.rows() == 1 && isSilentRow(rows[0]));
   return result;
+}
+
+val halves(const std::string& floats) {
+  return typedArray<uint8_t>(
+      halvesOf({reinterpret_cast<const uint8_t*>(floats.data()), floats.size()}));
 }
 
 std::string labelWords(const std::string& label) { return wordsOfLabel(label); }
@@ -131,6 +139,7 @@ EMSCRIPTEN_BINDINGS(embedders) {
       .function("take", guarded<takeOutput>)
       .function("finish", guarded<finish>);
   emscripten::function("catalogue", &catalogue);
+  emscripten::function("halves", guarded<halves>);
   emscripten::function("ownFolder", &ownFolder);
   emscripten::function("prepare", guarded<prepare>);
   emscripten::function("wordsOfLabel", &labelWords);

@@ -9,8 +9,8 @@
 namespace atlas::cli {
 
 void downloadWithBar(const std::string& address, const HubFile& file, const ByteSink& sink) {
-  Progress progress(messageOf("downloading ", (file.bytes + 999'999) / 1'000'000, " MB"),
-                    file.bytes);
+  Progress progress(messageOf("downloading ", (file.bytesOnHub() + 999'999) / 1'000'000, " MB"),
+                    file.bytesOnHub());
   downloadWithCurl(address, file, [&](std::span<const uint8_t> piece) {
     sink(piece);
     progress.advance(piece.size());

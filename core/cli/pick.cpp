@@ -70,7 +70,7 @@ void addPick(CLI::App& app) {
       "atlas pick desk.atlas pile.csv --count 50 --json");
   command.add_option("MODEL", options->model, "An .atlas file. Leave it out while there is none")
       ->required();
-  command.add_option("DATA", options->data, "Rows or pictures, which need no labels");
+  command.add_option("DATA", options->data, "Rows, pictures or sounds, which need no labels");
   command.add_option("--count", options->count, "How many")
       ->check(CLI::Range(size_t{1}, SIZE_MAX / 2).description(""))
       ->capture_default_str();

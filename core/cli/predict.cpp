@@ -7,6 +7,7 @@
 #include "atlas/files/model_file.hpp"
 #include "atlas/pictures/digit.hpp"
 #include "commands.hpp"
+#include "events.hpp"
 #include "kept_columns.hpp"
 #include "output.hpp"
 
@@ -20,13 +21,14 @@ struct PredictOptions {
   size_t top = 0;
   Options neuron;
   bool explain = false;
+  bool events = false;
   bool json = false;
   bool csv = false;
 };
 
 struct Prediction {
   std::string file;
-  std::optional<uint64_t> row;  ///< None for a picture.
+  std::optional<uint64_t> row;  ///< None for a picture or a sound.
   std::string label;            ///< Empty for a blank one.
   double probability = 0;
   double familiarity = 0;
@@ -192,9 +194,9 @@ class Report {
 
 /// Without an answer.
 Prediction placeOf(const std::string& file, const Datum& example) {
-  const bool picture = !example.picture.empty();
-  Prediction prediction{picture ? example.picture : file,
-                        picture ? std::nullopt : std::optional(example.row), ""};
+  const bool own = !example.file.empty();
+  Prediction prediction{own ? example.file : file,
+                        own ? std::nullopt : std::optional(example.row), ""};
   prediction.kept = example.kept;
   prediction.flaw = example.flaw;
   return prediction;
@@ -220,10 +222,19 @@ Prediction predictionOf(const Neuron& neuron, const std::string& file, const Dat
 }
 
 /// False for an empty text, which is no fault.
-bool noteBlankPicture(const Datum& example, std::vector<std::string>& notes) {
-  if (example.picture.empty()) return false;
-  notes.push_back("atlas: " + example.picture + ": " + example.flaw);
+bool noteBlankFile(const Datum& example, std::vector<std::string>& notes) {
+  if (example.file.empty()) return false;
+  notes.push_back("atlas: " + example.file + ": " + example.flaw);
   return true;
+}
+
+void predictEvents(const PredictOptions& options) {
+  Neuron neuron = loadNeuron(options.model);
+  changeFreeOptions(neuron, options.neuron);
+  if (neuron.settings().input != "audio")
+    fail(options.model, ": --events needs a neuron for audio, not for ", neuron.settings().input);
+  using enum EventFormat;
+  printEvents(neuron, options.files, options.json ? json : options.csv ? csv : table);
 }
 
 void predict(const PredictOptions& options) {
@@ -255,12 +266,12 @@ void predict(const PredictOptions& options) {
       auto answer = answers.begin();
       for (const Datum& example : batch) {
         if (example.blank()) {
-          blanks |= noteBlankPicture(example, notes);
+          blanks |= noteBlankFile(example, notes);
           report.add(placeOf(file, example));
           continue;
         }
         answered = true;
-        strangePictures |= !example.picture.empty() && !answer->familiar;
+        strangePictures |= !example.file.empty() && !answer->familiar;
         report.add(predictionOf(neuron, file, example, *answer++, top, options.explain));
       }
       if (feed.paused()) report.catchUp();
@@ -282,13 +293,14 @@ void predict(const PredictOptions& options) {
 
 void addPredict(CLI::App& app) {
   const auto options = std::make_shared<PredictOptions>();
-  CLI::App& command = *app.add_subcommand("predict", "Give each picture or row its label");
+  CLI::App& command = *app.add_subcommand("predict", "Give each row, picture or sound its label");
   command.footer(
       "Examples:\n"
       "atlas predict digits.atlas photo.jpg scans/ --digit\n"
-      "atlas predict flowers.atlas new.csv --csv > answers.csv");
+      "atlas predict flowers.atlas new.csv --csv > answers.csv\n"
+      "arecord -f S16_LE -r 16000 | atlas predict commands.atlas - --events");
   command.add_option("MODEL", options->model, "An .atlas file")->required();
-  command.add_option("FILE", options->files, "Pictures, folders of them, or IDX, CSV or NPY files")
+  command.add_option("FILE", options->files, "Pictures, sounds, folders of them, or IDX, CSV or NPY files")
       ->required();
   CLI::Option* json = command.add_flag("--json", options->json, "Print JSON");
   command.add_flag("--csv", options->csv, "Print CSV")->excludes(json);
@@ -296,12 +308,14 @@ void addPredict(CLI::App& app) {
       ->check(CLI::Range(size_t{1}, SIZE_MAX / 2).description(""))
       ->type_name("K");
   command.add_flag("--explain", options->explain, "Say which columns spoke for and against");
+  command.add_flag("--events", options->events, "Report each known sound in a recording or a stream, as it is heard")
+      ->excludes("--top", "--explain");
   addKeepColumnOption(command, options->read);
   for (const char* name : {"familiarShare", "classWeight", "precision"})
     addNeuronOption(command, neuronOption(name), options->neuron);
   addThreadsOption(command);
   addReadOptions(command, options->read);
-  command.callback([options] { predict(*options); });
+  command.callback([options] { options->events ? predictEvents(*options) : predict(*options); });
 }
 
 }  // namespace atlas::cli

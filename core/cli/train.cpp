@@ -16,7 +16,7 @@ void addTrain(CLI::App& app) {
   command
       .add_option(
           "DATA", options->data,
-          "IDX, CSV, NPY or CIFAR files, or folders of pictures: each one stage of the stream")
+          "IDX, CSV, NPY or CIFAR files, or folders of pictures or sounds: each one stage")
       ->required();
   command.add_option("-o,--out", options->out, "The .atlas file to write");
   command.add_option("--labels", options->labels, "The label file of each DATA, if not beside it")

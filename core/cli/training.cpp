@@ -236,7 +236,7 @@ class Training {
     size_t count = 0;
     for (const Datum& example : batch) {
       if (!example.blank() || before + ++count > kMostBlanksNamed) continue;
-      const bool text = example.picture.empty();
+      const bool text = example.file.empty();
       notes_.push_back((text ? name() + ", " : "") + example.place() + ": " +
                        (feed.embedder() != nullptr ? example.flaw : "blank") +
                        (text ? ", so only its label's name is learned" : ", so left out"));
@@ -246,6 +246,7 @@ class Training {
 
   void checkBlanks(size_t blanks, const Neuron& neuron) {
     const bool text = neuron.settings().input == "text";
+    if (blanks == done_ && neuron.settings().input == "audio") fail("none of its sounds can be read");
     if (blanks == done_ && (!text || neuron.labels().empty()))
       fail(text ? "all its texts are empty" : "all its pictures are blank or cannot be read");
     if (blanks > kMostBlanksNamed)

@@ -21,9 +21,9 @@ void WholeData::add(const std::string& file, Feed& feed, const FeedOptions& opti
     if (rows.rows() > 0) inputs_.append(rows);
     for (const Datum& example : batch) {
       if (example.blank()) continue;
-      const bool picture = !example.picture.empty();
+      const bool picture = !example.file.empty();
       labels_.push_back(example.label);
-      places_.push_back({picture ? example.picture : file,
+      places_.push_back({picture ? example.file : file,
                          picture ? std::nullopt : std::optional(example.row),
                          about(file, [&] { return keptCells(example, options); })});
     }

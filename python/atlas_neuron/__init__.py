@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 from atlas_neuron._core import VERSION
 
-__all__ = ["AtlasClassifier", "Explanation", "Review", "digit_from_strokes", "set_threads"]
+__all__ = ["AtlasClassifier", "Explanation", "Listener", "Review", "SoundEvent", "digit_from_strokes", "set_threads"]
 __version__ = VERSION
 
 if TYPE_CHECKING:
     from atlas_neuron._classifier import AtlasClassifier
     from atlas_neuron._drawings import digit_from_strokes
     from atlas_neuron._explanation import Explanation
+    from atlas_neuron._listener import Listener, SoundEvent
     from atlas_neuron._review import Review
     from atlas_neuron._threads import set_threads
 else:
@@ -19,7 +20,9 @@ else:
     _MODULES = {
         "AtlasClassifier": "_classifier",
         "Explanation": "_explanation",
+        "Listener": "_listener",
         "Review": "_review",
+        "SoundEvent": "_listener",
         "digit_from_strokes": "_drawings",
         "set_threads": "_threads",
     }

@@ -14,6 +14,7 @@ from atlas_neuron._asking import reviewed, unlearned
 from atlas_neuron._items import rows_for
 from atlas_neuron._labels import Labels
 from atlas_neuron._learner import Learner, Lesson
+from atlas_neuron._listener import Listener, SoundEvent
 from atlas_neuron._model import Model, warn_of
 from atlas_neuron._options import Options, whole_number
 from atlas_neuron._review import Review
@@ -74,18 +75,19 @@ def _check_has_learned(learner: Learner) -> None:
 class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A classifier that learns in one pass, takes new classes at any time, and never forgets.
 
-    X is a list of sentences or of pictures (paths, PIL images or arrays), an array of any number
-    type, a list of rows, or a pandas, Polars or pyarrow table. A table may have categories, dates
-    and gaps, and needs no scaling. Columns with names are matched by name, and sparse matrices are
-    refused. Bad input raises ValueError or TypeError, and a call that raises changes nothing.
+    X is a list of sentences, of pictures (paths, PIL images or arrays) or of sounds (paths, or
+    pairs of samples and their rate), an array of any number type, a list of rows, or a pandas,
+    Polars or pyarrow table. A table may have categories, dates and gaps, and needs no scaling.
+    Columns with names are matched by name, and sparse matrices are refused.
+    Bad input raises ValueError or TypeError, and a call that raises changes nothing.
 
     Parameters
     ----------
     input : str, default="auto"
-        What the rows are: "text", "images", "table", "embeddings", "features", or flat pictures
-        from 0 to 1 as "pixels", "drawings" or "photographs". "auto" tells it from the first lesson,
-        as the `atlas` command does. `input_` is its choice. A parameter that does not apply to that
-        kind is refused, unless it has its default value.
+        What the rows are: "text", "images", "audio", "table", "embeddings", "features", or flat
+        pictures from 0 to 1 as "pixels", "drawings" or "photographs". "auto" tells it from the
+        first lesson, as the `atlas` command does. `input_` is its choice. A parameter that does not
+        apply to that kind is refused, unless it has its default value.
     follow : bool, default=False
         Answer by what the labels mean now, for a stream whose meaning drifts.
     budget : int, optional
@@ -259,6 +261,15 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
             return np.zeros(rows.count, bool)
         return learner.sure(rows)
 
+    def listen(self) -> Listener:
+        """For audio: a listener that takes a live stream piece by piece."""
+        return Listener(self._fitted)
+
+    def events(self, sound: Any) -> list[SoundEvent]:
+        """For audio: what it knows in a recording of any length, a file or `(samples, rate)`."""
+        listener = self.listen()
+        return listener.hear(sound) + listener.end()
+
     def review(
         self,
         X: Any,
@@ -295,7 +306,7 @@ class AtlasClassifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def n_features_in_(self) -> int:
         """How many columns a row has."""
         if _core.takes_items(self.input_):
-            raise AttributeError("texts and pictures have no features")
+            raise AttributeError("texts, pictures and sounds have no features")
         return len(self._started().layout.names)
 
     @property

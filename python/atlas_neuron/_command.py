@@ -6,7 +6,7 @@ import sys
 import warnings
 
 from atlas_neuron import _core
-from atlas_neuron._runtime import runtime_library
+from atlas_neuron._runtime import runtime_library, sound_library
 
 
 def main() -> int:
@@ -16,6 +16,7 @@ def main() -> int:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     warnings.simplefilter("ignore")  # Pillow's, on a picture's damaged metadata.
 
-    if not os.environ.get("ATLAS_ONNXRUNTIME") and (library := runtime_library()):
-        os.environ["ATLAS_ONNXRUNTIME"] = str(library)
+    for name, find in {"ATLAS_ONNXRUNTIME": runtime_library, "ATLAS_SNDFILE": sound_library}.items():
+        if not os.environ.get(name) and (library := find()):
+            os.environ[name] = str(library)
     return _core.run_command(list(map(os.fsencode, sys.argv)))

@@ -1,4 +1,4 @@
-"""Sentences and pictures as rows, through an embedder."""
+"""Sentences, pictures and sounds as rows, through an embedder."""
 
 import os
 import sys
@@ -17,6 +17,7 @@ from atlas_neuron._labels import is_missing
 from atlas_neuron._options import Options
 from atlas_neuron._rows import EmbeddedRows, Rows, row_of_dict, rows_of
 from atlas_neuron._runtime import runtime_library
+from atlas_neuron._sounds import is_sound, sound_of
 
 _PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic")
 _SAMPLE_ROWS = 1000
@@ -38,15 +39,23 @@ def _is_picture(item: Any) -> bool:
     return isinstance(item, os.PathLike | bytes) or hasattr(item, "getbands") or np.ndim(item) >= 2
 
 
+def _kind_of_item(item: Any) -> str | None:
+    return "audio" if is_sound(item) else "images" if _is_picture(item) else None
+
+
+def _is_absent(item: Any) -> bool:
+    return not is_sound(item) and np.ndim(item) == 0 and is_missing(item)
+
+
 def _listed(x: Any) -> list[Any] | None:
     """One item after the other. None for a table."""
     if type(x) is np.ndarray and x.ndim == 2:
         return None
-    if isinstance(x, str | bytes | os.PathLike) or hasattr(x, "getbands"):
-        raise TypeError("X must be a list of texts or pictures: put a single one in brackets")
+    if isinstance(x, str | bytes | os.PathLike) or hasattr(x, "getbands") or is_sound(x):
+        raise TypeError("X must be a list of texts, pictures or sounds: put a single one in brackets")
     if isinstance(x, list | tuple):
         first = next((item for item in x if item is not None), "")
-        return list(x) if _is_picture(first) or np.isscalar(first) else None
+        return list(x) if _kind_of_item(first) or np.isscalar(first) else None
     if hasattr(x, "to_pylist") and not hasattr(x, "schema"):
         return list(x.to_pylist())
     dimensions = len(getattr(x, "shape", (0, 0)))
@@ -55,9 +64,10 @@ def _listed(x: Any) -> list[Any] | None:
 
 
 def _kind_of(items: Sequence[Any]) -> str | None:
-    filled = [item for item in items[:_SAMPLE_ROWS] if np.ndim(item) > 0 or not is_missing(item)]
-    if filled and 2 * sum(map(_is_picture, filled)) > len(filled):
-        return "images"
+    filled = [item for item in items[:_SAMPLE_ROWS] if not _is_absent(item)]
+    kinds = list(map(_kind_of_item, filled))
+    if 2 * kinds.count(None) < len(kinds):
+        return max(("images", "audio"), key=kinds.count)
     return "text" if any(isinstance(item, str) for item in filled) else None
 
 
@@ -110,24 +120,33 @@ def _warn_of_rows(what: str, rows: Sequence[int]) -> None:
         warnings.warn(f"row{'s' * (len(rows) > 1)} {named}: {what}", stacklevel=level)
 
 
-def _embed_pictures(embedder: _core.Embedder, pictures: Sequence[Any]) -> NDArray[np.float32]:
-    from atlas_neuron._pictures import UnreadableError, rgba_of  # It needs Pillow.
+def _embed_each(embedder: _core.Embedder, items: Sequence[Any]) -> NDArray[np.float32]:
+    """Pictures or sounds, on all threads."""
+    if embedder.input == "audio":
+        noun, unreadable = "sound", ValueError
+        row_of = lambda item: _core.embed_sound(embedder, sound_of(item))  # noqa: E731
+    else:
+        from atlas_neuron._pictures import UnreadableError, rgba_of  # It needs Pillow.
 
-    rows = np.zeros((len(pictures), embedder.size), np.float32)
+        noun, unreadable = "picture", UnreadableError
+        row_of = lambda item: embedder.embed_picture(rgba_of(item))  # noqa: E731
+    rows = np.zeros((len(items), embedder.size), np.float32)
     causes: dict[int, str] = {}
 
     def embed(place: int) -> None:
+        item = items[place]
         try:
-            if np.ndim(pictures[place]) == 0 and is_missing(pictures[place]):
-                raise UnreadableError("it is missing")
-            rows[place] = embedder.embed_picture(rgba_of(pictures[place]))
-        except UnreadableError as error:
-            causes[place] = str(error)
+            if _is_absent(item):
+                raise unreadable("it is missing")
+            rows[place] = row_of(item)
+        except unreadable as error:
+            name = os.fspath(item) if isinstance(item, str | os.PathLike) else ""
+            causes[place] = str(error) if name in str(error) else f"{name}: {error}"
 
     with ThreadPoolExecutor(_core.threads()) as pool:
-        list(pool.map(embed, range(len(pictures))))
+        list(pool.map(embed, range(len(items))))
     if causes:
-        _warn_of_rows(f"the picture cannot be read ({causes[min(causes)]})", sorted(causes))
+        _warn_of_rows(f"the {noun} cannot be read ({causes[min(causes)]})", sorted(causes))
     return rows
 
 
@@ -137,7 +156,7 @@ def _embedded(items: Sequence[Any], kind: str, name: str, columns: Sequence[str]
     load_runtime()
     if kind != "text":
         embedder = _core.Embedder.open(name, kind)
-        rows = _embed_pictures(embedder, items)
+        rows = _embed_each(embedder, items)
     else:
         texts = list(map(_text_of, items))
         embedder = _core.Embedder.open(name, kind) if name else _core.Embedder.for_texts(texts)
@@ -161,10 +180,10 @@ def _embedded_table(table: Rows, kind: str, name: str, options: Options, known: 
 
 
 def one_row_for(neuron: _core.Neuron | None, options: Options, x: Any) -> Rows:
-    """A dict, or a single text or picture."""
-    if isinstance(x, Mapping):
+    """A dict, or a single text, picture or sound."""
+    if isinstance(x, Mapping) and not is_sound(x):
         return rows_for(neuron, options, x, row_of_dict)
-    is_item = _core.takes_items(neuron.input) if neuron else isinstance(x, str) or _is_picture(x)
+    is_item = _core.takes_items(neuron.input) if neuron else isinstance(x, str) or _kind_of_item(x)
     return rows_for(neuron, options, [x]) if is_item else row_of_dict(x)
 
 
@@ -174,7 +193,7 @@ def rows_for(
     x: Any,
     as_table: Callable[[Any], Rows] = rows_of,
 ) -> Rows:
-    """Without a neuron, it also tells whether X is texts or pictures."""
+    """Without a neuron, it also tells whether X is texts, pictures or sounds."""
     kind = neuron.input if neuron else options.core.get("input")
     if kind is not None and not _core.takes_items(kind):
         return as_table(x)
@@ -186,9 +205,9 @@ def rows_for(
         return _embedded(items, found, name)
     table = as_table(x)
     if kind is None and not table.has_only_numbers():
-        pictures = table.width == 1 and _kind_of(list(table.columns()[0])) == "images"
+        own = _kind_of(list(table.columns()[0])) if table.width == 1 else None
         text = options.texts or _core.Embedder.input_of(name) == "text" or _is_text(table, options)
-        kind = "images" if pictures else "text" if text else None
+        kind = own if own in ("images", "audio") else "text" if text else None
     if kind is None:
         return table
     return _embedded_table(table, kind, name, options, neuron.text_columns if neuron else [])

@@ -105,7 +105,7 @@ class Model:
         return learner
 
     def _rows(self, learner: Learner | None, x: Any) -> Rows:
-        """Texts and pictures go through the embedder here."""
+        """Texts, pictures and sounds go through the embedder here."""
         if learner is None:
             return rows_for(None, Options.of(vars(self)), x)
         return rows_for(learner.neuron, learner.options, x)

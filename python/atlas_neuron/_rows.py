@@ -113,7 +113,7 @@ class Rows:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class EmbeddedRows(Rows):
-    """What an embedder has made of texts or pictures."""
+    """What an embedder has made of texts, pictures or sounds."""
 
     kind: str
     embedder: str

@@ -25,7 +25,7 @@ void downloadInPython(const std::string& address, const HubFile& file, const Byt
   const nb::gil_scoped_acquire acquire;
   const nb::object pieces = nb::module_::import_("atlas_neuron._download").attr("pieces_of");
   try {
-    for (const nb::handle piece : pieces(address, file.bytes)) {
+    for (const nb::handle piece : pieces(address, file.bytesOnHub(), file.range())) {
       const auto bytes = nb::cast<nb::bytes>(piece);
       sink({static_cast<const uint8_t*>(bytes.data()), bytes.size()});
     }

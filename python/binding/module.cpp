@@ -22,6 +22,7 @@
 #include "calls.hpp"
 #include "command.hpp"
 #include "embedders.hpp"
+#include "sounds.hpp"
 #include "tables.hpp"
 
 namespace atlas::python {
@@ -414,6 +415,7 @@ NB_MODULE(_core, module) {
   bindTable(module);
   bindNeuron(module);
   bindEmbedders(module);
+  bindSounds(module);
   bindCommand(module);
   nb::class_<Step>(module, "Step")
       .def_ro("page", &Step::page)

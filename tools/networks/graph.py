@@ -92,6 +92,8 @@ class Graph:
         for key, value in where.items():
             tensor.external_data.add(key=key, value=str(value))
         self.tensors.append(tensor)
+        if place.type == TensorProto.FLOAT16:
+            return self.node("Cast", tensor.name, to=TensorProto.FLOAT)
         return str(tensor.name)
 
     def matrix(self, name: str) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 import bert
 import dinov2
 import resnet
+import whisper
 from graph import WEIGHTS_FILE
 
 BUILDERS = {
@@ -18,6 +19,7 @@ BUILDERS = {
     "multilingual": bert.multilingual,
     "resnet18": resnet.resnet18,
     "dinov2": dinov2.dinov2,
+    "whisper": whisper.whisper,
 }
 
 folder = Path(__file__).parents[2] / "core/atlas/embedders/graphs"

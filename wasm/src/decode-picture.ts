@@ -1,12 +1,10 @@
 // Picture files as the core takes them: upright, in sRGB, and four bytes a pixel.
-import { isBuffer, refuse } from "./checks.js";
+import { refuse } from "./checks.js";
+import { bytesOf, unreadable } from "./item-files.js";
 import { nodeFiles } from "./node.js";
 import { once } from "./once.js";
 import { importUnbundled } from "./optional.js";
 import type { Bytes, Picture, PictureSource } from "./types.js";
-
-/** A file that is missing, damaged or no picture. */
-export class Unreadable extends Error {}
 
 interface Sharp {
   rotate(): Sharp;
@@ -21,10 +19,6 @@ const loadSharp = once(() =>
     throw new Error("picture files need a decoder in Node: npm install sharp", { cause });
   }),
 );
-
-function unreadable(cause: Error): never {
-  throw new Unreadable(cause.message.split("\n")[0], { cause });
-}
 
 async function decodeInNode(file: Bytes): Promise<Picture> {
   const sharp = (await loadSharp()).default;
@@ -62,23 +56,6 @@ async function draw(source: ImageBitmapSource): Promise<Picture> {
   pen.drawImage(bitmap, 0, 0);
   bitmap.close();
   return pen.getImageData(0, 0, width, height);
-}
-
-async function fileAt(place: string | URL): Promise<Bytes> {
-  const disk = !/^(https?|data|blob):/.test(String(place)) && nodeFiles();
-  if (disk) return disk.readFile(String(place).startsWith("file:") ? new URL(place) : place);
-  const response = await fetch(place);
-  if (!response.ok) throw new Error(`the server answered HTTP ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
-}
-
-/** Nothing if it is no file. */
-export async function bytesOf(source: unknown): Promise<Bytes | undefined> {
-  if (typeof source === "string" || source instanceof URL) return fileAt(source).catch(unreadable);
-  if (source instanceof Blob) return new Uint8Array(await source.arrayBuffer().catch(unreadable));
-  if (isBuffer(source)) return new Uint8Array(source);
-  if (!ArrayBuffer.isView(source)) return undefined;
-  return new Uint8Array(source.buffer as ArrayBuffer, source.byteOffset, source.byteLength);
 }
 
 export async function decodePicture(source: PictureSource): Promise<Picture> {

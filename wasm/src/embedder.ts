@@ -1,18 +1,15 @@
 import { checkOptions, checkText, refuse, unwrap } from "./checks.js";
-import { decodePicture, Unreadable } from "./decode-picture.js";
-import createModule, { type Embedding, type Preparation } from "./embedders.js";
+import { decodePicture } from "./decode-picture.js";
+import type { Embedding, Preparation } from "./embedders.js";
+import { inTurns } from "./in-turn.js";
+import { Unreadable } from "./item-files.js";
 import { filesOf, placesOfFolder, type Recipe, readIfThere, sha256 } from "./model-files.js";
-import { moduleLoader } from "./module.js";
 import { nodeUrls } from "./node.js";
 import { loadRuntime, type Network, type NetworkTensor } from "./onnx-runtime.js";
 import { pictureParts } from "./picture.js";
+import { loadPreparing } from "./preparing.js";
+import { prepareSound } from "./sound.js";
 import type { Bytes, Embedded, Item, PictureSource, PretrainedOptions } from "./types.js";
-
-export const loadPreparing = moduleLoader(
-  createModule,
-  "embedders.wasm",
-  () => new URL("./embedders.wasm", import.meta.url),
-);
 
 /** The default for a kind of input, or ours of that name. */
 export async function builtInRecipe(wanted: string): Promise<Recipe | undefined> {
@@ -59,7 +56,7 @@ async function partsOf(name: string, options: PretrainedOptions): Promise<Parts>
 
 const opened = new Map<string, Promise<Embedder>>();
 
-/** A pretrained network with its preparation. A neuron for text or images has one of its own. */
+/** A pretrained network with its preparation. An `ItemNeuron` has one of its own. */
 export class Embedder {
   /** As a neuron's file records it. */
   readonly name: string;
@@ -67,7 +64,8 @@ export class Embedder {
   readonly #preparation: Preparation;
   readonly #network: Network;
   #size: number;
-  #queue: Promise<unknown> = Promise.resolve();
+  /** A network runs one pass at a time. */
+  readonly #inTurn = inTurns();
 
   private constructor(preparation: Preparation, network: Network) {
     const { name, input, size }: Recipe = preparation.recipe();
@@ -118,12 +116,14 @@ export class Embedder {
   /** A row for each item, also for one that is empty or cannot be read. */
   async embed(items: readonly Item[]): Promise<Embedded> {
     if (!Array.isArray(items)) refuse("the items", "an array", items);
-    // A network runs one pass at a time.
-    const result = this.#queue.then(() =>
-      this.input === "text" ? this.#embedTexts(textsOf(items)) : this.#embedPictures(items),
+    return this.#inTurn(() =>
+      this.input === "text" ? this.#embedTexts(textsOf(items)) : this.#embedEach(items),
     );
-    this.#queue = result.catch(() => {});
-    return result;
+  }
+
+  /** @internal The row of what a listener has prepared. */
+  async rowOf(embedding: Embedding): Promise<Float32Array> {
+    return (await this.#inTurn(() => this.#run(embedding))).rows;
   }
 
   async #embedTexts(texts: string[]): Promise<Embedded> {
@@ -136,25 +136,31 @@ export class Embedder {
     return { rows, flaws };
   }
 
-  async #embedPictures(pictures: readonly Item[]): Promise<Embedded> {
-    const all = new Float32Array(pictures.length * this.#size);
-    const flaws: Embedded["flaws"] = pictures.map(() => undefined);
-    for (const [i, source] of pictures.entries()) {
+  async #preparePicture(source: PictureSource): Promise<Embedding> {
+    return unwrap(this.#preparation.ofPicture(...pictureParts(await decodePicture(source))));
+  }
+
+  async #embedEach(items: readonly Item[]): Promise<Embedded> {
+    const audio = this.input === "audio";
+    const all = new Float32Array(items.length * this.#size);
+    const flaws: Embedded["flaws"] = items.map(() => undefined);
+    for (const [i, source] of items.entries()) {
       try {
         if (source === null || source === undefined) throw new Unreadable("it is missing");
-        const parts = pictureParts(await decodePicture(source as PictureSource));
-        const { rows } = await this.#run(unwrap(this.#preparation.ofPicture(...parts)));
-        if (pictures.length === 1) return { rows, flaws };
+        const prepared = audio ? prepareSound(source) : this.#preparePicture(source);
+        const { rows, silent } = await this.#run(await prepared);
+        if (silent) flaws[i] = "silent";
+        if (items.length === 1) return { rows, flaws };
         all.set(rows, i * this.#size);
       } catch (error) {
         if (!(error instanceof Unreadable)) throw error;
-        flaws[i] = `the picture cannot be read: ${error.message}`;
+        flaws[i] = `the ${audio ? "sound" : "picture"} cannot be read: ${error.message}`;
       }
     }
     return { rows: all, flaws };
   }
 
-  async #run(embedding: Embedding): Promise<{ rows: Float32Array; foreign: number[] }> {
+  async #run(embedding: Embedding): Promise<{ rows: Float32Array; foreign: number[]; silent: boolean }> {
     const { Tensor } = await loadRuntime();
     const wanted = this.#network.outputNames[0] as string;
     try {

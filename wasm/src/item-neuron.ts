@@ -1,8 +1,11 @@
-// A neuron for text or images is one for embeddings, with its embedder in front.
+// A neuron for text, images or audio is one for embeddings, with its embedder in front.
 import type { CoreNeuron } from "./atlas.js";
 import { arrayKind, labelText, labelTexts, unwrap } from "./checks.js";
-import { builtInRecipe, Embedder, loadPreparing } from "./embedder.js";
+import { builtInRecipe, Embedder } from "./embedder.js";
+import { inTurns } from "./in-turn.js";
+import { Listener } from "./listener.js";
 import type { Neuron } from "./neuron.js";
+import { loadPreparing } from "./preparing.js";
 import { flatRows, isTensor } from "./rows.js";
 import type {
   Answer,
@@ -13,6 +16,8 @@ import type {
   NeuronOptions,
   PretrainedOptions,
   Rows,
+  SoundEvent,
+  SoundSource,
 } from "./types.js";
 
 /** Several, or one alone, or else the rows that `embed` has given. */
@@ -35,9 +40,13 @@ type ItemCalls = {
   addClasses(labels: ArrayLike<Label>): Promise<void>;
   /** Rows that any of these calls takes in place of the items, to save embedding them again. */
   embed(items: Items): Promise<Embedded>;
+  /** For audio: finds what it has been taught in a long recording or a live stream. */
+  listen(): Promise<Listener>;
+  /** The same for one whole recording. */
+  events(sound: SoundSource): Promise<SoundEvent[]>;
 };
 
-/** A `Neuron` for text or images. Its calls that need the embedder are promises, and run in order. */
+/** A `Neuron` for text, images or audio. Calls that need the embedder are promises, run in order. */
 export interface ItemNeuron extends Omit<Neuron, keyof ItemCalls | "blank" | "clone">, ItemCalls {
   blank(): ItemNeuron;
   clone(): ItemNeuron;
@@ -76,7 +85,7 @@ export function takeItems(
   progress: PretrainedOptions,
 ): void {
   const plain: Neuron = Object.getPrototypeOf(neuron);
-  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = inTurns();
 
   const open = (items: Items) =>
     neuron.embedder
@@ -124,6 +133,12 @@ export function takeItems(
     });
   }
 
+  async function listen(): Promise<Listener> {
+    if (neuron.input !== "audio") throw new Error("only a neuron for audio can listen");
+    const ask = (row: Float32Array) => plain.predict.call(neuron, row)[0];
+    return new Listener(await open([]), ask, neuron.familiarShare);
+  }
+
   const calls: Record<string, (...args: never[]) => Promise<unknown>> = {
     embed,
     learn,
@@ -138,6 +153,12 @@ export function takeItems(
       const learnName = names.length > 0 ? await naming(await open([]), names) : undefined;
       plain.renameLabel.call(neuron, from, to);
       learnName?.();
+    },
+    listen,
+    async events(sound: SoundSource) {
+      const listener = await listen();
+      // Both are called at once, so that its memory is also freed after a fault.
+      return (await Promise.all([listener.hear(sound), listener.end()])).flat();
     },
     async addClasses(labels: ArrayLike<Label>) {
       if (neuron.input !== "text") throw new Error("only a class of texts can start from its name");
@@ -155,11 +176,7 @@ export function takeItems(
       Reflect.apply(plain[name], neuron, [(await embed(items)).rows, ...rest]);
   }
   for (const [name, call] of Object.entries(calls)) {
-    const value = (...args: never[]) => {
-      const result = queue.then(() => call(...args));
-      queue = result.catch(() => {});
-      return result;
-    };
+    const value = (...args: never[]) => inTurn(() => call(...args));
     Object.defineProperty(neuron, name, { value });
   }
 }

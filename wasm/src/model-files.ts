@@ -1,6 +1,8 @@
 // An embedder's files: from the cache, or else downloaded, checked by their hash and kept.
+import { unwrap } from "./checks.js";
 import { chosenPlaces } from "./files.js";
 import { nodeCrypto, nodeFiles, nodeSystem, nodeUrls } from "./node.js";
+import { loadPreparing } from "./preparing.js";
 import type { Bytes, PretrainedOptions } from "./types.js";
 
 export interface HubFile {
@@ -8,6 +10,8 @@ export interface HubFile {
   path: string;
   bytes: number;
   sha256: string;
+  /** If not 0, the hub has it from this byte on in floats of 32 bits, which are kept in 16. */
+  floatsAt: number;
 }
 
 /** `describeRecipe` in embedders.cpp makes it. */
@@ -102,24 +106,29 @@ export function placesOfFolder(folder: string): URL[] {
   return models ? [given, new URL(last, models)] : [given];
 }
 
-async function download(url: URL, file: HubFile, count: (bytes: number) => void): Promise<Bytes> {
+/** `size` bytes from `first` on. With a `first` of 0, they are the whole file. */
+async function download(url: URL, first: number, size: number, count: (bytes: number) => void): Promise<Bytes> {
   if (url.protocol === "file:") return (await readIfThere(url)) ?? new Uint8Array();
   // Past a service worker and the HTTP cache, which would each keep another copy.
-  const response = await fetch(url, { cache: "no-store" });
+  const headers: HeadersInit = first > 0 ? { range: `bytes=${first}-${first + size - 1}` } : {};
+  const response = await fetch(url, { cache: "no-store", headers });
   if (!response.ok) throw new Error(`the server answered HTTP ${response.status}`);
-  const bytes = new Uint8Array(file.bytes);
+  const bytes = new Uint8Array(size);
   const reader = response.body?.getReader();
   let loaded = 0;
+  // A server may ignore the range, and send the whole file.
+  let toSkip = response.status === 206 ? 0 : first;
   for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
-    if (loaded + piece.value.length > bytes.length) {
-      await reader?.cancel();
-      throw new Error("it is not the file that was expected");
-    }
-    bytes.set(piece.value, loaded);
-    loaded += piece.value.length;
-    count(piece.value.length);
+    const wanted = piece.value.subarray(toSkip, toSkip + size - loaded);
+    const excess = piece.value.length > toSkip + wanted.length;
+    toSkip = Math.max(toSkip - piece.value.length, 0);
+    bytes.set(wanted, loaded);
+    loaded += wanted.length;
+    if (wanted.length > 0) count(wanted.length);
+    if (excess) await reader?.cancel();
+    if (excess && first === 0) throw new Error("it is not the file that was expected");
   }
-  if (loaded < file.bytes) throw new Error(`it ended after ${loaded} of ${file.bytes} bytes`);
+  if (loaded < size) throw new Error(`it ended after ${loaded} of ${size} bytes`);
   return bytes;
 }
 
@@ -144,18 +153,22 @@ export async function filesOf(
     if (kept && (await isWhole(kept, file))) found[file.name] = kept;
   }
   const missing = files.filter((file) => !found[file.name]);
-  const total = missing.reduce((sum, file) => sum + file.bytes, 0);
-  let loaded = 0;
   const { models } = chosenPlaces();
+  // A site serves the files as the cache keeps them.
+  const firstOf = (file: HubFile) => (models ? 0 : file.floatsAt);
+  const sizeOf = (file: HubFile) => file.bytes * (firstOf(file) > 0 ? 2 : 1);
+  const total = missing.reduce((sum, file) => sum + sizeOf(file), 0);
+  let loaded = 0;
   const hub = (setting("HF_ENDPOINT") ?? "https://huggingface.co").replace(/\/$/, "");
   for (const file of missing) {
     const path = `${folder}/${file.name}`;
     const url = models ? new URL(path, models) : new URL(`${hub}/${file.path}`);
     try {
-      const bytes = await download(url, file, (count) => {
+      let bytes = await download(url, firstOf(file), sizeOf(file), (count) => {
         loaded += count;
         onProgress(loaded, total);
       });
+      if (firstOf(file) > 0) bytes = unwrap((await loadPreparing()).halves(bytes));
       if (!(await isWhole(bytes, file))) throw new Error("it is not the file that was expected");
       found[file.name] = bytes;
       // With the storage full, it still works for now.

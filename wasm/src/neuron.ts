@@ -95,7 +95,7 @@ export class Neuron {
     return neuron;
   }
 
-  /** From the bytes of an `.atlas` file. One for text or images is an `ItemNeuron`. */
+  /** From the bytes of an `.atlas` file. One for text, images or audio is an `ItemNeuron`. */
   static load<Kind extends Neuron | ItemNeuron = Neuron>(
     file: Uint8Array | ArrayBuffer,
     options?: LoadOptions,

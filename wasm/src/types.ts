@@ -6,13 +6,37 @@ export type InputKind =
   "pixels" | "drawings" | "features" | "photographs" | "embeddings" | "table" | ItemKind;
 
 /** Those that go through an embedder. */
-export type ItemKind = "text" | "images";
+export type ItemKind = "text" | "images" | "audio";
 
 /** A path or a URL, a file's bytes, its pixels, or in a browser whatever a canvas can draw. */
 export type PictureSource = string | object;
 
-/** A text or a picture. One that is missing keeps its row, as an empty one does. */
-export type Item = string | PictureSource | null | undefined;
+/** Samples from -1 to 1: one array, or one for each channel. An `Int16Array` is scaled to that. */
+export interface Sound {
+  samples: Numbers | Numbers[];
+  /** Samples a second. */
+  rate: number;
+}
+
+/** A sound as the embedder hears it: one channel, at a `rate` of 16,000. */
+export interface Clip extends Sound {
+  samples: Float32Array;
+}
+
+/** Samples with their rate, an `AudioBuffer`, or a file: its path, its URL, a `Blob` or bytes. */
+export type SoundSource = Sound | string | object;
+
+/** A sound that a `Listener` has recognised. */
+export interface SoundEvent {
+  /** In seconds since it began to listen. */
+  start: number;
+  end: number;
+  label: string;
+  probability: number;
+}
+
+/** A text, a picture or a sound. One that is missing keeps its row, as an empty one does. */
+export type Item = string | PictureSource | SoundSource | null | undefined;
 
 /** What an embedder makes of some items. */
 export interface Embedded {
@@ -89,7 +113,7 @@ export type ClassWeight = string | Readonly<Record<string, number>>;
  * default value. The reference's page "Options" has the defaults and limits.
  */
 export interface NeuronOptions extends PretrainedOptions {
-  /** Numbers in one row: 784 for a 28×28 image. A table, text and images leave it out. */
+  /** Numbers in one row: 784 for a 28×28 image. A table, text, images and audio leave it out. */
   inputSize?: number;
   /** What the rows are, by default pixels. It chooses the encoder and the model. */
   input?: InputKind;

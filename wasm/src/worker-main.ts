@@ -2,12 +2,13 @@
 import { digitFromStrokes } from "./digit.js";
 import { locateFiles } from "./files.js";
 import type { ItemNeuron } from "./item-neuron.js";
+import type { Listener } from "./listener.js";
 import { type Reply, type Request, sendableError } from "./messages.js";
 import { Neuron } from "./neuron.js";
 import { nodeThreads } from "./node.js";
 import { digitFromImage, rowFromImage } from "./picture.js";
 import { isRecord } from "./table.js";
-import type { ClassWeight, LoadOptions, NeuronOptions } from "./types.js";
+import type { ClassWeight, LoadOptions, NeuronOptions, SoundSource } from "./types.js";
 
 interface Port {
   postMessage(reply: Reply): void;
@@ -20,6 +21,8 @@ const send = (reply: Reply) => port.postMessage(reply);
 const onProgress = (...progress: [number, number]) => send({ progress });
 
 let neuron: Neuron;
+/** A message cannot carry one, so the page knows each by its place. */
+const listeners: Listener[] = [];
 
 const STATE = [
   "inputSize",
@@ -60,6 +63,12 @@ const extras = {
       other.dispose();
     }
   },
+  async listen() {
+    if (!("listen" in neuron)) throw new Error("only a neuron for audio can listen");
+    return listeners.push(await (neuron.listen as ItemNeuron["listen"])()) - 1;
+  },
+  hear: (listener: number, sound: SoundSource) => (listeners[listener] as Listener).hear(sound),
+  end: (listener: number) => (listeners[listener] as Listener).end(),
   columns() {
     return neuron.columns;
   },
@@ -88,7 +97,7 @@ export type Calls = typeof extras & Omit<ItemNeuron, keyof typeof extras>;
 async function answer({ id, method, args }: Request): Promise<void> {
   try {
     const owner = method in extras ? extras : neuron;
-    if (!(method in owner)) throw new Error(`${method} needs a neuron for text or images`);
+    if (!(method in owner)) throw new Error(`${method} needs a neuron for text, images or audio`);
     send({ id, result: await Reflect.apply(Reflect.get(owner, method), owner, args) });
   } catch (error) {
     send({ id, error: sendableError(error) });

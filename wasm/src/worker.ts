@@ -1,5 +1,6 @@
 import { checkOptions } from "./checks.js";
 import { chosenPlaces } from "./files.js";
+import type { Listener } from "./listener.js";
 import { type Reply, receivedError, sendable } from "./messages.js";
 import { startThread, type Thread } from "./thread.js";
 import type { LoadOptions, NeuronOptions, PretrainedOptions } from "./types.js";
@@ -59,6 +60,7 @@ export class NeuronWorker {
   readonly unlearn = this.#remote("unlearn");
   readonly addClasses = this.#remote("addClasses");
   readonly embed = this.#remote("embed");
+  readonly events = this.#remote("events");
   readonly flush = this.#remote("flush");
   readonly predict = this.#remote("predict");
   readonly classify = this.#remote("classify");
@@ -89,6 +91,15 @@ export class NeuronWorker {
   readonly digitFromStrokes = this.#remote("digitFromStrokes");
   readonly digitFromImage = this.#remote("digitFromImage");
   readonly rowFromImage = this.#remote("rowFromImage");
+
+  /** As `ItemNeuron.listen`. */
+  async listen(): Promise<Pick<Listener, "hear" | "end">> {
+    const listener = await this.#remote("listen")();
+    return {
+      hear: (sound) => this.#remote("hear")(listener, sound),
+      end: () => this.#remote("end")(listener),
+    };
+  }
 
   /** Ends the worker. Calls under way reject, and so do later ones. */
   dispose(): void {

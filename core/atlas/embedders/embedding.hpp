@@ -21,6 +21,8 @@ struct NetworkPass {
   // For each piece: its item, and its share in that item's row.
   Rows items{};
   std::vector<float> weights{};
+  /// How much each of the output's tokens counts. Without these, all count alike.
+  std::vector<float> tokenWeights{};
 
   /// What the network's input of that name gets: the tokens, or their mask or their types.
   std::vector<int64_t> tokensFor(std::string_view input) const;

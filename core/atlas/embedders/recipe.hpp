@@ -16,6 +16,13 @@ struct HubFile {
   std::string path;  ///< On the hub, with the repository and the revision.
   uint64_t bytes = 0;
   std::string sha256;
+  /// If not 0, only the hub's 32-bit floats from this byte on are needed, and are kept in 16 bits.
+  /// `bytes` and `sha256` are those of what is kept.
+  uint64_t floatsAt = 0;
+
+  uint64_t bytesOnHub() const { return floatsAt != 0 ? 2 * bytes : bytes; }
+  /// As HTTP gives a range of bytes. Empty for the whole file.
+  std::string range() const;
 };
 
 struct Recipe {

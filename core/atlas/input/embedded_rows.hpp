@@ -10,9 +10,14 @@ namespace atlas {
 
 /// For a text in a language that the embedder does not know.
 constexpr float kForeignLength = 1.0F / (1U << 16U);
+/// For silence or a quiet room. It can be taught, but is never familiar.
+constexpr float kSilentLength = 1.0F / (1U << 15U);
 
-inline bool isForeignRow(ConstRow row) {
-  return std::abs(squaredNorm(row) / (kForeignLength * kForeignLength) - 1) < 0.01F;
+inline bool hasLength(ConstRow row, float length) {
+  return std::abs(squaredNorm(row) / (length * length) - 1) < 0.01F;
 }
+
+inline bool isForeignRow(ConstRow row) { return hasLength(row, kForeignLength); }
+inline bool isSilentRow(ConstRow row) { return hasLength(row, kSilentLength); }
 
 }  // namespace atlas

@@ -127,4 +127,16 @@ void teachNames(Neuron& neuron, std::span<const std::string> labels) {
   neuron.learnNames(due, Embedder::of(neuron).embed(names));
 }
 
+std::vector<SoundEvent> eventsHeard(Listener& listener, const Neuron& neuron) {
+  std::vector<SoundEvent> events;
+  while (std::optional<Embedding> part = listener.propose()) {
+    const Answer answer = neuron.predictTop(Embedder::of(neuron).rowsOf(std::move(*part)), 0)[0];
+    if (auto event = listener.judge(neuron.labels()[answer.label], answer.probability,
+                                    answer.familiarity, neuron.settings().familiarShare)) {
+      events.push_back(std::move(*event));
+    }
+  }
+  return events;
+}
+
 }  // namespace atlas

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "atlas/embedders/recipe.hpp"
+#include "atlas/embedders/sound/listener.hpp"
 #include "atlas/embedders/tokenizer.hpp"
 #include "atlas/networks/onnx_network.hpp"
 #include "atlas/neuron/neuron.hpp"
@@ -30,10 +31,10 @@ class Embedder {
   /// A row for each, as input/embedded_rows.hpp explains them.
   Matrix embed(std::span<const std::string> texts) const;
   Matrix embed(const PictureView& picture) const;
-
- private:
+  /// Of items that are prepared already, as a sound is by its `Clip`.
   Matrix rowsOf(Embedding embedding) const;
 
+ private:
   Recipe recipe_;
   std::unique_ptr<const Tokenizer> tokenizer_;
   std::unique_ptr<const OnnxNetwork> network_;
@@ -42,5 +43,8 @@ class Embedder {
 /// Gives each of these classes of a neuron for text its name as an example, in place of any earlier
 /// name. Call it after a lesson or a renaming. A label that is new starts a class.
 void teachNames(Neuron& neuron, std::span<const std::string> labels);
+
+/// Those that a neuron for audio finds in what the listener has been given since the last call.
+std::vector<SoundEvent> eventsHeard(Listener& listener, const Neuron& neuron);
 
 }  // namespace atlas

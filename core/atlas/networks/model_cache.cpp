@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "atlas/embedders/halves.hpp"
 #include "atlas/files/files.hpp"
 #include "atlas/networks/sha256.hpp"
 
@@ -44,12 +45,32 @@ bool isWhole(const fs::path& path, const HubFile& file) {
   return true;
 }
 
+/// Passes on what is to be kept of a file's range. A server may ignore the range and send the whole
+/// file, whose first bytes then look like the range until more of them come.
+void downloadRange(const std::string& address, const HubFile& file, const ByteSink& sink) {
+  struct Enough {};
+  Bytes floats;
+  uint64_t count = 0;
+  try {
+    chosenDownload()(address, file, [&](std::span<const uint8_t> piece) {
+      for (const uint8_t byte : piece) {
+        if (count == file.bytesOnHub()) floats.clear();
+        if (count < file.bytesOnHub() || count >= file.floatsAt) floats.push_back(byte);
+        if (++count == file.floatsAt + file.bytesOnHub()) throw Enough();
+      }
+    });
+  } catch (const Enough&) {  // NOLINT(bugprone-empty-catch): the rest of the file is not needed.
+  }
+  sink(halvesOf(floats));
+}
+
 void downloadTo(const fs::path& path, const std::string& address, const HubFile& file) {
   removeDeadDrafts(path);
   replaceFile(path, [&](const ByteSink& sink) {
     Sha256 hash;
     uint64_t count = 0;
-    chosenDownload()(address, file, [&](std::span<const uint8_t> piece) {
+    const Download download = file.floatsAt != 0 ? downloadRange : chosenDownload();
+    download(address, file, [&](std::span<const uint8_t> piece) {
       count += piece.size();
       if (count > file.bytes) fail("it is not the file that was expected");
       hash.add(piece);
@@ -63,11 +84,11 @@ void downloadTo(const fs::path& path, const std::string& address, const HubFile&
 
 }  // namespace
 
-void downloadWithCurl(const std::string& address, const HubFile& /*file*/, const ByteSink& sink) {
+void downloadWithCurl(const std::string& address, const HubFile& file, const ByteSink& sink) {
   if (address.find('\'') != std::string::npos) fail("HF_ENDPOINT is not an address");
   const std::string command =
-      "curl --silent --fail --location --connect-timeout 30 --speed-limit 1 --speed-time 300 "
-      "--url '" +
+      "curl --silent --fail --location --connect-timeout 30 --speed-limit 1 --speed-time 300 " +
+      (file.floatsAt != 0 ? "--range " + file.range() : "") + " --url '" +
       address + "' 2>/dev/null </dev/null";
   // NOLINTNEXTLINE(bugprone-command-processor): the one variable part is quoted.
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(command.c_str(), "r"), pclose);

@@ -9,8 +9,8 @@
 
 namespace atlas {
 
-/// Passes what is at the address to the sink, and throws if that fails. `file` is for showing
-/// progress.
+/// Passes what is at the address to the sink, and throws if that fails. `file` has the range
+/// to ask for, and the size for showing progress.
 using Download =
     std::function<void(const std::string& address, const HubFile& file, const ByteSink& sink)>;
 

@@ -2,10 +2,10 @@
 
 #include <dlfcn.h>
 
-#include <cstdlib>
 #include <mutex>
 
 #include "atlas/error.hpp"
+#include "atlas/networks/shared_library.hpp"
 
 namespace atlas {
 namespace {
@@ -105,18 +105,6 @@ std::shared_ptr<void> ortTensor(const std::vector<Number>& numbers,
                     Ort::releaseValue);
 }
 
-void* openOrtLibrary(const std::filesystem::path& given) {
-  if (const char* chosen = std::getenv("ATLAS_ONNXRUNTIME"); chosen != nullptr && *chosen != 0) {
-    if (void* library = dlopen(chosen, RTLD_NOW)) return library;
-    fail("ATLAS_ONNXRUNTIME must be the path of ONNX Runtime's library: ", dlerror());
-  }
-  for (const char* name : {given.c_str(), "libonnxruntime.so.1", "libonnxruntime.dylib"}) {
-    if (void* library = *name != 0 ? dlopen(name, RTLD_NOW) : nullptr) return library;
-  }
-  fail("this input needs ONNX Runtime: pip install \"atlas-neuron[embedders]\", or install ",
-       "libonnxruntime and give its path in ATLAS_ONNXRUNTIME");
-}
-
 }  // namespace
 
 void loadOnnxRuntime(const std::filesystem::path& library) {
@@ -128,7 +116,8 @@ void loadOnnxRuntime(const std::filesystem::path& library) {
     void* const* (*functions)(uint32_t version);
     const char* (*version)();
   };
-  void* const entry = dlsym(openOrtLibrary(library), "OrtGetApiBase");
+  void* const found = openSharedLibrary("ONNX Runtime", "ATLAS_ONNXRUNTIME", {library.c_str(), "libonnxruntime.so.1", "libonnxruntime.dylib"});
+  void* const entry = dlsym(found, "OrtGetApiBase");
   if (entry == nullptr) fail("the library that was found is not ONNX Runtime");
   const ApiBase& base = *reinterpret_cast<const ApiBase* (*)()>(entry)();
   ort.functions = base.functions(kOrtVersion);

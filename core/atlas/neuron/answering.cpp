@@ -72,6 +72,7 @@ void Neuron::answerEach(ConstView inputs, size_t top, Unlikely unlikely,
       // that is very like the lessons stays familiar.
       if (items && answer.familiarity < 0.9F && isForeignRow(inputs[first + row]))
         answer.familiarity = 0;
+      if (items && isSilentRow(inputs[first + row])) answer.familiarity = 0;
       judgeFamiliarity(answer, query.leastFamiliarity, labels_.size());
       answer.sure =
           sureLimit() && judge(inputs[first + row], answer).route == Outcome::Route::unasked;

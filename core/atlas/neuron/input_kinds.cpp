@@ -105,6 +105,7 @@ constexpr auto kInputKinds = std::to_array<InputKind>({
     {"table", "a table", Values::cells, "classWeight", tableEncoder, adaptToTable},
     {"text", "text", Values::items, "classWeight", embeddingEncoder, adaptToEmbeddings},
     {"images", "images", Values::items, "classWeight", embeddingEncoder, adaptToEmbeddings},
+    {"audio", "audio", Values::items, "classWeight", embeddingEncoder, adaptToEmbeddings},
 });
 
 bool kindLists(const InputKind& kind, std::string_view option) {

@@ -57,7 +57,7 @@ std::span<const NeuronOption> neuronOptions() {
                                      {.words = "paper|plus"}),
       tied<&O::follow, &S::follow>("follow", "Answer by what labels mean now"),
       tied<&O::embedder, &S::embedder>(
-          "embedder", "The pretrained network for text or images, or a tag for your own rows",
+          "embedder", "The pretrained network for text, images or audio, or a tag for your rows",
           {.most = kMostLabelBytes}),
       tied<&O::familiarShare, &S::familiarShare>("familiarShare",
                                                  "The share of known inputs to count as familiar",

@@ -48,7 +48,7 @@ struct Settings {
   /// Labels are texts. This names the type that they stand for, as NumPy does ("int64", "bool"),
   /// so that a binding can give them back in it. Empty for text. The neuron never looks at it.
   std::string labelType{};
-  /// For text and images, the embedder to open. For any other input, a tag: another model's rows
+  /// For items, such as text, the embedder to open. For other input, a tag: another model's rows
   /// may have the same length, and would get answers that are wrong without a sign.
   std::string embedder{};
   /// What each class's odds are multiplied by: "balanced", or by label, as in "spam=5,unsure=0.5".

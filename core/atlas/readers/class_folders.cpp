@@ -54,16 +54,16 @@ struct ClassFolder {
 void findClasses(const fs::path& folder, std::span<Datum> items,
                  std::vector<ClassFolder>& classes) {
   const auto entryOf = [&](const Datum& item) {
-    return folder / *fs::path(item.picture).lexically_relative(folder).begin();
+    return folder / *fs::path(item.file).lexically_relative(folder).begin();
   };
-  const auto isOwn = [&](const Datum& item) { return entryOf(item) == item.picture; };
+  const auto isOwn = [&](const Datum& item) { return entryOf(item) == item.file; };
   if (items.empty()) return;
   if (std::ranges::any_of(items, isOwn) || entryOf(items.front()) == entryOf(items.back()))
     return classes.push_back({folder, items});
   // These would put the test's items among the lessons.
   if (lists("train|training|test|testing|val|valid|validation|dev",
             lowerCase(folder.filename().string()))) {
-    throw FileError(folder, "holds folders, not pictures: if they are the classes, give this one");
+    throw FileError(folder, "holds folders, not examples: if they are the classes, give this one");
   }
   while (!items.empty()) {
     const fs::path inner = entryOf(items.front());

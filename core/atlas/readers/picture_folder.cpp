@@ -3,13 +3,11 @@
 #include <algorithm>
 
 #include "atlas/files/files.hpp"
-#include "atlas/math/random.hpp"
-#include "atlas/math/threads.hpp"
 #include "atlas/networks/embedder.hpp"
 #include "atlas/pictures/digit.hpp"
 #include "atlas/pictures/filters.hpp"
-#include "atlas/readers/class_folders.hpp"
 #include "atlas/readers/decode.hpp"
+#include "atlas/readers/file_source.hpp"
 
 namespace atlas {
 namespace {
@@ -34,7 +32,7 @@ bool hasColour(const Picture& picture) {
 bool someHaveColour(std::span<const Datum> pictures) {
   for (size_t i = 0; i < pictures.size(); i += 1 + pictures.size() / 32) {
     try {
-      if (hasColour(readPicture(pictures[i].picture))) return true;
+      if (hasColour(readPicture(pictures[i].file))) return true;
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): its own turn will report it.
     }
   }
@@ -51,74 +49,57 @@ const Embedder* embedderFor(const Listing& listing, const ReadOptions& options) 
   return wanted ? &Embedder::open(options.embedder, "images") : nullptr;
 }
 
-class PictureSource : public DataSource {
+size_t rowSizeFor(const Listing& listing, const ReadOptions& options) {
+  if (options.digit) return kDigitSide * kDigitSide;
+  if (options.inputSize != 0) return options.inputSize;
+  const bool colour = options.channels != 0 ? options.channels == 3 : someHaveColour(listing.items);
+  const size_t usualSide = colour ? 32 : 28;
+  return Square{options.side != 0 ? options.side : usualSide, colour ? 3U : 1U}.size();
+}
+
+void leaveOutUnreadKinds(Listing& listing) {
+  constexpr size_t kMostNamed = 10;
+  std::vector<std::string> unread;  // Each as its path and its kind.
+  std::erase_if(listing.items, [&](const Datum& each) {
+    if (!each.flaw.empty()) unread.push_back(each.file + ": is " + each.flaw);
+    return !each.flaw.empty();
+  });
+  if (listing.items.empty()) fail("holds no PNG, JPEG or WebP pictures. ", unread.front());
+  const size_t named = std::min(unread.size(), kMostNamed);
+  for (const std::string& file : std::span(unread).first(named))
+    listing.notes.push_back("left out " + file + ", not PNG, JPEG or WebP");
+  if (const size_t more = unread.size() - named; more > 0)
+    listing.notes.push_back("left out " + std::to_string(more) + " more of such kinds");
+}
+
+class PictureSource final : public FileSource {
  public:
-  PictureSource(Listing listing, const ReadOptions& options)
-      : listing_(std::move(listing)),
-        embedder_(embedderFor(listing_, options)),
-        digit_(options.digit) {
+  static std::unique_ptr<PictureSource> of(Listing listing, const ReadOptions& options) {
+    const Embedder* embedder = embedderFor(listing, options);
     // An embedder gives those a row that says why they have no answer.
-    if (embedder_ == nullptr || options.labelled) leaveOutUnreadKinds();
-    inputSize_ = sizeFor(options);
-    if (options.seed) Random(*options.seed, 1).shuffle(std::span(listing_.items));
+    if (embedder == nullptr || options.labelled) leaveOutUnreadKinds(listing);
+    const size_t size = embedder != nullptr ? embedder->recipe().size : rowSizeFor(listing, options);
+    return std::make_unique<PictureSource>(std::move(listing), options, embedder, size);
   }
 
-  /// One that has been read already, since it may have come through a pipe.
-  PictureSource(const fs::path& name, std::span<const uint8_t> file, const ReadOptions& options)
-      : PictureSource({{{{}, {}, name.string()}}, {}, {}}, options) {
-    fillIn(listing_.items.front(), [file] { return decodePicture(file); });
-    decoded_ = 1;
+  PictureSource(Listing listing, const ReadOptions& options, const Embedder* embedder, size_t size)
+      : FileSource(std::move(listing), "PNG, JPEG or WebP", options),
+        embedder_(embedder),
+        digit_(options.digit),
+        inputSize_(size) {}
+
+  /// Of its only picture, which has been read already since it may have come through a pipe.
+  void takeBytes(std::span<const uint8_t> file) {
+    fillIn(onlyExample(), [file] { return decodePicture(file); });
   }
 
   Kind kind() const override { return embedder_ != nullptr ? Kind::embedded : Kind::pictures; }
   size_t inputSize() const override { return inputSize_; }
   const Embedder* embedder() const override { return embedder_; }
 
-  double share() const override {
-    return static_cast<double>(done_) / static_cast<double>(listing_.items.size());
-  }
-
-  std::vector<std::string> notes() const override {
-    constexpr size_t kMostNamed = 10;
-    std::vector<std::string> notes = listing_.notes;
-    const size_t named = std::min(unread_.size(), kMostNamed);
-    for (const std::string& file : std::span(unread_).first(named)) {
-      notes.push_back("left out " + file + ", not PNG, JPEG or WebP");
-    }
-    if (const size_t more = unread_.size() - named; more > 0) {
-      notes.push_back("left out " + std::to_string(more) + " more of such kinds");
-    }
-    if (listing_.others.empty()) return notes;
-    const size_t more = listing_.others.size() - 1;
-    notes.push_back("left out " + listing_.others.front().string() +
-                    (more > 0 ? " and " + std::to_string(more) + " more" : "") +
-                    ": not PNG, JPEG or WebP, or in no class's folder");
-    return notes;
-  }
-
-  std::optional<Datum> next() override {
-    if (done_ == listing_.items.size()) return std::nullopt;
-    if (done_ == decoded_) decodeSome();
-    return std::move(listing_.items[done_++]);
-  }
-
  private:
-  size_t sizeFor(const ReadOptions& options) const {
-    if (embedder_ != nullptr) return embedder_->recipe().size;
-    if (digit_) return kDigitSide * kDigitSide;
-    if (options.inputSize != 0) return options.inputSize;
-    const bool colour =
-        options.channels != 0 ? options.channels == 3 : someHaveColour(listing_.items);
-    const size_t usualSide = colour ? 32 : 28;
-    return Square{options.side != 0 ? options.side : usualSide, colour ? 3U : 1U}.size();
-  }
-
-  void leaveOutUnreadKinds() {
-    std::erase_if(listing_.items, [this](const Datum& each) {
-      if (!each.flaw.empty()) unread_.push_back(each.picture + ": is " + each.flaw);
-      return !each.flaw.empty();
-    });
-    if (listing_.items.empty()) fail("holds no PNG, JPEG or WebP pictures. ", unread_.front());
+  void read(Datum& example) const override {
+    fillIn(example, [&] { return readPicture(example.file); });
   }
 
   void fillIn(Datum& example, const std::function<Picture()>& decode) const {
@@ -135,30 +116,15 @@ class PictureSource : public DataSource {
       return;
     } catch (const Error& error) {
       if (embedder_ == nullptr) throw;
-      const std::string_view cause = error.what();
-      const bool named = cause.starts_with(example.picture + ": ");
-      example.flaw = cause.substr(named ? example.picture.size() + 2 : 0);
+      example.flaw = causeOf(error, example);
       return;
     }
     example.input = valuesOf(embedder_->embed(picture.view()));
   }
 
-  void decodeSome() {
-    const size_t count = std::min(8 * threads(), listing_.items.size() - decoded_);
-    parallelFor(count, [&](size_t i) {
-      Datum& example = listing_.items[decoded_ + i];
-      fillIn(example, [&] { return readPicture(example.picture); });
-    });
-    decoded_ += count;
-  }
-
-  Listing listing_;
   const Embedder* embedder_;
   bool digit_;
-  size_t inputSize_ = 0;
-  std::vector<std::string> unread_;  ///< Each as its path and its kind.
-  size_t decoded_ = 0;
-  size_t done_ = 0;
+  size_t inputSize_;
 };
 
 /// The flaw is its kind, if that is one of those that are not read.
@@ -170,16 +136,14 @@ std::optional<std::string> pictureFlaw(const fs::path& file, std::string_view st
 
 }  // namespace
 
-std::unique_ptr<DataSource> openFolder(const fs::path& folder, const ReadOptions& options) {
-  if (!options.labels.empty())
-    fail("is a folder, whose labels are its folders' names: no --labels");
+std::unique_ptr<DataSource> openPictureFolder(const fs::path& folder, const ReadOptions& options) {
   Listing listing = listFolder(folder, options.labelled, pictureFlaw);
   if (listing.items.empty()) {
     fail(options.labelled
              ? "holds no folder of PNG, JPEG or WebP pictures: expected one for each class"
              : "holds no PNG, JPEG or WebP pictures");
   }
-  return std::make_unique<PictureSource>(std::move(listing), options);
+  return PictureSource::of(std::move(listing), options);
 }
 
 std::unique_ptr<DataSource> openPicture(const fs::path& name, Input input,
@@ -192,7 +156,9 @@ std::unique_ptr<DataSource> openPicture(const fs::path& name, Input input,
       fail("is larger than the limit of ", kMostPictureMegabytes, " MB");
     }
   }
-  return std::make_unique<PictureSource>(name, file, options);
+  auto source = PictureSource::of({{{{}, {}, name.string()}}, {}, {}}, options);
+  source->takeBytes(file);
+  return source;
 }
 
 }  // namespace atlas

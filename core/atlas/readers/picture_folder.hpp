@@ -6,8 +6,7 @@
 namespace atlas {
 
 /// One folder of pictures for each class, or if no labels are needed, any tree of pictures.
-/// It shuffles the files themselves, and so needs no buffer.
-std::unique_ptr<DataSource> openFolder(const std::filesystem::path& folder,
+std::unique_ptr<DataSource> openPictureFolder(const std::filesystem::path& folder,
                                        const ReadOptions& options);
 
 std::unique_ptr<DataSource> openPicture(const std::filesystem::path& name, Input input,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "atlas/embedders/sound/header.hpp"
 #include "atlas/files/files.hpp"
 #include "atlas/limits.hpp"
 #include "atlas/networks/embedder.hpp"
@@ -13,6 +14,8 @@
 #include "atlas/readers/decode.hpp"
 #include "atlas/readers/label_file.hpp"
 #include "atlas/readers/picture_folder.hpp"
+#include "atlas/readers/sound_file.hpp"
+#include "atlas/readers/sound_folder.hpp"
 #include "atlas/readers/text_layout.hpp"
 #include "atlas/readers/text_source.hpp"
 
@@ -136,6 +139,8 @@ std::unique_ptr<DataSource> openRecords(const std::filesystem::path& path, Recor
 std::unique_ptr<DataSource> openFile(const std::filesystem::path& path, ReadOptions options) {
   Input input(path, options.live);
   const std::string start(input.peekArrived(kSignatureBytes));
+  if (options.items == "audio" || isSound(start) || namedAsSound(path))
+    return openSound(path, std::move(input), options);
   refuseOtherFormats(start);
   if (isPicture(start) || namedAsPicture(path)) {
     if (options.labelled) fail("is one picture, expected a folder with one folder for each class");
@@ -160,6 +165,13 @@ std::unique_ptr<DataSource> openFile(const std::filesystem::path& path, ReadOpti
   return both;
 }
 
+std::unique_ptr<DataSource> openFolder(const std::filesystem::path& path,
+                                       const ReadOptions& options) {
+  if (!options.labels.empty())
+    fail("is a folder, whose labels are its folders' names: no --labels");
+  return holdsSounds(path, options) ? openSoundFolder(path, options) : openPictureFolder(path, options);
+}
+
 }  // namespace
 
 std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
@@ -181,11 +193,11 @@ std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
     }
     const bool resized = options.inputSize == 0 && (options.side != 0 || options.channels != 0);
     if (embedded && (resized || options.digit))
-      fail("--side, --channels and --digit do not apply to text or images");
+      fail("--side, --channels and --digit do not apply to text, images or audio");
     if (resized && source->kind() != DataSource::Kind::pictures)
       fail("--side and --channels do not apply to rows of numbers, only to pictures");
     if (options.weights.empty()) return source;
-    if (is_directory(path, ignored)) fail("holds pictures, which have no rows to give weights to");
+    if (is_directory(path, ignored)) fail("holds files, which have no rows to give weights to");
     source = std::make_unique<WithSideFile>(std::move(source), options.weights,
                                             WithSideFile::Holding::weights);
     return source;

@@ -18,7 +18,7 @@ class Embedder;
 struct Datum {
   std::vector<float> input;  ///< Empty if there was nothing to read.
   std::string label;         ///< Empty if it is missing, or not needed.
-  std::string picture;       ///< Its own file, if it has one.
+  std::string file;          ///< A picture's or a sound's own.
   uint64_t row = 0;          ///< In its file, counted from 0.
   uint64_t line = 0;         ///< In a text file, counted from 1.
   float weight = 1;
@@ -27,7 +27,7 @@ struct Datum {
 
   bool blank() const { return input.empty(); }
   /// For a message.
-  std::string place() const { return picture.empty() ? "line " + std::to_string(line) : picture; }
+  std::string place() const { return file.empty() ? "line " + std::to_string(line) : file; }
 };
 
 struct ReadOptions {
@@ -53,7 +53,7 @@ struct ReadOptions {
   size_t side = 0;      ///< What pictures are stretched to, or 0 for 28 in grey and 32 in colour.
   size_t channels = 0;  ///< 1 for grey, 3 for colour, or 0 for what the pictures have.
 
-  /// "text" or "images" to pass the data through an embedder, or "auto" to do so if it is such.
+  /// "text", "images" or "audio" to pass the data through an embedder, or "auto" to do so if it is such.
   std::string items;
   std::string embedder;  ///< Or empty for the default.
   std::vector<std::string> textColumns;
@@ -90,8 +90,8 @@ class DataSource {
   virtual std::vector<std::string> notes() const { return {}; }
 };
 
-/// Tells the format by the contents: IDX, NPY, CSV, a picture, or a folder of pictures. Any other
-/// file named `.bin` is a CIFAR batch.
+/// Tells the format by the contents: IDX, NPY, CSV, a picture, a sound, or a folder of those. Any
+/// other file named `.bin` is a CIFAR batch.
 std::unique_ptr<DataSource> openSource(const std::filesystem::path& path,
                                        const ReadOptions& options);
 

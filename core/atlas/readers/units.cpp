@@ -49,7 +49,7 @@ Units findUnits(DataSource::Kind kind, const RowSurvey& sample, const Origin& or
 }
 
 void convert(Datum& example, Units units) {
-  if (units == Units::asIs || !example.picture.empty()) return;
+  if (units == Units::asIs || !example.file.empty()) return;
   const auto refuse = [&](const auto&... cause) {
     fail(example.line > 0 ? "line " : "row ", example.line > 0 ? example.line : example.row,
          cause..., kSayWhich);
