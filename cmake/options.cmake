@@ -4,11 +4,17 @@ if(EMSCRIPTEN)
   add_compile_options(-fwasm-exceptions -Wno-version-check)
   # Eigen overflows the default stack of 64 KB without a message.
   add_link_options(-fwasm-exceptions -Wno-version-check -sSTACK_SIZE=1MB -sALLOW_MEMORY_GROWTH)
-  # conda-forge's Emscripten compiles a system library when it is first linked. These options choose
-  # two that it has ready, which saves a minute. That libc differs only in keeping its asserts.
   add_link_options(-sSUPPORT_LONGJMP=0)
-  if(EXISTS ${EMSCRIPTEN_SYSROOT}/lib/wasm32-emscripten/libc-debug.a)
-    add_link_options(-nolibc -lnoexit -lc-debug -lmalloc)
+  # conda-forge's Emscripten compiles a system library when it is first linked, so we choose two that
+  # it has ready, which saves a minute and a half. That libc differs only in keeping its asserts. That
+  # libc++ cannot throw, but all that we catch of it comes from `new`, which libc++abi gives first.
+  set(ready ${EMSCRIPTEN_SYSROOT}/lib/wasm32-emscripten)
+  if(EXISTS ${ready}/libc-debug.a AND EXISTS ${ready}/libc++-noexcept.a)
+    add_link_options(-nodefaultlibs -lc++abi -lunwind -lc++-noexcept -lnoexit -lc-debug -lmalloc
+      -lcompiler_rt -lstubs)
+  endif()
+  if(NOT ATLAS_SHRINK)
+    add_link_options(-O1)
   endif()
   if(ATLAS_SIMD)
     # Eigen has no WebAssembly path, but Emscripten translates its SSE one.
