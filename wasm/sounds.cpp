@@ -16,7 +16,8 @@ std::vector<float> interleaved(const val& channels) {
   for (size_t channel = 0; channel < count; ++channel) {
     const Images own(channels[channel], 1);
     samples.resize(count * own.numbers().size());
-    for (size_t i = 0; i < own.numbers().size(); ++i) samples[i * count + channel] = own.numbers()[i];
+    for (size_t i = 0; i < own.numbers().size(); ++i)
+      samples[i * count + channel] = own.numbers()[i];
   }
   return samples;
 }
@@ -75,7 +76,8 @@ size_t tagBytes(const std::string& start) { return id3TagBytes(start); }
 
 val headerOf(const std::string& start) {
   const SoundHeader header(start);
-  return object({{"rate", val(header.rate)}, {"openLengthAt", val(header.openLengthAt.value_or(0))}});
+  return object(
+      {{"rate", val(header.rate)}, {"openLengthAt", val(header.openLengthAt.value_or(0))}});
 }
 
 void checkWholeSound(const std::string& start, const std::string& end, double seconds) {

@@ -181,7 +181,9 @@ void addEval(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("eval", "Measure a neuron's accuracy, class by class");
   command.footer("Example: atlas eval digits.atlas t10k-images-idx3-ubyte.gz");
   command.add_option("MODEL", options->model, "An .atlas file")->required();
-  command.add_option("DATA", options->data, "An IDX, CSV or NPY file, or a folder of pictures or sounds")
+  command
+      .add_option("DATA", options->data,
+                  "An IDX, CSV or NPY file, or a folder of pictures or sounds")
       ->required();
   command.add_option("--labels", options->read.labels, "Its label file, if not beside it");
   command.add_flag("--exhaustive", options->exhaustive, "Score every page and class");

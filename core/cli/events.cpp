@@ -46,13 +46,15 @@ class EventReport {
                         {"probability", std::round(probability * 1e6) / 1e6}};
       return (started_ ? "," : "[") + object.dump(-1, ' ', false, Json::error_handler_t::replace);
     }
-    const auto seconds = [](double time) { return messageOf(std::fixed, std::setprecision(2), time); };
+    const auto seconds = [](double time) {
+      return messageOf(std::fixed, std::setprecision(2), time);
+    };
     if (format_ == EventFormat::csv) {
       return messageOf(csvCell(file), ',', seconds(start), ',', seconds(end), ',', csvCell(label),
                        ',', probability);
     }
-    return messageOf(namesFiles_ ? printable(file) + "  " : "", seconds(start), " to ", seconds(end),
-                     " s  ", printable(label), "  ", percent(probability));
+    return messageOf(namesFiles_ ? printable(file) + "  " : "", seconds(start), " to ",
+                     seconds(end), " s  ", printable(label), "  ", percent(probability));
   }
 
   EventFormat format_;

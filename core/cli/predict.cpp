@@ -195,8 +195,8 @@ class Report {
 /// Without an answer.
 Prediction placeOf(const std::string& file, const Datum& example) {
   const bool own = !example.file.empty();
-  Prediction prediction{own ? example.file : file,
-                        own ? std::nullopt : std::optional(example.row), ""};
+  Prediction prediction{own ? example.file : file, own ? std::nullopt : std::optional(example.row),
+                        ""};
   prediction.kept = example.kept;
   prediction.flaw = example.flaw;
   return prediction;
@@ -300,7 +300,9 @@ void addPredict(CLI::App& app) {
       "atlas predict flowers.atlas new.csv --csv > answers.csv\n"
       "arecord -f S16_LE -r 16000 | atlas predict commands.atlas - --events");
   command.add_option("MODEL", options->model, "An .atlas file")->required();
-  command.add_option("FILE", options->files, "Pictures, sounds, folders of them, or IDX, CSV or NPY files")
+  command
+      .add_option("FILE", options->files,
+                  "Pictures, sounds, folders of them, or IDX, CSV or NPY files")
       ->required();
   CLI::Option* json = command.add_flag("--json", options->json, "Print JSON");
   command.add_flag("--csv", options->csv, "Print CSV")->excludes(json);
@@ -308,7 +310,9 @@ void addPredict(CLI::App& app) {
       ->check(CLI::Range(size_t{1}, SIZE_MAX / 2).description(""))
       ->type_name("K");
   command.add_flag("--explain", options->explain, "Say which columns spoke for and against");
-  command.add_flag("--events", options->events, "Report each known sound in a recording or a stream, as it is heard")
+  command
+      .add_flag("--events", options->events,
+                "Report each known sound in a recording or a stream, as it is heard")
       ->excludes("--top", "--explain");
   addKeepColumnOption(command, options->read);
   for (const char* name : {"familiarShare", "classWeight", "precision"})

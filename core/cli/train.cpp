@@ -14,9 +14,8 @@ void addTrain(CLI::App& app) {
       "atlas train readings.csv --follow --test-first\n"
       "atlas train embeddings.npy --labels y.npy --out topics.atlas");
   command
-      .add_option(
-          "DATA", options->data,
-          "IDX, CSV, NPY or CIFAR files, or folders of pictures or sounds: each one stage")
+      .add_option("DATA", options->data,
+                  "IDX, CSV, NPY or CIFAR files, or folders of pictures or sounds: each one stage")
       ->required();
   command.add_option("-o,--out", options->out, "The .atlas file to write");
   command.add_option("--labels", options->labels, "The label file of each DATA, if not beside it")

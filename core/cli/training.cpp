@@ -246,7 +246,8 @@ class Training {
 
   void checkBlanks(size_t blanks, const Neuron& neuron) {
     const bool text = neuron.settings().input == "text";
-    if (blanks == done_ && neuron.settings().input == "audio") fail("none of its sounds can be read");
+    if (blanks == done_ && neuron.settings().input == "audio")
+      fail("none of its sounds can be read");
     if (blanks == done_ && (!text || neuron.labels().empty()))
       fail(text ? "all its texts are empty" : "all its pictures are blank or cannot be read");
     if (blanks > kMostBlanksNamed)

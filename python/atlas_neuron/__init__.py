@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING
 
 from atlas_neuron._core import VERSION
 
-__all__ = ["AtlasClassifier", "Explanation", "Listener", "Review", "SoundEvent", "digit_from_strokes", "set_threads"]
+__all__ = [
+    "AtlasClassifier",
+    "Explanation",
+    "Listener",
+    "Review",
+    "SoundEvent",
+    "digit_from_strokes",
+    "set_threads",
+]
 __version__ = VERSION
 
 if TYPE_CHECKING:

@@ -16,7 +16,10 @@ def main() -> int:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     warnings.simplefilter("ignore")  # Pillow's, on a picture's damaged metadata.
 
-    for name, find in {"ATLAS_ONNXRUNTIME": runtime_library, "ATLAS_SNDFILE": sound_library}.items():
+    for name, find in {
+        "ATLAS_ONNXRUNTIME": runtime_library,
+        "ATLAS_SNDFILE": sound_library,
+    }.items():
         if not os.environ.get(name) and (library := find()):
             os.environ[name] = str(library)
     return _core.run_command(list(map(os.fsencode, sys.argv)))

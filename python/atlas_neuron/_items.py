@@ -52,7 +52,9 @@ def _listed(x: Any) -> list[Any] | None:
     if type(x) is np.ndarray and x.ndim == 2:
         return None
     if isinstance(x, str | bytes | os.PathLike) or hasattr(x, "getbands") or is_sound(x):
-        raise TypeError("X must be a list of texts, pictures or sounds: put a single one in brackets")
+        raise TypeError(
+            "X must be a list of texts, pictures or sounds: put a single one in brackets"
+        )
     if isinstance(x, list | tuple):
         first = next((item for item in x if item is not None), "")
         return list(x) if _kind_of_item(first) or np.isscalar(first) else None

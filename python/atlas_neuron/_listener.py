@@ -23,7 +23,9 @@ class SoundEvent(NamedTuple):
 
 def _events_of(learner: Learner, found: Iterable[_core.SoundEvent]) -> list[SoundEvent]:
     labels = learner.labels.by_text
-    return [SoundEvent(each.start, each.end, labels[each.label], each.probability) for each in found]
+    return [
+        SoundEvent(each.start, each.end, labels[each.label], each.probability) for each in found
+    ]
 
 
 class Listener:

@@ -30,16 +30,17 @@ GivenSound soundIn(const std::shared_ptr<SoundFile>& file) {
 }
 
 GivenSound soundOfPath(const std::filesystem::path& path) {
-  return released([&] { return soundIn(std::make_shared<SoundFile>(path, Input(path))); });
+  return released([&] { return soundIn(std::make_shared<SoundFile>(path, atlas::Input(path))); });
 }
 
 GivenSound soundOfBytes(const nb::bytes& file) {
-  return soundIn(
-      std::make_shared<SoundFile>(std::span(static_cast<const uint8_t*>(file.data()), file.size())));
+  return soundIn(std::make_shared<SoundFile>(
+      std::span(static_cast<const uint8_t*>(file.data()), file.size())));
 }
 
 GivenSound soundOfSamples(const SoundSamples& samples, double rate) {
-  return {{rate, samples.shape(1)}, [samples, rest = ConstRow(samples.data(), samples.size())]() mutable {
+  return {{rate, samples.shape(1)},
+          [samples, rest = ConstRow(samples.data(), samples.size())]() mutable {
             const ConstRow piece = rest.first(std::min(rest.size(), samples.shape(1) << 14U));
             rest = rest.subspan(piece.size());
             return piece;
@@ -96,7 +97,8 @@ void bindSounds(nb::module_& module) {
   module.def("embed_sound", embedSound);
   module.def("load_sound_library", loadSoundLibrary);
   module.def("named_as_sound", namedAsSound);
-  module.def("is_sound", [](const nb::bytes& file) { return isSound({file.c_str(), file.size()}); });
+  module.def("is_sound",
+             [](const nb::bytes& file) { return isSound({file.c_str(), file.size()}); });
 }
 
 }  // namespace atlas::python

@@ -17,7 +17,7 @@ def shapes() -> dict[str, list[int]]:
     for name in (f"layers.{i}" for i in range(LAYERS)):
         weights |= {f"{name}.fc1": [4 * WIDTH, WIDTH], f"{name}.fc2": [WIDTH, 4 * WIDTH]}
         weights |= {f"{name}.{part}_layer_norm": [WIDTH] for part in ("final", "self_attn")}
-        weights |= {f"{name}.self_attn.{part}_proj": [WIDTH, WIDTH] for part in "q k v out".split()}
+        weights |= {f"{name}.self_attn.{part}_proj": [WIDTH, WIDTH] for part in [*"qkv", "out"]}
     tensors = {f"{name}.weight": shape for name, shape in weights.items()}
     tensors |= {f"{n}.bias": shape[:1] for n, shape in weights.items() if not n.endswith("k_proj")}
     return dict(sorted({**tensors, "embed_positions.weight": [POSITIONS, WIDTH]}.items()))

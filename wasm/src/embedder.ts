@@ -160,7 +160,9 @@ export class Embedder {
     return { rows: all, flaws };
   }
 
-  async #run(embedding: Embedding): Promise<{ rows: Float32Array; foreign: number[]; silent: boolean }> {
+  async #run(
+    embedding: Embedding,
+  ): Promise<{ rows: Float32Array; foreign: number[]; silent: boolean }> {
     const { Tensor } = await loadRuntime();
     const wanted = this.#network.outputNames[0] as string;
     try {

@@ -107,7 +107,12 @@ export function placesOfFolder(folder: string): URL[] {
 }
 
 /** `size` bytes from `first` on. With a `first` of 0, they are the whole file. */
-async function download(url: URL, first: number, size: number, count: (bytes: number) => void): Promise<Bytes> {
+async function download(
+  url: URL,
+  first: number,
+  size: number,
+  count: (bytes: number) => void,
+): Promise<Bytes> {
   if (url.protocol === "file:") return (await readIfThere(url)) ?? new Uint8Array();
   // Past a service worker and the HTTP cache, which would each keep another copy.
   const headers: HeadersInit = first > 0 ? { range: `bytes=${first}-${first + size - 1}` } : {};

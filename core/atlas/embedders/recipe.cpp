@@ -33,7 +33,8 @@ Recipe recipeIn(const nlohmann::json& entry) {
   const std::string place = entry.at("repository").get<std::string>() + "/resolve/" + revision;
   for (const auto& [name, file] : entry.at("files").items()) {
     recipe.files.push_back({name, place + "/" + file.at("path").get<std::string>(),
-                            file.at("bytes"), file.at("sha256"), file.value("floatsAt", uint64_t{0})});
+                            file.at("bytes"), file.at("sha256"),
+                            file.value("floatsAt", uint64_t{0})});
   }
   recipe.graph = builtInFile(recipe.name + ".onnx");
   recipe.tokens = entry.value("tokens", recipe.tokens);

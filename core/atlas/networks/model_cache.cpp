@@ -88,8 +88,8 @@ void downloadWithCurl(const std::string& address, const HubFile& file, const Byt
   if (address.find('\'') != std::string::npos) fail("HF_ENDPOINT is not an address");
   const std::string command =
       "curl --silent --fail --location --connect-timeout 30 --speed-limit 1 --speed-time 300 " +
-      (file.floatsAt != 0 ? "--range " + file.range() : "") + " --url '" +
-      address + "' 2>/dev/null </dev/null";
+      (file.floatsAt != 0 ? "--range " + file.range() : "") + " --url '" + address +
+      "' 2>/dev/null </dev/null";
   // NOLINTNEXTLINE(bugprone-command-processor): the one variable part is quoted.
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(command.c_str(), "r"), pclose);
   if (!pipe) fail("curl could not be started");

@@ -116,7 +116,9 @@ void loadOnnxRuntime(const std::filesystem::path& library) {
     void* const* (*functions)(uint32_t version);
     const char* (*version)();
   };
-  void* const found = openSharedLibrary("ONNX Runtime", "ATLAS_ONNXRUNTIME", {library.c_str(), "libonnxruntime.so.1", "libonnxruntime.dylib"});
+  void* const found =
+      openSharedLibrary("ONNX Runtime", "ATLAS_ONNXRUNTIME",
+                        {library.c_str(), "libonnxruntime.so.1", "libonnxruntime.dylib"});
   void* const entry = dlsym(found, "OrtGetApiBase");
   if (entry == nullptr) fail("the library that was found is not ONNX Runtime");
   const ApiBase& base = *reinterpret_cast<const ApiBase* (*)()>(entry)();

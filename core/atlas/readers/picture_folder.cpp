@@ -78,7 +78,8 @@ class PictureSource final : public FileSource {
     const Embedder* embedder = embedderFor(listing, options);
     // An embedder gives those a row that says why they have no answer.
     if (embedder == nullptr || options.labelled) leaveOutUnreadKinds(listing);
-    const size_t size = embedder != nullptr ? embedder->recipe().size : rowSizeFor(listing, options);
+    const size_t size =
+        embedder != nullptr ? embedder->recipe().size : rowSizeFor(listing, options);
     return std::make_unique<PictureSource>(std::move(listing), options, embedder, size);
   }
 

@@ -55,8 +55,8 @@ SoundBytes bytesOfFile(uint64_t size, const std::shared_ptr<Input>& input) {
           }};
 }
 
-/// Decoders jump about in a header, so the latest bytes are kept. They also look at a file's end for
-/// tags, and a stream has nothing there.
+/// Decoders jump about in a header, so the latest bytes are kept. They also look at a file's end
+/// for tags, and a stream has nothing there.
 SoundBytes bytesOfStream(const std::shared_ptr<Input>& input) {
   static constexpr uint64_t kReach = 1U << 16U;
   return {std::nullopt, [input](uint64_t at, size_t count) {
@@ -76,8 +76,8 @@ void loadSoundLibrary(const std::filesystem::path& library) {
   static std::mutex loading;
   const std::scoped_lock lock(loading);
   if (sndfile().open != nullptr) return;
-  void* const found = openSharedLibrary(
-      "libsndfile", "ATLAS_SNDFILE", {library.c_str(), "libsndfile.so.1", "libsndfile.1.dylib"});
+  void* const found = openSharedLibrary("libsndfile", "ATLAS_SNDFILE",
+                                        {library.c_str(), "libsndfile.so.1", "libsndfile.1.dylib"});
   const auto take = [found]<typename Function>(Function& function, const char* name) {
     function = reinterpret_cast<Function>(dlsym(found, name));
     if (function == nullptr) fail("the library that was found is not libsndfile");
@@ -117,7 +117,8 @@ class SoundFile::Decoder {
     const int64_t count = sndfile().read(file_.get(), samples_.data(), info_.rate / 10);
     seconds_ += static_cast<double>(count) / info_.rate;
     if (count <= 0) checkWhole();
-    return ConstRow(samples_).first(static_cast<size_t>(std::max<int64_t>(count, 0) * info_.channels));
+    return ConstRow(samples_).first(
+        static_cast<size_t>(std::max<int64_t>(count, 0) * info_.channels));
   }
 
  private:

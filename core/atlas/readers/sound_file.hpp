@@ -1,5 +1,5 @@
-// WAV, AIFF, FLAC, Ogg and MP3, through libsndfile. Like ONNX Runtime, the library is loaded when it
-// is first needed, so that building and learning tables need none of it.
+// WAV, AIFF, FLAC, Ogg and MP3, through libsndfile. Like ONNX Runtime, the library is loaded when
+// it is first needed, so that building and learning tables need none of it.
 #pragma once
 
 #include <filesystem>

@@ -69,8 +69,8 @@ bool holdsSounds(const fs::path& folder, const ReadOptions& options) {
   constexpr int kClearLead = 200;
   int sounds = 0;
   std::error_code error;
-  for (fs::recursive_directory_iterator each(folder, fs::directory_options::follow_directory_symlink,
-                                             error);
+  for (fs::recursive_directory_iterator each(
+           folder, fs::directory_options::follow_directory_symlink, error);
        !error && each != end(each) && std::abs(sounds) < kClearLead; each.increment(error)) {
     // Deeper down, a link may lead in a circle.
     if (each.depth() > 0 && each->is_symlink(error)) each.disable_recursion_pending();

@@ -169,7 +169,8 @@ std::unique_ptr<DataSource> openFolder(const std::filesystem::path& path,
                                        const ReadOptions& options) {
   if (!options.labels.empty())
     fail("is a folder, whose labels are its folders' names: no --labels");
-  return holdsSounds(path, options) ? openSoundFolder(path, options) : openPictureFolder(path, options);
+  return holdsSounds(path, options) ? openSoundFolder(path, options)
+                                    : openPictureFolder(path, options);
 }
 
 }  // namespace

@@ -53,7 +53,8 @@ struct ReadOptions {
   size_t side = 0;      ///< What pictures are stretched to, or 0 for 28 in grey and 32 in colour.
   size_t channels = 0;  ///< 1 for grey, 3 for colour, or 0 for what the pictures have.
 
-  /// "text", "images" or "audio" to pass the data through an embedder, or "auto" to do so if it is such.
+  /// "text", "images" or "audio" to pass the data through an embedder, or "auto" to do so if it is
+  /// such.
   std::string items;
   std::string embedder;  ///< Or empty for the default.
   std::vector<std::string> textColumns;

@@ -69,7 +69,8 @@ void Clip::add(ConstRow samples) {
     for (size_t piece = 0; piece <= kMostPieces; ++piece)
       peaks.push_back(peakPower({&frames_[piece * kMostFramesInPiece], kMostFramesInPiece}));
     constexpr auto kLength = static_cast<ptrdiff_t>(kMostFramesInPiece);
-    const auto first = frames_.begin() + (std::ranges::min_element(peaks) - peaks.begin()) * kLength;
+    const auto first =
+        frames_.begin() + (std::ranges::min_element(peaks) - peaks.begin()) * kLength;
     frames_.erase(first, first + kLength);
   }
 }

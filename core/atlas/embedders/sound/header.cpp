@@ -53,7 +53,8 @@ void readWavHeader(std::string_view start, SoundHeader& header) {
       // Programs that write to a pipe give a length of about 2 or 4 GB, or of 0. Only a file that
       // is truly empty says that something follows those 0 bytes.
       const uint64_t claimed = size != 0 ? size : littleEndianAt(start, 4, 4);
-      const bool huge = claimed >= 0xFFFF'0000 || (claimed >= 0x7FFF'0000 && claimed <= 0x8001'0000);
+      const bool huge =
+          claimed >= 0xFFFF'0000 || (claimed >= 0x7FFF'0000 && claimed <= 0x8001'0000);
       if (huge || (size == 0 && claimed <= at)) header.openLengthAt = at + 4;
       if (!huge && bytesASecond > 0) header.leastSeconds = size / bytesASecond - 0.01;
       return;
@@ -91,7 +92,8 @@ size_t id3TagBytes(std::string_view start) {
 }
 
 bool isSound(std::string_view start) {
-  const bool wav = (start.starts_with("RIFF") || start.starts_with("RF64")) && saysAt(start, 8, "WAVE");
+  const bool wav =
+      (start.starts_with("RIFF") || start.starts_with("RF64")) && saysAt(start, 8, "WAVE");
   return wav || (start.starts_with("FORM") && saysAt(start, 8, "AIF")) ||
          start.starts_with("fLaC") || start.starts_with("OggS\0"sv) || isMp3Frame(start) ||
          id3TagBytes(start) > 0;

@@ -74,9 +74,8 @@ std::optional<Embedding> Listener::propose() {
     const MelFrames frames = framesOf(part->span.widened({dropped_, seen_}));
     if (!isSilent(frames)) return prepareSound(frames);
   }
-  const uint64_t needed = FrameSpan{scene_ ? scene_->span.first : seen_, seen_}
-                              .widened({dropped_, seen_})
-                              .first;
+  const uint64_t needed =
+      FrameSpan{scene_ ? scene_->span.first : seen_, seen_}.widened({dropped_, seen_}).first;
   frames_.erase(frames_.begin(), frames_.begin() + static_cast<ptrdiff_t>(needed - dropped_));
   dropped_ = needed;
   return std::nullopt;
@@ -85,7 +84,8 @@ std::optional<Embedding> Listener::propose() {
 std::optional<SoundEvent> Listener::judge(const std::string& label, float probability,
                                           float familiarity, float familiarShare) {
   // `familiar` turns away a share of true answers, which a listener would miss. So a burst may be
-  // this much less familiar, if its label is likely. A scene is a second try, and gets no such room.
+  // this much less familiar, if its label is likely. A scene is a second try, and gets no such
+  // room.
   constexpr float kRoomOfBurst = 1.0F / 30;
   constexpr float kLeastProbability = 0.5F;
   const float limit = 1 - familiarShare;

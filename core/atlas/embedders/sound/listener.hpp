@@ -1,8 +1,9 @@
 // Finds the events in a long recording or a live stream. It holds neither network nor neuron: it
 // proposes one part of the sound after the other, and its caller says what the neuron answers.
 //
-// It proposes each burst, such as a word. If none of them is known, it proposes the whole scene that
-// they belong to, since a phrase with pauses, a ticking clock and rain are known only as a whole.
+// It proposes each burst, such as a word. If none of them is known, it proposes the whole scene
+// that they belong to, since a phrase with pauses, a ticking clock and rain are known only as a
+// whole.
 #pragma once
 
 #include <string>
