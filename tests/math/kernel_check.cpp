@@ -155,22 +155,24 @@ class Check {
   }
 
   void shortRows(size_t width) {
-    Matrix plain = noise(11, width);
+    Matrix plain = noise(21, width);
     ShortRows rows(width);
-    std::vector<ShortRow> all;
     for (size_t i = 0; i < plain.rows(); ++i) {
       rows.append(plain[i]);
       scale(plain[i], 1 / std::max(std::sqrt(squaredNorm(plain[i])), 1.0F), plain[i]);
     }
-    all.reserve(rows.size());
-    for (size_t i = 0; i < rows.size(); ++i) all.push_back(rows[i]);
+    const std::vector<ShortRow> all = rows.all();
     Matrix products(all.size(), all.size());
     gram(all, products);
     bool right = true;
     for (size_t i = 0; i < all.size(); ++i) {
       std::vector<float> each(all.size() - 1);
-      dotEach(rows[i], rows, 1, each);
-      right &= std::ranges::equal(each, products[i].subspan(1));
+      dotEach(rows[i], rows, each);
+      right &= std::ranges::equal(each, products[i].first(each.size()));
+      right &= dot(rows[i], rows[0]) == products[i][0];
+      Matrix some(i + 1, all.size() - i);
+      multiplyTransposed(std::span(all).first(i + 1), std::span(all).subspan(i), some);
+      for (size_t j = 0; j <= i; ++j) right &= std::ranges::equal(some[j], products[j].subspan(i));
       right &= squaredDistance(rows.floats(i), plain[i]) < 1e-7;
       for (size_t j = 0; j < all.size(); ++j)
         right &= std::abs(products[i][j] - plainDot(plain[i], plain[j])) < 2e-4;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -26,6 +27,7 @@ class ShortRows {
     return {reinterpret_cast<const int16_t*>(&lines_[row * stride_]), stride_ * kLine};
   }
   std::vector<float> floats(size_t row) const;
+  std::vector<ShortRow> all() const;
 
   void reserve(size_t rows) { lines_.reserve(rows * stride_); }
   /// Rounds it. A row that is longer than 1 is shortened to that.
@@ -36,20 +38,41 @@ class ShortRows {
 
  private:
   static constexpr size_t kLine = 32;
-  struct alignas(64) Line {
-    std::array<int16_t, kLine> numbers;
+  using Line = std::array<int16_t, kLine>;
+
+  /// Allocates at the start of a cache line, and in few sizes, so that a freed block is used again.
+  /// Otherwise classes that grow in turn leave holes that double a large neuron's memory.
+  template <typename T>
+  struct Aligned {
+    using value_type = T;
+
+    T* allocate(size_t count) {
+      const size_t step = std::bit_floor(count / 8 + 1);
+      const size_t room = (count + step - 1) / step * step * sizeof(T);
+      auto* const block = static_cast<uint8_t*>(::operator new(room + sizeof(Line)));
+      const size_t skipped = sizeof(Line) - reinterpret_cast<uintptr_t>(block) % sizeof(Line);
+      block[skipped - 1] = static_cast<uint8_t>(skipped);
+      return reinterpret_cast<T*>(block + skipped);
+    }
+    void deallocate(T* first, size_t /*count*/) {
+      auto* const bytes = reinterpret_cast<uint8_t*>(first);
+      ::operator delete(bytes - bytes[-1]);
+    }
+    bool operator==(const Aligned&) const = default;
   };
 
   std::span<int16_t> appendZeros();
 
   size_t width_;
   size_t stride_;
-  std::vector<Line> lines_;
+  std::vector<Line, Aligned<Line>> lines_;
 };
 
-/// The product of `row` with each of the `out.size()` rows from `first` on.
-void dotEach(ShortRow row, const ShortRows& rows, size_t first, Row out);
 float dot(ShortRow a, ShortRow b);
+/// out = a · bᵀ.
+void multiplyTransposed(std::span<const ShortRow> a, std::span<const ShortRow> b, View out);
+/// The product of `row` with each of the first `out.size()` rows.
+void dotEach(ShortRow row, const ShortRows& rows, Row out);
 /// out = rows · rowsᵀ.
 void gram(std::span<const ShortRow> rows, View out);
 /// to += factor · from.

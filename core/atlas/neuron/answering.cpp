@@ -6,7 +6,6 @@
 #include "atlas/math/sorting.hpp"
 #include "atlas/math/threads.hpp"
 #include "atlas/model/familiarity.hpp"
-#include "atlas/model/weighted_predictor.hpp"
 #include "atlas/neuron/class_weights.hpp"
 #include "atlas/neuron/input_kinds.hpp"
 #include "atlas/neuron/state.hpp"
@@ -48,10 +47,11 @@ void Neuron::inPasses(ConstView inputs, const Ask& ask) const {
   if (labels_.empty()) fail("the neuron has learned nothing yet: teach it before predicting");
   if (!state_->encoder->ready()) return provisional().inPasses(inputs, ask);
   const Predictor& plain = state_->model.predictor();
-  std::optional<WeightedPredictor> weighted;
-  if (!settings_.classWeight.empty())
-    weighted.emplace(plain, ClassWeights(settings_.classWeight).of(*state_->model, labels_));
-  const Predictor& predictor = weighted ? *weighted : plain;
+  const auto weigh = [&] {
+    return WeightedPredictor(plain,
+                             ClassWeights(settings_.classWeight).of(*state_->model, labels_));
+  };
+  const Predictor& predictor = settings_.classWeight.empty() ? plain : state_->weighted.get(weigh);
   parallelRuns(inputs.rows(), predictor.rowsPerPass(), [&](size_t first, size_t count) {
     const Matrix rows = state_->encoder->encode(inputs.rowRange(first, count));
     ask(predictor, first,

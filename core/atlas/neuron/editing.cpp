@@ -112,6 +112,7 @@ void Neuron::setClassWeight(const std::string& weights) {
   Settings next = settings_;
   next.classWeight = weights;
   next.check();
+  state_ = std::make_shared<const State>(*state_);  // A copy has no caches.
   settings_.classWeight = std::move(next.classWeight);
 }
 

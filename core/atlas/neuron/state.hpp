@@ -2,6 +2,7 @@
 
 #include "atlas/input/encoder.hpp"
 #include "atlas/model/any_model.hpp"
+#include "atlas/model/weighted_predictor.hpp"
 #include "atlas/neuron/class_names.hpp"
 #include "atlas/neuron/labels.hpp"
 #include "atlas/neuron/neuron.hpp"
@@ -18,6 +19,7 @@ struct Neuron::State {
   CopyOnWrite<ClassNames> names;
   /// During the encoder's warm-up, answers come from what a flush would make of this.
   Lazy<Neuron> provisional{};
+  Lazy<WeightedPredictor> weighted{};  ///< With the class weights, if there are any.
 };
 
 /// A copy of the state for one call to change. It shares the parts that the call leaves alone, and

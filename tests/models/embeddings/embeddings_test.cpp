@@ -211,6 +211,31 @@ TEST(Embeddings, AmongManyClassesAStrayLessonTakesAndReachesRowsLikeIt) {
     EXPECT_EQ(answer.probability, neuron.predict(asConstView(asked[row++]))[0].probability);
 }
 
+TEST(Embeddings, ShortcutsChangeOnlyCloseCallsAndNoRowDependsOnItsBatch) {
+  Space space(96);
+  // So many classes that their outposts are shortlisted.
+  const Examples centres = space.noise(300);
+  Examples lesson = space.shaken(centres, 6, 1);
+  for (size_t row = 0; row < lesson.size(); ++row) lesson.labels[row] = std::to_string(row / 6);
+  Examples strays = space.noise(3);
+  strays.labels = {"3", "150", "299"};
+  const Neuron neuron = knowing(lesson + strays);
+  EXPECT_EQ(accuracy(neuron, space.shaken(strays, 10, 0.3F)), 1);
+
+  Neuron exhaustive = neuron;
+  exhaustive.setExhaustive(true);
+  const Matrix asked = space.shaken(centres, 1, 1.5F).images;
+  const std::vector<Answer> slow = exhaustive.predict(asked);
+  size_t cutShort = 0;
+  for (size_t row = 0; const Answer& answer : neuron.predict(asked)) {
+    EXPECT_TRUE(answer.label == slow[row].label || slow[row].probability < 0.5F) << row;
+    const float score = answer.ranking[0].score();
+    cutShort += score != slow[row].ranking[0].score() ? 1 : 0;
+    EXPECT_EQ(score, neuron.predict(asConstView(asked[row++]))[0].ranking[0].score());
+  }
+  EXPECT_GT(cutShort, 30);
+}
+
 TEST(Embeddings, TheLaterOfTwoLabelsWinsInAFileAndAfterAMerge) {
   Space space(32);
   const Examples lesson = space.draw(10);
@@ -309,6 +334,8 @@ TEST(ClassWeights, MultiplyTheOddsAndAreSaved) {
     EXPECT_EQ(answer.label, answer.ranking[0].label);
     EXPECT_EQ(answer.label, weighted.classify(asConstView(test.images[row++]))[0]);
   }
+  weighted.setClassWeight("a=b\\,c=2");
+  EXPECT_NEAR(odds(weighted, test.images[0]) / odds(plain, test.images[0]), 2, 1e-3);
   for (const char* bad : {"even", "a=", "a=-1", "a=nan", "a=1,a=2", "a=1,"})
     EXPECT_REFUSED(weighted.setClassWeight(bad), "weight");
   EXPECT_REFUSED(settingsFrom({.inputSize = 9, .classWeight = "balanced"}), "does not apply");

@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "atlas/math/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "atlas/math/simd/short_rows.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -33,65 +35,92 @@ HWY_INLINE Shorts loadShorts(const int16_t* from) { return hn::Load(kShorts, fro
 HWY_INLINE Sums productsOf(Shorts a, Shorts b) { return hn::WidenMulPairwiseAdd(kSums, a, b); }
 #endif
 
-template <size_t Count>
-using Starts = std::array<const int16_t*, Count>;
+// The sums of a tile fill half the registers.
+constexpr size_t kTileDown = kLanes == 16 ? 4 : 2;
+constexpr size_t kTileAcross = 4;
 
-/// The product of each of `a` with each of `b`, row by row.
-template <size_t Down, size_t Across>
-HWY_INLINE std::array<float, Down * Across> tileOf(Starts<Down> a, Starts<Across> b, size_t size) {
-  std::array<Sums, Down * Across> sums;
-#pragma GCC unroll 12
+/// Adds neighbouring lanes until each lane holds the total of one of the vectors, and writes those.
+template <size_t Spread = kLanes, size_t Count>
+HWY_INLINE void storeTotals(const std::array<Sums, Count>& sums, float* to) {
+  if constexpr (Spread == 1) {
+    for (size_t i = 0; i < Count; ++i)
+      store(hn::Mul(hn::ConvertTo(kFloats, sums[i]), splat(kUnitOfProducts)), to + i * kLanes);
+  } else {
+#if HWY_TARGET != HWY_SCALAR
+    std::array<Sums, (Count + 1) / 2> fewer;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < fewer.size(); ++i) {
+      const Sums low = sums[2 * i];
+      const Sums high = sums[std::min(2 * i + 1, Count - 1)];
+      fewer[i] = hn::Add(hn::ConcatEven(kSums, high, low), hn::ConcatOdd(kSums, high, low));
+    }
+    storeTotals<Spread / 2>(fewer, to);
+#endif
+  }
+}
+
+/// The product of each of the first rows of `a` with each of the first of `b`. Where there are too
+/// few, the last is repeated. Meanwhile it fetches the next rows of `b`, which may lie anywhere.
+template <size_t Down>
+HWY_INLINE void tileOf(std::span<const ShortRow> a, std::span<const ShortRow> b, View out) {
+  std::array<const int16_t*, Down> down{};
+  std::array<const int16_t*, kTileAcross> across{};
+  for (size_t i = 0; i < Down; ++i) down[i] = a[std::min(i, a.size() - 1)].data();
+  for (size_t j = 0; j < kTileAcross; ++j) across[j] = b[std::min(j, b.size() - 1)].data();
+  std::array<const int16_t*, kTileAcross> next{};
+  for (size_t j = 0; j < kTileAcross; ++j)
+    next[j] = b[std::min(kTileAcross + j, b.size() - 1)].data();
+  std::array<Sums, Down * kTileAcross> sums;
+#pragma GCC unroll 16
   for (Sums& sum : sums) sum = hn::Zero(kSums);
-  for (size_t k = 0; k < size; k += kShortsAtOnce) {
+  for (size_t k = 0; k < a[0].size(); k += kShortsAtOnce) {
 #pragma GCC unroll 4
-    for (size_t j = 0; j < Across; ++j) {
-      const auto other = loadShorts(b[j] + k);
+    for (size_t j = 0; j < kTileAcross; ++j) {
+      const auto other = loadShorts(across[j] + k);
+      if constexpr (kLanes >= 8) hwy::Prefetch(next[j] + k);
 #pragma GCC unroll 4
       for (size_t i = 0; i < Down; ++i) {
-        Sums& sum = sums[i * Across + j];
-        sum = hn::Add(sum, productsOf(loadShorts(a[i] + k), other));
+        Sums& sum = sums[i * kTileAcross + j];
+        sum = hn::Add(sum, productsOf(loadShorts(down[i] + k), other));
       }
     }
   }
-  std::array<float, Down * Across> products;
-#pragma GCC unroll 12
-  for (size_t i = 0; i < sums.size(); ++i)
-    products[i] = kUnitOfProducts * static_cast<float>(hn::ReduceSum(kSums, sums[i]));
-  return products;
+  std::array<float, std::max(Down * kTileAcross, kLanes)> products;
+  storeTotals(sums, products.data());
+  for (size_t i = 0; i < std::min(Down, a.size()); ++i) {
+    const float* const own = &products[i * kTileAcross];
+    if (b.size() >= kTileAcross) {
+      std::memcpy(out[i].data(), own, kTileAcross * sizeof(float));
+    } else {
+      std::copy_n(own, b.size(), out[i].begin());
+    }
+  }
 }
 
 }  // namespace
 
-void dotEachKernel(ShortRow row, const int16_t* rows, Row out) {
-  const size_t size = row.size();
-  size_t i = 0;
-  for (; i + 4 <= out.size(); i += 4) {
-    const int16_t* const first = rows + i * size;
-    const Starts<4> four{first, first + size, first + 2 * size, first + 3 * size};
-    std::ranges::copy(tileOf<1, 4>({row.data()}, four, size), &out[i]);
-  }
-  for (; i < out.size(); ++i) out[i] = tileOf<1, 1>({row.data()}, {rows + i * size}, size)[0];
-}
-
-void shortGramKernel(std::span<const ShortRow> rows, View out) {
-  // A tile at the edge repeats the last row.
-  const auto three = [&](size_t first) {
-    return std::array{first, std::min(first + 1, rows.size() - 1),
-                      std::min(first + 2, rows.size() - 1)};
-  };
-  const auto startsOf = [&](const std::array<size_t, 3>& at) {
-    return Starts<3>{rows[at[0]].data(), rows[at[1]].data(), rows[at[2]].data()};
-  };
-  for (size_t top = 0; top < rows.size(); top += 3) {
-    const auto down = three(top);
-    for (size_t left = top; left < rows.size(); left += 3) {
-      const auto across = three(left);
-      const auto tile = tileOf<3, 3>(startsOf(down), startsOf(across), rows[0].size());
-#pragma GCC unroll 9
-      for (size_t i = 0; i < tile.size(); ++i)
-        out[down[i / 3]][across[i % 3]] = out[across[i % 3]][down[i / 3]] = tile[i];
+/// With `upper`, what lies under the diagonal may be left out.
+void shortProductsKernel(std::span<const ShortRow> a, std::span<const ShortRow> b, View out,
+                         bool upper) {
+  for (size_t left = 0; left < b.size(); left += kTileAcross) {
+    const size_t rows = upper ? std::min(left + kTileAcross, a.size()) : a.size();
+    const View columns = out.colRange(left, b.size() - left);
+    for (size_t top = 0; top < rows; top += kTileDown) {
+      const View corner = columns.rowRange(top, rows - top);
+      if (top + 1 == rows) {
+        tileOf<1>(a.subspan(top), b.subspan(left), corner);
+      } else {
+        tileOf<kTileDown>(a.subspan(top), b.subspan(left), corner);
+      }
     }
   }
+}
+
+float shortDotKernel(ShortRow a, ShortRow b) {
+  Sums sum = hn::Zero(kSums);
+  for (size_t k = 0; k < a.size(); k += kShortsAtOnce)
+    sum = hn::Add(sum, productsOf(loadShorts(&a[k]), loadShorts(&b[k])));
+  return kUnitOfProducts * static_cast<float>(hn::ReduceSum(kSums, sum));
 }
 
 void addScaledShortsKernel(Row to, float factor, ShortRow from) {
@@ -116,8 +145,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace atlas {
 
-HWY_EXPORT(dotEachKernel);
-HWY_EXPORT(shortGramKernel);
+HWY_EXPORT(shortProductsKernel);
+HWY_EXPORT(shortDotKernel);
 HWY_EXPORT(addScaledShortsKernel);
 HWY_EXPORT(roundToShortsKernel);
 
@@ -125,6 +154,12 @@ std::vector<float> ShortRows::floats(size_t row) const {
   std::vector<float> values(width_);
   addScaled(values, 1, (*this)[row]);
   return values;
+}
+
+std::vector<ShortRow> ShortRows::all() const {
+  std::vector<ShortRow> rows(size());
+  for (size_t i = 0; i < rows.size(); ++i) rows[i] = (*this)[i];
+  return rows;
 }
 
 std::span<int16_t> ShortRows::appendZeros() {
@@ -148,18 +183,28 @@ void ShortRows::erase(size_t row) {
   lines_.erase(first, first + static_cast<ptrdiff_t>(stride_));
 }
 
-void dotEach(ShortRow row, const ShortRows& rows, size_t first, Row out) {
-  if (!out.empty()) HWY_DYNAMIC_DISPATCH(dotEachKernel)(row, rows[first].data(), out);
+float dot(ShortRow a, ShortRow b) { return HWY_DYNAMIC_DISPATCH(shortDotKernel)(a, b); }
+
+void multiplyTransposed(std::span<const ShortRow> a, std::span<const ShortRow> b, View out) {
+  HWY_DYNAMIC_DISPATCH(shortProductsKernel)(a, b, out, false);
 }
 
-float dot(ShortRow a, ShortRow b) {
-  float product = 0;
-  HWY_DYNAMIC_DISPATCH(dotEachKernel)(a, b.data(), Row(&product, 1));
-  return product;
+void dotEach(ShortRow row, const ShortRows& rows, Row out) {
+  const std::vector<ShortRow> all = rows.all();
+  multiplyTransposed({&row, 1}, std::span(all).first(out.size()), {out.data(), 1, out.size()});
 }
 
 void gram(std::span<const ShortRow> rows, View out) {
-  HWY_DYNAMIC_DISPATCH(shortGramKernel)(rows, out);
+  constexpr size_t kBand = 16;
+  HWY_DYNAMIC_DISPATCH(shortProductsKernel)(rows, rows, out, true);
+  for (size_t top = 0; top < rows.size(); top += kBand) {
+    const size_t end = std::min(top + kBand, rows.size());
+    transpose(out.rowRange(0, top).colRange(top, end - top),
+              out.rowRange(top, end - top).colRange(0, top));
+    for (size_t i = top; i < end; ++i) {
+      for (size_t j = top; j < i; ++j) out[i][j] = out[j][i];
+    }
+  }
 }
 
 void addScaled(Row to, float factor, ShortRow from) {

@@ -10,9 +10,8 @@ namespace {
 
 using Point = std::array<double, kFittedTerms>;
 
-// These were picked on validation data. Before any trial, a cosine of 1 is worth this many nats.
-constexpr double kUsualSharpness = 10.5;
-// The precision of the prior on the logarithm of that.
+// These were picked on validation data. The precision of the prior on the logarithm of the
+// sharpness.
 constexpr double kHoldOnSharpness = 4;
 // The precision of the prior on each weight, in nats of a typical trial's lead, given many.
 constexpr double kHoldOnMix = 0.1;
@@ -55,17 +54,6 @@ Slope slopeAt(std::span<const Trial> trials, const Point& weights, size_t mostRi
     }
   }
   return slope;
-}
-
-/// What the usual mix is multiplied by before any trial. Among few classes, chance cosines are
-/// larger.
-double usualSharpness(const ClassIndex& index) {
-  if (index.trustedClasses() == 0) return 0;
-  double gains = 0;
-  for (size_t label = 0; label < index.size(); ++label)
-    gains += index[label].trusted ? index[label].gain : 0;
-  const auto classes = static_cast<double>(index.trustedClasses());
-  return kUsualSharpness * classes / gains * classes / (classes + 1.5);
 }
 
 /// Multiplies all weights by the factor that fits best. `logFactor` is that of all such factors.

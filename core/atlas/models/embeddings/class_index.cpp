@@ -35,7 +35,30 @@ ClassIndex::ClassIndex(std::vector<ClassParts> classes, size_t width)
   centreEnergy_ = dot(centre_[0], centre_[0]);
   variance_ = static_cast<float>(scatter / std::max(repeats, 1.0));
   shareOfRepeats_ = static_cast<float>(repeats / std::max(count, 1.0));
-  for (Class& own : classes_) describe(own);
+  means_.reserve(size());
+  for (Class& own : classes_) {
+    describe(own);
+    means_.push_back(own.mean());
+    if (own.trusted) gain_ += own.gain / static_cast<double>(trusted_);
+  }
+}
+
+const ClassIndex::AllOutposts& ClassIndex::outposts() const {
+  return outposts_.get([this] {
+    AllOutposts all;
+    for (Label label = 0; label < size(); ++label) {
+      if (!classes_[label].trusted || classes_[label].rows == 1) continue;
+      for (const EmbeddingEntry* part : classes_[label].parts) {
+        const auto& [rows, sketches] = part->outposts();
+        for (size_t i = 0; i < rows.size(); ++i) {
+          all.rows.push_back(rows[i]);
+          all.sketches.push_back(sketches[i]);
+        }
+      }
+      all.labels.resize(all.rows.size(), label);
+    }
+    return all;
+  });
 }
 
 void ClassIndex::pool(size_t width) {
@@ -66,6 +89,8 @@ void ClassIndex::describe(Class& own) const {
   constexpr float kLogPriorOfNothing = -30;
 
   const Moments& moments = *own.moments;
+  own.inverseLength = 1 / std::sqrt(moments.meanEnergy + 1e-9F);
+  own.noise = variance_ / static_cast<float>(std::max(moments.distinct, 1.0));
   own.centreProduct = dot(own.mean(), centre());
   own.offset = std::max(moments.meanEnergy - 2 * own.centreProduct + centreEnergy_, 0.0F);
   const float size = own.size = static_cast<float>(std::clamp(moments.distinct, 1.0, kLargeClass));

@@ -24,8 +24,16 @@ class ClassIndex {
     float gain = 0;
     float allowance = 0;
     float logPrior = 0;
+    float inverseLength = 0;  ///< Of the mean.
+    float noise = 0;          ///< How far the mean of so few examples is off, squared.
 
     ShortRow mean() const { return moments->rounded[0]; }
+  };
+
+  struct AllOutposts {
+    std::vector<ShortRow> rows;
+    std::vector<ShortRow> sketches;
+    std::vector<Label> labels;
   };
 
   /// A class may have no parts.
@@ -34,6 +42,9 @@ class ClassIndex {
   size_t size() const { return classes_.size(); }
   size_t width() const { return centre_.width(); }
   const Class& operator[](size_t label) const { return classes_[label]; }
+  std::span<const ShortRow> means() const { return means_; }
+  /// Made when first asked for, since among a few classes nobody does.
+  const AllOutposts& outposts() const;
   /// The mean of the classes' means.
   ShortRow centre() const { return centre_[0]; }
   /// The weight of a usual example.
@@ -43,6 +54,8 @@ class ClassIndex {
   /// The share of the examples that are not the first of their class.
   float shareOfRepeats() const { return shareOfRepeats_; }
   size_t trustedClasses() const { return trusted_; }
+  /// The mean over the trusted classes.
+  double gain() const { return gain_; }
   size_t rows() const { return rows_; }
   /// The class whose examples scatter most, and so whose mean says least of where they are.
   Label broadest() const { return broadest_; }
@@ -56,9 +69,12 @@ class ClassIndex {
 
   std::vector<Class> classes_;
   std::vector<std::unique_ptr<const Moments>> pooled_;  ///< Of classes with none or several parts.
+  std::vector<ShortRow> means_;
+  Lazy<AllOutposts> outposts_;
   ShortRows centre_;
   float centreEnergy_ = 0;
   double unit_ = 0;
+  double gain_ = 0;
   float variance_ = 0;
   float shareOfRepeats_ = 0;
   size_t trusted_ = 0;

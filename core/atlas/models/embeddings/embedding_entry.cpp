@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "atlas/limits.hpp"
+#include "atlas/math/hash.hpp"
 #include "atlas/math/kernels.hpp"
 
 namespace atlas::embeddings {
@@ -24,6 +25,23 @@ ShortRows roundedRow(ConstRow row) {
 }
 
 }  // namespace
+
+ShortRows sketchesOf(std::span<const ShortRow> rows) {
+  constexpr size_t kWidth = 64;
+  ShortRows sketches(kWidth);
+  sketches.reserve(rows.size());
+  for (const ShortRow row : rows) {
+    std::array<float, kWidth> sums{};
+    uint64_t signs = 0;
+    for (size_t i = 0; i < row.size(); ++i, signs >>= 1U) {
+      if (i % kWidth == 0) signs = mixHash(1, i);
+      sums[i % kWidth] += static_cast<float>(row[i] * (2 * static_cast<int>(signs & 1U) - 1));
+    }
+    // Sums this large are shortened to a length of 1.
+    sketches.append(sums);
+  }
+  return sketches;
+}
 
 Moments Moments::of(const KeptExamples& examples) {
   Moments all;
@@ -63,7 +81,7 @@ const Moments& EmbeddingEntry::moments() const {
   return derived().moments.get([this] { return Moments::of(*kept_); });
 }
 
-const ShortRows& EmbeddingEntry::outposts() const {
+const Outposts& EmbeddingEntry::outposts() const {
   return derived().outposts.get([this] {
     constexpr float kCovered = 2;
     const Moments& all = moments();
@@ -83,7 +101,8 @@ const ShortRows& EmbeddingEntry::outposts() const {
       for (size_t i = 0; i < cover.size(); ++i) cover[i] = std::max(cover[i], near[i]);
       cover[farthest] = kCovered;
     }
-    return chosen;
+    ShortRows sketches = sketchesOf(chosen.all());
+    return Outposts{std::move(chosen), std::move(sketches)};
   });
 }
 
@@ -110,7 +129,7 @@ const Chart* EmbeddingEntry::chart() const {
 /// The later half is left out, since those may be the very examples that contradict it.
 float EmbeddingEntry::distanceToOldest(ShortRow row, size_t skipped) const {
   std::vector<float> cosines(std::min(kOldestCompared, (kept_->size() + 1) / 2));
-  dotEach(row, kept_->rows(), 0, cosines);
+  dotEach(row, kept_->rows(), cosines);
   if (skipped < cosines.size()) cosines[skipped] = 0;
   return std::max(2 - 2 * largestOf(cosines), kLeastDistance);
 }

@@ -23,6 +23,16 @@ struct Moments {
   float variance() const { return std::max(1 - meanEnergy, 0.0F); }
 };
 
+/// A few examples that are far from their class's mean and from each other. With the mean, they
+/// show where the class is.
+struct Outposts {
+  ShortRows rows;
+  ShortRows sketches;
+};
+
+/// Each row folded into a few numbers, whose products estimate those of the rows.
+ShortRows sketchesOf(std::span<const ShortRow> rows);
+
 /// A class of embeddings on a page. Copying one is cheap.
 class EmbeddingEntry final : public Entry {
  public:
@@ -43,9 +53,7 @@ class EmbeddingEntry final : public Entry {
 
   const KeptExamples& kept() const { return *kept_; }
   const Moments& moments() const;
-  /// A few examples that are far from the mean and from each other. With the mean, they show where
-  /// the class is.
-  const ShortRows& outposts() const;
+  const Outposts& outposts() const;
   uint64_t turnOf(size_t index) const { return firstTurn_ + kept_->note(index).turn; }
   /// With only those of its examples.
   EmbeddingEntry select(const Rows& chosen) const;
@@ -76,7 +84,7 @@ class EmbeddingEntry final : public Entry {
  private:
   struct Derived {
     Lazy<Moments> moments;
-    Lazy<ShortRows> outposts;
+    Lazy<Outposts> outposts;
     Lazy<Chart> chart;
     Lazy<std::pair<float, float>> usualDistance;  ///< The mean and deviation of its logarithm.
   };

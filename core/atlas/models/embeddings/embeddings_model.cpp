@@ -21,18 +21,23 @@ class EmbeddingsPredictor : public TermPredictor {
     setTerms(model.terms());
   }
 
-  /// Rows share no work, so a few are worth a thread.
-  size_t rowsPerPass() const override { return 16; }
+  /// The more rows, the more of them search one class together. Their cosines must stay small.
+  size_t rowsPerPass() const override {
+    constexpr size_t kMostCosines = size_t{1} << 22U;
+    const size_t most = kMostCosines / std::max(index_.rows(), index_.width());
+    return rowsPerPassFor(index_.size(), std::clamp<size_t>(most, 16, 2 * kRowsPerTask));
+  }
 
  private:
   void score(const Query& query, const TermColumns& out) const override {
     ShortRows rows(query.rows.cols());
     rows.reserve(out.rows());
+    for (size_t row = 0; row < out.rows(); ++row) rows.append(query.rows[row]);
+    const std::vector<Neighbourhood> all =
+        measureEvidence(index_, rows.all(), query.exhaustive, out);
     for (size_t row = 0; row < out.rows(); ++row) {
-      rows.append(query.rows[row]);
-      const Neighbourhood near(index_, rows[row]);
-      measureEvidence(index_, rows[row], near, out, row);
-      if (!near.lessons.empty()) addLessons(near, weightsFor(out[row]), out, row);
+      const std::vector<Neighbourhood::Lesson> lessons = all[row].lessons(index_);
+      if (!lessons.empty()) addLessons(lessons, weightsFor(out[row]), out, row);
     }
   }
 

@@ -73,19 +73,18 @@ uint32_t hashOf(ShortRow row) {
 
 std::vector<float> KeptExamples::similarities(ShortRow row) const {
   std::vector<float> all(size());
-  dotEach(row, rows_, 0, all);
+  dotEach(row, rows_, all);
   return all;
 }
 
 std::optional<size_t> KeptExamples::find(ShortRow row, uint32_t hash, ConstRow similarities) const {
-  constexpr float kAlmostOne = 0.999F;
-  const bool close = !similarities.empty() && largestOf(similarities) > kAlmostOne;
+  const bool close = !similarities.empty() && largestOf(similarities) > kAlmostSame;
   // Unlike a search, a count is compiled to vector instructions.
   uint32_t equal = 0;
   for (const uint32_t each : hashes_) equal += each == hash ? 1 : 0;
   if (!close && equal == 0) return std::nullopt;
   for (size_t i = size(); i-- > 0;) {
-    const bool likely = hashes_[i] == hash || (close && similarities[i] > kAlmostOne);
+    const bool likely = hashes_[i] == hash || (close && similarities[i] > kAlmostSame);
     if (likely && notes_[i].members == 1 && isSameRow(row, rows_[i])) return i;
   }
   return std::nullopt;
@@ -104,11 +103,16 @@ void KeptExamples::reserve(size_t count) {
   hashes_.reserve(count);
 }
 
-void KeptExamples::append(ShortRow row, Note note, uint32_t hash) {
-  note.empty = isEmptyRow(row);
-  rows_.append(row);
+void KeptExamples::noteLatest(Note note, uint32_t hash) {
+  note.empty = isEmptyRow(rows_[size()]);
   notes_.push_back(note);
   hashes_.push_back(hash);
+  filter_[wordOf(hash)] |= bitsOf(hash);
+}
+
+void KeptExamples::append(ShortRow row, Note note, uint32_t hash) {
+  rows_.append(row);
+  noteLatest(note, hash);
 }
 
 void KeptExamples::erase(size_t index) {
@@ -218,13 +222,10 @@ void KeptExamples::read(Reader& in, size_t most) {
   in.expect(uint64_t{count} * rows_.width());
   reserve(count);
   while (size() < count) {
-    Note note{.weight = in.weightSum(), .lessons = in.counter(), .members = in.counter()};
+    const Note note{.weight = in.weightSum(), .lessons = in.counter(), .members = in.counter()};
     Reader::require(note.weight >= 0.1 / kLargestWeight && note.weight < 1e25 && note.members > 0);
     in.shortRow(rows_);
-    const ShortRow row = rows_[size()];
-    note.empty = isEmptyRow(row);
-    notes_.push_back(note);
-    hashes_.push_back(hashOf(row));
+    noteLatest(note, hashOf(rows_[size()]));
   }
 }
 

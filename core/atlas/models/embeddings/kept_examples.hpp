@@ -13,6 +13,8 @@ namespace atlas::embeddings {
 /// count or not.
 constexpr double kLeastTrust = 0.01;
 
+/// Rows with a smaller cosine are not the same.
+constexpr float kAlmostSame = 0.999F;
 /// Whether two rows differ by no more than the rounding of one embedding could.
 bool isSameRow(ShortRow one, ShortRow other);
 /// Equal for equal rows, and nearly always for those that differ in the last bit of a few numbers.
@@ -40,6 +42,8 @@ class KeptExamples {
   std::span<const uint32_t> hashes() const { return hashes_; }
   /// The product of the row with each example.
   std::vector<float> similarities(ShortRow row) const;
+  /// False for most rows that it does not keep, without reading the hashes.
+  bool mayKeep(uint32_t hash) const { return (~filter_[wordOf(hash)] & bitsOf(hash)) == 0; }
   /// The place of that row as it came. `similarities` are its own, or empty to go by its hash.
   std::optional<size_t> find(ShortRow row, uint32_t hash, ConstRow similarities) const;
   KeptExamples select(const Rows& chosen) const;
@@ -59,6 +63,14 @@ class KeptExamples {
   void read(Reader& in, size_t most);
 
  private:
+  static constexpr size_t kFilterWords = 16;
+  static size_t wordOf(uint32_t hash) { return hash % kFilterWords; }
+  static uint64_t bitsOf(uint32_t hash) {
+    return 1ULL << (hash >> 8U & 63U) | 1ULL << (hash >> 16U & 63U) | 1ULL << (hash >> 24U & 63U);
+  }
+
+  /// Of the row that was appended last.
+  void noteLatest(Note note, uint32_t hash);
   void append(ShortRow row, Note note, uint32_t hash);
   void erase(size_t index);
   /// Each example becomes one with the example at its place in `lasts`.
@@ -67,6 +79,7 @@ class KeptExamples {
   ShortRows rows_;
   std::vector<Note> notes_;
   std::vector<uint32_t> hashes_;
+  std::array<uint64_t, kFilterWords> filter_{};  ///< A Bloom filter of the hashes.
 };
 
 }  // namespace atlas::embeddings

@@ -10,6 +10,8 @@ namespace {
 // These were picked on validation data.
 constexpr float kKernelSharpness = 2.2F;
 constexpr float kKernelRidge = 0.05F;
+constexpr Reach kGlance{.neighbours = 24, .classes = 8};
+constexpr Reach kFullReach{.neighbours = 128, .classes = SIZE_MAX};
 
 // The products of rounded rows cannot resolve a smaller variance.
 constexpr float kLeastVariance = 1e-4F;
@@ -17,15 +19,15 @@ constexpr float kFarthest = 4;
 
 /// The products among the neighbours, the contenders' means, the row and the centre, in that order.
 struct Products {
-  Products(const ClassIndex& index, ShortRow own, const Neighbourhood& near)
+  Products(const ClassIndex& index, const Neighbourhood& near)
       : neighbours(near.neighbours.size()),
         row(neighbours + near.contenders.size()),
         centre(row + 1) {
     std::vector<ShortRow> rows;
     rows.reserve(centre + 1);
     for (const Neighbourhood::Neighbour& each : near.neighbours) rows.push_back(each.row);
-    for (const Label label : near.contenders) rows.push_back(index[label].mean());
-    rows.insert(rows.end(), {own, index.centre()});
+    for (const Label label : near.contenders) rows.push_back(index.means()[label]);
+    rows.insert(rows.end(), {near.row, index.centre()});
     all = Matrix::uninitialized(rows.size(), rows.size());
     gram(rows, all);
   }
@@ -156,56 +158,111 @@ float angleTerm(const ClassIndex::Class& own, float cosine) {
   return -own.allowance - own.gain * cosine;
 }
 
-}  // namespace
+/// What the two models make of a row's contenders.
+struct Fit {
+  Fit(const ClassIndex& index, const Neighbourhood& near) {
+    const Products products(index, near);
+    angles = whitenedCosines(products, near, index.variance());
+    for (size_t i = 0; i < angles.size(); ++i)
+      angles[i] = angleTerm(index[near.contenders[i]], angles[i]);
+    votes = kernelVotes(products, near);
+    gap = gapToNearest(products);
+    rowOffset = std::max(products.centred(products.row, products.row), 0.0F);
+    const ConstRow withCentre = products.all[products.centre];
+    centreOnRow = withCentre[products.row] - withCentre[products.centre];
+  }
 
-void measureEvidence(const ClassIndex& index, ShortRow row, const Neighbourhood& near,
-                     const TermColumns& out, size_t outRow) {
-  const Products products(index, row, near);
-  const std::vector<float> cosines = whitenedCosines(products, near, index.variance());
-  const std::vector<float> votes = kernelVotes(products, near);
-  float worst = near.contenders.empty() ? 0 : -kFar;
-  for (size_t i = 0; i < cosines.size(); ++i)
-    worst = std::max(worst, angleTerm(index[near.contenders[i]], cosines[i]));
+  std::vector<float> angles;
+  std::vector<float> votes;
+  float gap;
+  float rowOffset;    ///< ‖row − centre‖².
+  float centreOnRow;  ///< (row − centre) · centre.
+};
 
-  const float rowOffset = std::max(products.centred(products.row, products.row), 0.0F);
-  const float centreOnRow =
-      products.all[products.row][products.centre] - products.all[products.centre][products.centre];
+/// Whether the best contender leads so far that more neighbours would not change the answer. It
+/// goes by the usual weights, since the fitted ones come from trials that ask this too.
+bool isPlain(const ClassIndex& index, const Neighbourhood& near, const Fit& fit) {
+  constexpr float kPlainLead = 4;  // In nats.
+  const auto sharpness = static_cast<float>(usualSharpness(index));
+  float best = kFar;
+  float second = kFar;
+  for (size_t i = 0; i < fit.angles.size(); ++i) {
+    const float cost = sharpness * (fit.angles[i] - kUsualMix[kKernelTerm] * fit.votes[i]) -
+                       index[near.contenders[i]].logPrior;
+    second = std::min(second, std::max(best, cost));
+    best = std::min(best, cost);
+  }
+  return second - best > kPlainLead;
+}
+
+void writeEvidence(const ClassIndex& index, const Neighbourhood& near, const Fit& fit,
+                   const TermColumns& out, size_t outRow) {
+  const float worst = fit.angles.empty() ? 0 : largestOf(fit.angles);
   for (size_t label = 0; label < index.size(); ++label) {
     const ClassIndex::Class& own = index[label];
     const Row terms = out.distances(outRow, label);
     // A class that does not contend is measured without whitening, and ranks after those that do.
-    const float product = near.meanProducts[label] - own.centreProduct - centreOnRow;
+    const float product = near.meanProducts[label] - own.centreProduct - fit.centreOnRow;
     const float cosine =
-        std::clamp(product / std::sqrt(rowOffset * own.offset + 1e-12F), -1.0F, 1.0F);
+        std::clamp(product / std::sqrt(fit.rowOffset * own.offset + 1e-12F), -1.0F, 1.0F);
     terms[kAngleTerm] = std::max(angleTerm(own, cosine), worst);
     // The mean of few examples is off by their noise, which must not count against the class.
-    const float noise = index.variance() / static_cast<float>(std::max(own.moments->distinct, 1.0));
-    terms[kMeanTerm] = rowOffset - 2 * product + own.offset - noise;
+    terms[kMeanTerm] = fit.rowOffset - 2 * product + own.offset - own.noise;
+    terms[kKernelTerm] = 0;
     terms[kPriorTerm] = -own.logPrior;
     out.match(outRow, label).distance = kFarthest;
   }
-  const float gap = gapToNearest(products);
-  for (size_t i = 0; i < cosines.size(); ++i) {
+  for (size_t i = 0; i < fit.angles.size(); ++i) {
     const Label label = near.contenders[i];
-    out.distances(outRow, label)[kAngleTerm] = angleTerm(index[label], cosines[i]);
-    out.distances(outRow, label)[kKernelTerm] = -votes[i];
-    out.match(outRow, label).distance = gap;
+    out.distances(outRow, label)[kAngleTerm] = fit.angles[i];
+    out.distances(outRow, label)[kKernelTerm] = -fit.votes[i];
+    out.match(outRow, label).distance = fit.gap;
   }
 }
 
-void addLessons(const Neighbourhood& near, ConstRow weights, const TermColumns& out,
-                size_t outRow) {
+}  // namespace
+
+double usualSharpness(const ClassIndex& index) {
+  // Picked on validation data: the nats that a cosine of 1 is worth. Among few classes, chance
+  // cosines are larger.
+  constexpr double kUsualSharpness = 10.5;
+  if (index.trustedClasses() == 0) return 0;
+  const auto classes = static_cast<double>(index.trustedClasses());
+  return kUsualSharpness / index.gain() * classes / (classes + 1.5);
+}
+
+std::vector<Neighbourhood> measureEvidence(const ClassIndex& index, std::span<const ShortRow> rows,
+                                           bool exhaustive, const TermColumns& out) {
+  std::vector<Neighbourhood> all = neighbourhoodsOf(index, rows, exhaustive);
+  std::vector<Neighbourhood*> open(all.size());
+  for (size_t row = 0; row < all.size(); ++row) open[row] = &all[row];
+  const auto settle = [&](Reach reach, bool last) {
+    findNeighbours(index, open, reach);
+    std::erase_if(open, [&](Neighbourhood* near) {
+      const Fit fit(index, *near);
+      if (!last && !isPlain(index, *near, fit)) return false;
+      near->cutShort = !last;
+      writeEvidence(index, *near, fit, out, near - all.data());
+      return true;
+    });
+  };
+  if (!exhaustive && index.rows() > kFullReach.neighbours) settle(kGlance, false);
+  settle(kFullReach, true);
+  return all;
+}
+
+void addLessons(std::span<const Neighbourhood::Lesson> lessons, ConstRow weights,
+                const TermColumns& out, size_t outRow) {
   // In nats: the least lead of a taught label over any other, and of the later of two equals.
   constexpr float kLeadOfTaught = 10;
   constexpr float kLeadOfLater = 1e-3F;
-  if (near.lessons.empty()) return;
   const auto order = [](const Neighbourhood::Lesson& each) {
     return std::pair(static_cast<float>(each.weight), each.turn);
   };
-  const Neighbourhood::Lesson best = std::ranges::max(near.lessons, {}, order);
+  const Neighbourhood::Lesson best = std::ranges::max(lessons, {}, order);
   const std::vector<float> costs = out[outRow].costs(weights);
   const float target = leastOf(costs) - kLeadOfTaught;
-  for (const auto& [label, weight, turn] : near.lessons) {
+  for (const auto& [label, weight, turn] : lessons) {
     const float behind = static_cast<float>(std::log(best.weight / weight)) +
                          (label == best.label ? 0 : kLeadOfLater);
     out.distances(outRow, label)[kTaughtTerm] = target + behind - costs[label];

@@ -126,12 +126,19 @@ std::optional<Trial> tryWithout(const Candidate& example, const ClassIndex& whol
   if (index.trustedClasses() == 0 || index.unit() < kLeastTrust * whole.unit()) return std::nullopt;
 
   EvidenceTable table(1, index.size(), kEmbeddingTerms);
-  measureEvidence(index, example.row, {index, example.row}, table.part(0, 1), 0);
+  // Familiarity ranks a row among trials, so their strangeness takes the shortcuts that it will.
+  // The weights are fitted without them.
+  const auto measure = [&](bool exhaustive) {
+    return measureEvidence(index, {&example.row, 1}, exhaustive, table.part(0, 1))[0].cutShort;
+  };
+  const bool cutShort = measure(false);
   const RowEvidence evidence = table[0];
   Trial trial{.share = 1 / static_cast<float>(std::max<size_t>(leftOut, 1)),
               .strangeness = strangenessOf(index, evidence),
               .alone = !index[example.label].trusted};
-  if (!trial.alone) addRivals(index, evidence, example.label, trial);
+  if (trial.alone) return trial;
+  if (cutShort) measure(true);
+  addRivals(index, evidence, example.label, trial);
   return trial;
 }
 

@@ -27,9 +27,6 @@ struct Trial {
   void read(Reader& in);
 };
 
-/// The ratio of the fitted terms' weights that validation data chose.
-constexpr std::array<float, kFittedTerms> kUsualMix{1, 0.22F, 0};
-
 /// Tries up to `count` examples. Which ones depends on the rows and on `draw`, not on their order.
 std::vector<Trial> holdTrials(const ClassIndex& whole, size_t count, uint64_t draw);
 
