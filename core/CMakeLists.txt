@@ -22,23 +22,24 @@ add_library(atlas::atlas ALIAS atlas)
 atlas_target_defaults(atlas)
 target_include_directories(atlas PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(atlas PRIVATE $<BUILD_INTERFACE:atlas_eigen> $<BUILD_INTERFACE:atlas_highway>)
-# Highway includes each kernel file once per instruction set, and Eigen is slow enough alone. A test
-# links its own table of kinds in place of this one.
-file(GLOB apart atlas/math/simd/*.cpp atlas/math/decompositions.cpp atlas/neuron/input_kinds.cpp)
-set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(ATLAS_APART)
-  # One unity file for each model, so that a change to one compiles little else.
-  set_target_properties(atlas PROPERTIES UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS sources)
-    set(group base)
-    if(source MATCHES "atlas/models/([a-z]+)/")
-      set(group ${CMAKE_MATCH_1})
-    elseif(source MATCHES "atlas/(neuron|drift|review|files)/[a-z_]+.cpp$")
-      set(group neuron)
+set_target_properties(atlas PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  if(source MATCHES "/(decompositions|input_kinds).cpp$")
+    # Eigen is slow enough alone, and a test links its own table of kinds in place of this one.
+    set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  elseif(source MATCHES "atlas/math/simd/")
+    # Natively Highway includes each of these once per instruction set, so it must stand alone.
+    if(EMSCRIPTEN)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP kernels)
     endif()
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-endif()
+  elseif(ATLAS_APART AND source MATCHES "atlas/models/([a-z]+)/")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+  elseif(ATLAS_APART AND source MATCHES "atlas/(neuron|drift|review|files)/[a-z_]+.cpp$")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP neuron)
+  elseif(source MATCHES ".cpp$")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP base)
+  endif()
+endforeach()
 
 # Experiments: streams, baselines and the runner.
 file(GLOB sources CONFIGURE_DEPENDS atlas/streams/*.cpp atlas/baselines/*.cpp)
@@ -56,7 +57,7 @@ if(ATLAS_COMMAND)
   target_link_libraries(atlas_locks PUBLIC atlas)
 endif()
 
-# Text and pictures prepared for pretrained networks, with the networks' graphs built in.
+# Text, pictures and sound prepared for pretrained networks, with the networks' graphs built in.
 file(GLOB graphs CONFIGURE_DEPENDS atlas/embedders/graphs/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${graphs})
 set(entries "")
@@ -67,7 +68,7 @@ foreach(graph IN LISTS graphs)
   string(APPEND entries "{\"${name}\", \"${bytes}\"sv},\n")
 endforeach()
 file(GENERATE OUTPUT graphs/graphs.inc CONTENT "${entries}")
-file(GLOB sources CONFIGURE_DEPENDS atlas/embedders/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS atlas/embedders/*.cpp)
 if(NOT EMSCRIPTEN)
   # Natively it also runs them.
   file(GLOB networks CONFIGURE_DEPENDS atlas/networks/*.cpp)
