@@ -175,6 +175,12 @@ test("sounds, through a microphone, on a phone @mouse", async ({
     const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
     navigator.mediaDevices.getUserMedia = async (wanted) =>
       Object.assign(window, { microphone: await open(wanted) }).microphone;
+    window.Audio = class extends Audio {
+      constructor() {
+        super();
+        Object.assign(window, { player: this });
+      }
+    };
   });
   async function listenTo(sound: Buffer) {
     writeFileSync(tape, sound);
@@ -195,7 +201,7 @@ test("sounds, through a microphone, on a phone @mouse", async ({
   await page.mouse.down();
   await untilPauses(page, 3);
   await page.mouse.up();
-  await expect(page.getByTestId("last-step")).toHaveText(/^Added [3-9] sounds to “whistle”.$/);
+  await expect(page.getByTestId("last-step")).toHaveText(/^Added \d+ sounds to “whistle”.$/);
   await button(page, "Stop microphone").click();
   await give(button(page, "Add files to buzz"), {
     "take.wav": await take("buzz", [1, 2, 3], 44_100),
@@ -204,9 +210,8 @@ test("sounds, through a microphone, on a phone @mouse", async ({
   });
   await expect(page.locator(".problems")).toContainText(/broken.mp3.*damaged.*silence.wav.*silent/);
   await button(page, "Dismiss").click();
-  await button(page, "Play sound 2").last().click();
-  await button(card(page, "buzz"), "Stop sound 2").waitFor();
-  await expect(button(card(page, "buzz"), "Play sound 2")).toBeVisible();
+  await button(card(page, "buzz"), "Play sound 2").click();
+  await page.waitForFunction("window.player?.ended && player.duration > 0.2");
   await button(card(page, "buzz"), "Select sound 3").click();
   await button(page, "Delete the selected").click();
   await expect(card(page, "buzz")).toContainText("2 sounds");

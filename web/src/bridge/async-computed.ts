@@ -35,7 +35,7 @@ export function asyncComputed<Value>(
 }
 
 /** Resolves once the value answers the question that is now asked. */
-export const upToDate = ({ stale }: AsyncComputed<unknown>) =>
+export const upToDate = ({ stale }: Pick<AsyncComputed<unknown>, "stale">) =>
   new Promise<void>((resolve) => {
     effect(function (this: { dispose(): void }) {
       if (stale.value) return;

@@ -98,11 +98,17 @@ export function exportPile(editor: Editor) {
   return editor.outlasting(
     app.run("Answering the pile", NOT_GIVEN, async (show) => {
       const stopped = new Promise<void>((stop) => show({ stop }));
-      await Promise.race([upToDate(surveyor.survey), stopped])
+      await Promise.race([answered(), stopped])
         .then(give)
         .finally(surveyor.use());
     }),
   );
+
+  async function answered() {
+    await app.projectStore.load(labelling.pile.value?.items ?? []);
+    await editor.classifier.started();
+    await upToDate(surveyor.survey);
+  }
 
   async function give() {
     const pile = labelling.pile.value;

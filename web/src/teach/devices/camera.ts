@@ -58,7 +58,7 @@ export class Camera extends Device {
 
   #teachFrame() {
     const recording = this.recording.value;
-    if (recording && !this.teachTrial(recording)) this.stopRecording();
+    if (recording && !this.teachTrial(recording, this.editor.trial.value)) this.stopRecording();
   }
 }
 

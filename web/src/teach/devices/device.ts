@@ -2,8 +2,14 @@ import { computed, signal } from "@preact/signals";
 import { upToDate } from "../../bridge/async-computed";
 import type { Editor } from "../editor";
 import { pause } from "../pause";
-import { type Id, newId } from "../project/project";
+import { type Example, type Id, newId } from "../project/project";
 import { timed } from "../timed";
+
+export interface Recording {
+  /** The class. */
+  into: Id;
+  burst: Id;
+}
 
 function inPlainWords(error: unknown, device: string) {
   const causes: Partial<Record<string, string>> = {
@@ -19,7 +25,7 @@ export abstract class Device {
   readonly stream = signal<MediaStream>();
   readonly on = computed(() => this.stream.value !== undefined);
   readonly notice = signal<string>();
-  readonly recording = signal<{ into: Id; burst: Id }>();
+  readonly recording = signal<Recording>();
   protected readonly editor: Editor;
   abstract readonly name: string;
   /** The least time from one trial to the next. */
@@ -74,8 +80,8 @@ export abstract class Device {
   }
 
   /** Teaches what is being answered, so that one tap corrects that answer. False if it was refused. */
-  protected teachTrial({ into, burst }: { into: Id; burst: Id }) {
-    const [trial, name] = [this.editor.trial.value, this.editor.classOf(into)?.name];
+  protected teachTrial({ into, burst }: Recording, trial?: Example) {
+    const name = this.editor.classOf(into)?.name;
     // Two presses in a row must not teach the same to two classes.
     if (!trial || !name || this.editor.app.projectStore.examples.has(trial.id)) return true;
     return this.editor.teach(name, [{ ...trial, burst }], burst);

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import { soundLevel } from "atlas-neuron";
 import { withFiles } from "../files/with-files";
-import { exampleOf, type Id } from "../project/project";
-import { Device } from "./device";
+import { type Example, exampleOf, type Id } from "../project/project";
+import { Device, type Recording } from "./device";
 import workletUrl from "./microphone.worklet?worker&url";
 
 // In seconds.
@@ -28,6 +28,8 @@ export class Microphone extends Device {
   #context?: AudioContext;
   #recent: Float32Array[] = [];
   #take: Float32Array[] = [];
+  /** The trial when the button went down, before its click could become the latest sound. */
+  #beforePress?: Example;
 
   start() {
     return this.open({ audio: UNFILTERED });
@@ -44,6 +46,7 @@ export class Microphone extends Device {
   override record(into: Id) {
     this.stopRecording();
     this.notice.value = undefined;
+    this.#beforePress = this.editor.trial.value;
     super.record(into);
   }
 
@@ -52,7 +55,7 @@ export class Microphone extends Device {
     super.stopRecording();
     if (!recording) return;
     if (this.#secondsOf(take) > LONGEST_TAP) void this.#teachTake(take, recording);
-    else if (this.editor.trial.value) this.teachTrial(recording);
+    else if (this.#beforePress) this.teachTrial(recording, this.#beforePress);
     else this.notice.value = NOTHING_HEARD;
   }
 
@@ -88,7 +91,7 @@ export class Microphone extends Device {
     );
   }
 
-  async #teachTake(take: Float32Array[], { into, burst }: { into: Id; burst: Id }) {
+  async #teachTake(take: Float32Array[], { into, burst }: Recording) {
     const { app } = this.editor;
     const { samples, rate } = this.#soundOf(take);
     const sound = { samples: samples.subarray(Math.round(CLICK * rate)), rate };

@@ -1,6 +1,6 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
-import { asyncComputed } from "../../bridge/async-computed";
+import { asyncComputed, upToDate } from "../../bridge/async-computed";
 import { Bridge, requireSimd } from "../../bridge/bridge";
 import { causeOf } from "../../bridge/cause";
 import { type Class, embedderOf, familiarShareOf, type Id, type Project } from "../project/project";
@@ -69,6 +69,11 @@ export class Classifier {
     } catch (error) {
       if (bridge === this.#bridge) this.#fail(error);
     }
+  }
+
+  /** Resolves once the model is running, or has failed to. */
+  started() {
+    return upToDate({ stale: computed(() => this.loading.value.state === "loading") });
   }
 
   close() {

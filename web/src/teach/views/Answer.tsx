@@ -1,9 +1,10 @@
 import { useComputed } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import { percent, quoted } from "../../ui/format";
 import type { Device } from "../devices/device";
 import type { Editor } from "../editor";
-import { type Class, NOUNS, sizeOf } from "../project/project";
+import { type Class, type Id, NOUNS, sizeOf } from "../project/project";
 import { languageAdvice } from "./Model";
 import { RecordButton } from "./RecordButton";
 import { Thumbnail } from "./Thumbnail";
@@ -95,8 +96,11 @@ export function Shares({ editor, device }: Props & { device?: Device }) {
   );
 }
 
-export function Nearest({ editor }: Props) {
-  const found = (verdictOf(editor)?.nearest ?? []).flatMap((id) => {
+/** While the answer is `live` they stay through a pause, or all below them would jump. */
+export function Nearest({ editor, live }: Props & { live: boolean }) {
+  const shown = useRef<Id[]>([]);
+  shown.current = verdictOf(editor)?.nearest ?? (live ? shown.current : []);
+  const found = shown.current.flatMap((id) => {
     const example = editor.app.projectStore.examples.get(id);
     const owner = editor.classes.value.find(({ examples }) => examples.includes(id));
     return example && owner ? { example, owner } : [];

@@ -70,7 +70,7 @@ function State({ editor: { classifier } }: { editor: Editor }) {
   return (
     <label class="progress quiet" aria-busy="true">
       {downloading
-        ? `Downloading the model, once: ${megabytes(loaded)} of ${megabytes(total)}`
+        ? `Downloading the model: ${megabytes(loaded)} of ${megabytes(total)}`
         : "Starting the model…"}
       <progress value={downloading ? loaded / total : undefined} />
     </label>

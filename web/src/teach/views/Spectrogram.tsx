@@ -21,6 +21,15 @@ export function play(wav: Blob) {
   player.play().catch(() => playing.value === wav && stopPlaying());
 }
 
+/** The nearest examples come and go with each live answer. */
+const pictures = new WeakMap<Blob, Promise<ImageData>>();
+
+function pictureOf(wav: Blob) {
+  const picture = pictures.get(wav) ?? withFiles((api) => api.pictureOfSound(wav));
+  pictures.set(wav, picture);
+  return picture;
+}
+
 /** A sound's picture. A tap plays it, and another stops it. */
 export function Spectrogram({ wav, label }: { wav: Blob; label: string }) {
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -32,7 +41,7 @@ export function Spectrogram({ wav, label }: { wav: Blob; label: string }) {
       canvas.current.getContext("2d")?.putImageData(picture, 0, 0);
     }
     // Without its picture it still plays.
-    withFiles((api) => api.pictureOfSound(wav)).then(paint, () => undefined);
+    pictureOf(wav).then(paint, () => undefined);
     return () => {
       wanted = false;
       if (playing.peek() === wav) stopPlaying();

@@ -15,6 +15,7 @@ import { Viewfinder } from "./Viewfinder";
 
 export function TryPanel({ editor, device }: { editor: Editor; device?: Device }) {
   const [added, setAdded] = useState(0);
+  const live = !!device?.on.value;
   function addClass(name: string) {
     editor.addClass(tidy(name));
     setAdded(added + 1);
@@ -26,7 +27,7 @@ export function TryPanel({ editor, device }: { editor: Editor; device?: Device }
         {device instanceof Microphone && <SoundInput editor={editor} microphone={device} />}
         {editor.kind === "sentences" && <SentenceInput editor={editor} />}
         {editor.kind === "drawings" && <DrawingInput editor={editor} />}
-        <Answer editor={editor} live={!!device?.on.value} />
+        <Answer editor={editor} live={live} />
       </div>
       <ForeignTrial editor={editor} />
       <Model editor={editor} />
@@ -39,7 +40,7 @@ export function TryPanel({ editor, device }: { editor: Editor; device?: Device }
         initial={added ? "" : undefined}
         onName={addClass}
       />
-      <Nearest editor={editor} />
+      <Nearest editor={editor} live={live} />
     </section>
   );
 }
