@@ -52,6 +52,7 @@ Polymorphic<Model> builtInModel(const Settings& s, size_t width) {
                              .article = s.presetName() != "plus"};
   // With `follow`, the drift remembers rows and weighs them.
   if (!design.article && !s.follow) design.taughtRows = taughtRowsPerEntry(s, design.shape);
+  design.edges = !design.article && s.input == "drawings" && s.space != LandmarkSpace::code;
   design.means = !design.article && s.input == "features" && !s.shared;
   if (design.means) design.addedTerms = MeanScorer::terms();
   if (!s.shared) return ChartsModel(design, forkRuleFor(s));

@@ -2,6 +2,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "atlas/pictures/digit.hpp"
+#include "atlas/pictures/variations.hpp"
 #include "atlas/readers/idx.hpp"
 #include "input/stripes.hpp"
 
@@ -116,6 +118,46 @@ TEST_P(Familiarity, AFarInputIsUnfamiliarAfterOneExampleAClass) {
   EXPECT_GT(familiar(neuron, test.images), 0.9);
   for (size_t row = 0; row < test.size(); ++row) scale(test.images[row], 1e6F, test.images[row]);
   EXPECT_EQ(familiar(neuron, test.images), 0);
+}
+
+/// By a hand that misplaces each corner by up to a twentieth.
+std::vector<float> drawnAnew(Stroke shape, Random& random) {
+  for (auto& [x, y] : shape) {
+    x += random.uniform(-5, 5);
+    y += random.uniform(-5, 5);
+  }
+  return digitFromStrokes({&shape, 1});
+}
+
+TEST(Drawings, OfVeryUnlikeClassesTurnScribblesAway) {
+  const std::map<std::string, Stroke> shapes{{"-", {{0, 50}, {50, 50}, {100, 50}}},
+                                             {"1", {{50, 0}, {50, 50}, {50, 100}}}};
+  Random random(1);
+  Matrix scribbles;
+  while (scribbles.rows() < 40) {
+    Stroke stroke(12);
+    for (Point& point : stroke) point = {random.uniform(0, 100), random.uniform(0, 100)};
+    scribbles.append(asConstView(drawnAnew(stroke, random)));
+  }
+  const auto drawings = [&](size_t each, size_t bentCopies) {
+    Examples all;
+    for (const auto& [label, shape] : shapes) {
+      for (size_t i = 0; i < each; ++i) {
+        const std::vector<float> drawing = drawnAnew(shape, random);
+        all.images.append(asConstView(drawing));
+        if (bentCopies > 0) all.images.append(variations(drawing, bentCopies, i));
+      }
+      all.labels.resize(all.images.rows(), label);
+    }
+    return all;
+  };
+  for (const size_t bentCopies : {0, 15}) {
+    SCOPED_TRACE(bentCopies);
+    const Neuron neuron =
+        taught(settingsFrom({.inputSize = kPixels, .input = "drawings"}), drawings(3, bentCopies));
+    EXPECT_GE(familiar(neuron, drawings(20, 0).images), 0.85);
+    EXPECT_LE(familiar(neuron, scribbles), 0.25);
+  }
 }
 
 TEST(Photographs, AreNotSureOfLabelsThatAreCoinFlips) {

@@ -19,6 +19,7 @@ class ChartsModel : public Atlas {
     uint64_t seed = 0;
     bool calibrates = true;
     bool pictures = false;  ///< The rows are pictures, point by point.
+    bool edges = false;  ///< The rows are the edges of drawings, whose usual distances are known.
     /// As in the article: merging only appends pages, and forgetting leaves the calibration.
     bool article = true;
     /// How many taught rows each entry remembers. At 0 it learns every row as it comes, and

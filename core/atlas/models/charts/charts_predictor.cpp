@@ -19,7 +19,7 @@ ChartsPredictor::ChartsPredictor(const ChartsModel& model, Knowledge knowledge,
     : TermPredictor(model.classes(), model.pages()),
       model_(model),
       knowledge_(std::move(knowledge)),
-      expectations_(knowledge_, model.design().pictures),
+      expectations_(knowledge_, model.design().pictures, model.design().edges),
       added_(std::move(added)),
       ownTerms_(model.vote().terms().size() - model.design().addedTerms.size()) {
   setTerms(model.terms());

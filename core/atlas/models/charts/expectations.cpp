@@ -96,7 +96,8 @@ const Spacing* Expectations::spacingOf(const ChartEntry& entry) const {
   std::unique_lock lock(spacing_);
   const Lazy<Spacing>& spacing = spacings_[&entry];
   lock.unlock();  // Other threads may work out other classes meanwhile.
-  return &spacing.get([&] { return Spacing(entry, gapAround(entry)); });
+  return &spacing.get(
+      [&] { return edges_ ? Spacing::ofDrawings(entry) : Spacing(entry, gapAround(entry)); });
 }
 
 float Expectations::surprise(size_t label, const Match& match) const {

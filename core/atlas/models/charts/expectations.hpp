@@ -13,9 +13,12 @@ namespace atlas {
 /// the code, and is worked out when a class first gives an answer.
 class Expectations {
  public:
-  /// `knowledge` must outlive it. `pixels` says that the rows are of pictures, point by point.
-  Expectations(const Knowledge& knowledge, bool pixels)
-      : knowledge_(knowledge), ones_(pixels ? knowledge.atlas.shape().width : 0, 1) {}
+  /// `knowledge` must outlive it. `pixels` says that the rows are of pictures, point by point,
+  /// and `edges` that they are of drawings, for `Spacing::ofDrawings`.
+  Expectations(const Knowledge& knowledge, bool pixels, bool edges)
+      : knowledge_(knowledge),
+        edges_(edges),
+        ones_(pixels ? knowledge.atlas.shape().width : 0, 1) {}
 
   /// The distance to the class's nearest landmark, in standard deviations above the usual. The
   /// class's own distances and its spacing each give a usual, and the kinder one counts.
@@ -40,6 +43,7 @@ class Expectations {
   Centres sampleCentres() const;
 
   const Knowledge& knowledge_;
+  bool edges_;
   std::vector<float> ones_;  ///< For summing a picture quickly. Empty for other rows.
   Lazy<Centres> centres_;
   mutable std::mutex spacing_;

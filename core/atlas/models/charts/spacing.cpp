@@ -24,6 +24,16 @@ constexpr float kOneClumpShare = 0.25F;
 constexpr float kLongBurst = 300;
 constexpr float kLeastLogDeviation = 0.25F;
 
+// What is usual among drawings, from validation data: how far one lies from another of its class,
+// the power of their number by which the nearest comes closer, and the deviation of the logarithm.
+constexpr float kBetweenTwoDrawings = 0.26F;
+constexpr float kNearerWithMoreDrawings = 0.18F;
+constexpr float kLogDeviationOfDrawings = 0.3F;
+// How many of a class's own clumps that is worth. A class that is wider than usual is soon
+// believed. One that is tighter is not, since it may be a few drawings and their bent copies.
+constexpr float kWorthAgainstWider = 2;
+constexpr float kWorthAgainstTighter = 60;
+
 struct Clump {
   float size = 0;  ///< In landmarks.
   float distanceToNext = kFar;
@@ -62,6 +72,9 @@ std::pair<float, float> varianceOf(const ChartEntry& entry) {
   const auto variance = static_cast<float>(chart.variance());
   return {variance, std::max(variance - squaredNorm(chart.deviations()), 0.0F)};
 }
+
+/// A few clumps tell the mean only roughly, which widens the deviation by this factor.
+float roughnessOf(float clumps) { return 1 + 2 * (clumps - 1) / (clumps * clumps); }
 
 }  // namespace
 
@@ -103,8 +116,20 @@ Spacing::Spacing(const ChartEntry& entry, float gap) {
   }
   for (float& distance : apart) distance -= logMean;
   logDeviation = std::max(std::sqrt(squaredNorm(apart) / count), kLeastLogDeviation);
-  // A few clumps tell the mean only roughly.
-  logDeviation *= 1 + 2 * (clumps - 1) / (clumps * clumps);
+  logDeviation *= roughnessOf(clumps);
+}
+
+Spacing Spacing::ofDrawings(const ChartEntry& entry) {
+  Spacing own(entry, kBetweenTwoDrawings);
+  const auto ownShare = [&](float worth) { return (own.clumps - 1) / (own.clumps - 1 + worth); };
+  const float usual =
+      std::log(kBetweenTwoDrawings) - kNearerWithMoreDrawings * std::log(own.clumps);
+  own.logMean =
+      std::lerp(usual, own.logMean,
+                ownShare(own.logMean > usual ? kWorthAgainstWider : kWorthAgainstTighter));
+  own.logDeviation = std::lerp(kLogDeviationOfDrawings, own.logDeviation / roughnessOf(own.clumps),
+                               ownShare(kWorthAgainstTighter));
+  return own;
 }
 
 }  // namespace atlas

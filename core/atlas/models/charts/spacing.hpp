@@ -12,6 +12,9 @@ namespace atlas {
 struct Spacing {
   /// `gap` is the squared distance from the class's centre to those of its neighbours.
   Spacing(const ChartEntry& entry, float gap);
+  /// For rows of edges. Those have a scale of their own, which says more than the other classes
+  /// do, and more than a few examples: a dash and a 1 are so unlike that any scribble lies between.
+  static Spacing ofDrawings(const ChartEntry& entry);
 
   /// Between clumps, in the unit of `Landmarks::nearest`.
   float betweenClumps = 0;
