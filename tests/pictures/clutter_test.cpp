@@ -164,6 +164,24 @@ TEST(DigitFromImage, DropsACircleRoundADigit) {
   }
 }
 
+TEST(DigitFromImage, DropsACircleThatItsDigitTouchesAtOppositeSides) {
+  for (const std::vector<Stroke>& strokes :
+       std::vector<std::vector<Stroke>>{{{{47, 24}, {43, 96}}},
+                                        {{{22, 33}, {68, 33}, {36, 94}}},
+                                        {{{24, 32}, {66, 32}, {24, 88}, {66, 88}}},
+                                        {ovalOf(18, 34)}}) {
+    const Inked circle{{ovalOf(37, 38)}, 2};
+    const Inked digit{strokes};
+    EXPECT_GT(cosineOf(digitOfCell({circle, digit}), digitOfCell({digit})), 0.85);
+  }
+}
+
+TEST(DigitFromImage, KeepsARoundZeroOnFaintRuling) {
+  const Inked zero{{ovalOf(33, 36)}};
+  const Inked ruling{{{{45, 0}, {45, 120}}}, 1, 170};
+  EXPECT_GT(cosineOf(digitOfCell({ruling, zero}), digitOfCell({zero})), 0.8);
+}
+
 TEST(DigitFromImage, KeepsARoundZeroWithASlashOrADot) {
   for (const Stroke& mark : {Stroke{{66, 32}, {24, 88}}, Stroke{{45, 58}, {45, 62}}}) {
     const std::vector<Stroke> zero{ovalOf(30, 40), mark};

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "atlas/pictures/blots.hpp"
 #include "atlas/pictures/filters.hpp"
@@ -21,8 +22,15 @@ constexpr double kMostRadius = 1.2;
 constexpr double kThickestCircle = 0.08;
 constexpr double kLowestCircled = 0.28;
 constexpr double kFurthestFromCentre = 0.16;
-// A digit may touch its circle. The slash of a 0, and ruling, touch it at opposite sides.
-constexpr size_t kWidestContact = kSectors / 3;
+// Ink that meets a circle within this arc meets it at one side.
+constexpr size_t kOneSide = kSectors / 3;
+// A circle that its digit touches at opposite sides is rounder than a 0, and the digit fills it.
+constexpr double kNarrowestTightCircle = 0.75;
+constexpr double kLowestInTightCircle = 0.5;
+constexpr size_t kMostOpenInTightCircle = 5;
+// The slash of a 0 leans further than a 1, in radians. The 0's own ends may be beside it.
+constexpr std::array kAnglesOfSlashes{0.6, 0.7, 0.8, 0.9, -0.6, -0.7, -0.8, -0.9};
+constexpr float kLeastShareOfSlash = 0.55F;
 // Fainter marks than this share of the circle's are the paper's.
 constexpr float kFaintestCircled = 0.2F;
 
@@ -44,7 +52,7 @@ class Outline {
     }
   }
 
-  bool isRound() const { return open_ <= kMostOpenSectors; }
+  size_t openSectors() const { return open_; }
 
   Place placeOf(double x, double y) const {
     const double across = (2 * x + 1 - static_cast<double>(box_.left + box_.right)) /
@@ -82,18 +90,43 @@ class Outline {
   size_t open_ = 0;
 };
 
-/// The shortest run of sectors that holds all in which ink comes within `depth` of the outline.
-size_t spanOfContact(ConstView ink, const Outline& outline, double depth) {
-  std::array<bool, kSectors> touched{};
-  outline.eachStroke(ink, [&](Outline::Place at) {
-    if (outline.depthOf(at) < depth) touched[at.sector] = true;
-  });
+/// Whether the ink between two depths lies at more than one side of the outline.
+bool isAtOppositeSides(ConstView ink, const Outline& outline, double least, double most) {
+  std::array<bool, kSectors> inked{};
+  for (size_t y = 0; y < ink.rows(); ++y) {
+    for (size_t x = 0; x < ink.cols(); ++x) {
+      if (ink[y][x] <= kStrokeInk) continue;
+      const Outline::Place at = outline.placeOf(static_cast<double>(x), static_cast<double>(y));
+      if (outline.depthOf(at) > least && outline.depthOf(at) < most) inked[at.sector] = true;
+    }
+  }
   size_t widestGap = 0;
   for (size_t i = 0, gap = 0; i < 2 * kSectors; ++i) {
-    gap = touched[i % kSectors] ? 0 : gap + 1;
+    gap = inked[i % kSectors] ? 0 : gap + 1;
     widestGap = std::max(widestGap, gap);
   }
-  return kSectors - std::min(widestGap, kSectors);
+  return widestGap < kSectors - kOneSide;
+}
+
+/// Whether most of the ink is on one straight line of this width, which leans as a slash does.
+bool isSlash(ConstView ink, size_t width) {
+  const size_t reach = ink.rows() + ink.cols();
+  for (const double angle : kAnglesOfSlashes) {
+    const double across = std::cos(angle);
+    const double down = std::sin(angle);
+    std::vector<float> sums(2 * reach + width);
+    for (size_t y = 0; y < ink.rows(); ++y) {
+      for (size_t x = 0; x < ink.cols(); ++x) {
+        const double offset = across * static_cast<double>(x) + down * static_cast<double>(y);
+        sums[static_cast<size_t>(offset + static_cast<double>(reach))] += ink[y][x];
+      }
+    }
+    std::partial_sum(sums.begin(), sums.end(), sums.begin());
+    for (size_t i = width; i < sums.size(); ++i) {
+      if (sums[i] - sums[i - width] > kLeastShareOfSlash * sums.back()) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -102,9 +135,10 @@ std::optional<Matrix> inkInsideCircle(ConstView marks, Matrix ink) {
   // One blot, since a digit and the corner of a form can make a round outline together.
   const Box box = keepLargestBlot(ink);
   const auto size = static_cast<double>(box.side());
-  if (static_cast<double>(std::min(box.width(), box.height())) < kNarrowestCircle * size) return {};
+  const double narrowness = static_cast<double>(std::min(box.width(), box.height())) / size;
+  if (narrowness < kNarrowestCircle) return {};
   const Outline outline(ink, box);
-  if (!outline.isRound()) return {};
+  if (outline.openSectors() > kMostOpenSectors) return {};
   const double thickness = outline.thickness(ink);
   if (thickness > kThickestCircle * size) return {};
 
@@ -121,7 +155,8 @@ std::optional<Matrix> inkInsideCircle(ConstView marks, Matrix ink) {
   // A pencilled digit may be too faint for `ink`, which the circle has set the level of.
   const float full = peakOf(blurred(inside, 1));
   if (full < kFaintestCircled * peakOf(blurred(marks, 1))) return {};
-  changeEach(inside, [=](float mark) { return std::clamp(1.25F * mark / full - 0.25F, 0.F, 1.F); });
+  const auto toInk = [=](float mark) { return std::clamp(1.25F * mark / full - 0.25F, 0.F, 1.F); };
+  changeEach(inside, toInk);
 
   // Where the circle's ends overlap, one of them may lie inside the band.
   const auto isScrap = [&](size_t x, size_t y) {
@@ -133,10 +168,19 @@ std::optional<Matrix> inkInsideCircle(ConstView marks, Matrix ink) {
   const Outline::Place middle =
       outline.placeOf(static_cast<double>(digit.left + digit.right - 1) / 2,
                       static_cast<double>(digit.top + digit.bottom - 1) / 2);
-  const bool isDigit = static_cast<double>(digit.height()) > kLowestCircled * size &&
-                       middle.radius < 2 * kFurthestFromCentre &&
-                       spanOfContact(inside, outline, band + 2) <= kWidestContact;
-  return isDigit ? std::optional(std::move(inside)) : std::nullopt;
+  const double height = static_cast<double>(digit.height()) / size;
+  if (height <= kLowestCircled || middle.radius >= 2 * kFurthestFromCentre) return {};
+  if (!isAtOppositeSides(inside, outline, 0, band + 2)) return inside;
+
+  // The digit touches the circle at opposite sides. So does the slash of a 0, the waist of an 8,
+  // and ruling, which goes on beyond it.
+  Matrix all(marks);
+  changeEach(all, toInk);
+  const bool isTight = narrowness >= kNarrowestTightCircle && height > kLowestInTightCircle &&
+                       outline.openSectors() <= kMostOpenInTightCircle &&
+                       !isSlash(inside, static_cast<size_t>(band)) &&
+                       !isAtOppositeSides(all, outline, -2 * band, -band);
+  return isTight ? std::optional(std::move(inside)) : std::nullopt;
 }
 
 }  // namespace atlas
