@@ -76,6 +76,20 @@ TEST(SureLimit, FollowsAChangeBothWays) {
   EXPECT_GT(desk.serve(1000, 1).first, 0.5);
 }
 
+TEST(SureLimit, RisesWhileNewLabelsCome) {
+  Desk desk;
+  desk.serve(2000, 1);
+  ASSERT_LT(desk.record.limit(), 0.9F);
+  for (const Label label : {2, 3, 4}) {
+    const Outcome asked{.truth = label};
+    desk.record.addTraffic({&asked, 1}, desk.precision);
+  }
+  desk.serve(30, 1);
+  EXPECT_GT(desk.record.limit(), 0.95F);
+  desk.serve(2000, 1);
+  EXPECT_LT(desk.record.limit(), 0.9F);
+}
+
 TEST(SureLimit, NeedsEvidence) {
   Desk desk;
   EXPECT_EQ(desk.serve(20, 0).first, 0);

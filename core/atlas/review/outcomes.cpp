@@ -170,6 +170,22 @@ float limitFor(std::span<const Outcome> outcomes, float precision) {
   return limit;
 }
 
+float noveltyOf(std::span<const Outcome> outcomes) {
+  // In lessons, since those are what teaches the neuron a new class.
+  constexpr float kHalfLife = 100;
+  constexpr float kLabelsToOutdateAll = 2;
+  const float fade = std::exp2(-1 / kHalfLife);
+  float recent = 0;
+  // Labels are numbered as they come.
+  std::optional<Label> newest;
+  for (const Outcome& each : outcomes) {
+    const Label known = std::max(newest.value_or(each.truth), each.answer);
+    recent = fade * recent + (each.truth > known ? 1 : 0);
+    newest = std::max(known, each.truth);
+  }
+  return std::min(recent / kLabelsToOutdateAll, 1.0F);
+}
+
 /// Page's CUSUM test, of odds of a mistake that are `kWorse` times those allowed or foreseen.
 std::optional<size_t> latestChange(std::span<const Outcome> outcomes, float precision) {
   constexpr double kWorse = 5;

@@ -41,6 +41,8 @@ double rowsPerMistake(float precision);
 double trafficOf(std::span<const Outcome> outcomes);
 /// The least score from which answers are, together, right as often as `precision` asks.
 float limitFor(std::span<const Outcome> outcomes, float precision);
+/// From 0 to 1: how far labels that have lately come for the first time outdate the outcomes.
+float noveltyOf(std::span<const Outcome> outcomes);
 /// Whether answers over the limit have gone wrong far too often, and from which outcome on.
 std::optional<size_t> latestChange(std::span<const Outcome> outcomes, float precision);
 

@@ -110,10 +110,15 @@ void TrackRecord::refit(float precision) {
   edited_ = false;
   if (traffic_.empty()) lessons_ = 0;
   trafficRows_ = static_cast<float>(trafficOf(traffic_));
+  // Where each answer by itself claims half the risk that is allowed.
+  const float plainest = (1 + precision) / 2;
   trafficLimit_ = limitFor(traffic_, precision);
+  // Rows of a class that it hardly knows are answered wrongly and surely, and the few checks would
+  // take hundreds of rows to show that.
+  if (trafficLimit_ < plainest)
+    trafficLimit_ = std::lerp(trafficLimit_, plainest, noveltyOf(traffic_));
   if (knowsTraffic(precision)) rehearsal_.clear();
-  // Each answer must by itself claim half the risk that is allowed.
-  rehearsalLimit_ = std::max(limitFor(rehearsal_, precision), (1 + precision) / 2);
+  rehearsalLimit_ = std::max(limitFor(rehearsal_, precision), plainest);
 }
 
 void TrackRecord::relabel(Relabeling labels) {
