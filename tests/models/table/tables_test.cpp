@@ -256,8 +256,9 @@ TEST(SlowTables, RulesAreLearnedAndSoIsADifferenceOfTwoColumns) {
   EXPECT_GE(accuracy(numeric(nearlyEqual(3)), nearlyEqual(4)), 0.93);
 }
 
-/// The mean accuracy after 200 rows of two numbers and perhaps a date, labelled by a rule.
-double accuracyWithDates(bool dated, const std::function<bool(float, float, int, int)>& rule) {
+/// The mean accuracy after some rows of two numbers and perhaps a date, labelled by a rule.
+double accuracyWithDates(bool dated, const std::function<bool(float, float, int, int)>& rule,
+                         size_t rows = 200) {
   constexpr size_t kTrials = 8;
   Random random(21);
   size_t right = 0;
@@ -271,7 +272,7 @@ double accuracyWithDates(bool dated, const std::function<bool(float, float, int,
       all.table.rows.push_back({a, b, dated ? Cell(seconds) : Cell()});
       all.labels.emplace_back(rule(a, b, hours / 24 % 7, hours % 24) ? "yes" : "no");
     }
-    const Neuron neuron = neuronOf(all.part(0, 200));
+    const Neuron neuron = neuronOf(all.part(0, rows));
     const Taught exam = all.part(200, 200);
     right += neuron.countCorrect(neuron.rowsOf(exam.table), exam.labels);
   }
@@ -281,6 +282,7 @@ double accuracyWithDates(bool dated, const std::function<bool(float, float, int,
 TEST(SlowTables, AUselessDateCostsLittleAndAUsefulOneDecides) {
   const auto signs = [](float a, float b, int, int) { return a * b > 0; };
   EXPECT_GT(accuracyWithDates(true, signs), accuracyWithDates(false, signs) - 0.015);
+  EXPECT_GT(accuracyWithDates(true, signs, 60), accuracyWithDates(false, signs, 60) - 0.03);
   const auto open = [](float, float, int day, int hour) {
     return day < 5 && hour > 8 && hour < 17;
   };

@@ -5,6 +5,7 @@
 #include "atlas/format/reader.hpp"
 #include "atlas/format/writer.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/models/table/interactions.hpp"
 
 namespace atlas {
 namespace {
@@ -132,6 +133,10 @@ void Booster::begin(const TrainingRows& rows) {
   tried_ = rowsBetween(0, trees_.features.size());
   mayRestart_ = rows.size() <= kMostRowsToRestart && !tried_.empty() &&
                 tried_.size() <= kMostFeaturesToRestart;
+  if (Rows together = featuresThatDecideTogether(*ranked_, whole.truths); !together.empty()) {
+    tried_ = std::move(together);
+    mayRestart_ = false;
+  }
   for (size_t index = 0; index < BoostedTrees::kChains; ++index) {
     Bag& bag = bags_.emplace_back(whole);
     Chain& chain = trees_.chains.emplace_back();
