@@ -1,9 +1,11 @@
 // The option `follow`, for every kind of input.
 #include <array>
+#include <cstdlib>
 #include <map>
 
 #include "atlas/drift/drift.hpp"
 #include "atlas/neuron/options.hpp"
+#include "atlas/readers/idx.hpp"
 #include "input/stripes.hpp"
 #include "neuron/toy.hpp"
 
@@ -306,6 +308,46 @@ TEST(FollowingOneKind, ATableMayHaveGapsAndCategories) {
     const auto [asked, truths] = draw(50, turned);
     EXPECT_EQ(neuron.countCorrect(neuron.rowsOf(asked), truths), 50);
   }
+}
+
+TEST(SlowFollowingOneKind, TurnedDigitsSilenceNoUprightOnes) {
+  constexpr size_t kSide = 28;
+  const Dataset mnist =
+      readIdx(std::filesystem::path(std::getenv("ATLAS_MNIST")) / "t10k-images-idx3-ubyte");
+  const auto digits = [&](size_t first, size_t end) {
+    return Examples{mnist.images(rowsBetween(first, end)),
+                    mnist.labelTexts(rowsBetween(first, end))};
+  };
+  // Many of these are like some upright digit, though not like their own.
+  Examples turned = digits(600, 900);
+  for (size_t row = 0; row < turned.size(); ++row) {
+    const View image(turned.images[row].data(), kSide, kSide);
+    copy(transposed(image), image);
+  }
+  Neuron neuron =
+      taught(settingsFrom({.inputSize = kSide * kSide, .follow = true}), digits(0, 600));
+  EXPECT_THAT(teach(neuron, turned), Contains(Event::forked));
+  EXPECT_GT(accuracy(neuron, digits(900, 1100)), 0.8);
+}
+
+TEST(FollowingOneKind, CorrectionsOutliveTheAlarmThatTheyRaise) {
+  Random random(1);
+  // Every `period`th row has the label that the others speak against.
+  const auto draw = [&](size_t rows, size_t period) {
+    Examples drawn{Matrix(rows, 2), {}};
+    for (size_t row = 0; row < rows; ++row) {
+      for (float& cell : drawn.images[row]) cell = random.gaussian();
+      drawn.labels.emplace_back((drawn.images[row][0] > 0) != (row % period == 0) ? "a" : "b");
+    }
+    return drawn;
+  };
+  Neuron neuron =
+      taught(settingsFrom({.inputSize = 2, .input = "table", .follow = true}), draw(400, 40));
+  const Examples correction = draw(1, 1);
+  teach(neuron, correction + draw(100, 100).part(1, 99));
+  ASSERT_THAT(teach(neuron, draw(100, 3)), Contains(Event::forked));
+  teach(neuron, draw(400, 400));
+  EXPECT_EQ(accuracy(neuron, correction), 1);
 }
 
 TEST(SlowFollowingOneKind, PhotographsSwapToo) {

@@ -54,6 +54,18 @@ std::vector<Label> Confusions::untested(std::span<const Label> labels) const {
   return spared;
 }
 
+std::vector<Label> Confusions::upheld(std::span<const Label> labels) const {
+  std::vector<Label> kept;
+  for (const Label label : labels) {
+    int lead = 0;
+    for (size_t row = 0; row < size(); ++row) {
+      if (predicted_[row] == label) lead += labels_[row] == label ? 1 : -1;
+    }
+    if (lead >= 0) kept.push_back(label);
+  }
+  return kept;
+}
+
 size_t Confusions::errorsOf(std::span<const Label> answers) const {
   return rowsWhere(size(), [&](size_t row) { return answers[row] != labels_[row]; }).size();
 }

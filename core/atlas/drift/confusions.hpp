@@ -37,6 +37,8 @@ class Confusions {
   /// Those of the labels that hardly any row had or was taken for. The rows say nothing against
   /// them.
   std::vector<Label> untested(std::span<const Label> labels) const;
+  /// Those of these labels that were right at least as often as wrong, as answers.
+  std::vector<Label> upheld(std::span<const Label> labels) const;
   /// Swaps pairs of labels for as long as a swap mends several errors.
   Repair repair(size_t classes) const;
 

@@ -117,8 +117,9 @@ class Drift final : public Model {
   /// Activates a stored concept for the waiting rows, with the classes that it lacks and that
   /// `seen` has not tested.
   void returnTo(size_t index, const Confusions& seen);
-  void activate(size_t index);
-  void begin(Concept fresh);
+  /// `upheld` are the labels whose meaning the change leaves as it was.
+  void activate(size_t index, std::span<const Label> upheld = {});
+  void begin(Concept fresh, std::span<const Label> upheld);
   bool isOverBudget(size_t entries) const;
   /// Removes the stored concept that would be missed least.
   void evict();

@@ -25,6 +25,8 @@ constexpr float kUnsurprisingShare = 0.75F;
 constexpr float kLightShare = 1.0F / 8;
 // A less familiar row is of another world.
 constexpr float kLeastFamiliarityToContradict = 0.02F;
+// So are all rows of a streak if most are less familiar than this, though each might pass alone.
+constexpr float kLeastUsualFamiliarity = 0.2F;
 constexpr size_t kRowsToTellStrangers = 64;
 constexpr float kLeewayOfStrangers = 3;
 constexpr size_t kLeastRowsToContradict = 8;
@@ -219,9 +221,15 @@ Confusions Drift::familiarAmong(size_t count) const {
   std::vector<bool> justLeft(classes());
   for (size_t age = recent.size(); age-- > 0;) justLeft[recent.note(age).label] = age >= count;
   const Matrix cells = rows.rowsIn(recent);
+  const bool canTell = recent.size() >= count + kRowsToTellStrangers;
+  const auto isOdd = [&](size_t row) {
+    return stream_.experts.familiarityBefore(cells[row], count, 1) < kLeastUsualFamiliarity;
+  };
+  if (canTell && 2 * rowsWhere(rows.size(), isOdd).size() > rows.size())
+    return rows.select(familiar);
   const auto take = [&](size_t row, const Answer& answer) {
     float share = answer.familiarity;
-    if (recent.size() >= count + kRowsToTellStrangers) {
+    if (canTell) {
       const float leeway = justLeft[active().labels()[answer.label]] ? 1 : kLeewayOfStrangers;
       share = std::min(share, stream_.experts.familiarityBefore(cells[row], count, leeway));
     }
@@ -269,7 +277,7 @@ Step Drift::handleAlarm(const ChangeDetector::Alarm& alarm) {
     fresh = Concept(blank_, {}, {});
     fresh.addPage(0);
   }
-  begin(std::move(fresh));
+  begin(std::move(fresh), seen.upheld(active().labels()));
   step.event = Event::forked;
   // Only the budget removes the concept that has just been stored.
   step.full = concepts_.size() == 1;
@@ -294,7 +302,7 @@ Step Drift::addWorld() {
 void Drift::returnTo(size_t index, const Confusions& seen) {
   std::vector<Label> absent = seen.untested(active().labels());
   std::erase_if(absent, [&](Label label) { return concepts_[index].ownLabel(label).has_value(); });
-  activate(index);
+  activate(index, seen.upheld(active().labels()));
   if (absent.empty()) return;
   Concept carried = concepts_[1];
   carried.keepLabels(absent);
@@ -307,21 +315,21 @@ void Drift::returnTo(size_t index, const Confusions& seen) {
   makeRoomFor(0);
 }
 
-void Drift::activate(size_t index) {
+void Drift::activate(size_t index, std::span<const Label> upheld) {
   concepts_[index] = usable(index);
   concepts_.front().edit([this](Model& model) { model.copySharedFrom(*blank_); });
   const auto place = concepts_.begin() + static_cast<ptrdiff_t>(index);
   std::rotate(concepts_.begin(), place, place + 1);
   concepts_.front().open(active().pages().back());
-  stream_.conceptChanged(stream_.waiting + 1);
+  stream_.conceptChanged(stream_.waiting + 1, upheld);
 }
 
-void Drift::begin(Concept fresh) {
+void Drift::begin(Concept fresh, std::span<const Label> upheld) {
   while (concepts_.size() >= kMostConcepts) evict();
   fresh.renumberPages(pages());
   concepts_.push_back(std::move(fresh));
   checkPageCount(pages());
-  activate(concepts_.size() - 1);
+  activate(concepts_.size() - 1, upheld);
   makeRoomFor(0);
   learnWaiting(0);
 }

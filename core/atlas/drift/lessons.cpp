@@ -59,9 +59,14 @@ void Lessons::addWeight(uint64_t fingerprint, Label label, float weight) {
   std::erase_if(bucket, [](const Lesson& each) { return each.weight <= 0; });
 }
 
-void Lessons::keepAfter(uint64_t time) {
+void Lessons::keepAfter(uint64_t time, std::span<const Label> upheld, float mostWeight) {
   for (CopyOnWrite<Bucket>& bucket : buckets_) {
-    std::erase_if(bucket.edit(), [time](const Lesson& each) { return each.time <= time; });
+    for (Lesson& each : bucket.edit()) {
+      if (each.time > time) continue;
+      const bool stays = each.surprising && std::ranges::binary_search(upheld, each.label);
+      each.weight = stays ? std::min(each.weight, mostWeight) : 0;
+    }
+    std::erase_if(bucket.edit(), [](const Lesson& each) { return each.weight == 0; });
   }
 }
 

@@ -21,7 +21,9 @@ class Lessons {
   void add(uint64_t fingerprint, Label label, float weight, bool surprising);
   /// Adds to a lesson that it has, or takes from it. Nothing else changes.
   void addWeight(uint64_t fingerprint, Label label, float weight);
-  void keepAfter(uint64_t time);
+  /// Earlier ones go, but for surprising ones of the `upheld` labels. Those then weigh `mostWeight`
+  /// at most.
+  void keepAfter(uint64_t time, std::span<const Label> upheld = {}, float mostWeight = 0);
   void relabel(Relabeling labels);
 
   void write(Writer& out) const;

@@ -93,8 +93,9 @@ void RecentStream::add(ConstRow row, const RecentRows::Note& note, const Experts
   sinceComeback = counts ? (sinceComeback + 1) % (kRowsInReview + 1) : 0;
 }
 
-void RecentStream::conceptChanged(size_t rows) {
-  lessons.keepAfter(lessons.clock() - std::min<uint64_t>(rows, lessons.clock()));
+void RecentStream::conceptChanged(size_t rows, std::span<const Label> upheld) {
+  lessons.keepAfter(lessons.clock() - std::min<uint64_t>(rows, lessons.clock()), upheld,
+                    experts.usualWeight() / 2);
   experts.conceptChanged();
   detector = {};
   sinceSwitch = 0;

@@ -37,8 +37,9 @@ struct RecentStream {
   /// `comesBack` if only stored concepts have its label.
   void add(ConstRow row, const RecentRows::Note& note, const Experts::Reading& reading,
            bool surprising, bool comesBack);
-  /// Another concept is active now, to which that many of the newest rows belong.
-  void conceptChanged(size_t rows);
+  /// Another concept is active now, to which that many of the newest rows belong. Corrections to
+  /// the `upheld` labels stay, until their rows are taught otherwise.
+  void conceptChanged(size_t rows, std::span<const Label> upheld = {});
   void relabel(Relabeling labels);
   /// Takes these examples' weights off the recent rows that have them. None may wait.
   void unlearn(const Batch& batch, size_t labels);
