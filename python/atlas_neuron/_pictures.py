@@ -49,9 +49,23 @@ def _in_eight_bits(image: Image.Image) -> Image.Image:
     return Image.fromarray(np.dstack([_bytes_of(levels, _DEEP), _bytes_of(opaque, 1)]))
 
 
+def _key_in_eight_bits(image: Image.Image) -> Any:
+    """Pillow brings a PNG's pixels to eight bits, but leaves its transparent colour as it was."""
+    key = image.info["transparency"]
+    if image.mode == "RGB" and max(key) > 255:
+        return tuple(level >> 8 for level in key)
+    for white in (3, 15):
+        step = 255 // white
+        if image.mode == "L" and key <= white and not (np.asarray(image) % step).any():
+            return key * step
+    return key
+
+
 def _rgba_of_image(image: Image.Image) -> NDArray[np.uint8]:
     profile = image.info.get("icc_profile")
     image = ImageOps.exif_transpose(image)
+    if "transparency" in image.info:
+        image.info["transparency"] = _key_in_eight_bits(image)
     if image.mode.startswith(("I", "F")):
         image = _in_eight_bits(image)
     rgba = np.array(image.convert("RGBA"))

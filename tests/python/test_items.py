@@ -4,9 +4,11 @@ import csv
 import json
 import os
 import pickle
+import struct
 import subprocess
 import sys
 import threading
+import zlib
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -22,6 +24,7 @@ from tokenizers import Tokenizer
 from atlas_neuron import AtlasClassifier, river
 from atlas_neuron._items import rows_for
 from atlas_neuron._options import Options
+from atlas_neuron._pictures import rgba_of
 
 LESSONS = {
     "Where is my parcel?": "shipping",
@@ -296,3 +299,22 @@ def test_other_languages_choose_the_multilingual_embedder(desk, broken_hub, tmp_
     env = os.environ | {"HF_ENDPOINT": hub, "no_proxy": "127.0.0.1", "ATLAS_MODELS": str(tmp_path)}
     atlas("train", tmp_path / "de.csv", "--out", tmp_path / "de.atlas", env=env)
     assert ["multilingual" in path for path in paths] == [True]
+
+
+@pytest.mark.parametrize("depth", [2, 4, 8])
+def test_a_grey_png_keeps_its_transparent_level_at_any_depth(depth):
+    def chunk(kind, data):
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
+
+    levels = sum(level << depth * (3 - level) for level in range(4)).to_bytes(depth // 2)
+    file = b"\x89PNG\r\n\x1a\n" + b"".join(
+        [
+            chunk(b"IHDR", struct.pack(">IIB4x", 4, 1, depth)),
+            chunk(b"tRNS", struct.pack(">H", 2)),
+            chunk(b"IDAT", zlib.compress(b"\0" + levels)),
+            chunk(b"IEND", b""),
+        ]
+    )
+    assert rgba_of(file)[0, :, 3].tolist() == [255, 255, 0, 255]
