@@ -1,94 +1,94 @@
-// Usage: node bench/digits/styles.ts PENS FOLDER [--tuning] [--count N] [--only PATTERN]
-// Draws digits in each style into FOLDER, and prints how many `atlas eval --digit` reads right.
-// The neuron is made as the digit reader is, but without the pictures' pen writers.
-import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join, parse, resolve } from "node:path";
-import { parseArgs } from "node:util";
-import type { Sharp } from "sharp";
+// Digits drawn in each style of picture. The neuron is made as the digit reader is, but without the
+// pictures' pen writers.
+import { parse } from "node:path";
+import { digitFromImage, Neuron } from "atlas-neuron";
+import sharp, { type Sharp } from "sharp";
 import { readMnist, readPens } from "../../tools/pretraining/digits.ts";
+import { type Chance, chance, styles as plainStyles } from "../../tools/pretraining/draw.ts";
 import { fileWith, withoutPens } from "../../tools/pretraining/recipe.ts";
-import { readStrokes } from "../../tools/pretraining/strokes.ts";
-import { type Chance, chance, styles } from "../../tools/pretraining/draw.ts";
-import { emptyScenes, families, scenes, typed, untunedScenes } from "../../tools/pretraining/scenes.ts";
+import { requireFonts } from "../../tools/pretraining/typed.ts";
+import { order, ours, percent, publish } from "../harness/part.ts";
+import { pensFile, shareOf } from "./data.ts";
+import { emptyScenes, families, type Scene, scenes, typed, untunedScenes } from "./scenes.ts";
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    tuning: { type: "boolean" },
-    count: { type: "string", default: "500" },
-    only: { type: "string", default: "" },
-  },
-});
-const [pens, folder] = positionals;
-if (!pens || !folder) throw new Error("expected the file of pen-written digits, and a folder");
+const [DIGITS_A_STYLE, CELLS_A_STYLE, TARGET] = [250, 100, 0.96];
 
-const target = 0.96;
-// `digitFromImage` was tuned on the first of each pair, and is reported on the second.
-const [first, last] = values.tuning ? [19, 24] : [25, 30];
-const scans = readMnist(values.tuning ? "train" : "t10k");
-const fonts = values.tuning ? families.tuning : families.test;
-const model = join(folder, `writers-before-${first}.atlas`);
-const atlas = resolve(import.meta.dirname, "../../build/native/atlas");
+/** The i-th picture of a style, and its label. */
+type Sample = (i: number, pick: Chance) => [Sharp | Promise<Sharp>, string];
 
-const installed = execFileSync("fc-list", [":", "family"]).toString().split(/[,\n]/);
-const missing = fonts.filter((family) => !installed.includes(family));
-if (missing.length > 0) throw new Error(`these fonts are not installed: ${missing.join(", ")}`);
-
-mkdirSync(folder, { recursive: true });
-if (!existsSync(model)) {
-  const taught = (await readPens(pens)).filter(({ writer }) => writer < first);
-  writeFileSync(model, await fileWith(taught, await withoutPens()));
-}
-
-const written = readStrokes(pens).filter(({ writer }) => writer >= first && writer <= last);
-const count = Math.min(Number(values.count), written.length);
-/** The i-th of `count` items, spread over all. */
-const nth = <T>(items: T[], i: number) => items[Math.floor((i * items.length) / count)] as T;
-
-/** The i-th picture of a style: its label, and how to draw it. */
-type Sample = (i: number) => [string | number, (pick: Chance) => Sharp | Promise<Sharp>];
-
-const samples: Record<string, Sample> = {};
-for (const [name, style] of Object.entries(styles)) {
-  samples[name] = (i) => [nth(written, i).label, (pick) => style(nth(written, i).strokes, pick)];
-}
-for (const [name, scene] of Object.entries({
-  ...scenes,
-  ...emptyScenes,
-  ...(values.tuning ? {} : untunedScenes),
-})) {
-  samples[name] = (i) =>
-    i % 2 === 0
-      ? [nth(scans, i).label, (pick) => scene(nth(scans, i).image, pick)]
-      : [nth(written, i).label, (pick) => scene(nth(written, i).strokes, pick)];
-}
-samples["typed.png"] = (i) => [i % 10, (pick) => typed(i % 10, nth(fonts, i), pick)];
-
-function shareRight(pictures: string): number {
-  const report = execFileSync(atlas, ["eval", model, pictures, "--digit", "--json"]);
-  return JSON.parse(report.toString()).accuracy;
-}
-
-/** `predict` ends with an error if any picture is blank. */
-function shareBlank(pictures: string): number {
-  const { stdout } = spawnSync(atlas, ["predict", model, pictures, "--digit", "--json"]);
-  const answers: { blank?: true }[] = JSON.parse(stdout.toString());
-  return answers.filter(({ blank }) => blank).length / answers.length;
-}
-
-console.log(`Writers ${first} to ${last}, ${count} pictures a style`);
-for (const [name, sample] of Object.entries(samples)) {
-  if (!name.match(values.only)) continue;
-  const pictures = join(folder, `${first}-${last}-${count}`, parse(name).name);
-  for (let i = 0; i < count; i++) {
-    const [label, draw] = sample(i);
-    const file = join(pictures, String(label), i + parse(name).ext);
-    if (existsSync(file)) continue;
-    mkdirSync(parse(file).dir, { recursive: true });
-    await (await draw(chance(1000 * first + i))).toFile(file);
+/** Through a file of the style's format. A blank picture gets "". */
+async function answerTo(neuron: Neuron, picture: Sharp, style: string): Promise<string> {
+  const file = style.endsWith(".jpg") ? picture.jpeg() : picture.png({ compressionLevel: 0 });
+  const { data, info } = await sharp(await file.toBuffer(), { autoOrient: true })
+    .ensureAlpha()
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  try {
+    return neuron.classify(await digitFromImage({ data, ...info }))[0] ?? "";
+  } catch (error) {
+    if (/the picture is blank/.test(String(error))) return "";
+    throw error;
   }
-  const accuracy = name in emptyScenes ? shareBlank(pictures) : shareRight(pictures);
-  console.log(`${parse(name).name.padEnd(26)} ${(100 * accuracy).toFixed(1)}%`);
-  if (accuracy < target) process.exitCode = 1;
+}
+
+function titleOf(style: string): string {
+  const words = parse(style)
+    .name.replace(/^empty-/, "")
+    .replaceAll("-", " ");
+  return (
+    words.replace(/^./, (first) => first.toUpperCase()) + (style in untunedScenes ? " \\*" : "")
+  );
+}
+
+export async function styles(): Promise<void> {
+  const { tuning } = order().options;
+  const [first, last] = tuning ? [19, 24] : [25, 30];
+  const scans = readMnist(tuning ? "train" : "t10k");
+  const fonts = requireFonts(tuning ? families.tuning : families.test);
+  const pens = await readPens(pensFile());
+  const taught = pens.filter(({ writer }) => writer < first);
+  const neuron = await Neuron.load(await fileWith(taught, await withoutPens()));
+  const written = pens.filter(({ writer }) => writer >= first && writer <= last);
+  /** Spread over all the items. */
+  const nth = <T>(items: T[], i: number) =>
+    items[Math.floor((i * items.length) / DIGITS_A_STYLE)] as T;
+
+  const inScene =
+    (scene: Scene): Sample =>
+    (i, pick) =>
+      i % 2 === 0
+        ? [scene(nth(scans, i).image, pick), String(nth(scans, i).label)]
+        : [scene(nth(written, i).strokes, pick), String(nth(written, i).label)];
+  const [filled, empty] = [new Map<string, Sample>(), new Map<string, Sample>()];
+  for (const [name, style] of Object.entries(plainStyles))
+    filled.set(name, (i, pick) => [
+      style(nth(written, i).strokes, pick),
+      `${nth(written, i).label}`,
+    ]);
+  for (const [name, scene] of Object.entries({ ...scenes, ...(tuning ? {} : untunedScenes) }))
+    filled.set(name, inScene(scene));
+  filled.set("typed.png", (i, pick) => [typed(i % 10, nth(fonts, i), pick), String(i % 10)]);
+  for (const [name, scene] of Object.entries(emptyScenes))
+    empty.set(name, (i, pick) => [inScene(scene)(i, pick)[0], ""]);
+
+  async function table(name: string, header: string[], samples: typeof filled, count: number) {
+    const [rows, short]: [string[][], string[]] = [[header], []];
+    for (const [style, sample] of samples) {
+      if (!style.match(tuning ?? "")) continue;
+      const share = await ours(style, async () => {
+        const right = [];
+        for (let i = 0; i < count; i++) {
+          const [picture, label] = sample(i, chance(1000 * first + i));
+          right.push((await answerTo(neuron, await picture, style)) === label);
+        }
+        return shareOf(right);
+      });
+      rows.push([titleOf(style), percent(share)]);
+      if (share < TARGET) short.push(titleOf(style).toLowerCase());
+    }
+    const missed = short.join(", ") || "none";
+    publish(name, rows, `${count} pictures each; under the aim of ${100 * TARGET}%: ${missed}`);
+  }
+  await table("styles", ["Style", "Read right, %"], filled, DIGITS_A_STYLE);
+  await table("empty", ["Empty cell", "Called blank, %"], empty, CELLS_A_STYLE);
 }

@@ -5,7 +5,7 @@ import { gunzipSync } from "node:zlib";
 import { digitFromStrokes, Neuron, type Stroke } from "atlas-neuron";
 import { DIGITS, SYMBOLS, unsteadyHand } from "../../e2e/drawings.ts";
 import { bentCopies } from "../../web/src/teach/learning/bent-copies.ts";
-import { doodleKinds, doodles } from "../../tools/pretraining/doodles.ts";
+import { doodleKinds, doodles } from "../digits/doodles.ts";
 import type { Table } from "./accuracy.ts";
 import { shuffled } from "./data.ts";
 import type { Visitor } from "./visitor.ts";

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { digitFromImage, Neuron } from "atlas-neuron";
 import sharp from "sharp";
+import { scenes as cluttered } from "../../bench/digits/scenes.ts";
 import { chance, styles } from "../../tools/pretraining/draw.ts";
-import { scenes as cluttered } from "../../tools/pretraining/scenes.ts";
 import { written } from "./written.js";
 
 const neuron = await Neuron.forDigits();

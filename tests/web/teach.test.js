@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { digitFromStrokes, Neuron } from "atlas-neuron";
+import { doodleKinds, doodles } from "../../bench/digits/doodles.ts";
 import { DIGITS, SYMBOLS, unsteadyHand } from "../../e2e/drawings.ts";
-import { doodleKinds, doodles } from "../../tools/pretraining/doodles.ts";
 import { safeNames, sharedDepth } from "../../web/src/teach/files/paths.ts";
 import { Embeddings } from "../../web/src/teach/learning/embeddings.ts";
 import { blankNeuron, Learner } from "../../web/src/teach/learning/learner.ts";
@@ -39,7 +39,9 @@ test("any edits, even on what is gone, keep each example in one class, and all u
     for (let step = 0; step < steps; step++) project = edits.undoStep(project);
     assert.deepEqual(classesOf(project), []);
     assert.ok(
-      end.flatMap(({ examples }) => examples).every((id) => examplesWithinReach(project.history).has(id)),
+      end
+        .flatMap(({ examples }) => examples)
+        .every((id) => examplesWithinReach(project.history).has(id)),
     );
     for (let step = 0; step < steps; step++) project = edits.redoStep(project);
     assert.deepEqual(classesOf(project), end);

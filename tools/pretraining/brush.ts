@@ -1,7 +1,7 @@
 // Pen digits painted again with a brush so wide that it fills their holes.
 import { digitFromImage } from "atlas-neuron";
-import { chance, draw } from "./draw.ts";
 import type { Digit, PenDigit } from "./digits.ts";
+import { chance, draw } from "./draw.ts";
 
 const SIDE = 112;
 /** More would crowd the typed digits out of the page that they share. */

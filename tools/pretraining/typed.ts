@@ -32,13 +32,18 @@ async function typeset(label: number, font: string): Promise<Float32Array> {
   return digitFromImage({ data, width: info.width, height: info.height });
 }
 
+/** sharp would silently take another in place of one that is missing. */
+export function requireFonts(wanted: string[]): string[] {
+  const installed = execFileSync("fc-list", [":", "family"]).toString().split(/[,\n]/);
+  const missing = wanted.filter((family) => !installed.includes(family));
+  if (missing.length > 0) throw new Error(`these fonts are not installed: ${missing.join(", ")}`);
+  return wanted;
+}
+
 /** Each digit of each font as it is, and in `bent` more ways. */
 export async function typedDigits(bent: number): Promise<Digit[]> {
-  const installed = execFileSync("fc-list", [":", "family"]).toString().split(/[,\n]/);
-  const missing = families.filter((family) => !installed.includes(family));
-  if (missing.length > 0) throw new Error(`these fonts are not installed: ${missing.join(", ")}`);
   const digits: Digit[] = [];
-  for (const font of families.flatMap((family) =>
+  for (const font of requireFonts(families).flatMap((family) =>
     styles.map((style) => `${family}, ${style} 12`),
   )) {
     for (let label = 0; label < 10; label++) {

@@ -1,7 +1,15 @@
 // Digits among things that are not ink: the lines of a form, and the desk around a sheet.
 import type { Stroke } from "atlas-neuron";
 import sharp, { type Sharp } from "sharp";
-import { blue, type Chance, extent, lamp, seen, squares, tone } from "./draw.ts";
+import {
+  blue,
+  type Chance,
+  extent,
+  lamp,
+  seen,
+  squares,
+  tone,
+} from "../../tools/pretraining/draw.ts";
 
 /** Pen strokes, or the 784 greys of an MNIST digit. */
 export type Figure = Stroke[] | Float32Array;
@@ -161,7 +169,7 @@ const comb: Ruling = ({ width, height, digit }, pick) => {
 };
 
 /** A digit with a line round it, by hand: oval, tilted, and open or overlapping at its ends. */
-function circled(turns: [number, number], room: [number, number]): Scene {
+function circled(turns: [number, number], room: [number, number], shake = 0): Scene {
   return (figure, pick) => {
     const side = Math.round(pick(100, 400));
     const ink = anyInk(pick);
@@ -177,7 +185,8 @@ function circled(turns: [number, number], room: [number, number]): Scene {
     const [drift, x, y] = [pick(-0.1, 0.1), side * pick(0.48, 0.52), side * pick(0.48, 0.52)];
     const points = Array.from({ length: 81 }, (_, i) => {
       const angle = start + (sweep * i) / 80;
-      const reach = radius * (1 + drift * (i / 80 - 0.5)) * oval ** (Math.cos(angle - tilt) ** 2);
+      const stray = drift * (i / 80 - 0.5) + shake * Math.sin(3 * angle + start) * Math.cos(angle);
+      const reach = radius * (1 + stray) * oval ** (Math.cos(angle - tilt) ** 2);
       return [x + reach * Math.cos(angle), y + reach * Math.sin(angle)];
     });
     const circle = `<path d="M${points.join(" ")}" fill="none" stroke-linecap="round"
@@ -255,6 +264,7 @@ export const scenes: Record<string, Scene> = {
   "form-drawn-box.jpg": form(drawnBox),
   "form-small-scan.png": form(edges, 2, [24, 40]),
   "circled.jpg": circled([0.92, 1.12], [1.1, 1.5]),
+  "circled-tightly.png": circled([1, 1], [0.95, 1.15]),
   "sheet-on-desk.jpg": desk({ sheet: whole }),
   "strip-of-desk.jpg": desk({ sheet: cutOff }),
 };
@@ -263,7 +273,7 @@ export const scenes: Record<string, Scene> = {
 export const untunedScenes: Record<string, Scene> = {
   "form-comb.png": form(comb),
   "form-skewed-box.jpg": form(box, 6),
-  "circled-tightly.png": circled([1, 1], [0.95, 1.15]),
+  "circled-shakily.jpg": circled([0.95, 1.1], [0.95, 1.2], 0.04),
   "note-on-white-desk.jpg": desk({
     sheet: whole,
     top: (pick) => tone(pick(235, 255)),
