@@ -98,9 +98,7 @@ export function exportPile(editor: Editor) {
   return editor.outlasting(
     app.run("Answering the pile", NOT_GIVEN, async (show) => {
       const stopped = new Promise<void>((stop) => show({ stop }));
-      await Promise.race([answered(), stopped])
-        .then(give)
-        .finally(surveyor.use());
+      await Promise.race([answered(), stopped]).then(give).finally(surveyor.use());
     }),
   );
 

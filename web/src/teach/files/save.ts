@@ -35,7 +35,7 @@ async function read(ids: Id[], inMemory: Map<Id, Example>): Promise<Example[]> {
 /** `unsaved` are the examples that storage does not have. */
 export async function zipOfProject(project: Project, unsaved: Example[]): Promise<Blob> {
   const { kind, name, history } = project;
-  const { classes, pile, precision, confirmed } = history.present;
+  const { classes, pile, precision, confirmed = [] } = history.present;
   const [model, folders] = [embedderOf(project), safeNames(classes.map(({ name }) => name))];
   const inMemory = new Map(unsaved.map((example) => [example.id, example]));
   const files = new Map<string, Blob | undefined>();
@@ -83,7 +83,7 @@ export async function zipOfProject(project: Project, unsaved: Example[]): Promis
     classes: classes.map(({ name }, i) => ({ name, folder: folders[i] as string })),
     embedder: rows[0] && { name: rows[0].embedder, size: rows[0].row.length },
     files: notes,
-    confirmed: confirmed?.flatMap((id) => keys.get(id) ?? []),
+    confirmed: confirmed.flatMap((id) => keys.get(id) ?? []),
     pile: pile && source && packPile({ ...pile, source: source.content as string }, keys),
   };
   files.set(NOTES_FILE, new Blob([JSON.stringify(all)]));
