@@ -47,4 +47,9 @@ def whisper(file: Path) -> ModelProto:
         value = graph.node("Add", value, graph.linear(attended, f"{name}.self_attn.out_proj"))
         wide = graph.linear(graph.norm(value, f"{name}.final_layer_norm", EPSILON), f"{name}.fc1")
         value = graph.node("Add", value, graph.linear(graph.node("Gelu", wide), f"{name}.fc2"))
-    return graph.finish(LOG_MEL, tokens=graph.norm(value, "layer_norm", EPSILON))
+    # The encoder's last norm was trained for its fourth layer. A plain one serves better, and a
+    # root keeps a few large numbers from drowning the others.
+    ones = graph.node("Expand", graph.constant(1), graph.whole(WIDTH))
+    value = graph.node("LayerNormalization", value, ones, epsilon=EPSILON)
+    root = graph.node("Sqrt", graph.node("Abs", value))
+    return graph.finish(LOG_MEL, tokens=graph.node("Mul", graph.node("Sign", value), root))

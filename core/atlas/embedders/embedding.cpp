@@ -33,15 +33,23 @@ void Embedding::take(size_t pass, std::span<const int64_t> shape, ConstRow outpu
   const bool maps = shape.size() == 4;
   const auto size = static_cast<size_t>(maps ? shape[1] : shape.back());
   const size_t places = output.size() / pieces / size;
-  const ConstRow weights = passes_[pass].tokenWeights;
-  if (!weights.empty() && weights.size() != places) fail("the network gave too few or many tokens");
+  if (const Matrix& weights = passes_[pass].tokenWeights; weights.rows() > 0) {
+    if (weights.cols() != places)
+      fail("the network gave ", places, " tokens, not ", weights.cols());
+    pooled_[pass] = Matrix(1, weights.rows() * size);
+    const Row row = pooled_[pass][0];
+    multiply(weights, Matrix(ConstView(output.data(), places, size)),
+             {row.data(), weights.rows(), size});
+    makeUnit(row);
+    return;
+  }
   Matrix rows(pieces, size);
   for (size_t piece = 0; piece < pieces; ++piece) {
     const ConstRow own = output.subspan(piece * places * size, places * size);
     for (size_t col = 0; maps && col < size; ++col)
       rows[piece][col] = sumOf(own.subspan(col * places, places));
     for (size_t token = 0; !maps && token < (firstToken_ ? 1 : places); ++token)
-      addScaled(rows[piece], weights.empty() ? 1 : weights[token], own.subspan(token * size, size));
+      addScaled(rows[piece], 1, own.subspan(token * size, size));
     makeUnit(rows[piece]);
   }
   pooled_[pass] = std::move(rows);

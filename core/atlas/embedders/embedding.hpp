@@ -21,8 +21,9 @@ struct NetworkPass {
   // For each piece: its item, and its share in that item's row.
   Rows items{};
   std::vector<float> weights{};
-  /// How much each of the output's tokens counts. Without these, all count alike.
-  std::vector<float> tokenWeights{};
+  /// For a single piece whose row is not the mean of its tokens, but several sums of them side by
+  /// side: for each sum, every token's weight.
+  Matrix tokenWeights{};
 
   /// What the network's input of that name gets: the tokens, or their mask or their types.
   std::vector<int64_t> tokensFor(std::string_view input) const;

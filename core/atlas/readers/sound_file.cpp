@@ -55,19 +55,25 @@ SoundBytes bytesOfFile(uint64_t size, const std::shared_ptr<Input>& input) {
           }};
 }
 
-/// Decoders jump about in a header, so the latest bytes are kept. They also look at a file's end
-/// for tags, and a stream has nothing there.
+/// Decoders jump about in a header, so the latest bytes are kept. They also jump past the samples
+/// to look for tags, and a stream has nothing there.
 SoundBytes bytesOfStream(const std::shared_ptr<Input>& input) {
-  static constexpr uint64_t kReach = 1U << 16U;
-  return {std::nullopt, [input](uint64_t at, size_t count) {
-            if (at < input->position() || at > input->position() + 1024 * kReach)
-              return std::string_view();
-            while (at - input->position() > 4 * kReach && !input->take(kReach).empty()) {
-            }
+  return {std::nullopt, [input, reached = uint64_t{0}](uint64_t at, size_t count) mutable {
+            if (at < input->position() || at > reached) return std::string_view();
+            if (at - input->position() > 4 * kSoundHeaderBytes) input->skip(2 * kSoundHeaderBytes);
             const auto first = static_cast<size_t>(at - input->position());
-            const std::string_view bytes = input->peek(std::min<size_t>(first, 4 * kReach) + count);
-            return bytes.substr(std::min(first, bytes.size()));
+            const std::string_view bytes = input->peek(first + count).substr(first);
+            reached = std::max(reached, at + bytes.size());
+            return bytes;
           }};
+}
+
+/// It reads the tag, since a stream cannot jump over it.
+size_t passTag(const SoundBytes& bytes) {
+  const size_t tag = id3TagBytes(bytes.at(0, 10));
+  for (size_t at = 0; at < tag; at += kSoundHeaderBytes)
+    bytes.at(at, std::min(kSoundHeaderBytes, tag - at));
+  return tag;
 }
 
 }  // namespace
@@ -96,7 +102,7 @@ bool namedAsSound(const std::filesystem::path& file) {
 class SoundFile::Decoder {
  public:
   explicit Decoder(SoundBytes bytes)
-      : bytes_(std::move(bytes)), tag_(id3TagBytes(bytes_.at(0, 10))), header_(start(1024)) {
+      : bytes_(std::move(bytes)), tag_(passTag(bytes_)), header_(start(1024)) {
     loadSoundLibrary();
     // A live pipe is not kept waiting for more than its header needs.
     if (header_.rate == 0) header_ = SoundHeader(start(kSoundHeaderBytes));
@@ -140,6 +146,9 @@ class SoundFile::Decoder {
 
   int64_t seek(int64_t offset, int whence) {
     const int64_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? position_ : length();
+    // The decoders of MP3 and Ogg look for a file's end, unless they are told that they cannot.
+    const bool toEnd = whence == SEEK_END || (header_.paged && from + offset > length() / 2);
+    if (toEnd && !bytes_.size) return -1;
     return position_ = std::max<int64_t>(from + offset, 0);
   }
 

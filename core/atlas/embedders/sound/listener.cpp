@@ -8,7 +8,7 @@ namespace atlas {
 namespace {
 
 // In frames. A pause is longer than the closed mouth in "six", and shorter than a breath.
-constexpr size_t kPauseAfterBurst = 20;
+constexpr size_t kPauseAfterBurst = kBurstMargin;
 constexpr size_t kLongestBurst = 3 * kFramesASecond;
 constexpr size_t kPauseAfterScene = kFramesASecond;
 constexpr size_t kLongestScene = 5 * kFramesASecond;
@@ -86,8 +86,8 @@ std::optional<SoundEvent> Listener::judge(const std::string& label, float probab
   // `familiar` turns away a share of true answers, which a listener would miss. So a burst may be
   // this much less familiar, if its label is likely. A scene is a second try, and gets no such
   // room.
-  constexpr float kRoomOfBurst = 1.0F / 30;
-  constexpr float kLeastProbability = 0.5F;
+  constexpr float kRoomOfBurst = 1.0F / 60;
+  constexpr float kLeastProbability = 0.6F;
   const float limit = 1 - familiarShare;
   const bool known = familiarity >= limit || (!proposed_.scene && probability > kLeastProbability &&
                                               familiarity >= kRoomOfBurst * limit);

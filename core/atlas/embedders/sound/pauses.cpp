@@ -41,16 +41,17 @@ float peakPower(MelFrames frames) {
 }
 
 FrameSpan soundingPart(MelFrames frames) {
-  constexpr size_t kLeastWithBackground = 40;
+  // A shorter stretch of even hiss may be a word's own, as in "six".
+  constexpr size_t kLeastBackground = 32;
   const float peak = peakPower(frames);
   // Silence goes first, so that adding some to a clip does not hide the clip's own background.
   const FrameSpan audible = spanReaching(frames, kFaintShare * peak);
-  if (audible.size() < kLeastWithBackground) return audible;
   // The quietest fifth is a background if it is even, and far below the peak.
   const float background = powerAtShare(audible.in(frames), 0.2F);
   const bool even = background < 2.5F * powerAtShare(audible.in(frames), 0.04F);
   if (!even || background > 0.03F * peak) return audible;
-  return spanReaching(frames, std::max(2.5F * background, kFaintShare * peak));
+  const FrameSpan above = spanReaching(frames, std::max(2.5F * background, kFaintShare * peak));
+  return above.size() + kLeastBackground <= audible.size() ? above : audible;
 }
 
 bool isSilent(MelFrames frames) {
@@ -85,7 +86,7 @@ std::optional<FrameSpan> BurstFinder::cut() {
 }
 
 std::vector<FrameSpan> splitAtPauses(MelFrames frames) {
-  constexpr size_t kPauseBetweenRepeats = 2 * kBurstMargin;
+  constexpr size_t kPauseBetweenRepeats = 30;
   // 20 dB. Beside the repeats, such a burst is a breath or the click of a button.
   constexpr float kStrayShare = 0.01F;
   if (frames.empty() || isSilent(frames)) return {};

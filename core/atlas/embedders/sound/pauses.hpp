@@ -14,7 +14,7 @@ constexpr float kFaintShare = 1e-4F;
 /// -50 dB. A steady sound with less power is a quiet room.
 constexpr float kQuietPower = 1e-5F;
 /// Frames on either side of a burst that go with it, and show its background.
-constexpr size_t kBurstMargin = 15;
+constexpr size_t kBurstMargin = 20;
 
 struct FrameSpan {
   uint64_t first = 0;
