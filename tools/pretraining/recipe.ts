@@ -3,11 +3,12 @@ import { Neuron } from "atlas-neuron";
 import { brushed } from "./brush.ts";
 import { batch, inputSize, type PenDigit, readMnist } from "./digits.ts";
 import { otherHands } from "./hands.ts";
+import { withoutSection } from "./sections.ts";
 import { typedDigits } from "./typed.ts";
 
 export async function withoutPens(): Promise<Neuron> {
   const neuron = await Neuron.create({ inputSize, input: "drawings", deskew: true });
-  neuron.learn(...batch([...(await typedDigits(3)), ...(await otherHands(100))]), { page: "new" });
+  neuron.learn(...batch([...(await typedDigits(1)), ...(await otherHands(100))]), { page: "new" });
   neuron.learn(...batch(readMnist("train")), { page: "new" });
   return neuron;
 }
@@ -20,5 +21,6 @@ export async function fileWith(pens: PenDigit[], base: Neuron): Promise<Uint8Arr
   // An empty page stays open for lessons: among thousands of examples, one more would be lost.
   neuron.learn(new Float32Array(inputSize), ["blank"], { page: "new" });
   neuron.forgetLabel("blank");
-  return neuron.save({ bits: 8 });
+  // The signatures of 15,000 rows that nobody will ask about would add a sixth to the download.
+  return withoutSection(neuron.save({ bits: 8 }), "taught");
 }
