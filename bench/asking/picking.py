@@ -1,85 +1,54 @@
-"""What `pick` gains over labelling at random, and what it costs."""
+"""What `pick` gains over labelling at random."""
 
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from data import Folders, Labelled, banking77, embedded
-from loop import Figures
+from figures import UNTUNED, Figures, best_in_bold, mean_of
+from part import ours, publish
+from piles import banking77, split, split_table
+from sets import Rows, embedded
 
 ROUNDS = 5
-LARGE_PILE = 100_000
+DRAWS, DRAWS_OF_SMALL_PILES = 3, 10
+WAYS = ("Picked in five rounds", "Picked at once", "At random")
+
+# How many rows get a label, and the pile with its test rows.
+PILES: dict[str, tuple[int, Callable[[], tuple[Rows, Rows]]]] = {
+    "Banking77": (385, lambda: (banking77(), embedded("banking77", "test"))),
+    "CLINC150" + UNTUNED: (750, partial(split, "clinc150")),
+    "Curekart": (100, partial(split, "curekart")),
+    "Groceries": (60, partial(split, "groceries")),
+    "Hand signs": (40, partial(split, "signs")),
+    "Table: letter" + UNTUNED: (250, partial(split_table, "letter")),
+    "Table: segments" + UNTUNED: (70, partial(split_table, "segments")),
+    "Table: titanic" + UNTUNED: (50, partial(split_table, "titanic")),
+    "Table: vehicle": (75, partial(split_table, "vehicle")),
+    "Table: pima": (50, partial(split_table, "pima")),
+}
 
 
-@dataclass(frozen=True)
-class Pile:
-    rows: Labelled
-    test: Labelled
-    labels: int
-
-
-def piles(folders: Folders) -> dict[str, Callable[[], Pile]]:
-    def cached(name: str, labels: int) -> Callable[[], Pile]:
-        return lambda: Pile(embedded(name, "train"), embedded(name, "test").known(), labels)
-
-    def table(name: str, labels: int) -> Callable[[], Pile]:
-        return lambda: Pile(*folders.split_table(name), labels)
-
-    return {
-        "Banking77": lambda: Pile(banking77(), embedded("banking77", "test"), 385),
-        "CLINC150 †": cached("clinc150", 750),
-        "CIFAR-100 †": cached("cifar100", 500),
-        "Curekart": cached("curekart", 100),
-        "German requests": cached("de", 50),
-        "Groceries": cached("groceries", 60),
-        "Hand signs": cached("signs", 40),
-        "Table: letter †": table("letter", 250),
-        "Table: segments †": table("segments", 70),
-        "Table: titanic †": table("titanic", 50),
-        "Table: vehicle": table("vehicle", 75),
-        "Table: pima": table("pima", 50),
-    }
-
-
-def run_picking(pile: Pile, seed: int) -> Figures:
-    rows = pile.rows.shuffled(seed)
-    model, left = rows.model(seed=seed), rows
+def run_picking(labels: int, pile: Rows, test: Rows, seed: int) -> Figures:
+    rows = pile.shuffled(seed)
+    in_rounds, left = rows.model(seed=seed), rows
     for _ in range(ROUNDS):
-        picked = model.pick(left.x, pile.labels // ROUNDS)
-        model.partial_fit(left.x[picked], left.y[picked])
+        picked = in_rounds.pick(left.x, labels // ROUNDS)
+        in_rounds.partial_fit(left.x[picked], left.y[picked])
         left = left.take(np.delete(np.arange(len(left)), picked))
-    at_once = rows.take(rows.model(seed=seed).pick(rows.x, pile.labels))
-    at_random = rows.take(slice(pile.labels))
-    models = {
-        "rounds": model,
-        "once": rows.model().fit(at_once.x, at_once.y),
-        "random": rows.model().fit(at_random.x, at_random.y),
-    }
-    scores = {name: float(each.score(pile.test.x, pile.test.y)) for name, each in models.items()}
-    return scores | {"labels": pile.labels}
+    at_once = rows.take(rows.model(seed=seed).pick(rows.x, labels))
+    models = (in_rounds, at_once.fitted(), rows.take(slice(labels)).fitted())
+    return {way: model.score(test.x, test.y) for way, model in zip(WAYS, models, strict=True)}
 
 
-def seconds_of(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
+def mean_of_draws(labels: int, pile: Rows, test: Rows) -> Figures:
+    draws = DRAWS if labels > 100 else DRAWS_OF_SMALL_PILES
+    return mean_of([run_picking(labels, pile, test.known(), seed) for seed in range(draws)])
 
 
-def large_piles(folders: Folders) -> dict[str, Callable[[], Labelled]]:
-    return {"Banking77": banking77, "Table: letter": lambda: folders.table("letter")}
-
-
-def time_picking(rows: Labelled) -> Figures:
-    """The pile is the rows again and again, with a little noise so that none is a copy."""
-    taught = rows.shuffled(0).take(slice(385))
-    model = rows.model().fit(taught.x, taught.y)
-    generator = np.random.default_rng(0)
-    pile = rows.x[generator.integers(len(rows), size=LARGE_PILE)]
-    pile += 0.1 * rows.x.std(axis=0) * generator.standard_normal(pile.shape, np.float32)
-    return {
-        "answering": seconds_of(lambda: model.predict(pile)),
-        "100": seconds_of(lambda: model.pick(pile, 100)),
-        "1000": seconds_of(lambda: model.pick(pile, 1000)),
-    }
+def pick() -> None:
+    rows = [["Pile", "Labels", *WAYS]]
+    for title, (labels, make) in PILES.items():
+        figures = ours(title, partial(mean_of_draws, labels, *make()))
+        rows.append([title, str(labels), *best_in_bold(figures, WAYS)])
+    publish("pick", rows)

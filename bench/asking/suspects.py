@@ -1,82 +1,75 @@
 """Finding labels that were made wrong, beside cleanlab with logistic regression."""
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from importlib.metadata import version
 
 import numpy as np
-from cleanlab.filter import find_label_issues
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.preprocessing import StandardScaler, normalize
 
-from data import Folders, Labelled, banking77, embedded
-from loop import Figures
-from rows import Flags
+from figures import Figures, mean_of
+from part import ours, peer, publish
+from piles import banking77
+from sets import Flags, Integers, Rows, embedded, table
 
 WRONG_SHARE = 0.05
-STRENGTHS = (1.0, 10.0, 100.0)
+DRAWS = range(2)
+PENALTIES = (1, 0.1, 0.01)
+COUNTS = ("Made wrong", "Suspects", "`review`", "cleanlab", "Its ranking alone")
+SETS: dict[str, Callable[[], Rows]] = {
+    "Banking77": banking77,
+    "Curekart": partial(embedded, "curekart", "train"),
+    "Hand signs": partial(embedded, "signs", "train", "validation", "test"),
+    "Table: satellite": partial(table, "tables/satellite"),
+    "Table: segments": partial(table, "tables/segments"),
+}
 
 
-def labelled_sets(folders: Folders) -> dict[str, Callable[[], Labelled]]:
-    return {
-        "Banking77": banking77,
-        "CLINC150": lambda: embedded("clinc150", "test"),
-        "CIFAR-100": lambda: embedded("cifar100", "test"),
-        "Curekart": lambda: embedded("curekart", "train"),
-        "Hand signs": lambda: embedded("signs", "train", "validation", "test"),
-        "Table: satellite": lambda: folders.table("satellite"),
-        "Table: segments": lambda: folders.table("segments"),
-    }
-
-
-def spoiled(rows: Labelled, seed: int) -> tuple[Labelled, Flags]:
+def spoiled(rows: Rows, seed: int) -> tuple[Rows, Flags]:
     """With some labels changed to any other, and which."""
-    generator, classes = np.random.default_rng([seed, 9]), rows.y.max() + 1
+    generator = np.random.default_rng([seed, 9])
     wrong = generator.permutation(len(rows)) < WRONG_SHARE * len(rows)
-    others = (rows.y + generator.integers(1, classes, len(rows))) % classes
+    others = (rows.y + generator.integers(1, rows.classes, len(rows))) % rows.classes
     return replace(rows, y=np.where(wrong, others, rows.y)), wrong
 
 
-def run_cleanlab(rows: Labelled, strength: float) -> tuple[Any, Any, float]:
-    """Its suspects, all rows from the least likely label on, and the time that it took."""
-    start = time.process_time()
+def run_cleanlab(rows: Rows, penalty: float) -> tuple[Integers, Integers]:
+    """Its suspects, and all rows from the least likely label on."""
+    # Only this part installs it.
+    from cleanlab.filter import find_label_issues
+
     x = StandardScaler().fit_transform(rows.x) if rows.kind == "table" else normalize(rows.x)
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    model = LogisticRegression(alpha=1 / strength, max_iter=1000)
+    model = LogisticRegression(alpha=penalty, max_iter=1000)
     shares = cross_val_predict(model, x, rows.y, cv=folds, method="predict_proba")
     issues = find_label_issues(rows.y, shares, return_indices_ranked_by="self_confidence", n_jobs=1)
-    seconds = time.process_time() - start
-    return issues, np.argsort(shares[np.arange(len(rows)), rows.y]), seconds
+    return issues, np.argsort(shares[np.arange(len(rows)), rows.y])
 
 
-def best_strength(rows: Labelled) -> Figures:
+def best_penalty(rows: Rows) -> float:
     """The one that ranks the most wrong labels first, in a draw of its own."""
     rows, wrong = spoiled(rows, 100)
-    found = {each: wrong[run_cleanlab(rows, each)[1][: wrong.sum()]].sum() for each in STRENGTHS}
-    return {"strength": max(found, key=found.__getitem__)}
+    return max(PENALTIES, key=lambda each: wrong[run_cleanlab(rows, each)[1][: wrong.sum()]].sum())
 
 
-def run_suspects(rows: Labelled, strength: float, seed: int) -> Figures:
+def run_suspects(rows: Rows, penalty: float, seed: int) -> Figures:
     rows, wrong = spoiled(rows, seed)
-    start = time.process_time()
     review = rows.model().review(rows.x, rows.y)
-    seconds = time.process_time() - start
-    ours = [row for suspect in review.suspects for row in (suspect.row, *suspect.copies)]
-    issues, ranking, their_seconds = run_cleanlab(rows, strength)
-    count = min(len(ours), len(issues))
-    twice = rows + rows
-    again = rows.model().review(twice.x, twice.y)
-    again = replace(again, suspects=[replace(each, copies=[]) for each in again.suspects])
-    review = replace(review, suspects=[replace(each, copies=[]) for each in review.suspects])
-    return {
-        "wrong": int(wrong.sum()),
-        "suspects": count,
-        "review": int(wrong[ours[:count]].sum()),
-        "cleanlab": int(wrong[issues[:count]].sum()),
-        "ranking": int(wrong[ranking[:count]].sum()),
-        "seconds": seconds,
-        "their seconds": their_seconds,
-        "same twice": float(again == review),
-    }
+    own = np.array([row for each in review.suspects for row in (each.row, *each.copies)], int)
+    issues, ranking = run_cleanlab(rows, penalty)
+    count = min(len(own), len(issues))
+    found = (wrong[order[:count]].sum() for order in (own, issues, ranking))
+    return dict(zip(COUNTS, map(int, (wrong.sum(), count, *found)), strict=True))
+
+
+def suspects() -> None:
+    lines = [["Set", *COUNTS]]
+    for title, make in SETS.items():
+        rows = make()
+        penalty = peer(f"{title}/penalty", partial(best_penalty, rows))
+        runs = [ours(f"{title}/{x}", partial(run_suspects, rows, penalty, x)) for x in DRAWS]
+        lines.append([title, *(f"{count:.0f}" for count in mean_of(runs).values())])
+    publish("suspects", lines, f"cleanlab {version('cleanlab')}")

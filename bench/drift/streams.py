@@ -4,12 +4,13 @@ import csv
 import gzip
 import itertools
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from river.datasets import synth
+
+from sets import csv_file
 
 Cell = float | str
 Row = tuple[list[Cell], str]
@@ -19,8 +20,6 @@ SWAP_ROWS = 4000
 GENERATED_ROWS = 10_000
 GRADUAL_ROWS = 1000
 SHUFFLED_ROWS = 2000
-LONG_ROWS = 1_000_000
-LONG_CONCEPT_ROWS = 5000
 
 
 @dataclass(frozen=True)
@@ -42,8 +41,9 @@ def cell_of(text: str) -> Cell:
         return text
 
 
-def read(path: Path) -> Stream:
-    with gzip.open(path, "rt", newline="") as file:
+def read(name: str) -> Stream:
+    path = csv_file(name)
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", newline="") as file:
         header, *lines = csv.reader(file)
     return Stream(header[:-1], [([cell_of(c) for c in line[:-1]], line[-1]) for line in lines])
 
@@ -61,9 +61,9 @@ def shuffled(stream: Stream, most: int, wrong: float = 0) -> Stream:
     return Stream(stream.names, [(cells, spoil(label)) for cells, label in rows])
 
 
-def swapped(path: Path, first: str, second: str) -> Stream:
+def swapped(name: str, first: str, second: str) -> Stream:
     """Two classes of a table, whose labels swap after 4,000 rows and swap back after 4,000 more."""
-    table = read(path)
+    table = read(name)
     other = {first: second, second: first}
     pair = Stream(table.names, [row for row in table.rows if row[1] in other])
     rows = shuffled(pair, 2 * SWAP_ROWS + 1050).rows
@@ -130,50 +130,22 @@ def mixed() -> Stream:
     return drawn(in_turn([iter(synth.Mixed(i % 2, seed=i)) for i in range(4)], GRADUAL_ROWS))
 
 
-def write_long(path: Path) -> None:
-    """Agrawal's ten concepts in a random order: more than the neuron keeps pages for."""
-    chance = random.Random(0)
-    concepts: list[Drawn] = [iter(synth.Agrawal(f, seed=f, perturbation=0.05)) for f in range(10)]
-    with path.open("w", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow([*next(concepts[0])[0], "label"])
-        for _ in range(LONG_ROWS // LONG_CONCEPT_ROWS):
-            for x, y in itertools.islice(chance.choice(concepts), LONG_CONCEPT_ROWS):
-                writer.writerow([*(round(cell) for cell in x.values()), y])
+def random_trees() -> Stream:
+    concepts: list[Drawn] = [
+        iter(synth.RandomTree(seed_tree=i, seed_sample=i, n_classes=4)) for i in range(4)
+    ]
+    return drawn(in_turn(concepts), tuple(f"x_cat_{i}" for i in range(5)))
 
 
-# No constant of the neuron was chosen by looking at this.
-UNTUNED = ("mixed",)
-GENERATORS: dict[str, Callable[[], Stream]] = {
-    "sea": sea,
-    "hyperplane": hyperplane,
-    "sine": sine,
-    "stagger": stagger,
-    "agrawal": agrawal,
-    "rbf": moving_centres,
-    "led": led,
-    "mixed": mixed,
-}
+def waveform() -> Stream:
+    """Each concept moves the wave five more columns along."""
+
+    def moved(by: int) -> Drawn:
+        for x, y in synth.Waveform(seed=by):
+            yield {column: x[(column + by) % len(x)] for column in x}, y
+
+    return drawn(in_turn([moved(5 * i) for i in range(4)]))
 
 
-def drifting(data: Path) -> dict[str, Callable[[], Stream]]:
-    return {
-        "electricity": lambda: read(data / "streams/electricity.csv.gz"),
-        "weather": lambda: read(data / "streams/weather.csv.gz"),
-        "shuttle": lambda: swapped(data / "tables/shuttle.csv.gz", "Rad.Flow", "High"),
-        "diamonds": lambda: swapped(data / "tables/diamonds.csv.gz", "Ideal", "Premium"),
-        **GENERATORS,
-    }
-
-
-def steady(data: Path) -> dict[str, Callable[[], Stream]]:
-    """Every table in a random order, as it is and with a tenth of its labels wrong."""
-
-    def stream(path: Path, wrong: float) -> Stream:
-        return shuffled(read(path), SHUFFLED_ROWS, wrong)
-
-    return {
-        f"{kind}/{path.name.removesuffix('.csv.gz')}": partial(stream, path, wrong)
-        for kind, wrong in (("clean", 0.0), ("noisy", 0.1))
-        for path in sorted(data.glob("tables/*.csv.gz"))
-    }
+def steady(name: str, wrong: float) -> Stream:
+    return shuffled(read(f"tables/{name}"), SHUFFLED_ROWS, wrong)

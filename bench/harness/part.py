@@ -2,21 +2,18 @@
 
 import json
 import os
+import subprocess
 import sys
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
 
 ROOT = Path(__file__).resolve().parents[2]
-ATLAS = ROOT / "build/native/atlas"
 
 
 def _order(field: str) -> Any:
     return json.loads(os.environ["ATLAS_BENCH"]).get(field)
-
-
-def option(name: str) -> str | None:
-    return cast(str | None, _order("options").get(name))
 
 
 def cache() -> Path:
@@ -61,9 +58,21 @@ def publish(name: str, rows: Sequence[Sequence[str]], note: str = "") -> None:
     _save("tables", name, {"rows": rows, "note": note})
 
 
-def percent(share: float | None) -> str:
-    return "" if share is None else f"{100 * share:.1f}"
+def output_of(*command: str | Path, given: str = "") -> str:
+    """If the program fails, the part ends with its message."""
+    done = subprocess.run(command, input=given, capture_output=True, text=True)
+    if done.returncode != 0:
+        sys.exit(done.stderr.strip() or f"error: {command[0]} ended with {done.returncode}")
+    return done.stdout
+
+
+def atlas(*words: str | Path, given: str = "") -> Any:
+    """What the command answers in JSON, on one thread."""
+    program = ROOT / "build/native/atlas"
+    return json.loads(output_of(program, *words, "--json", "--threads", "1", given=given))
 
 
 def run_part(parts: Mapping[str, Callable[[], object]]) -> None:
+    # Notes on single rows and on peers that stop early would bury the progress.
+    warnings.simplefilter("ignore", UserWarning)
     parts[_order("part")]()

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from atlas_neuron import AtlasClassifier
 from atlas_neuron.river import AtlasClassifier as RiverClassifier
+from part import ours, publish
 
 RANDOM = np.random.default_rng(0)
 
@@ -63,9 +64,8 @@ def first_answer() -> list[str]:
     return ["1,000 rows of 2,000 columns: the load, and then the first answer", times]
 
 
-def table() -> Iterator[list[str]]:
-    yield ["Work", "Cost"]
-    yield from million_rows()
-    yield turns(follow=False)
-    yield turns(follow=True)
-    yield first_answer()
+def sizes() -> None:
+    def measure() -> list[list[str]]:
+        return [*million_rows(), turns(follow=False), turns(follow=True), first_answer()]
+
+    publish("sizes", [["Work", "Cost"], *ours("rows", measure)])

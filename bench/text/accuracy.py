@@ -1,68 +1,67 @@
 """Accuracy through the command alone."""
 
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from command import Command
-from examples import Examples, labels_of, read, write
+import pandas as pd
 
-type Case = Callable[[Command, Path], float]
-"""From the command and the folder of data."""
-
-
-def first_of_each(examples: Examples) -> Examples:
-    firsts: dict[str, str] = {}
-    for text, label in examples:
-        firsts.setdefault(label, text)
-    return [(text, label) for label, text in firsts.items()]
+from figures import percent
+from part import atlas, data, ours, publish
+from sets import csv_file, texts
 
 
-def without_names(train: Examples, test: Examples) -> tuple[Examples, Examples]:
-    numbers = {label: str(place) for place, label in enumerate(sorted(set(labels_of(train))))}
-    train, test = ([(text, numbers[label]) for text, label in rows] for rows in (train, test))
-    return train, test
+def accuracy(train: Path, test: Path, embedder: str) -> float:
+    with TemporaryDirectory() as folder:
+        model = Path(folder, "model.atlas")
+        atlas("train", train, "--out", model, "--embedder", embedder)
+        return float(atlas("eval", model, test)["accuracy"])
 
 
-LESSONS: dict[str, Callable[[Examples, Examples], tuple[Examples, Examples]]] = {
-    "five examples": lambda five, test: (five, test),
-    "one example and the name": lambda five, test: (first_of_each(five), test),
-    "one example, no name": lambda five, test: without_names(first_of_each(five), test),
-    "the name alone": lambda five, test: ([("", label) for _, label in first_of_each(five)], test),
+def numbered(examples: pd.DataFrame) -> pd.DataFrame:
+    return examples.assign(label=pd.factorize(examples["label"], sort=True)[0])
+
+
+def one_each(examples: pd.DataFrame) -> pd.DataFrame:
+    return examples.drop_duplicates("label")
+
+
+# Each makes the training and test files from the published five examples and test set.
+LESSONS: dict[str, Callable[[pd.DataFrame, pd.DataFrame], tuple[pd.DataFrame, pd.DataFrame]]] = {
+    "Five examples": lambda five, test: (five, test),
+    "One and the name": lambda five, test: (one_each(five), test),
+    "One without a name": lambda five, test: (numbered(one_each(five)), numbered(test)),
+    "The name alone": lambda five, test: (one_each(five).assign(text=""), test),
 }
 
 
-def of_files(train: str, test: str, embedder: str, atlas: Command, data: Path) -> float:
-    with tempfile.TemporaryDirectory() as scratch:
-        model = Path(scratch) / "model.atlas"
-        atlas.run("train", data / train, "--out", model, "--embedder", embedder)
-        return atlas.accuracy(model, data / test)[0]
+def of_lesson(name: str, lesson: str) -> float:
+    frames = LESSONS[lesson](texts(f"text/{name}-5-shot"), texts(f"text/{name}-test"))
+    with TemporaryDirectory() as folder:
+        files = Path(folder, "train.csv"), Path(folder, "test.csv")
+        for frame, file in zip(frames, files, strict=True):
+            frame.to_csv(file, index=False)
+        return accuracy(*files, "english")
 
 
-def of_intents(name: str, lesson: str, atlas: Command, data: Path) -> float:
-    five, test = (read(data / "text" / f"{name}-{end}") for end in ("5-shot.csv", "test.csv.gz"))
-    train, test = LESSONS[lesson](five, test)
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        write(folder / "train.csv", train)
-        write(folder / "test.csv", test)
-        return of_files("train.csv", "test.csv", "english", atlas, folder)
+def lessons() -> None:
+    rows = [["Each class has", *LESSONS]]
+    for name in ("Banking77", "CLINC150"):
+        shares = (ours(f"{name}/{x}", partial(of_lesson, name.lower(), x)) for x in LESSONS)
+        rows.append([name, *map(percent, shares)])
+    publish("lessons", rows)
 
 
-TEXT_CASES: dict[str, Case] = {
-    **{
-        f"{name}, {lesson}": partial(of_intents, name.lower(), lesson)
-        for name in ("Banking77", "CLINC150")
-        for lesson in LESSONS
-    },
-    "xSID, taught in English and asked in Chinese, `multilingual`": partial(
-        of_files, "languages/en-train.csv", "languages/zh-test.csv", "multilingual"
-    ),
-}
-PICTURE_CASES: dict[str, Case] = {
-    f"Groceries, twelve photos, `{name}`": partial(
-        of_files, "groceries/train", "groceries/test", name
-    )
-    for name in ("resnet18", "dinov2")
-}
+def embedders() -> None:
+    languages = csv_file("languages/en-train"), csv_file("languages/zh-test")
+    groceries = data("groceries/train"), data("groceries/test")
+    rows = [["Job", "Embedder", "Accuracy"]]
+    for title, files, embedder in (
+        ("xSID, taught in English and asked in Chinese", languages, "multilingual"),
+        ("Groceries, twelve photos of each", groceries, "resnet18"),
+        ("Groceries, twelve photos of each", groceries, "dinov2"),
+    ):
+        share = ours(embedder, partial(accuracy, *files, embedder))
+        rows.append([title, f"`{embedder}`", percent(share)])
+    publish("embedders", rows)

@@ -1,23 +1,29 @@
-"""The classifiers in Python. Each imports its packages when it is made, in its own environment."""
+"""The classifiers in Python. Each imports its packages when it is made, which is timed."""
 
 import tempfile
+from itertools import batched, groupby
 from typing import Any, Protocol
 
 import numpy as np
 
-from examples import Examples, labels_of, texts_of
+type Examples = list[tuple[str, str]]
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-# The very file that the embedder `english` uses.
-MINILM_IN_8_BITS = ("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx")
+MINILM_AS_ONNX = "Xenova/all-MiniLM-L6-v2"
+WIDTH = 384
 SETFIT_STEPS = 120
-INVERSE_PENALTIES = (1, 10, 100, 1000)
+PENALTIES = (1, 0.1, 0.01, 0.001)
+
+
+def texts_of(examples: Examples) -> list[str]:
+    return [text for text, _ in examples]
+
+
+def labels_of(examples: Examples) -> list[str]:
+    return [label for _, label in examples]
 
 
 class Contender(Protocol):
-    requirement: str
-    weights: tuple[str, str]
-
     def fit(self, examples: Examples) -> None: ...
     def add(self, examples: Examples) -> None: ...
     def tune(self, validation: Examples) -> None: ...
@@ -25,9 +31,6 @@ class Contender(Protocol):
 
 
 class Atlas:
-    requirement = "atlas-neuron[embedders]"
-    weights = MINILM_IN_8_BITS
-
     def __init__(self) -> None:
         from atlas_neuron import AtlasClassifier
 
@@ -57,15 +60,12 @@ def with_names(examples: Examples) -> Examples:
 class Logistic:
     """Logistic regression on sentence-transformers. It keeps the embeddings, to refit quickly."""
 
-    requirement = "sentence-transformers"
-    weights = (MINILM, "model.safetensors")
-
     def __init__(self) -> None:
         from sklearn.linear_model import LogisticRegression
 
         self.body = self.load()
-        self.head = LogisticRegression(C=100, max_iter=1000)
-        self.rows = np.zeros((0, 384), np.float32)
+        self.head = LogisticRegression(alpha=0.01, max_iter=1000)
+        self.rows = np.zeros((0, WIDTH), np.float32)
         self.labels: list[str] = []
 
     def load(self) -> Any:
@@ -88,36 +88,44 @@ class Logistic:
     def tune(self, validation: Examples) -> None:
         rows = self.embed(texts_of(validation))
 
-        def fitted(inverse_penalty: int) -> Any:
-            return self.head.set_params(C=inverse_penalty).fit(self.rows, self.labels)
+        def fitted(penalty: float) -> Any:
+            return self.head.set_params(alpha=penalty).fit(self.rows, self.labels)
 
-        fitted(max(INVERSE_PENALTIES, key=lambda c: fitted(c).score(rows, labels_of(validation))))
+        fitted(max(PENALTIES, key=lambda each: fitted(each).score(rows, labels_of(validation))))
 
     def predict(self, texts: list[str]) -> list[str]:
         return list(self.head.predict(self.embed(texts)))
 
 
 class LogisticOnOnnx(Logistic):
-    requirement = "sentence-transformers[onnx]"
-    weights = MINILM_IN_8_BITS
+    """The same without PyTorch, from the very file that the embedder `english` uses."""
 
     def load(self) -> Any:
-        from onnxruntime import SessionOptions
-        from sentence_transformers import SentenceTransformer
+        from huggingface_hub import hf_hub_download
+        from onnxruntime import InferenceSession, SessionOptions
+        from tokenizers import Tokenizer
 
+        vocabulary = hf_hub_download(MINILM_AS_ONNX, "tokenizer.json")
+        self.tokenizer = Tokenizer.from_file(vocabulary).compile()
         options = SessionOptions()
         options.intra_op_num_threads = 1
-        repository, file = MINILM_IN_8_BITS
-        settings = {"file_name": file, "session_options": options}
-        body = SentenceTransformer(repository, device="cpu", backend="onnx", model_kwargs=settings)
-        body.max_seq_length = 256
-        return body
+        network = hf_hub_download(MINILM_AS_ONNX, "onnx/model_quantized.onnx")
+        return InferenceSession(network, options)
+
+    def embed(self, texts: list[str]) -> Any:
+        tokens = [list(self.tokenizer.encode(text, padding=None).ids) for text in texts]
+        rows = np.zeros((len(texts), WIDTH), np.float32)
+        # A batch of one length needs no padding.
+        for _, alike in groupby(np.argsort(list(map(len, tokens))), lambda i: len(tokens[i])):
+            for batch in map(list, batched(alike, 32)):
+                ids = np.array([tokens[i] for i in batch])
+                feed = {"input_ids": ids, "attention_mask": 0 * ids + 1, "token_type_ids": 0 * ids}
+                rows[batch] = self.body.run(None, feed)[0].mean(axis=1)
+        return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
 class SetFit(Logistic):
     """It adds a class in the quickest way that it has: by refitting only its head."""
-
-    requirement = "setfit"
 
     def load(self) -> Any:
         from setfit import SetFitModel

@@ -3,38 +3,37 @@
 Usage: round.py CONTENDER FOLDER, where race.py has put the round's files.
 """
 
+import csv
 import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from time import process_time
 
-from contenders import CONTENDERS
-from examples import labels_of, read, texts_of
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = process_time()
-    work()
-    return process_time() - start
+from contenders import CONTENDERS, Examples, labels_of, texts_of
+from figures import timed
 
 
 def main(name: str, folder: Path) -> None:
     contender = CONTENDERS[name]()
     start = process_time()
 
-    def learn(teach: Callable[[list[tuple[str, str]]], None], file: str) -> None:
-        teach(read(folder / file))
+    def read(part: str) -> Examples:
+        with (folder / f"{part}.csv").open(encoding="utf-8", newline="") as file:
+            return [(row["text"], row["label"]) for row in csv.DictReader(file)]
+
+    def learn(teach: Callable[[Examples], None], part: str) -> None:
+        teach(read(part))
         contender.predict(["a first answer, since a model may put off work until then"])
 
-    fit = seconds(lambda: learn(contender.fit, "first.csv"))
-    add = seconds(lambda: learn(contender.add, "last.csv"))
-    contender.tune(read(folder / "validation.csv"))
-    test, answers = read(folder / "test.csv"), list[str]()
-    ask = seconds(lambda: answers.extend(contender.predict(texts_of(test))))
+    _, fit = timed(lambda: learn(contender.fit, "first"))
+    _, add = timed(lambda: learn(contender.add, "last"))
+    contender.tune(read("validation"))
+    test = read("test")
+    answers, ask = timed(lambda: contender.predict(texts_of(test)))
     right = sum(answer == label for answer, label in zip(answers, labels_of(test), strict=True))
-    figures = {"whole": start + fit, "fit": fit, "add": add, "ask": ask}
-    (folder / "figures.json").write_text(json.dumps(figures | {"right": right, "count": len(test)}))
+    figures = {"whole": start + fit, "fit": fit, "add": add, "ask": ask, "right": int(right)}
+    (folder / "figures.json").write_text(json.dumps(figures))
 
 
 if __name__ == "__main__":
