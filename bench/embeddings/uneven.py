@@ -16,7 +16,8 @@ JOB_PEERS = [LOGISTIC, "Nearest neighbours", "Class means", "Streaming LDA"]
 
 
 def as_given(name: str) -> list[Draw]:
-    return [Draw(*(embedded(name, split).known() for split in ("train", "validation", "test")))]
+    train, validation, test = (embedded(name, x).known() for x in ("train", "validation", "test"))
+    return [Draw(train, validation, test)]
 
 
 def with_rest(name: str) -> list[Draw]:
