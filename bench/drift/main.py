@@ -43,7 +43,9 @@ def neuron_first(flags: list[str], stream: Stream) -> list[float]:
         file = Path(folder, "stream.csv")
         stream.write(file)
         reading = ["--input", "table", "--header", "--label-column", "label"]
-        result = atlas("train", file, "--test-first", "--report-every", str(STEP), *reading, *flags)
+        result = atlas(
+            "train", file, "--test-first", "--json", "--report-every", str(STEP), *reading, *flags
+        )
     right: list[float] = []
     for stretch in result["curve"]:
         right += [stretch["accuracy"]] * (stretch["rows"] - len(right))

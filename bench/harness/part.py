@@ -67,9 +67,9 @@ def output_of(*command: str | Path, given: str = "") -> str:
 
 
 def atlas(*words: str | Path, given: str = "") -> Any:
-    """What the command answers in JSON, on one thread."""
-    program = ROOT / "build/native/atlas"
-    return json.loads(output_of(program, *words, "--json", "--threads", "1", given=given))
+    """Runs the command on one thread. With --json among the words, it gives the answer."""
+    output = output_of(ROOT / "build/native/atlas", *words, "--threads", "1", given=given)
+    return json.loads(output) if "--json" in words else None
 
 
 def run_part(parts: Mapping[str, Callable[[], object]]) -> None:

@@ -26,7 +26,7 @@ def compared(lessons: Path, items: list[str], are_files: bool) -> dict[str, list
         atlas("train", lessons, "--out", file)
         model = AtlasClassifier.load(file)
         labels = model.classes_.tolist()
-        asked = [*(items if are_files else ["-"]), "--top", str(len(labels))]
+        asked = [*(items if are_files else ["-"]), "--json", "--top", str(len(labels))]
         command = probabilities(atlas("predict", file, *asked, given="\n".join(items)), labels)
         others = {"Python": model.predict_proba(items)}
         for name, way in {"Node": "neuron", "A worker": "worker"}.items():

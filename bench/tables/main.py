@@ -31,7 +31,7 @@ def answers_of(fold: Fold, *options: str) -> pd.DataFrame:
         train.to_csv(known, index=False)
         test.drop(columns="label").to_csv(asked, index=False)
         atlas("train", known, "--out", model, *options)
-        answers = atlas("predict", model, asked, "--top", str(train["label"].nunique()))
+        answers = atlas("predict", model, asked, "--json", "--top", str(train["label"].nunique()))
     return pd.DataFrame(
         {each["label"]: each["probability"] for each in answer["ranking"]} for answer in answers
     )

@@ -16,7 +16,7 @@ def accuracy(train: Path, test: Path, embedder: str) -> float:
     with TemporaryDirectory() as folder:
         model = Path(folder, "model.atlas")
         atlas("train", train, "--out", model, "--embedder", embedder)
-        return float(atlas("eval", model, test)["accuracy"])
+        return float(atlas("eval", model, test, "--json")["accuracy"])
 
 
 def numbered(examples: pd.DataFrame) -> pd.DataFrame:

@@ -35,7 +35,7 @@ def round_of_command(folder: Path) -> Figures:
     model = folder / "model.atlas"
     _, whole = timed_atlas("train", folder / "first.csv", "--out", model)
     _, add = timed_atlas("train", folder / "last.csv", "--from", model, "--out", model)
-    score, ask = timed_atlas("eval", model, folder / "test.csv")
+    score, ask = timed_atlas("eval", model, folder / "test.csv", "--json")
     right = round(score["accuracy"] * score["count"])
     return {"whole": whole, "add": add, "ask": ask, "right": right}
 
