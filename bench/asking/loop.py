@@ -45,7 +45,7 @@ def new_intents(seed: int) -> Traffic:
 # Each is made from a seed.
 TRAFFICS: dict[str, Callable[[int], Traffic]] = {
     "Banking77": lambda seed: Traffic(banking77().shuffled(seed)),
-    "Banking77, after 26 new intents come" + UNTUNED: new_intents,
+    "Banking77, after 26 new intents come": new_intents,
     "CLINC150 with unknown requests" + UNTUNED: clinc150_with_unknown,
     "Curekart, after its training file": partial(chats, "curekart"),
     "SOF Mattress, after its training file": partial(chats, "sofmattress"),

@@ -154,22 +154,27 @@ _SOURCES: dict[str, tuple[str, Callable[[], Splits]]] = {
 }
 
 
-def _embed(embedder: str, items: Rows) -> Floats:
-    options = Options.of(vars(items.model(embedder=embedder)))
-    return np.asarray(rows_for(None, options, list(items.x)).floats())
+def items(name: str) -> Splits:
+    """A set's splits before they are embedded."""
+    return _SOURCES[name][1]()
+
+
+def _embed(embedder: str, examples: Rows) -> Floats:
+    options = Options.of(vars(examples.model(embedder=embedder)))
+    return np.asarray(rows_for(None, options, list(examples.x)).floats())
 
 
 @cache
 def _embedded_split(name: str, split: str) -> Rows:
-    embedder, source = _SOURCES[name]
-    items, file = source()[split], part.cache() / f"{name}-{split}.npz"
+    embedder, examples = _SOURCES[name][0], items(name)[split]
+    file = part.cache() / f"{name}-{split}.npz"
     kept = np.load(file)["x"] if file.exists() else []
     # The first row shows whether the embedder has changed since.
-    first = _embed(embedder, items.take(slice(1)))
-    if len(kept) == len(items) and _same_numbers(kept[:1], first):
-        return Rows(np.asarray(kept), items.y)
+    first = _embed(embedder, examples.take(slice(1)))
+    if len(kept) == len(examples) and _same_numbers(kept[:1], first):
+        return Rows(np.asarray(kept), examples.y)
     print(f"embedding {name}, {split}", file=sys.stderr)
-    rows, draft = Rows(_embed(embedder, items), items.y), file.with_suffix(".part.npz")
+    rows, draft = Rows(_embed(embedder, examples), examples.y), file.with_suffix(".part.npz")
     np.savez(draft, x=rows.x, y=rows.y)
     draft.replace(file)
     return rows
