@@ -28,20 +28,20 @@ function Openers({ editor, label }: Props & { label: string }) {
   return (
     <>
       <Choose label={label} icon="upload" accept={acceptedFor(editor.kind)} onFiles={onFiles} />
-      {editor.kind === "photos" && <Choose folder label="Open a folder" onFiles={onFiles} />}
+      {editor.kind !== "sentences" && <Choose folder label="Open a folder" onFiles={onFiles} />}
     </>
   );
 }
 
 export function NoPile({ editor }: Props) {
-  const things = editor.kind === "photos" ? "photos" : "messages";
+  const things = editor.kind === "sentences" ? "messages" : editor.kind;
   return (
     <section class="waiting no-pile">
       <h2>Label a pile</h2>
       <p>
         Drop thousands of {things} that have no class. It asks you about those that teach it most,
         tells you how many of the rest it is sure of, and gives you{" "}
-        {editor.kind === "photos" ? "a list of them all" : "your file back"} with the answers.
+        {editor.kind === "sentences" ? "your file back" : "a list of them all"} with the answers.
       </p>
       <div class="controls">
         <Openers editor={editor} label="Open a pile" />
@@ -57,9 +57,14 @@ function Progress({ editor, pile: { items, twins } }: Props & { pile: Pile }) {
     surveyor.waiting.value,
     NOUNS[editor.kind],
   ];
-  const open = items.filter((id) => !owners.value.has(id));
-  const labelled = items.length - open.length;
-  const sure = open.filter((id) => survey?.readings.get(id)?.sure).length;
+  const sureOnes = useComputed(() => {
+    const readings = [...(surveyor.survey.value?.readings ?? [])];
+    return readings.filter(([, { sure }]) => sure).length;
+  }).value;
+  // Each key comes here, so it goes through the few that are labelled and never through the pile.
+  const taught = [...owners.value.keys()].filter((id) => editor.labelling.items.value.has(id));
+  const labelled = taught.length;
+  const sure = sureOnes - taught.filter((id) => survey?.readings.get(id)?.sure).length;
   const [foreign, unreadable] = [survey?.foreign.size ?? 0, surveyor.unreadable.value.size];
   return (
     <>
@@ -73,13 +78,13 @@ function Progress({ editor, pile: { items, twins } }: Props & { pile: Pile }) {
       <div class="coverage" aria-hidden="true">
         <i style={{ flex: labelled }} />
         <i style={{ flex: sure }} />
-        <i style={{ flex: open.length - sure }} />
+        <i style={{ flex: items.length - labelled - sure }} />
       </div>
       <p class="quiet">
         {waiting > 1 && `Reading: ${plural(waiting, noun)} to go. `}
         {twins.length > 0 && `Copies (${count(twins.length)}) get the answers of their twins. `}
         {unreadable > 0 && `${count(unreadable)} could not be read. `}
-        It learns when to be sure from your labels, which takes a few for each class.
+        It learns when to be sure from your labels, and for that it also asks about some easy ones.
       </p>
       {foreign > 0 && (
         <p class="warning">
@@ -130,7 +135,8 @@ function Browser({ editor }: Props) {
       <ul class="list pointers">
         {open.slice(0, most.value).map(([id, { sure, probability }]) => {
           const example = app.projectStore.examples.get(id);
-          const about = example?.name ?? String(example?.content).slice(0, 60);
+          const about =
+            typeof example?.content === "string" ? example.content.slice(0, 60) : example?.name;
           return (
             example && (
               <li key={id} data-testid="answered">

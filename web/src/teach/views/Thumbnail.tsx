@@ -1,10 +1,12 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Ink } from "../../reading/Ink";
+import { isSound } from "../files/wav";
+import { pause } from "../pause";
 import type { Example } from "../project/project";
+import { Spectrogram } from "./Spectrogram";
 
 /** Creating an object URL blocks, so hundreds in one task would freeze the page. */
 let turn = Promise.resolve();
-const nextTask = () => new Promise<void>((resolve) => setTimeout(resolve));
 
 function Photo({ blob, label }: { blob: Blob; label: string }) {
   const image = useRef<HTMLImageElement>(null);
@@ -14,14 +16,23 @@ function Photo({ blob, label }: { blob: Blob; label: string }) {
       if (!wanted || !image.current) return;
       address = URL.createObjectURL(blob);
       image.current.src = address;
-      return nextTask();
+      return pause();
     });
     return () => {
       wanted = false;
       if (address) URL.revokeObjectURL(address);
     };
   }, [blob]);
-  return <img ref={image} class="thumbnail" alt={label} decoding="async" draggable={false} />;
+  return (
+    <img
+      ref={image}
+      class="thumbnail"
+      alt={label}
+      decoding="async"
+      draggable={false}
+      onLoad={({ currentTarget }) => currentTarget.toggleAttribute("data-loaded", true)}
+    />
+  );
 }
 
 export function Thumbnail({
@@ -32,6 +43,7 @@ export function Thumbnail({
   label?: string;
 }) {
   if (typeof content === "string") return <span class="sentence">{content}</span>;
+  if (isSound(content)) return <Spectrogram wav={content} label={label ?? name ?? "it"} />;
   if (content instanceof Blob) return <Photo blob={content} label={label ?? name ?? ""} />;
   return (
     <span class="thumbnail" role="img" aria-label={label}>
