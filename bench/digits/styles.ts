@@ -11,7 +11,7 @@ import { order, ours, percent, publish } from "../harness/part.ts";
 import { pensFile, shareOf } from "./data.ts";
 import { emptyScenes, families, type Scene, scenes, typed, untunedScenes } from "./scenes.ts";
 
-const [DIGITS_A_STYLE, CELLS_A_STYLE, TARGET] = [250, 100, 0.96];
+const [DIGITS_A_STYLE, CELLS_A_STYLE, TARGET] = [200, 100, 0.96];
 
 /** The i-th picture of a style, and its label. */
 type Sample = (i: number, pick: Chance) => [Sharp | Promise<Sharp>, string];
