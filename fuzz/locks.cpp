@@ -11,8 +11,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     locks::Machine::load(machine.save());
     const size_t side = machine.settings().side;
     locks::Pass pass;
-    const locks::Parse parsed = locks::parse(machine, locks::Glimpse(side), 1, pass);
-    locks::treeOf(machine.hierarchy(), parsed.maps, side);
+    const locks::Parse parsed = locks::parse(machine, locks::Sight(locks::Glimpse(side)), 1, pass);
+    locks::treeOf(parsed.maps, side);
     for (const Matrix& field : parsed.column) fuzz::require(allWithin(field[0], 1.01F));
   });
   return 0;

@@ -68,10 +68,13 @@ Preparation prepare(const std::string& name, const std::string& sha256, const va
 
 val recipeOf(const Preparation& own) { return describeRecipe(own.recipe); }
 
-val graphOf(const Preparation& own) {
-  const std::string_view graph = own.recipe.graph;
+val bytesOfGraph(std::string_view graph) {
   return typedArray<uint8_t>({reinterpret_cast<const uint8_t*>(graph.data()), graph.size()});
 }
+
+val graphOf(const Preparation& own) { return bytesOfGraph(own.recipe.graph); }
+
+val patchGraphOf(const std::string& name) { return bytesOfGraph(builtInRecipe(name)->patchGraph); }
 
 val embedderFor(const Preparation& english, const val& given) {
   return val(recipeForTexts(*english.tokenizer, texts(given)).name);
@@ -131,6 +134,7 @@ EMSCRIPTEN_BINDINGS(embedders) {
       .function("take", guarded<takeOutput>)
       .function("finish", guarded<finish>);
   emscripten::function("catalogue", &catalogue);
+  emscripten::function("patchGraph", &patchGraphOf);
   emscripten::function("ownFolder", &ownFolder);
   emscripten::function("prepare", guarded<prepare>);
   emscripten::function("wordsOfLabel", &labelWords);

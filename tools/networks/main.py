@@ -25,5 +25,7 @@ home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 cache = Path(os.environ.get("ATLAS_MODELS", home / "atlas-neuron/models"))
 for entry in json.loads((folder / "catalogue.json").read_text()):
     name = entry["name"]
-    model = BUILDERS[name](cache / f"{name}-{entry['revision'][:7]}" / WEIGHTS_FILE)
-    (folder / f"{name}.onnx").write_bytes(model.SerializeToString())
+    weights = cache / f"{name}-{entry['revision'][:7]}" / WEIGHTS_FILE
+    (folder / f"{name}.onnx").write_bytes(BUILDERS[name](weights).SerializeToString())
+    if "patchGraph" in entry:
+        (folder / entry["patchGraph"]).write_bytes(dinov2.patches(weights).SerializeToString())

@@ -39,6 +39,7 @@ Recipe recipeIn(const nlohmann::json& entry) {
   recipe.tokens = entry.value("tokens", recipe.tokens);
   recipe.onlyEnglish = entry.value("onlyEnglish", false);
   recipe.side = entry.value("side", recipe.side);
+  if (entry.contains("patchGraph")) recipe.patchGraph = builtInFile(entry.at("patchGraph"));
   return recipe;
 }
 

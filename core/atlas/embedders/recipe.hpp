@@ -36,6 +36,8 @@ struct Recipe {
 
   // For images.
   size_t side = 224;
+  /// Another graph on the same weights, with features for each patch, which locks/ can parse by.
+  std::string_view patchGraph{};
   std::array<float, 3> mean{0.485F, 0.456F, 0.406F};
   std::array<float, 3> deviation{0.229F, 0.224F, 0.225F};
 };

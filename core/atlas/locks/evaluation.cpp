@@ -15,13 +15,6 @@ Evaluation::Evaluation(Machine& machine, size_t rounds, const Ordeal& ordeal)
   copied_ = unagreed_ = parsed_;
 }
 
-Maps Evaluation::mapsOf(const std::vector<uint8_t>& finest) const {
-  Maps maps;
-  for (size_t level = 0; level < parsed_.size(); ++level)
-    maps.push_back(machine_.hierarchy().lifted(finest, level));
-  return maps;
-}
-
 void Evaluation::count(Tallies& tallies, const Maps& answers, const Maps& truths) const {
   for (size_t level = 0; level < parsed_.size(); ++level) {
     for (size_t pixel = 0; pixel < truths[level].size(); ++pixel) {
@@ -35,16 +28,13 @@ void Evaluation::count(Tallies& tallies, const Maps& answers, const Maps& truths
   }
 }
 
-void Evaluation::add(const Scene& labelled) {
-  const Glimpse glimpse = ordeal_.glimpseOf(labelled, pictures_);
-  const Maps truths = mapsOf(glimpse.labels);
-  const Parse parsed = parse(machine_, glimpse, rounds_, pass_);
+void Evaluation::add(const Sight& sight) {
+  const Maps truths = mapsOf(machine_.hierarchy(), sight.glimpse().labels);
+  const Parse parsed = parse(machine_, sight, rounds_, pass_);
   count(parsed_, parsed.maps, truths);
-  count(copied_, mapsOf(machine_.taught()), truths);
-  count(unagreed_, rounds_ == 0 ? parsed.maps : parse(machine_, glimpse, 0, pass_).maps, truths);
-  for (size_t pixel = 0; pixel < glimpse.labels.size(); ++pixel) {
-    valid_ += onValidPath(machine_.hierarchy(), parsed.maps, pixel) ? 1 : 0;
-  }
+  count(copied_, mapsOf(machine_.hierarchy(), machine_.taught()), truths);
+  count(unagreed_, rounds_ == 0 ? parsed.maps : parse(machine_, sight, 0, pass_).maps, truths);
+  valid_ += parsed.validPaths;
   for (size_t pair = 0; pair < disagreement_.size(); ++pair)
     disagreement_[pair] += parsed.disagreement[pair];
   ++pictures_;

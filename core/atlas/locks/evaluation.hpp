@@ -17,7 +17,7 @@ struct Report {
   Scores majority;     ///< Of always answering each level's commonest class.
   Scores copy;         ///< Of answering with the training example's labels.
   Scores noAgreement;  ///< Of the same weights, with no round of agreement.
-  double validPaths = 0;
+  double validPaths = 0;  ///< The share of pixels that `Parse::validPaths` counts.
   std::vector<double> disagreement;  ///< These two are for each pair of levels.
   std::vector<double> misalignment;
 };
@@ -27,7 +27,9 @@ class Evaluation {
  public:
   Evaluation(Machine& machine, size_t rounds, const Ordeal& ordeal);
 
-  void add(const Scene& labelled);
+  /// The next picture, after the ordeal. Add it once it wants nothing more.
+  Sight sightOf(const Scene& labelled) const { return machine_.sightOf(labelled, ordeal_, pictures_); }
+  void add(const Sight& sight);
   Report report();
 
  private:
@@ -40,7 +42,6 @@ class Evaluation {
   using Tallies = std::vector<std::vector<Tally>>;
 
   void count(Tallies& tallies, const Maps& answers, const Maps& truths) const;
-  Maps mapsOf(const std::vector<uint8_t>& finest) const;
   static Scores scoresOf(const Tallies& tallies);
 
   Machine& machine_;

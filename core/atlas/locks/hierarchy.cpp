@@ -1,6 +1,7 @@
 #include "atlas/locks/hierarchy.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "atlas/error.hpp"
 
@@ -177,6 +178,12 @@ std::vector<uint8_t> Hierarchy::lifted(std::vector<uint8_t> finest, size_t level
       label = levels_[below][label].whole;
   }
   return finest;
+}
+
+std::vector<uint8_t> Hierarchy::wholesOn(size_t level) const {
+  std::vector<uint8_t> finest(levels_[0].size());
+  std::iota(finest.begin(), finest.end(), 0);
+  return lifted(std::move(finest), level);
 }
 
 std::vector<uint8_t> Hierarchy::mirrored(size_t level) const {

@@ -56,6 +56,8 @@ class Hierarchy {
   std::vector<uint8_t> mirrored(size_t level) const;
   /// The classes on `level` of pixels with these finest classes.
   std::vector<uint8_t> lifted(std::vector<uint8_t> finest, size_t level) const;
+  /// The class on `level` that each finest class is a part of.
+  std::vector<uint8_t> wholesOn(size_t level) const;
 
   void write(Writer& out) const;
   static Hierarchy read(Reader& in);

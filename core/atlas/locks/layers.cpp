@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "atlas/math/kernels.hpp"
+#include "atlas/pictures/filters.hpp"
 
 namespace atlas::locks {
 namespace {
@@ -58,6 +59,19 @@ Matrix flipped(ConstView weights) {
   return out;
 }
 
+/// Adds taps · picture · tapsᵀ, for each square picture in the rows of x.
+void addResized(ConstView taps, ConstView x, View sums) {
+  const size_t from = taps.cols();
+  const size_t to = taps.rows();
+  const Matrix across = transposed(taps);
+  for (size_t i = 0; i < x.rows(); ++i) {
+    for (size_t picture = 0; picture < x.cols() / (from * from); ++picture) {
+      const Matrix lines = product({&x[i][picture * from * from], from, from}, across);
+      multiplyAdd(taps, lines, {&sums[i][picture * to * to], to, to});
+    }
+  }
+}
+
 }  // namespace
 
 Layer Layer::drawn(size_t outputs, size_t inputs, Random& random) {
@@ -70,6 +84,10 @@ Layer Layer::drawn(size_t outputs, size_t inputs, Random& random) {
     return Node::weight(std::move(values));
   };
   return {draw(outputs, inputs), draw(1, outputs)};
+}
+
+Layer Layer::zero(size_t outputs, size_t inputs) {
+  return {Node::weight(Matrix(outputs, inputs)), Node::weight(Matrix(1, outputs))};
 }
 
 Node& linear(Tape& tape, Node& weights, Node& x) {
@@ -99,6 +117,17 @@ Node& convolve(Tape& tape, Layer& layer, Node& x, size_t side, size_t dilation) 
     multiplyAdd(flipped(layer.weights.value), taps, x.gradient);
   });
   return addBias(tape, y, layer.bias);
+}
+
+Node& enlarge(Tape& tape, Node& x, size_t from, size_t to) {
+  Matrix identity(from, from);
+  for (size_t i = 0; i < from; ++i) identity[i][i] = 1;
+  const Matrix taps = resampled(identity, from, to);
+  Node& y = tape.node(x.value.rows(), x.value.cols() / (from * from) * to * to);
+  fill(y.value, 0);
+  addResized(taps, x.value, y.value);
+  tape.onBackward([&, taps] { addResized(transposed(taps), y.gradient, x.gradient); });
+  return y;
 }
 
 Node& add(Tape& tape, Node& a, Node& b, float factor) {
@@ -166,6 +195,16 @@ void softmax(ConstView scores, View out) {
     for (size_t i = 0; i < scores.rows(); ++i) sum += out[i][j] = std::exp(scores[i][j] - largest);
     for (size_t i = 0; i < scores.rows(); ++i) out[i][j] /= sum;
   }
+}
+
+std::vector<float> rarityWeights(std::span<const uint8_t> labels, size_t classes, float power) {
+  std::vector<float> weights(classes);
+  for (size_t label = 0; label < classes; ++label) {
+    const float share =
+        static_cast<float>(std::ranges::count(labels, label)) / static_cast<float>(labels.size());
+    weights[label] = std::pow(share + 0.002F, -power);
+  }
+  return weights;
 }
 
 float crossEntropy(Tape& tape, Node& scores, std::span<const uint8_t> labels, ConstRow weights) {

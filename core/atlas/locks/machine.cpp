@@ -85,8 +85,18 @@ Node& detached(Tape& tape, const Node& node) {
 
 }  // namespace
 
+Settings Settings::usualFor(const std::string& embedder) {
+  return embedder.empty() ? Settings() : Settings{.side = 96, .rounds = 4, .embedder = embedder};
+}
+
 void Settings::check() const {
-  if (side < 8 || side > 128) fail("the side must be from 8 to 128 pixels, not ", side);
+  const bool small = embedder.empty();
+  if (!small && embedder != kPatchEmbedder)
+    fail("the embedder for locks must be ", kPatchEmbedder, ", not \"", embedder, "\"");
+  if (!small && (wholeVote || neighbours != 1))
+    fail("vote and neighbours are for the small encoder, not for an embedder");
+  const size_t most = small ? 128 : 256;
+  if (side < 8 || side > most) fail("the side must be from 8 to ", most, " pixels, not ", side);
   if (rounds > kMostRounds) fail("rounds must be at most ", kMostRounds, ", not ", rounds);
   if (neighbours < 1 || neighbours > kMostNeighbours) {
     fail("neighbours must be from 1 to ", kMostNeighbours, ", not ", neighbours);
@@ -105,11 +115,13 @@ float Pair::misalignment(Tape& tape) {
 }
 
 Machine::Machine(Hierarchy hierarchy, const Settings& settings, std::vector<uint8_t> taught)
-    : hierarchy_(std::move(hierarchy)),
-      settings_(settings),
-      taught_(std::move(taught)),
-      pairs_(hierarchy_.levels() - 1) {
+    : hierarchy_(std::move(hierarchy)), settings_(settings), taught_(std::move(taught)) {
   settings.check();
+  if (!settings.embedder.empty()) {
+    patchHead_ = {Layer::zero(hierarchy_[0].size(), kFeatures), Node::weight(Matrix(1, kFeatures))};
+    return;
+  }
+  pairs_.resize(hierarchy_.levels() - 1);
   Random random(settings.seed);
   for (size_t i = 0; i < convolutions_.size(); ++i) {
     convolutions_[i] = Layer::drawn(kChannels, 9 * (i == 0 ? kSenses : kChannels), random);
@@ -126,6 +138,13 @@ Machine::Machine(Hierarchy hierarchy, const Settings& settings, std::vector<uint
   for (size_t level = 0; level < hierarchy_.levels(); ++level) {
     heads_.push_back(Layer::drawn(hierarchy_[level].size(), kDimensions, random));
   }
+}
+
+Sight Machine::sightOf(const Scene& scene, const Ordeal& ordeal, uint64_t seed) const {
+  if (settings_.embedder.empty()) return Sight(ordeal.glimpseOf(scene, seed));
+  Glimpse samples = ordeal.turned(scene);
+  ordeal.spoil(samples, seed);
+  return {std::move(samples), settings_.quarterTurns ? patchHead_.upright.value[0] : ConstRow()};
 }
 
 void Machine::look(ConstView colours, size_t rounds, size_t neighbours, Pass& pass) {
@@ -200,6 +219,8 @@ Weights Machine::topDownWeights() {
 }
 
 Weights Machine::allWeights() {
+  if (!settings_.embedder.empty())
+    return {&patchHead_.layer.weights, &patchHead_.layer.bias, &patchHead_.upright};
   Weights weights = outerWeights();
   std::ranges::copy(topDownWeights(), std::back_inserter(weights));
   return weights;
@@ -215,15 +236,19 @@ Bytes Machine::save() {
     for (const uint8_t label : taught_) out.u8(label);
     for (const Node* weight : allWeights()) out.matrix(weight->value);
   };
-  return Writer::file(kLocksFile, Encoding::exact,
-                      [&](Writer& out) { out.section("machine", contents); });
+  const auto name = [this](Writer& out) { out.text(settings_.embedder); };
+  return Writer::file(kLocksFile, Encoding::exact, [&](Writer& out) {
+    if (!settings_.embedder.empty()) out.section("embedder", name);
+    out.section("machine", contents);
+  });
 }
 
 Machine Machine::load(std::span<const uint8_t> file) {
   if (holds(file, kNeuronFile)) fail("the file holds a neuron, not a locks model");
   Reader in(ByteSource::of(file), kLocksFile);
+  const std::string embedder = in.has("embedder") ? in.section("embedder").text() : "";
   in.section("machine");
-  const Settings settings{in.u32(), in.u32(), in.u32(), in.u8(1) == 1, in.u8(1) == 1, in.u64()};
+  const Settings settings{in.u32(), in.u32(), in.u32(), in.u8(1) == 1, in.u8(1) == 1, in.u64(), embedder};
   Machine machine(Hierarchy::read(in), settings, {});
   machine.taught_.resize(settings.side * settings.side);
   for (uint8_t& label : machine.taught_) {

@@ -6,11 +6,14 @@
 //     part   = slerp(part′, unit(down(whole)), 1/10)
 //
 // and a head on each level names the pixel's class there.
+//
+// With an embedder, a pretrained network takes the encoder's place, one head scores the finest
+// classes, and they agree as agreement.hpp says.
 #pragma once
 
 #include "atlas/locks/adam.hpp"
 #include "atlas/locks/layers.hpp"
-#include "atlas/locks/scene.hpp"
+#include "atlas/locks/sight.hpp"
 
 namespace atlas::locks {
 
@@ -25,7 +28,9 @@ struct Settings {
   bool wholeVote = false;  ///< Adds the vote itself, in place of its projection.
   bool quarterTurns = true;
   uint64_t seed = 0;
+  std::string embedder{};  ///< Empty for the small encoder.
 
+  static Settings usualFor(const std::string& embedder);
   void check() const;
 };
 
@@ -48,17 +53,27 @@ struct Pass {
   std::vector<float> disagreement;  ///< Of each pair: the mean of ‖down(whole) − part′‖².
 };
 
+/// All that a machine with an embedder learns.
+struct PatchHead {
+  Layer layer;
+  Node upright;  ///< The bearing of its example's `Sight`.
+};
+
 class Machine {
  public:
   /// `taught` are the labels of its one example, which scores are held against.
   Machine(Hierarchy hierarchy, const Settings& settings, std::vector<uint8_t> taught);
 
+  /// `seed` is that of the ordeal's noise.
+  Sight sightOf(const Scene& scene, const Ordeal& ordeal = {}, uint64_t seed = 0) const;
+  /// With the small encoder.
   void look(ConstView colours, size_t rounds, size_t neighbours, Pass& pass);
 
   const Hierarchy& hierarchy() const { return hierarchy_; }
   const Settings& settings() const { return settings_; }
   const std::vector<uint8_t>& taught() const { return taught_; }
   std::vector<Pair>& pairs() { return pairs_; }
+  PatchHead& patchHead() { return patchHead_; }
   /// The encoder, the bottom-up nets and the heads.
   Weights outerWeights();
   Weights topDownWeights();
@@ -78,6 +93,7 @@ class Machine {
   Layer columns_;
   std::vector<Pair> pairs_;
   std::vector<Layer> heads_;
+  PatchHead patchHead_;
 };
 
 }  // namespace atlas::locks

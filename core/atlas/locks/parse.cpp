@@ -1,27 +1,16 @@
 #include "atlas/locks/parse.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <cmath>
 
 #include "atlas/error.hpp"
+#include "atlas/locks/agreement.hpp"
 #include "atlas/math/decompositions.hpp"
 #include "atlas/math/kernels.hpp"
+#include "atlas/pictures/filters.hpp"
 
 namespace atlas::locks {
 namespace {
-
-/// For one of a square's eight symmetries, the pixel that each pixel is taken from. The first
-/// four are quarter-turns, and the others mirror too.
-std::vector<size_t> originsIn(size_t symmetry, size_t side) {
-  std::vector<size_t> origins(side * side);
-  for (size_t at = 0; at < origins.size(); ++at) {
-    size_t x = at % side;
-    size_t y = at / side;
-    for (size_t turn = 0; turn < symmetry % 4; ++turn) y = std::exchange(x, side - 1 - y);
-    origins[at] = y * side + (symmetry < 4 ? x : side - 1 - x);
-  }
-  return origins;
-}
 
 /// Adds the probabilities of one look to the pixels and classes that they came from.
 void addBack(View sums, ConstView probabilities, const std::vector<size_t>& origins,
@@ -42,10 +31,36 @@ std::vector<uint8_t> largestOfEachColumn(ConstView scores) {
   return best;
 }
 
-}  // namespace
+/// `chances` has each level's probabilities, at any scale. A path's is the product of its classes'.
+void takeBestPaths(const Hierarchy& hierarchy, std::vector<Matrix> chances, Parse& parsed) {
+  Matrix paths(chances[0].rows(), chances[0].cols());
+  Maps alone;
+  for (size_t level = 0; level < chances.size(); ++level) {
+    Matrix& own = chances[level];
+    alone.push_back(largestOfEachColumn(own));
+    changeEach(own, [](float chance) { return std::log(chance + 1e-20F); });
+    const std::vector<uint8_t> wholes = hierarchy.wholesOn(level);
+    for (size_t i = 0; i < wholes.size(); ++i) addScaled(paths[i], 1, own[wholes[i]]);
+  }
+  parsed.maps = mapsOf(hierarchy, largestOfEachColumn(paths));
+  for (size_t pixel = 0; pixel < paths.cols(); ++pixel) {
+    size_t level = 0;
+    while (level < alone.size() && alone[level][pixel] == parsed.maps[level][pixel]) ++level;
+    parsed.validPaths += level == alone.size() ? 1 : 0;
+  }
+}
 
-Parse parse(Machine& machine, const Glimpse& glimpse, size_t rounds, Pass& pass) {
-  if (rounds > kMostRounds) fail("rounds must be at most ", kMostRounds, ", not ", rounds);
+Parse parsePatches(Machine& machine, const Sight& sight, size_t rounds, Tape& tape) {
+  if (sight.patches().size() == 0) fail("the embedder has not yet seen the picture");
+  tape.clear();
+  Node& coarse = affine(tape, machine.patchHead().layer, tape.constant(sight.patches()));
+  const Matrix scores =
+      agreedScores(enlarge(tape, coarse, kPatchesAlong, machine.settings().side).value,
+                   sight.glimpse(), machine.hierarchy(), rounds);
+  return {mapsOf(machine.hierarchy(), largestOfEachColumn(scores)), scores.cols()};
+}
+
+Parse parseColours(Machine& machine, const Glimpse& glimpse, size_t rounds, Pass& pass) {
   const Settings& settings = machine.settings();
   Parse parsed;
   std::vector<Matrix> sums;
@@ -69,21 +84,28 @@ Parse parse(Machine& machine, const Glimpse& glimpse, size_t rounds, Pass& pass)
               symmetry < 4 ? std::vector<uint8_t>() : machine.hierarchy().mirrored(level));
     }
   }
-  for (const Matrix& sum : sums) parsed.maps.push_back(largestOfEachColumn(sum));
+  takeBestPaths(machine.hierarchy(), std::move(sums), parsed);
   return parsed;
 }
 
-bool onValidPath(const Hierarchy& hierarchy, const Maps& maps, size_t pixel) {
-  for (size_t level = 0; level + 1 < maps.size(); ++level) {
-    if (hierarchy[level][maps[level][pixel]].whole != maps[level + 1][pixel]) return false;
-  }
-  return true;
+}  // namespace
+
+Parse parse(Machine& machine, const Sight& sight, size_t rounds, Pass& pass) {
+  if (rounds > kMostRounds) fail("rounds must be at most ", kMostRounds, ", not ", rounds);
+  return machine.settings().embedder.empty() ? parseColours(machine, sight.glimpse(), rounds, pass)
+                                             : parsePatches(machine, sight, rounds, pass.outer);
 }
 
-std::vector<Branch> treeOf(const Hierarchy& hierarchy, const Maps& maps, size_t side) {
+Maps mapsOf(const Hierarchy& hierarchy, const std::vector<uint8_t>& finest) {
+  Maps maps;
+  for (size_t level = 0; level < hierarchy.levels(); ++level)
+    maps.push_back(hierarchy.lifted(finest, level));
+  return maps;
+}
+
+std::vector<Branch> treeOf(const Maps& maps, size_t side) {
   std::vector<Branch> wholes;
   for (size_t pixel = 0; pixel < side * side; ++pixel) {
-    if (!onValidPath(hierarchy, maps, pixel)) continue;
     const size_t x = pixel % side;
     const size_t y = pixel / side;
     std::vector<Branch>* siblings = &wholes;

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "atlas/error.hpp"
 #include "atlas/math/random.hpp"
+#include "atlas/pictures/filters.hpp"
 
 namespace atlas::locks {
 namespace {
@@ -26,12 +28,18 @@ struct Axis {
     return start + (static_cast<double>(sample) + within) * step;
   }
 
-  /// The first and last pixel under a sample, in a plane that starts at `origin`.
+  /// How often to enlarge a plane, so that a sample is about a pixel and sees no blocks.
+  size_t zoomFor(size_t shrink) const {
+    return static_cast<size_t>(std::max(1.0, std::round(static_cast<double>(shrink) / step)));
+  }
+
+  /// The first and last pixel under a sample, in such a plane that starts at `origin`.
   std::pair<size_t, size_t> under(size_t sample, size_t origin, size_t shrink, size_t size) const {
-    const double inset = std::min(0.5, 0.499 / step);
+    const auto zoom = static_cast<double>(zoomFor(shrink));
+    const double inset = std::min(0.5, 0.499 / step / zoom);
     const auto pixel = [&](double within) {
-      return pixelAt(
-          (at(sample, within) - static_cast<double>(origin)) / static_cast<double>(shrink), size);
+      const double from = at(sample, within) - static_cast<double>(origin);
+      return pixelAt(from * zoom / static_cast<double>(shrink), size);
     };
     return {pixel(inset), pixel(1 - inset)};
   }
@@ -63,6 +71,17 @@ Glimpse Glimpse::reduced() const {
   return small;
 }
 
+std::vector<size_t> originsIn(size_t symmetry, size_t side) {
+  std::vector<size_t> origins(side * side);
+  for (size_t at = 0; at < origins.size(); ++at) {
+    size_t x = at % side;
+    size_t y = at / side;
+    for (size_t turn = 0; turn < symmetry % 4; ++turn) y = std::exchange(x, side - 1 - y);
+    origins[at] = y * side + (symmetry < 4 ? x : side - 1 - x);
+  }
+  return origins;
+}
+
 Scene::Scene(const PictureView& picture, const std::optional<Box>& crop, size_t side)
     : width_(picture.width),
       height_(picture.height),
@@ -79,7 +98,11 @@ Scene::Scene(const PictureView& picture, const std::optional<Box>& crop, size_t 
   const Box part{pixelAt(across.start, width_), pixelAt(down.start, height_),
                  pixelAt(across.at(around_.side, 0), width_) + 1,
                  pixelAt(down.at(around_.side, 0), height_) + 1};
-  const Colours source = coloursOf(picture, part);
+  Colours source = coloursOf(picture, part);
+  for (Matrix& plane : source.planes) {
+    plane = resampled(plane, plane.cols() * across.zoomFor(source.shrink),
+                      plane.rows() * down.zoomFor(source.shrink));
+  }
   for (size_t y = 0; y < around_.side; ++y) {
     const auto [top, bottom] = down.under(y, part.top, source.shrink, source.planes[0].rows());
     for (size_t x = 0; x < around_.side; ++x) {
@@ -146,9 +169,13 @@ void Ordeal::check() const {
   }
 }
 
-Glimpse Ordeal::glimpseOf(const Scene& scene, uint64_t seed) const {
+Glimpse Ordeal::turned(const Scene& scene) const {
   check();
-  Glimpse glimpse = scene.sample({std::fmod(degrees, 360) * std::numbers::pi / 180}).reduced();
+  return scene.sample({std::fmod(degrees, 360) * std::numbers::pi / 180});
+}
+
+Glimpse Ordeal::glimpseOf(const Scene& scene, uint64_t seed) const {
+  Glimpse glimpse = turned(scene).reduced();
   spoil(glimpse, seed);
   return glimpse;
 }

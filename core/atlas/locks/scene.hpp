@@ -22,6 +22,10 @@ struct Glimpse {
   Glimpse reduced() const;
 };
 
+/// For one of a square's eight symmetries, the pixel that each pixel is taken from. The first
+/// four are quarter-turns, and the others mirror too.
+std::vector<size_t> originsIn(size_t symmetry, size_t side);
+
 /// How the window moves. Shifts are in its own sides.
 struct Warp {
   double turn = 0;   ///< The picture appears turned anticlockwise by these radians.
@@ -59,6 +63,8 @@ struct Ordeal {
   void check() const;
   /// `seed` is that of the noise.
   Glimpse glimpseOf(const Scene& scene, uint64_t seed = 0) const;
+  /// The turn alone, and not yet reduced.
+  Glimpse turned(const Scene& scene) const;
   /// The cover and the noise alone.
   void spoil(Glimpse& glimpse, uint64_t seed) const;
 };

@@ -24,18 +24,18 @@ void clampToSphere(std::array<Node, 2>& net) {
   }
 }
 
-/// Small classes count for more, or an eye would never be worth finding.
-std::vector<float> classWeightsOf(const std::vector<uint8_t>& labels, size_t classes) {
-  std::vector<float> weights(classes);
-  for (size_t label = 0; label < classes; ++label) {
-    const float share =
-        static_cast<float>(std::ranges::count(labels, label)) / static_cast<float>(labels.size());
-    weights[label] = 1 / std::sqrt(share + 0.002F);
-  }
-  return weights;
+}  // namespace
+
+Schedule Schedule::usualFor(const Settings& settings) {
+  return settings.embedder.empty() ? Schedule() : Schedule{.steps = 80};
 }
 
-}  // namespace
+void Schedule::check(const Settings& settings) const {
+  if (steps < 1 || steps > kMostSteps) fail("steps must be from 1 to ", kMostSteps, ", not ", steps);
+  if (agreeEvery < 1) fail("agreeEvery must be 1 or more");
+  if (!settings.embedder.empty() && (spoil || agreeEvery != Schedule().agreeEvery))
+    fail("spoiling and agreeing every Nth step are for the small encoder, not for an embedder");
+}
 
 Training::Training(Scene scene, Hierarchy hierarchy, const Settings& settings,
                    const Schedule& schedule)
@@ -43,17 +43,18 @@ Training::Training(Scene scene, Hierarchy hierarchy, const Settings& settings,
       machine_(std::move(hierarchy), settings, scene_.sample({}).reduced().labels),
       schedule_(schedule),
       random_(settings.seed, 1) {
-  if (schedule.steps < 1 || schedule.steps > kMostSteps) {
-    fail("steps must be from 1 to ", kMostSteps, ", not ", schedule.steps);
-  }
-  if (schedule.agreeEvery < 1) fail("agreeEvery must be 1 or more");
+  schedule.check(settings);
   const std::vector<uint8_t>& taught = machine_.taught();
   if (std::ranges::count(taught, kIgnored) == std::ssize(taught)) {
     fail("the segmentation has only ids that the hierarchy ignores");
   }
+  if (!settings.embedder.empty()) {
+    fitting_.emplace(scene_, machine_, schedule.augment);
+    return;
+  }
   const Hierarchy& classes = machine_.hierarchy();
   for (size_t level = 0; level < classes.levels(); ++level) {
-    classWeights_.push_back(classWeightsOf(classes.lifted(taught, level), classes[level].size()));
+    classWeights_.push_back(rarityWeights(classes.lifted(taught, level), classes[level].size(), 0.5F));
   }
 }
 
@@ -71,6 +72,12 @@ Glimpse Training::nextPicture() {
 }
 
 float Training::step() {
+  const float loss = fitting_ ? fitting_->step(machine_) : stepWithSmallEncoder();
+  ++step_;
+  return loss;
+}
+
+float Training::stepWithSmallEncoder() {
   const Settings& settings = machine_.settings();
   const double progress = static_cast<double>(step_) / static_cast<double>(steps());
   const double neighbours =
@@ -79,9 +86,7 @@ float Training::step() {
   const size_t rounds = (step_ + 1) % schedule_.agreeEvery == 0 ? settings.rounds : 0;
   machine_.look(glimpse.colours, rounds, static_cast<size_t>(std::lround(neighbours)), pass_);
   if (rounds > 0) innerLoop(pass_);
-  const float loss = outerLoop(pass_, glimpse.labels);
-  ++step_;
-  return loss;
+  return outerLoop(pass_, glimpse.labels);
 }
 
 void Training::innerLoop(Pass& pass) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "atlas/locks/machine.hpp"
+#include "atlas/locks/head_fitting.hpp"
 
 namespace atlas::locks {
 
@@ -10,6 +10,9 @@ struct Schedule {
   size_t agreeEvery = 8;
   bool augment = true;
   bool spoil = false;  ///< Also under noise, and with a square covered.
+
+  static Schedule usualFor(const Settings& settings);
+  void check(const Settings& settings) const;
 };
 
 /// Teaches a machine its one example.
@@ -18,7 +21,13 @@ class Training {
   /// `scene` is labelled with this hierarchy, and has the settings' side.
   Training(Scene scene, Hierarchy hierarchy, const Settings& settings, const Schedule& schedule);
 
-  /// One picture through both loops. Returns the task's loss.
+  /// As for a `Sight`: what the embedder's network must run before the first step.
+  std::optional<NetworkInput> wanted() const { return fitting_ ? fitting_->wanted() : std::nullopt; }
+  void take(ConstRow features) {
+    if (fitting_) fitting_->take(features);
+  }
+
+  /// One picture through both loops, or with an embedder one step of its head. Returns the loss.
   float step();
   /// The label-free loop: it moves the top-down weights towards agreement and alignment.
   void innerLoop(Pass& pass);
@@ -31,11 +40,13 @@ class Training {
 
  private:
   Glimpse nextPicture();
+  float stepWithSmallEncoder();
 
   Scene scene_;
   Machine machine_;
   Schedule schedule_;
   std::vector<std::vector<float>> classWeights_;
+  std::optional<HeadFitting> fitting_;
   Random random_;
   Adam inner_;
   Adam outer_;

@@ -105,7 +105,9 @@ std::string Embedder::inputOf(const std::string& name) {
 }
 
 Matrix Embedder::rowsOf(Embedding embedding) const {
-  parallelFor(embedding.passes().size(), [&](size_t pass) { network_->run(embedding, pass); });
+  parallelFor(embedding.passes().size(), [&](size_t pass) {
+    network_->run(embedding.passes()[pass], std::bind_front(&Embedding::take, &embedding, pass));
+  });
   return embedding.rows(recipe_.size);
 }
 

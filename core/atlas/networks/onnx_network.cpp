@@ -164,8 +164,7 @@ OnnxNetwork::OnnxNetwork(std::string_view graph, const std::filesystem::path& fo
   output_ = nameInSession(Ort::sessionGetOutputName, session_.get(), 0);
 }
 
-void OnnxNetwork::run(Embedding& embedding, size_t pass) const {
-  const NetworkPass& own = embedding.passes()[pass];
+void OnnxNetwork::run(const NetworkPass& own, const TakeOutput& take) const {
   std::vector<std::vector<int64_t>> tokens;
   std::vector<std::shared_ptr<void>> tensors;
   std::vector<void*> inputs;
@@ -190,7 +189,7 @@ void OnnxNetwork::run(Embedding& embedding, size_t pass) const {
   checkOrt(Ort::getDimensions, type.get(), shape.data(), shape.size());
   size_t count = 1;
   for (const int64_t extent : shape) count *= static_cast<size_t>(extent);
-  embedding.take(pass, shape, {askOrt<float*>(Ort::getTensorMutableData, output.get()), count});
+  take(shape, {askOrt<float*>(Ort::getTensorMutableData, output.get()), count});
 }
 
 }  // namespace atlas

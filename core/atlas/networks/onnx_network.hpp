@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -21,8 +22,9 @@ class OnnxNetwork {
   OnnxNetwork(std::string_view graph, const std::filesystem::path& folder);
   explicit OnnxNetwork(const std::filesystem::path& file) : OnnxNetwork({}, file) {}
 
-  /// Runs one of its passes, on the calling thread alone. Many threads may do so at once.
-  void run(Embedding& embedding, size_t pass) const;
+  using TakeOutput = std::function<void(std::span<const int64_t> shape, ConstRow values)>;
+  /// Runs it on the calling thread alone, and lends its first output. Many threads may at once.
+  void run(const NetworkPass& own, const TakeOutput& take) const;
 
  private:
   std::shared_ptr<void> session_;

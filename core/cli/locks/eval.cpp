@@ -67,7 +67,7 @@ void printLocksReport(const locks::Report& report, bool json) {
     }
   }
   printTable(table);
-  std::cout << counted(report.pictures, "picture") << ", with valid paths at "
+  std::cout << counted(report.pictures, "picture") << ", where the levels agreed on a path at "
             << percent(report.validPaths) << " of pixels\n";
 }
 
@@ -77,11 +77,14 @@ void evaluateMachine(const Viewing& viewing, const Path& folder) {
                                viewing.ordeal);
   {
     const auto examples = examplesIn(folder);
+    const PatchNetwork network(machine.settings());
     Progress progress("Parsing", examples.size());
     for (const auto& [name, files] : examples) {
       locks::Scene scene = readScene(files[0], viewing.crop, machine.settings().side);
       readLabels(scene, files[1], machine.hierarchy());
-      evaluation.add(scene);
+      locks::Sight sight = evaluation.sightOf(scene);
+      network.serve(sight);
+      evaluation.add(sight);
       progress.advance(1);
     }
   }

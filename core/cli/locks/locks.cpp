@@ -2,6 +2,7 @@
 
 #include "../commands.hpp"
 #include "atlas/files/files.hpp"
+#include "atlas/networks/model_cache.hpp"
 #include "atlas/readers/decode.hpp"
 
 namespace atlas::cli {
@@ -12,7 +13,7 @@ void addLocks(CLI::App& app) {
   group.footer(
       "Examples:\n"
       "atlas locks faces --out faces\n"
-      "atlas locks train faces/000.png faces/000_seg.png --out face.atlas\n"
+      "atlas locks train faces/000.png faces/000_seg.png --embedder dinov2 --out face.atlas\n"
       "atlas locks parse face.atlas faces/001.png --out parsed");
   addLocksToy(group);
   addLocksTrain(group);
@@ -46,6 +47,19 @@ void Viewing::addOptionsTo(CLI::App& command) {
   command.add_option("--rounds", rounds, "Rounds of agreement, in place of the model's own")
       ->check(CLI::Range(size_t{0}, locks::kMostRounds));
   command.add_flag("--json", json, "Print JSON");
+}
+
+PatchNetwork::PatchNetwork(const locks::Settings& settings) {
+  const Recipe* recipe = builtInRecipe(settings.embedder);
+  if (recipe == nullptr) return;
+  loadOnnxRuntime();
+  network_ = std::make_unique<OnnxNetwork>(recipe->patchGraph, cachedFolder(*recipe));
+}
+
+void PatchNetwork::run(locks::NetworkInput input, const OnnxNetwork::TakeOutput& take) const {
+  const auto side = static_cast<int64_t>(input.side);
+  network_->run({{static_cast<int64_t>(input.pictures), 3, side, side}, {}, std::move(input.values)},
+                take);
 }
 
 locks::Machine loadMachine(const std::filesystem::path& file) {

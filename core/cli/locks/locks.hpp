@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "atlas/locks/machine.hpp"
+#include "atlas/networks/onnx_network.hpp"
 
 namespace atlas::cli {
 
@@ -24,6 +25,24 @@ struct Viewing {
   bool json = false;
 
   void addOptionsTo(CLI::App& command);
+};
+
+/// The network of a machine's embedder, if it has one. It is downloaded if need be.
+class PatchNetwork {
+ public:
+  explicit PatchNetwork(const locks::Settings& settings);
+
+  /// Runs all that a `Sight` or a `Training` wants.
+  template <typename Wanting>
+  void serve(Wanting& wanting) const {
+    while (std::optional<locks::NetworkInput> input = wanting.wanted())
+      run(std::move(*input), [&](auto, ConstRow features) { wanting.take(features); });
+  }
+
+ private:
+  void run(locks::NetworkInput input, const OnnxNetwork::TakeOutput& take) const;
+
+  std::unique_ptr<const OnnxNetwork> network_;
 };
 
 locks::Machine loadMachine(const std::filesystem::path& file);

@@ -50,13 +50,13 @@ void parsePicture(const ParseOptions& options) {
   locks::Machine machine = loadMachine(options.model);
   const locks::Hierarchy& hierarchy = machine.hierarchy();
   const size_t side = machine.settings().side;
-  const locks::Glimpse glimpse =
-      options.ordeal.glimpseOf(readScene(options.picture, options.crop, side));
+  locks::Sight sight = machine.sightOf(readScene(options.picture, options.crop, side), options.ordeal);
+  PatchNetwork(machine.settings()).serve(sight);
   locks::Pass pass;
   const locks::Maps maps =
-      locks::parse(machine, glimpse, options.rounds.value_or(machine.settings().rounds), pass).maps;
+      locks::parse(machine, sight, options.rounds.value_or(machine.settings().rounds), pass).maps;
 
-  Json json{{"side", side}, {"tree", jsonOfTree(locks::treeOf(hierarchy, maps, side), hierarchy)}};
+  Json json{{"side", side}, {"tree", jsonOfTree(locks::treeOf(maps, side), hierarchy)}};
   for (size_t level = 0; level < maps.size(); ++level) {
     Json classes;
     for (const auto& each : hierarchy[level])
