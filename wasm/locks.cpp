@@ -122,8 +122,8 @@ struct Pupil {
 };
 
 Pupil createPupil(const val& example, const val& options) {
-  Settings settings;
-  Schedule schedule;
+  Settings settings = Settings::usualFor(options["embedder"].as<std::string>());
+  Schedule schedule = Schedule::usualFor(settings);
   const auto take = [&]<typename T>(const char* name, T& into) {
     if (!options[name].isUndefined()) into = options[name].as<T>();
   };
@@ -182,30 +182,60 @@ val taught(Pupil& pupil) {
   return levels;
 }
 
-val parsePicture(Pupil& pupil, const val& picture, const val& viewing) {
+val embedderOf(Pupil& pupil) { return val(pupil.machine().settings().embedder); }
+
+val inputOut(const std::optional<NetworkInput>& input) {
+  if (!input) return val::undefined();
+  return objectOf({{"data", typedArray<float>(input->values)},
+                   {"dims", arrayOf(std::array{input->pictures, size_t{3}, input->side, input->side})}});
+}
+
+val wantedBySight(const Sight& sight) { return inputOut(sight.wanted()); }
+void giveToSight(Sight& sight, const val& features) { sight.take(Images(features, 1).numbers()); }
+
+// Only for a pupil that is still with its example.
+val wantedByPupil(Pupil& pupil) { return inputOut(std::get<Training>(pupil.state).wanted()); }
+void giveToPupil(Pupil& pupil, const val& features) {
+  std::get<Training>(pupil.state).take(Images(features, 1).numbers());
+}
+
+Sight sightOfPicture(Pupil& pupil, const val& picture, const val& viewing) {
+  const Machine& machine = pupil.machine();
+  return machine.sightOf(sceneIn(picture, viewing["crop"], machine.settings().side),
+                         ordealIn(viewing));
+}
+
+val parseSight(Pupil& pupil, const Sight& sight, const val& viewing) {
   Machine& machine = pupil.machine();
   const Hierarchy& hierarchy = machine.hierarchy();
   const size_t side = machine.settings().side;
-  const Glimpse glimpse = ordealIn(viewing).glimpseOf(sceneIn(picture, viewing["crop"], side));
-  const Parse parsed = parse(machine, glimpse, pupil.roundsIn(viewing), pupil.pass);
+  const Parse parsed = parse(machine, sight, pupil.roundsIn(viewing), pupil.pass);
   val levels = val::array();
   for (size_t level = 0; level < hierarchy.levels(); ++level)
     levels.set(level, levelOut(hierarchy, level, parsed.maps[level]));
   return objectOf(
       {{"side", val(side)},
-       {"seen", byColumns(glimpse.colours)},
+       {"seen", byColumns(sight.glimpse().colours)},
        {"levels", levels},
-       {"tree", treeOut(treeOf(hierarchy, parsed.maps, side), hierarchy)},
+       {"tree", treeOut(treeOf(parsed.maps, side), hierarchy)},
        {"islands",
         arrayOf(parsed.column, [](const Matrix& field) { return byColumns(islandsOf(field)); })},
        {"disagreement", arrayOf(parsed.disagreement)}});
 }
 
-val evaluate(Pupil& pupil, const val& examples, const val& viewing) {
-  Machine& machine = pupil.machine();
-  Evaluation evaluation(machine, pupil.roundsIn(viewing), ordealIn(viewing));
-  for (const val& example : examples)
-    evaluation.add(exampleIn(example, machine.settings().side, machine.hierarchy()));
+/// It refers to the pupil, which must be alive whenever it is used.
+Evaluation startEvaluation(Pupil& pupil, const val& viewing) {
+  return {pupil.machine(), pupil.roundsIn(viewing), ordealIn(viewing)};
+}
+
+Sight sightOfExample(Pupil& pupil, const Evaluation& evaluation, const val& example) {
+  const Machine& machine = pupil.machine();
+  return evaluation.sightOf(exampleIn(example, machine.settings().side, machine.hierarchy()));
+}
+
+void addSight(Pupil& /*alive*/, Evaluation& evaluation, const Sight& sight) { evaluation.add(sight); }
+
+val reportOf(Pupil& /*alive*/, Evaluation& evaluation) {
   const Report report = evaluation.report();
   const auto scoresOut = [](const Scores& scores) {
     return objectOf({{"accuracy", arrayOf(scores.accuracy)}, {"miou", arrayOf(scores.miou)}});
@@ -239,11 +269,22 @@ val alignment(Pupil& pupil) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(locks) {
+  emscripten::class_<Sight>("CoreSight")
+      .function("wanted", guarded<wantedBySight>)
+      .function("take", guarded<giveToSight>);
+  const emscripten::class_<Evaluation> evaluation("CoreEvaluation");
   emscripten::class_<Pupil>("CoreMachine")
       .function("train", guarded<train>)
       .function("taught", guarded<taught>)
-      .function("parse", guarded<parsePicture>)
-      .function("evaluate", guarded<evaluate>)
+      .function("embedder", &embedderOf)
+      .function("wanted", guarded<wantedByPupil>)
+      .function("take", guarded<giveToPupil>)
+      .function("sightOf", guarded<sightOfPicture>)
+      .function("parse", guarded<parseSight>)
+      .function("startEvaluation", guarded<startEvaluation>)
+      .function("sightOfExample", guarded<sightOfExample>)
+      .function("add", guarded<addSight>)
+      .function("report", guarded<reportOf>)
       .function("alignment", guarded<alignment>)
       .function("save", guarded<savePupil>);
   emscripten::function("create", guarded<createPupil>);

@@ -6,6 +6,7 @@ import {
   checkOneOf,
   checkOptions,
   checkSeed,
+  checkText,
   checkWhole,
   labelText,
   refuse,
@@ -87,8 +88,8 @@ function checkHierarchy(hierarchy: Hierarchy) {
 export function checkMachineOptions(options: MachineOptions) {
   const counts = ["side", "steps", "rounds", "agreeEvery", "neighbours"] as const;
   const flags = ["quarterTurns", "augment", "spoil"] as const;
-  checkOptions(options, ["hierarchy", "seed", "vote", ...counts, ...flags]);
-  const { hierarchy, seed = 0, vote = "projection" } = options;
+  checkOptions(options, ["hierarchy", "embedder", "onProgress", "seed", "vote", ...counts, ...flags]);
+  const { hierarchy, embedder = "", seed = 0, vote = "projection" } = options;
   return {
     ...Object.fromEntries(
       counts.map((name) => [name, optional(options[name], (value) => checkWhole(name, value))]),
@@ -97,6 +98,7 @@ export function checkMachineOptions(options: MachineOptions) {
       flags.map((name) => [name, optional(options[name], (value) => checkFlag(name, value))]),
     ),
     hierarchy: optional(hierarchy, checkHierarchy),
+    embedder: checkText("embedder", embedder),
     seed: checkSeed(seed),
     wholeVote: checkOneOf("vote", vote, ["projection", "whole"]) === "whole",
   };

@@ -1,4 +1,4 @@
-import type { Picture } from "./types.js";
+import type { Picture, PretrainedOptions } from "./types.js";
 
 /** Of three parts to their whole, in degrees. */
 export type Angles = readonly [number, number, number];
@@ -47,17 +47,29 @@ export interface Hierarchy {
 }
 
 /** As for `atlas locks train`, and with the same defaults. */
-export interface MachineOptions {
+export interface MachineOptions extends PretrainedOptions {
+  /** The paper's face unless given. */
   hierarchy?: Hierarchy;
+  /** A pretrained network of 88 MB in place of the small encoder. It needs ONNX Runtime. */
+  embedder?: "dinov2";
   seed?: number;
+  /** Pixels along a parse: 32, or 96 with an embedder. */
   side?: number;
+  /** Of training: 2,400, or 80 with an embedder. */
   steps?: number;
+  /** Of agreement: 2, or 4 with an embedder. */
   rounds?: number;
+  /** Small encoder only: steps from one with agreement to the next. 8 unless given. */
   agreeEvery?: number;
+  /** Small encoder only: how many a pixel attends to in the end. 1 unless given. */
   neighbours?: number;
+  /** Small encoder only: what a part adds to its whole. */
   vote?: "projection" | "whole";
+  /** False for a machine that takes every picture to be upright. */
   quarterTurns?: boolean;
+  /** False to learn the picture just as it is, and not also mirrored. */
   augment?: boolean;
+  /** Small encoder only: also learns the picture noisy and partly covered. */
   spoil?: boolean;
 }
 
@@ -99,7 +111,7 @@ export interface Parse {
   /** Finest first. */
   levels: Level[];
   tree: Branch[];
-  /** For each level, a picture like `seen` in which like vectors have like colours. */
+  /** For each level, a picture like `seen` in which like vectors have like colours. None with an embedder. */
   islands: Float32Array[];
   /** For each pair of levels: how far the parts are from what their wholes expect. */
   disagreement: number[];
@@ -114,6 +126,7 @@ export interface Scores {
 export interface Report extends Scores {
   controls: { majority: Scores; copy: Scores; noAgreement: Scores };
   pictures: number;
+  /** The share of pixels at which the levels agreed on a path before the best one was taken. */
   validPaths: number;
   disagreement: number[];
   misalignment: number[];

@@ -17,6 +17,7 @@ import {
   checkPicture,
   checkViewing,
 } from "./locks-checks.js";
+import { PatchNetwork, type Wanting } from "./locks-network.js";
 import type {
   Alignment,
   Box,
@@ -31,8 +32,8 @@ import type {
   Viewing,
 } from "./locks-types.js";
 import { moduleLoader } from "./module.js";
-import createModule, { type CoreMachine } from "./perception.js";
-import type { Bytes, Picture } from "./types.js";
+import createModule, { type CoreEvaluation, type CoreMachine, type CoreSight } from "./perception.js";
+import type { Bytes, Picture, PretrainedOptions } from "./types.js";
 
 export type * from "./locks-types.js";
 
@@ -70,9 +71,45 @@ export async function generateFace(seed: number): Promise<Example> {
   return unwrap((await loadLocks()).generateFace(checkSeed(seed)));
 }
 
+/** A machine with an embedder. Its calls that run the network are promises. */
+export interface PretrainedMachine extends Omit<PerceptionMachine, "parse" | "evaluate"> {
+  parse(picture: Picture, viewing?: Viewing & { crop?: Box }): Promise<Parse>;
+  evaluate(examples: readonly Example[], viewing?: Viewing): Promise<Report>;
+}
+
+/** Work that stops at each picture, for the network to see it if there is one. */
+type Seeing<Result> = Generator<Wanting, Result>;
+
+function* seeing<Result>(sight: CoreSight, use: () => Result): Seeing<Result> {
+  try {
+    yield sight;
+    return use();
+  } finally {
+    sight.delete();
+  }
+}
+
+function finishAtOnce<Result>(work: Seeing<Result>): Result {
+  let step = work.next();
+  while (!step.done) step = work.next();
+  return step.value;
+}
+
+async function finishWith<Result>(network: PatchNetwork, work: Seeing<Result>): Promise<Result> {
+  let step = work.next();
+  while (!step.done) {
+    step = await network.serve(step.value).then(
+      () => work.next(),
+      (error: unknown) => work.throw(error),
+    );
+  }
+  return step.value;
+}
+
 /** Parses pictures into parts and wholes. A call with bad arguments throws and changes nothing. */
 export class PerceptionMachine {
   #core: CoreMachine | undefined;
+  #network: PatchNetwork | undefined;
 
   private constructor(core: CoreMachine) {
     this.#core = core;
@@ -80,16 +117,48 @@ export class PerceptionMachine {
   }
 
   /** A machine with its one example, which it has yet to `train` on. */
-  static async create(example: Example, options: MachineOptions = {}): Promise<PerceptionMachine> {
+  static async create(
+    example: Example,
+    options: MachineOptions & { embedder: "dinov2" },
+  ): Promise<PretrainedMachine>;
+  static async create(example: Example, options?: MachineOptions): Promise<PerceptionMachine>;
+  static async create(example: Example, options: MachineOptions = {}): Promise<unknown> {
     const locks = await loadLocks();
-    return new PerceptionMachine(
-      unwrap(locks.create(checkExample(example), checkMachineOptions(options))),
+    const core = unwrap<CoreMachine>(
+      locks.create(checkExample(example), checkMachineOptions(options)),
     );
+    return PerceptionMachine.#withNetwork(core, options, core);
   }
 
-  static async load(bytes: Uint8Array | ArrayBuffer): Promise<PerceptionMachine> {
+  /** For a file with an embedder, name the type: `load<PretrainedMachine>(bytes)`. */
+  static async load<Kind extends PerceptionMachine | PretrainedMachine = PerceptionMachine>(
+    bytes: Uint8Array | ArrayBuffer,
+    options?: PretrainedOptions,
+  ): Promise<Kind> {
+    // `files.map(PerceptionMachine.load)` passes an index here.
+    const given = typeof options === "object" ? options : {};
+    checkOptions(given, ["onProgress"]);
     const file = isBuffer(bytes) ? new Uint8Array(bytes) : checkBytes("bytes", bytes);
-    return new PerceptionMachine(unwrap((await loadLocks()).load(file)));
+    const core = unwrap<CoreMachine>((await loadLocks()).load(file));
+    return (await PerceptionMachine.#withNetwork(core, given)) as Kind;
+  }
+
+  static async #withNetwork(core: CoreMachine, options: PretrainedOptions, example?: Wanting) {
+    const machine = new PerceptionMachine(core);
+    if (!machine.embedder) return machine;
+    try {
+      machine.#network = await PatchNetwork.open(machine.embedder, options);
+      if (example) await machine.#network.serve(example);
+      return machine;
+    } catch (error) {
+      machine.dispose();
+      throw error;
+    }
+  }
+
+  /** Empty for the small encoder. */
+  get embedder(): string {
+    return this.#live.embedder();
   }
 
   /** Takes this many steps of its training, or all that are left. */
@@ -97,16 +166,14 @@ export class PerceptionMachine {
     return unwrap(this.#live.train(checkWhole("steps", steps)));
   }
 
+  /** A map for each level, and the tree that they make. */
   parse(picture: Picture, viewing: Viewing & { crop?: Box } = {}): Parse {
-    const checked = { ...checkViewing(viewing, "crop"), crop: checkCrop(viewing.crop) };
-    return unwrap(this.#live.parse(checkPicture(picture), checked));
+    return this.#finish(this.#parsing(picture, viewing));
   }
 
   /** Accuracy and mean IoU on each level, beside three controls. */
   evaluate(examples: readonly Example[], viewing: Viewing = {}): Report {
-    return unwrap(
-      this.#live.evaluate(checkList("examples", examples).map(checkExample), checkViewing(viewing)),
-    );
+    return this.#finish(this.#evaluating(examples, viewing));
   }
 
   /** The labels of its example. An ignored pixel is 255. */
@@ -114,7 +181,7 @@ export class PerceptionMachine {
     return unwrap(this.#live.taught());
   }
 
-  /** For each pair of neighbouring levels. */
+  /** For each pair of neighbouring levels. A machine with an embedder has none. */
   alignment(): Alignment[] {
     return unwrap(this.#live.alignment());
   }
@@ -129,6 +196,31 @@ export class PerceptionMachine {
     leaked.unregister(this);
     this.#core?.delete();
     this.#core = undefined;
+  }
+
+  *#parsing(picture: Picture, viewing: Viewing & { crop?: Box }): Seeing<Parse> {
+    const checked = { ...checkViewing(viewing, "crop"), crop: checkCrop(viewing.crop) };
+    const sight = unwrap<CoreSight>(this.#live.sightOf(checkPicture(picture), checked));
+    return yield* seeing(sight, () => unwrap<Parse>(this.#live.parse(sight, checked)));
+  }
+
+  *#evaluating(examples: readonly Example[], viewing: Viewing): Seeing<Report> {
+    const checked = checkList("examples", examples).map(checkExample);
+    const evaluation = unwrap<CoreEvaluation>(this.#live.startEvaluation(checkViewing(viewing)));
+    try {
+      for (const example of checked) {
+        const sight = unwrap<CoreSight>(this.#live.sightOfExample(evaluation, example));
+        yield* seeing(sight, () => unwrap(this.#live.add(evaluation, sight)));
+      }
+      return unwrap(this.#live.report(evaluation));
+    } finally {
+      evaluation.delete();
+    }
+  }
+
+  /** With a network the result is a promise, as `PretrainedMachine` says. */
+  #finish<Result>(work: Seeing<Result>): Result {
+    return this.#network ? (finishWith(this.#network, work) as Result) : finishAtOnce(work);
   }
 
   get #live(): CoreMachine {
