@@ -186,8 +186,9 @@ val embedderOf(Pupil& pupil) { return val(pupil.machine().settings().embedder); 
 
 val inputOut(const std::optional<NetworkInput>& input) {
   if (!input) return val::undefined();
-  return objectOf({{"data", typedArray<float>(input->values)},
-                   {"dims", arrayOf(std::array{input->pictures, size_t{3}, input->side, input->side})}});
+  return objectOf(
+      {{"data", typedArray<float>(input->values)},
+       {"dims", arrayOf(std::array{input->pictures, size_t{3}, input->side, input->side})}});
 }
 
 val wantedBySight(const Sight& sight) { return inputOut(sight.wanted()); }
@@ -233,7 +234,9 @@ Sight sightOfExample(Pupil& pupil, const Evaluation& evaluation, const val& exam
   return evaluation.sightOf(exampleIn(example, machine.settings().side, machine.hierarchy()));
 }
 
-void addSight(Pupil& /*alive*/, Evaluation& evaluation, const Sight& sight) { evaluation.add(sight); }
+void addSight(Pupil& /*alive*/, Evaluation& evaluation, const Sight& sight) {
+  evaluation.add(sight);
+}
 
 val reportOf(Pupil& /*alive*/, Evaluation& evaluation) {
   const Report report = evaluation.report();

@@ -88,7 +88,16 @@ function checkHierarchy(hierarchy: Hierarchy) {
 export function checkMachineOptions(options: MachineOptions) {
   const counts = ["side", "steps", "rounds", "agreeEvery", "neighbours"] as const;
   const flags = ["quarterTurns", "augment", "spoil"] as const;
-  checkOptions(options, ["hierarchy", "embedder", "onProgress", "seed", "vote", ...counts, ...flags]);
+  checkOptions(options, [
+    "hierarchy",
+    "embedder",
+    "onProgress",
+    "cache",
+    "seed",
+    "vote",
+    ...counts,
+    ...flags,
+  ]);
   const { hierarchy, embedder = "", seed = 0, vote = "projection" } = options;
   return {
     ...Object.fromEntries(

@@ -1,9 +1,9 @@
 // Runs the network of a perception machine's embedder.
-import { unwrap } from "./checks.js";
+import { refuse, unwrap } from "./checks.js";
 import { builtInRecipe, loadPreparing } from "./embedder.js";
-import { filesOf } from "./model-files.js";
-import { loadRuntime, type Network, type NetworkTensor } from "./onnx-runtime.js";
-import type { PretrainedOptions } from "./types.js";
+import type { NetworkOptions } from "./locks-types.js";
+import { filesOf, sha256 } from "./model-files.js";
+import { loadRuntime, type Network } from "./onnx-runtime.js";
 
 /** A picture or an example in the core, which says what the network must run for it. */
 export interface Wanting {
@@ -11,52 +11,52 @@ export interface Wanting {
   take(features: unknown): unknown;
 }
 
-const opened = new Map<string, Promise<PatchNetwork>>();
+interface Input {
+  data: Float32Array<ArrayBuffer>;
+  dims: number[];
+}
 
-export class PatchNetwork {
-  readonly #session: Network;
-  #queue: Promise<unknown> = Promise.resolve();
+const opened = new Map<string, Promise<Network>>();
+/** ONNX Runtime runs one pass at a time. */
+let queue: Promise<unknown> = Promise.resolve();
 
-  private constructor(session: Network) {
-    this.#session = session;
-  }
+async function download(name: string, options: NetworkOptions): Promise<Network> {
+  const { InferenceSession } = await loadRuntime();
+  const recipe = await builtInRecipe(name);
+  if (!recipe) throw new Error(`there is no embedder "${name}"`);
+  const { weights } = await filesOf(recipe, options);
+  const externalData = [{ path: "weights", data: weights }];
+  const graph = (await loadPreparing()).patchGraph(name);
+  return InferenceSession.create(graph, { externalData, enableMemPattern: false });
+}
 
-  /** Each is opened once, and downloaded if need be. */
-  static open(name: string, options: PretrainedOptions): Promise<PatchNetwork> {
-    const opening = opened.get(name) ?? PatchNetwork.#open(name, options);
-    opened.set(name, opening);
-    opening.catch(() => opened.delete(name));
-    return opening;
-  }
+async function run(network: Network, { data, dims }: Input) {
+  const { Tensor } = await loadRuntime();
+  const inputs = { [network.inputNames[0] as string]: new Tensor("float32", data, dims) };
+  const running = queue.then(() => network.run(inputs, ["patches"]));
+  queue = running.catch(() => {});
+  return (await running).patches?.data as Float32Array;
+}
 
-  static async #open(name: string, options: PretrainedOptions): Promise<PatchNetwork> {
-    const { InferenceSession } = await loadRuntime();
-    const recipe = await builtInRecipe(name);
-    if (!recipe) throw new Error(`there is no embedder "${name}"`);
-    const { weights } = await filesOf(recipe, options);
-    const graph = (await loadPreparing()).patchGraph(name);
-    const externalData = [{ path: "weights", data: weights }];
-    return new PatchNetwork(
-      await InferenceSession.create(graph, { externalData, enableMemPattern: false }),
-    );
-  }
+/** Runs all that is wanted. */
+export type Serve = (wanting: Wanting) => Promise<void>;
 
-  /** Runs all that is wanted, after whatever was asked before. */
-  serve(wanting: Wanting): Promise<void> {
-    const served = this.#queue.then(() => this.#serve(wanting));
-    this.#queue = served.catch(() => {});
-    return served;
-  }
-
-  async #serve(wanting: Wanting) {
-    const { Tensor } = await loadRuntime();
-    const name = this.#session.inputNames[0] as string;
+/** Each network is opened once, and downloaded if need be. */
+export async function openNetwork(name: string, options: NetworkOptions): Promise<Serve> {
+  const { cache } = options;
+  if (cache !== undefined && !(cache instanceof Map)) refuse("cache", "a Map", cache);
+  const opening = opened.get(name) ?? download(name, options);
+  opened.set(name, opening);
+  opening.catch(() => opened.delete(name));
+  const network = await opening;
+  return async (wanting) => {
     for (;;) {
-      const input = unwrap(wanting.wanted()) as Omit<NetworkTensor, "type"> | undefined;
+      const input = unwrap(wanting.wanted()) as Input | undefined;
       if (!input) return;
-      const pixels = new Tensor("float32", input.data, input.dims);
-      const { patches } = await this.#session.run({ [name]: pixels }, ["patches"]);
-      unwrap(wanting.take(patches?.data));
+      const key = cache && (await sha256(new Uint8Array(input.data.buffer)));
+      const features = (key && cache.get(key)) || (await run(network, input));
+      unwrap(wanting.take(features));
+      if (key) cache.set(key, features);
     }
-  }
+  };
 }

@@ -46,8 +46,17 @@ export interface Hierarchy {
   recolour?: readonly string[];
 }
 
+/** For a machine with an embedder. */
+export interface NetworkOptions extends PretrainedOptions {
+  /**
+   * Keeps what the network makes of each picture, 4 MB of it. Machines that share one need the
+   * network only for pictures that are new to them all. It stays empty on a page without HTTPS.
+   */
+  cache?: Map<string, Float32Array>;
+}
+
 /** As for `atlas locks train`, and with the same defaults. */
-export interface MachineOptions extends PretrainedOptions {
+export interface MachineOptions extends NetworkOptions {
   /** The paper's face unless given. */
   hierarchy?: Hierarchy;
   /** A pretrained network of 88 MB in place of the small encoder. It needs ONNX Runtime. */

@@ -21,7 +21,7 @@ import {
   checkPicture,
   checkViewing,
 } from "./locks-checks.js";
-import { PatchNetwork, type Wanting } from "./locks-network.js";
+import { openNetwork, type Serve, type Wanting } from "./locks-network.js";
 import type {
   Alignment,
   Box,
@@ -30,14 +30,19 @@ import type {
   LockOptions,
   LockRun,
   MachineOptions,
+  NetworkOptions,
   Parse,
   Progress,
   Report,
   Viewing,
 } from "./locks-types.js";
 import { moduleLoader } from "./module.js";
-import createModule, { type CoreEvaluation, type CoreMachine, type CoreSight } from "./perception.js";
-import type { Bytes, Picture, PretrainedOptions } from "./types.js";
+import createModule, {
+  type CoreEvaluation,
+  type CoreMachine,
+  type CoreSight,
+} from "./perception.js";
+import type { Bytes, Picture } from "./types.js";
 
 export type * from "./locks-types.js";
 
@@ -99,10 +104,10 @@ function finishAtOnce<Result>(work: Seeing<Result>): Result {
   return step.value;
 }
 
-async function finishWith<Result>(network: PatchNetwork, work: Seeing<Result>): Promise<Result> {
+async function finishWith<Result>(serve: Serve, work: Seeing<Result>): Promise<Result> {
   let step = work.next();
   while (!step.done) {
-    step = await network.serve(step.value).then(
+    step = await serve(step.value).then(
       () => work.next(),
       (error: unknown) => work.throw(error),
     );
@@ -113,7 +118,7 @@ async function finishWith<Result>(network: PatchNetwork, work: Seeing<Result>): 
 /** Parses pictures into parts and wholes. A call with bad arguments throws and changes nothing. */
 export class PerceptionMachine {
   #core: CoreMachine | undefined;
-  #network: PatchNetwork | undefined;
+  #network: Serve | undefined;
 
   private constructor(core: CoreMachine) {
     this.#core = core;
@@ -137,22 +142,22 @@ export class PerceptionMachine {
   /** For a file with an embedder, name the type: `load<PretrainedMachine>(bytes)`. */
   static async load<Kind extends PerceptionMachine | PretrainedMachine = PerceptionMachine>(
     bytes: Uint8Array | ArrayBuffer,
-    options?: PretrainedOptions,
+    options?: NetworkOptions,
   ): Promise<Kind> {
     // `files.map(PerceptionMachine.load)` passes an index here.
     const given = typeof options === "object" ? options : {};
-    checkOptions(given, ["onProgress"]);
+    checkOptions(given, ["onProgress", "cache"]);
     const file = isBuffer(bytes) ? new Uint8Array(bytes) : checkBytes("bytes", bytes);
     const core = unwrap<CoreMachine>((await loadLocks()).load(file));
     return (await PerceptionMachine.#withNetwork(core, given)) as Kind;
   }
 
-  static async #withNetwork(core: CoreMachine, options: PretrainedOptions, example?: Wanting) {
+  static async #withNetwork(core: CoreMachine, options: NetworkOptions, example?: Wanting) {
     const machine = new PerceptionMachine(core);
     if (!machine.embedder) return machine;
     try {
-      machine.#network = await PatchNetwork.open(machine.embedder, options);
-      if (example) await machine.#network.serve(example);
+      machine.#network = await openNetwork(machine.embedder, options);
+      if (example) await machine.#network(example);
       return machine;
     } catch (error) {
       machine.dispose();

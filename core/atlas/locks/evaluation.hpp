@@ -14,10 +14,10 @@ struct Scores {
 struct Report {
   size_t pictures = 0;
   Scores machine;
-  Scores majority;     ///< Of always answering each level's commonest class.
-  Scores copy;         ///< Of answering with the training example's labels.
-  Scores noAgreement;  ///< Of the same weights, with no round of agreement.
-  double validPaths = 0;  ///< The share of pixels that `Parse::validPaths` counts.
+  Scores majority;                   ///< Of always answering each level's commonest class.
+  Scores copy;                       ///< Of answering with the training example's labels.
+  Scores noAgreement;                ///< Of the same weights, with no round of agreement.
+  double validPaths = 0;             ///< The share of pixels that `Parse::validPaths` counts.
   std::vector<double> disagreement;  ///< These two are for each pair of levels.
   std::vector<double> misalignment;
 };
@@ -28,7 +28,9 @@ class Evaluation {
   Evaluation(Machine& machine, size_t rounds, const Ordeal& ordeal);
 
   /// The next picture, after the ordeal. Add it once it wants nothing more.
-  Sight sightOf(const Scene& labelled) const { return machine_.sightOf(labelled, ordeal_, pictures_); }
+  Sight sightOf(const Scene& labelled) const {
+    return machine_.sightOf(labelled, ordeal_, pictures_);
+  }
   void add(const Sight& sight);
   Report report();
 

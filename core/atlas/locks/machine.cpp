@@ -248,7 +248,8 @@ Machine Machine::load(std::span<const uint8_t> file) {
   Reader in(ByteSource::of(file), kLocksFile);
   const std::string embedder = in.has("embedder") ? in.section("embedder").text() : "";
   in.section("machine");
-  const Settings settings{in.u32(), in.u32(), in.u32(), in.u8(1) == 1, in.u8(1) == 1, in.u64(), embedder};
+  const Settings settings{in.u32(),      in.u32(), in.u32(), in.u8(1) == 1,
+                          in.u8(1) == 1, in.u64(), embedder};
   Machine machine(Hierarchy::read(in), settings, {});
   machine.taught_.resize(settings.side * settings.side);
   for (uint8_t& label : machine.taught_) {

@@ -30,7 +30,8 @@ struct Axis {
 
   /// How often to enlarge a plane, so that a sample is about a pixel and sees no blocks.
   size_t zoomFor(size_t shrink) const {
-    return static_cast<size_t>(std::clamp(std::round(static_cast<double>(shrink) / step), 1.0, 16.0));
+    return static_cast<size_t>(
+        std::clamp(std::round(static_cast<double>(shrink) / step), 1.0, 16.0));
   }
 
   /// The first and last pixel under a sample, in such a plane that starts at `origin`.

@@ -31,7 +31,8 @@ Schedule Schedule::usualFor(const Settings& settings) {
 }
 
 void Schedule::check(const Settings& settings) const {
-  if (steps < 1 || steps > kMostSteps) fail("steps must be from 1 to ", kMostSteps, ", not ", steps);
+  if (steps < 1 || steps > kMostSteps)
+    fail("steps must be from 1 to ", kMostSteps, ", not ", steps);
   if (agreeEvery < 1) fail("agreeEvery must be 1 or more");
   if (!settings.embedder.empty() && (spoil || agreeEvery != Schedule().agreeEvery))
     fail("spoiling and agreeing every Nth step are for the small encoder, not for an embedder");
@@ -54,7 +55,8 @@ Training::Training(Scene scene, Hierarchy hierarchy, const Settings& settings,
   }
   const Hierarchy& classes = machine_.hierarchy();
   for (size_t level = 0; level < classes.levels(); ++level) {
-    classWeights_.push_back(rarityWeights(classes.lifted(taught, level), classes[level].size(), 0.5F));
+    classWeights_.push_back(
+        rarityWeights(classes.lifted(taught, level), classes[level].size(), 0.5F));
   }
 }
 

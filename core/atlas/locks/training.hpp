@@ -22,7 +22,9 @@ class Training {
   Training(Scene scene, Hierarchy hierarchy, const Settings& settings, const Schedule& schedule);
 
   /// As for a `Sight`: what the embedder's network must run before the first step.
-  std::optional<NetworkInput> wanted() const { return fitting_ ? fitting_->wanted() : std::nullopt; }
+  std::optional<NetworkInput> wanted() const {
+    return fitting_ ? fitting_->wanted() : std::nullopt;
+  }
   void take(ConstRow features) {
     if (fitting_) fitting_->take(features);
   }

@@ -58,8 +58,8 @@ PatchNetwork::PatchNetwork(const locks::Settings& settings) {
 
 void PatchNetwork::run(locks::NetworkInput input, const OnnxNetwork::TakeOutput& take) const {
   const auto side = static_cast<int64_t>(input.side);
-  network_->run({{static_cast<int64_t>(input.pictures), 3, side, side}, {}, std::move(input.values)},
-                take);
+  network_->run(
+      {{static_cast<int64_t>(input.pictures), 3, side, side}, {}, std::move(input.values)}, take);
 }
 
 locks::Machine loadMachine(const std::filesystem::path& file) {

@@ -50,7 +50,8 @@ void parsePicture(const ParseOptions& options) {
   locks::Machine machine = loadMachine(options.model);
   const locks::Hierarchy& hierarchy = machine.hierarchy();
   const size_t side = machine.settings().side;
-  locks::Sight sight = machine.sightOf(readScene(options.picture, options.crop, side), options.ordeal);
+  locks::Sight sight =
+      machine.sightOf(readScene(options.picture, options.crop, side), options.ordeal);
   PatchNetwork(machine.settings()).serve(sight);
   locks::Pass pass;
   const locks::Maps maps =

@@ -56,7 +56,8 @@ void addLocksTrain(CLI::App& app) {
   locks::Settings& settings = options->settings;
   locks::Schedule& schedule = options->schedule;
   CLI::App& command = *app.add_subcommand("train", "Learn a hierarchy from one picture");
-  command.footer("Example: atlas locks train face.png face_seg.png --embedder dinov2 --out face.atlas");
+  command.footer(
+      "Example: atlas locks train face.png face_seg.png --embedder dinov2 --out face.atlas");
   command.add_option("IMAGE", options->picture, "A PNG, JPEG or WebP picture")->required();
   command.add_option("SEGMENTATION", options->segmentation, "A PNG with an id for each pixel")
       ->required();

@@ -3,6 +3,8 @@ import { Figure } from "../ui/Figure";
 import { SiteNav } from "../ui/SiteNav";
 import { AgreementFigure } from "./AgreementFigure";
 import { HintonFigure } from "./HintonFigure";
+import { OwnFigure } from "./own/OwnFigure";
+import type { Studio } from "./own/studio";
 import { ParseFigure } from "./ParseFigure";
 import { RingFigure } from "./RingFigure";
 import type { Ring } from "./ring";
@@ -21,14 +23,25 @@ function Trouble({ trainer }: { trainer: Trainer }) {
   );
 }
 
-export function Article({ trainer, ring }: { trainer: Trainer; ring: Ring }) {
+export function Article({
+  trainer,
+  ring,
+  studio,
+}: {
+  trainer: Trainer;
+  ring: Ring;
+  studio: Studio;
+}) {
   return (
     <>
       <main>
         <SiteNav here="locks/" />
         <header>
           <h1>Canonical locks</h1>
-          <p>Parts and wholes from one example, learned here in your browser.</p>
+          <p>
+            Parts and wholes from one example, learned here in your browser.{" "}
+            <a href="#own">Try it on your own pictures</a>.
+          </p>
         </header>
         <Figure
           name="Locking three parts"
@@ -57,8 +70,8 @@ export function Article({ trainer, ring }: { trainer: Trainer; ring: Ring }) {
           </Figure>
           <h2>Every pixel has a path</h2>
           <p>
-            Each level names each pixel by itself, and nothing tidies the answers. Read upwards,
-            they are the pixel’s path from part to whole.
+            Each level has its own opinion of each pixel. The pixel then takes the path from part to
+            whole that they like best together, so a parse is always a tree.
           </p>
           <Figure
             name="Parsing a face"
@@ -104,6 +117,18 @@ export function Article({ trainer, ring }: { trainer: Trainer; ring: Ring }) {
             Copying never looks at the face, so covering it or adding noise costs only the machine.
             And these faces are easy: on realistic ones, the machine gains far less over copying.
           </p>
+          <h2 id="own">Parse pictures of your own</h2>
+          <p>
+            One photograph is too little to learn to see from. So here the machine can borrow the
+            eyes of DINOv2, a pretrained network, and learns only what your parts are called.
+            Neighbouring pixels then agree on where the borders run.
+          </p>
+          <Figure
+            name="Your own pictures"
+            caption="Pick a colour and paint that part, name it, and say which whole it is a part of. Then add other pictures of the same kind of thing, and parse. The machine also learns the mirror image, so call twins “left …” and “right …”. Your pictures never leave this device, and this browser keeps your work."
+          >
+            <OwnFigure studio={studio} />
+          </Figure>
         </section>
         <Trouble trainer={trainer} />
       </main>
@@ -112,7 +137,8 @@ export function Article({ trainer, ring }: { trainer: Trainer; ring: Ring }) {
         <p>
           The method is that of <cite>Canonical locks that encode part-whole hierarchies</cite>, by
           Rajat Modi and Yogesh Singh Rawat (arXiv 2609.26046). The sizes, the augmentation and the
-          controls are ours.
+          controls are ours. DINOv2 is by Maxime Oquab and others at Meta AI, under the Apache 2.0
+          licence.
         </p>
         <p>
           The text is set in Source Serif, by Adobe, under the SIL Open Font License. All that this

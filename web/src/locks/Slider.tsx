@@ -3,6 +3,7 @@ import { useId } from "preact/hooks";
 interface Props {
   label: string;
   value: number;
+  min?: number;
   max: number;
   step: number;
   format: (value: number) => string;

@@ -25,7 +25,11 @@ async function download(url: string, onBytes: (count: number) => void) {
 }
 
 /** A file is kept only once `use` has worked, so that a damaged one cannot stay for good. */
-export async function withRuntime<Result>(use: () => Promise<Result>, onProgress: OnProgress) {
+export async function withRuntime<Result>(
+  use: () => Promise<Result>,
+  onProgress: OnProgress,
+  models = MODELS,
+) {
   // There is no cache over plain HTTP, and a private window may refuse it.
   const cache = await globalThis.caches?.open(`models ${MODELS}`).catch(() => undefined);
   // First, since the models of earlier versions take the room that the new ones need.
@@ -44,7 +48,7 @@ export async function withRuntime<Result>(use: () => Promise<Result>, onProgress
     }),
   );
   const [script, wasm] = files.map(({ blob }) => URL.createObjectURL(blob)) as [string, string];
-  locateFiles({ "ort.mjs": script, "ort.wasm": wasm, models: MODELS });
+  locateFiles({ "ort.mjs": script, "ort.wasm": wasm, models });
   const result = await use();
   // With storage full, it still works for this visit.
   await Promise.allSettled(
