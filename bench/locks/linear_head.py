@@ -69,7 +69,7 @@ def fit(faces: Faces, face: int) -> Any:
     # A patch counts for each class by the share of it that the class covers.
     weights = shares * (shares.mean(0) + 0.002) ** -0.7
     patch, label = np.nonzero(weights)
-    head = LogisticRegression(C=1000 / rows.var(0).sum(), max_iter=300)
+    head = LogisticRegression(alpha=rows.var(0).sum() / 1000, max_iter=300)
     return head.fit(rows[patch], label, weights[patch, label] / weights.sum())
 
 

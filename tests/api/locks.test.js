@@ -89,6 +89,28 @@ test("parse writes a map for each level and the tree, as the package gives them"
   assert.ok(readFileSync(model).equals(machine.save()));
 });
 
+test("with DINOv2 it finds small parts, and the package parses as the command does", async () => {
+  const file = taught(picture, labels, "--embedder", "dinov2");
+  const { accuracy, miou, controls } = json("locks", "eval", file, facesFrom(1000, 3));
+  assert.ok(accuracy[0] > 0.9 && miou[0] > 0.5, `${accuracy}, ${miou}`);
+  assert.ok(accuracy[4] > controls.noAgreement.accuracy[4]);
+
+  const cache = new Map();
+  const machine = await PerceptionMachine.load(readFileSync(file), { cache });
+  const unseen = await generateFace(1);
+  const { map } = (await machine.parse(unseen.picture, { rotate: 90 })).levels[0];
+  const [theirs] = json("locks", "parse", file, join(home, "001.png"), "--rotate", 90).levels;
+  assert.ok(map.filter((label, pixel) => label !== theirs.map[pixel]).length <= 10);
+  assert.ok((await machine.evaluate([unseen], { rotate: 90 })).accuracy[0] > 0.9);
+  assert.equal(cache.size, 2);
+  assert.ok(readFileSync(file).equals(machine.save()));
+
+  await assert.rejects(machine.parse(unseen.picture, { crop: [90, 0, 9, 9] }), /outside/);
+  const interrupted = machine.evaluate([unseen], { rotate: 90 });
+  machine.dispose();
+  await assert.rejects(interrupted, /disposed/);
+});
+
 test("a hierarchy of one's own is learned, in the package too", async () => {
   const machine = await PerceptionMachine.create(example, { hierarchy, side: 16, steps: 200 });
   assert.deepEqual(machine.train(50), { step: 50, steps: 200 });
@@ -182,6 +204,8 @@ test("the command refuses bad input with its cause", async () => {
   refused(/must be a PNG/, ...train(saved("ids.jpg", await sharp(labels).jpeg().toBuffer())));
   refused(/the crop 50,0,50,50 .* outside/, ...train(labels, "--crop", "50,0,50,50"));
   refused(/side must be from 8 to 128/, ...train(labels, "--side", 5000));
+  refused(/must be dinov2, not "resnet18"/, ...train(labels, "--embedder", "resnet18"));
+  refused(/for the small encoder/, ...train(labels, "--embedder", "dinov2", "--spoil"));
 
   const withWholes = (wholes) => JSON.stringify({ levels: [hierarchy.levels[0], wholes] });
   for (const [cause, text] of [
@@ -235,6 +259,7 @@ test("the package refuses bad input with its cause, and goes on", async () => {
   await assert.rejects(create(withIds({ ids: [] })), /ids must be a Uint8Array/);
   await assert.rejects(create(example, { hierarchy: { ...hierarchy, ignore: [0] } }), /not a tree/);
   await assert.rejects(create(example, { step: 3 }), /no option "step"/);
+  await assert.rejects(create(example, { embedder: "english" }), /must be dinov2/);
   await assert.rejects(load(readFileSync(pretrained)), /holds a neuron/);
   await assert.rejects(Neuron.load(readFileSync(model)), /another kind of model/);
   await assert.rejects(runLock({ start: [0, Number.NaN, 0] }), /finite/);

@@ -90,6 +90,11 @@ TEST_F(Gradients, SumsRowsAndNonlinearities) {
   });
 }
 
+TEST_F(Gradients, Enlarging) {
+  Node twoPictures = drawn(2, 18);
+  expectOfOperation({&twoPictures}, [&]() -> Node& { return enlarge(tape, twoPictures, 3, kSide); });
+}
+
 TEST_F(Gradients, Unit) {
   expectOfOperation({&x}, [&]() -> Node& { return unit(tape, fresh(x)); });
 }

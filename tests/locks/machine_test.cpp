@@ -144,14 +144,26 @@ TEST(Parses, AQuarterTurnOfThePictureTurnsTheParse) {
   while (training.stepsDone() < 30) training.step();
   const Scene scene = faceScene(2, 12);
   Pass pass;
-  const Maps upright = parse(training.machine(), Ordeal{}.glimpseOf(scene), 2, pass).maps;
-  const Maps turned = parse(training.machine(), Ordeal{90}.glimpseOf(scene), 2, pass).maps;
+  const Maps upright = parse(training.machine(), Sight(Ordeal{}.glimpseOf(scene)), 2, pass).maps;
+  const Maps turned = parse(training.machine(), Sight(Ordeal{90}.glimpseOf(scene)), 2, pass).maps;
   EXPECT_THAT(upright[3], testing::IsSupersetOf({0, 1}));
   for (size_t level = 0; level < 5; ++level) {
     // Anticlockwise: the right edge comes to the top.
     for (size_t at = 0; at < 144; ++at)
       EXPECT_EQ(turned[level][at], upright[level][at % 12 * 12 + 11 - at / 12]);
   }
+}
+
+TEST(Parses, AreTreesEvenWhereTheLevelsDisagree) {
+  Training untrained = smallTraining(1);
+  Pass pass;
+  const Parse parsed = parse(untrained.machine(), untrained.machine().sightOf(faceScene(1, 12)), 2, pass);
+  EXPECT_LT(parsed.validPaths, 72);
+  size_t inTree = 0;
+  for (const Branch& whole : treeOf(parsed.maps, 12)) inTree += whole.pixels;
+  EXPECT_EQ(inTree, 144);
+  for (size_t level = 1; level < 5; ++level)
+    EXPECT_EQ(parsed.maps[level], Hierarchy::faces().lifted(parsed.maps[0], level));
 }
 
 TEST(Parses, TheControlsScoreAsWorkedOutByHand) {
@@ -167,7 +179,7 @@ TEST(Parses, TheControlsScoreAsWorkedOutByHand) {
   };
   Training training(striped(4, 0), Hierarchy::faces(), {.side = 8}, {});
   Evaluation evaluation(training.machine(), 2, {});
-  evaluation.add(striped(2, 255));
+  evaluation.add(evaluation.sightOf(striped(2, 255)));
   const Report report = evaluation.report();
   EXPECT_THAT(report.copy.accuracy, testing::Each(testing::DoubleEq(5.0 / 7)));
   EXPECT_THAT(report.copy.miou, testing::Each(testing::DoubleEq((2.0 / 4 + 3.0 / 5) / 2)));
@@ -184,7 +196,7 @@ TEST(LocksFile, Version1OpensWhole) {
   const Bytes saved = machine.save();
   EXPECT_FALSE(std::ranges::search(saved, body).empty());
   Evaluation evaluation(machine, 2, {});
-  evaluation.add(faceScene(0, machine.settings().side));
+  evaluation.add(evaluation.sightOf(faceScene(0, machine.settings().side)));
   EXPECT_GT(evaluation.report().machine.accuracy.back(), 0.9);
 }
 

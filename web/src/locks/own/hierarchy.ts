@@ -13,8 +13,14 @@ export interface Class {
 const nameOn = (painting: Painting, level: number, part: Part) =>
   (pathOf(painting, part).findLast((thing) => levelOf(painting, thing) <= level) ?? part).name;
 
-const groupedOn = (painting: Painting, level: number) =>
-  Array.from(Map.groupBy(painting.parts, (part) => nameOn(painting, level, part)));
+function groupedOn(painting: Painting, level: number) {
+  const groups = new Map<string, Part[]>();
+  for (const part of painting.parts) {
+    const name = nameOn(painting, level, part);
+    groups.set(name, [...(groups.get(name) ?? []), part]);
+  }
+  return [...groups];
+}
 
 const levelCount = (painting: Painting) =>
   Math.max(...thingsOf(painting).map((thing) => levelOf(painting, thing)));

@@ -102,7 +102,7 @@ function withoutEmptyWholes(painting: Painting): Painting {
 
 /** Whether the thing may be a part of that whole, or without one of a new whole. */
 export function mayJoin(painting: Painting, thing: Thing, whole?: Thing) {
-  const above = whole ? pathOf(painting, whole) : [undefined];
+  const above: (Thing | undefined)[] = whole ? pathOf(painting, whole) : [undefined];
   return !above.includes(thing) && levelOf(painting, thing) + above.length <= MOST_LEVELS;
 }
 
