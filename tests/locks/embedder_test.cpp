@@ -57,7 +57,8 @@ Scene flagScene(size_t left) {
     const size_t y = at / kSide - 7;
     const uint16_t id = x < 40 && y < 25 ? 1 : x < 11 && y < 80 ? 2 : 0;
     ids.ids.push_back(id);
-    for (const int lit : {2, 0, 1}) rgba.push_back(static_cast<uint8_t>((id == lit ? 150 : 70) + grain.below(40)));
+    for (const int lit : {2, 0, 1})
+      rgba.push_back(static_cast<uint8_t>((id == lit ? 150 : 70) + grain.below(40)));
     rgba.push_back(255);
   }
   Scene scene({rgba, kSide, kSide}, {}, kSide);

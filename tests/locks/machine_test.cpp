@@ -157,7 +157,8 @@ TEST(Parses, AQuarterTurnOfThePictureTurnsTheParse) {
 TEST(Parses, AreTreesEvenWhereTheLevelsDisagree) {
   Training untrained = smallTraining(1);
   Pass pass;
-  const Parse parsed = parse(untrained.machine(), untrained.machine().sightOf(faceScene(1, 12)), 2, pass);
+  const Parse parsed =
+      parse(untrained.machine(), untrained.machine().sightOf(faceScene(1, 12)), 2, pass);
   EXPECT_LT(parsed.validPaths, 72);
   size_t inTree = 0;
   for (const Branch& whole : treeOf(parsed.maps, 12)) inTree += whole.pixels;

@@ -51,8 +51,16 @@ test("whatever is grouped, renamed and removed, the machine takes the hierarchy"
     const [one, other] = [0, 1].map(() => any(thingsOf(painting).slice(1))?.id);
     const whole = any(painting.wholes)?.id;
     const edits = [addPart(id), addPart(id), removePart(one), rename(other, any(names))];
-    painting = any([...edits, join(one, whole), join(one, id), join(painting.wholes.at(-1)?.id, id)])(painting);
-    const machine = await PerceptionMachine.create(example, { hierarchy: hierarchyOf(painting), side: 8 });
+    painting = any([
+      ...edits,
+      join(one, whole),
+      join(one, id),
+      join(painting.wholes.at(-1)?.id, id),
+    ])(painting);
+    const machine = await PerceptionMachine.create(example, {
+      hierarchy: hierarchyOf(painting),
+      side: 8,
+    });
     for (const [level, classes] of classesOf(painting).entries()) {
       const namesIn = (list) => list.map(({ name }) => name).sort();
       assert.deepEqual(namesIn(machine.taught()[level].classes), namesIn(classes));

@@ -1,9 +1,11 @@
 // Runs the network of a perception machine's embedder.
 import { refuse, unwrap } from "./checks.js";
-import { builtInRecipe, loadPreparing } from "./embedder.js";
+import { builtInRecipe } from "./embedder.js";
+import { inTurns } from "./in-turn.js";
 import type { NetworkOptions } from "./locks-types.js";
 import { filesOf, sha256 } from "./model-files.js";
 import { loadRuntime, type Network } from "./onnx-runtime.js";
+import { loadPreparing } from "./preparing.js";
 
 /** A picture or an example in the core, which says what the network must run for it. */
 export interface Wanting {
@@ -18,7 +20,7 @@ interface Input {
 
 const opened = new Map<string, Promise<Network>>();
 /** ONNX Runtime runs one pass at a time. */
-let queue: Promise<unknown> = Promise.resolve();
+const inTurn = inTurns();
 
 async function download(name: string, options: NetworkOptions): Promise<Network> {
   const { InferenceSession } = await loadRuntime();
@@ -33,9 +35,8 @@ async function download(name: string, options: NetworkOptions): Promise<Network>
 async function run(network: Network, { data, dims }: Input) {
   const { Tensor } = await loadRuntime();
   const inputs = { [network.inputNames[0] as string]: new Tensor("float32", data, dims) };
-  const running = queue.then(() => network.run(inputs, ["patches"]));
-  queue = running.catch(() => {});
-  return (await running).patches?.data as Float32Array;
+  const { patches } = await inTurn(() => network.run(inputs, ["patches"]));
+  return patches?.data as Float32Array;
 }
 
 /** Runs all that is wanted. */

@@ -133,7 +133,7 @@ function Parser({ studio }: Props) {
       <Button
         label="Download masks"
         icon="download"
-        disabled={busy || !outcome || studio.outdated.value}
+        disabled={busy || !studio.complete.value}
         onClick={() => outcome && studio.downloadMasks(outcome)}
       />
     </div>
@@ -143,7 +143,7 @@ function Parser({ studio }: Props) {
 function Status({ studio }: Props) {
   const [job, problem] = [studio.job.value, studio.problem.value];
   const unkept = studio.store.failure.value?.cause;
-  const outdated = studio.outdated.value && studio.painting.value.example;
+  const behind = studio.outcome.value && !studio.complete.value;
   return (
     <div class="own-status">
       {job && (
@@ -154,7 +154,7 @@ function Status({ studio }: Props) {
           <Button slight label="Stop" onClick={() => studio.stop()} />
         </div>
       )}
-      {!job && outdated && <p class="quiet">Something has changed: parse again.</p>}
+      {!job && behind && <p class="quiet">The parses are not up to date.</p>}
       {problem && (
         <p class="failure" role="alert">
           <strong>{problem}</strong>

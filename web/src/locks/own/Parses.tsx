@@ -65,7 +65,9 @@ export function Parses({ studio }: { studio: Studio }) {
   const outcome = studio.outcome.value;
   return (
     <>
-      {outcome && <Legend painting={outcome.painting} />}
+      {outcome && outcome.painting.example?.id === studio.painting.value.example?.id && (
+        <Legend painting={outcome.painting} />
+      )}
       <ul class={`parses${studio.outdated.value ? " outdated" : ""}`}>
         {photosOf(studio.painting.value).map((photo) => (
           <Row key={photo.id} studio={studio} photo={photo} />

@@ -72,6 +72,11 @@ export class Studio {
       !!then && (then.pretrained !== this.pretrained.value || lesson(then.painting) !== lesson(now))
     );
   });
+  /** Whether every picture has its parse, by the painting as it is now. */
+  readonly complete = computed(() => {
+    const parsed = new Set(this.outcome.value?.parsed.map(({ photo }) => photo.id));
+    return !this.outdated.value && photosOf(this.painting.value).every(({ id }) => parsed.has(id));
+  });
   #bridge?: Bridge<OwnApi>;
 
   constructor() {
@@ -213,9 +218,9 @@ export class Studio {
     } catch (error) {
       // Without a bridge the visitor has stopped it.
       if (this.#bridge) this.#complain(causeOf(error));
+      // A worker that has failed may be past use.
+      this.stop();
     }
-    // A worker that has failed may be past use.
-    if (this.problem.value) this.stop();
     this.job.value = undefined;
     // On a first start, the models reach the site a little after the page.
     if (!this.offeredBytes.value) void this.#findOffer();
