@@ -107,8 +107,11 @@ test("a painting survives a reload, and DINOv2 parses by it @mouse", async ({ pa
   await hand.press("Undo in your painting");
   await expect.poll(() => paintOf(page)).toBe(painted);
 
+  const requests: string[] = [];
+  page.context().on("request", (request) => requests.push(request.url()));
   await expect(page.getByLabel("Encoder")).toContainText("DINOv2");
   await expectMasks(page, hand);
+  expect(requests.filter((url) => /dinov2-\w+\/weights$/.test(url))).toHaveLength(1);
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
     const axe = new AxeBuilder({ page }).include(".own");

@@ -65,7 +65,8 @@ def real_faces() -> None:
         "`dinov2`, `--side 32`": [report(faces, 1, TESTED, (*DINOV2, "--side", "32"))],
         "`dinov2`, `--rotate 90`": [report(faces, 1, TESTED, DINOV2, "--rotate", "90")],
     }
-    publish("face-1", table({title: own[:1] for title, own in runs.items()} | variants))
+    first = {title: own[:1] for title, own in runs.items()}
+    publish("face-1", table({**first, **variants}))
     publish("other-faces", table({title: own[1:] for title, own in runs.items()}))
 
 
