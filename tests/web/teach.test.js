@@ -2,12 +2,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { digitFromStrokes, Neuron } from "atlas-neuron";
+import { doodleKinds, doodles } from "../../bench/digits/doodles.ts";
 import { DIGITS, SYMBOLS, unsteadyHand } from "../../e2e/drawings.ts";
-import { doodleKinds, doodles } from "../../tools/pretraining/doodles.ts";
 import { safeNames, sharedDepth } from "../../web/src/teach/files/paths.ts";
 import { Embeddings } from "../../web/src/teach/learning/embeddings.ts";
 import { blankNeuron, Learner } from "../../web/src/teach/learning/learner.ts";
 import { review } from "../../web/src/teach/learning/review.ts";
+import { ROUND, readingsOf, roundOf, teachForSurvey } from "../../web/src/teach/learning/survey.ts";
 import * as edits from "../../web/src/teach/project/edits.ts";
 import { examplesWithinReach, newProject } from "../../web/src/teach/project/project.ts";
 import { uniform } from "../api/files.js";
@@ -39,7 +40,9 @@ test("any edits, even on what is gone, keep each example in one class, and all u
     for (let step = 0; step < steps; step++) project = edits.undoStep(project);
     assert.deepEqual(classesOf(project), []);
     assert.ok(
-      end.flatMap(({ examples }) => examples).every((id) => examplesWithinReach(project.history).has(id)),
+      end
+        .flatMap(({ examples }) => examples)
+        .every((id) => examplesWithinReach(project.history).has(id)),
     );
     for (let step = 0; step < steps; step++) project = edits.redoStep(project);
     assert.deepEqual(classesOf(project), end);
@@ -111,6 +114,33 @@ test("a steady recording makes no suspects, of its frames or of the photos besid
       [],
     );
   }
+});
+
+test("a round checks plain answers until some are sure, and holds no item twice", async () => {
+  const centres = [vector(), vector(), vector()];
+  const pile = centres.flatMap((centre, owner) => samples(100, owner, centre, 2));
+  const lessons = pile.filter((_, i) => i % 100 < 5);
+  const survey = async (taught, precision) => {
+    const neuron = await Neuron.create({ input: "embeddings", inputSize: 96, precision });
+    await teachForSurvey(
+      neuron,
+      taught.map((it) => ({ ...it, label: String(it.owner) })),
+    );
+    const open = pile.filter((it) => !taught.includes(it));
+    const readings = await readingsOf(neuron, open);
+    return { readings, round: await roundOf(neuron, open) };
+  };
+  const isSure = ({ readings }) => [...readings.values()].some(({ sure }) => sure);
+  const first = await survey(lessons, 0.95);
+  const checks = first.round.slice(0, 10);
+  assert.equal(new Set(first.round).size, ROUND);
+  assert.ok(!isSure(first) && checks.every((id) => first.readings.get(id).probability >= 0.975));
+  const later = await survey(
+    [...lessons, ...pile.filter(({ id }) => first.round.includes(id))],
+    0.95,
+  );
+  assert.ok(isSure(later));
+  assert.ok(later.round.slice(0, 10).some((id) => !later.readings.get(id).sure));
 });
 
 test("from three drawings a class it turns away scribbles, and keeps true drawings", async () => {

@@ -2,7 +2,9 @@ import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { asyncComputed } from "../bridge/async-computed";
 import { causeOf } from "../bridge/cause";
 import { type App, addressOf } from "./app";
-import type { Offered } from "./files/gather";
+import type { Found, Offered } from "./files/gather";
+import { isSound } from "./files/wav";
+import { withFiles } from "./files/with-files";
 import { Importer } from "./importer";
 import { Classifier } from "./learning/classifier";
 import type { Verdict } from "./learning/classifier.worker";
@@ -19,6 +21,16 @@ import {
   type Project,
 } from "./project/project";
 
+/** A sound that is given to one class may be a take with several repeats. */
+async function cutAtPauses(found: Found): Promise<Found[]> {
+  const { content, name, burst } = found.example ?? {};
+  if (!isSound(content)) return [found];
+  const repeats = await withFiles((api) => api.repeatsIn(content));
+  if (repeats.length === 0) return [{ path: found.path, flaw: "it is silent" }];
+  if (repeats.length === 1) return [found];
+  return repeats.map((repeat) => ({ ...found, example: exampleOf(repeat, { name, burst }) }));
+}
+
 /** The open project: its classes, the input that is being tried, and the neuron's answer to it. */
 export class Editor {
   readonly app: App;
@@ -33,8 +45,7 @@ export class Editor {
   /** The trial as it was when it was last taught. */
   readonly taught = signal<Example>();
   readonly #jobs = new Set<Promise<unknown>>();
-  readonly #stopLoading: () => void;
-  readonly #stopStarting: () => void;
+  readonly #stops: (() => void)[];
 
   constructor(app: App, opened: Project) {
     const { projectStore } = app;
@@ -45,15 +56,16 @@ export class Editor {
     this.classifier = new Classifier(projectStore, this.project);
     this.reviewer = new Reviewer(this.project, this.classifier, projectStore);
     this.labelling = new Labelling(this);
-    this.#stopLoading = effect(() => {
-      const taught = this.classes.value.flatMap(({ examples }) => examples);
-      void projectStore.load([...taught, ...(this.labelling.pile.value?.items ?? [])]);
-    });
+    const load = (ids: Id[] = []) => void projectStore.load(ids);
+    this.#stops = [
+      effect(() => load(this.classes.value.flatMap(({ examples }) => examples))),
+      effect(() => load(this.labelling.pile.value?.items)),
+      this.classifier.embedder.subscribe(() => void this.classifier.start()),
+    ];
     this.verdict = asyncComputed(() => {
       const trial = this.classifier.lesson.value && this.trial.value;
       return trial && (() => this.#answer(trial));
     });
-    this.#stopStarting = this.classifier.embedder.subscribe(() => void this.classifier.start());
   }
 
   /** The model stays until this job is done, even if the visitor leaves the project. */
@@ -66,8 +78,7 @@ export class Editor {
     this.reviewer.close();
     await Promise.allSettled(this.#jobs);
     this.labelling.close();
-    this.#stopLoading();
-    this.#stopStarting();
+    for (const stop of this.#stops) stop();
     this.classifier.close();
   }
 
@@ -132,9 +143,10 @@ export class Editor {
     const reading = { what: "Reading the files", kind, withClasses: into === undefined };
     const gathered = await app.gather(reading, offered, async (found) => {
       if (into === undefined) return importer.take(found);
+      const examples = (await Promise.all(found.map(cutAtPauses))).flat();
       const label = this.classOf(into)?.name;
       if (label === undefined) return "Their class was removed.";
-      return importer.take(found.map((it) => ({ ...it, label })));
+      return importer.take(examples.map((it) => ({ ...it, label })));
     });
     const { unlabelled } = importer;
     if (gathered && into === undefined && !importer.labelled) {

@@ -1,17 +1,21 @@
 import "./try.css";
 import { useState } from "preact/hooks";
 import { NameForm } from "../../pad-lessons/NameForm";
-import type { Camera } from "../camera";
+import { Camera } from "../devices/camera";
+import type { Device } from "../devices/device";
+import { Microphone } from "../devices/microphone";
 import type { Editor } from "../editor";
 import { tidy } from "../project/project";
 import { Answer, ForeignTrial, Nearest, Shares } from "./Answer";
 import { DrawingInput } from "./DrawingInput";
 import { Model } from "./Model";
 import { SentenceInput } from "./SentenceInput";
+import { SoundInput } from "./SoundInput";
 import { Viewfinder } from "./Viewfinder";
 
-export function TryPanel({ editor, camera }: { editor: Editor; camera: Camera }) {
+export function TryPanel({ editor, device }: { editor: Editor; device?: Device }) {
   const [added, setAdded] = useState(0);
+  const live = !!device?.on.value;
   function addClass(name: string) {
     editor.addClass(tidy(name));
     setAdded(added + 1);
@@ -19,14 +23,15 @@ export function TryPanel({ editor, camera }: { editor: Editor; camera: Camera })
   return (
     <section class={`try ${editor.kind}`} aria-label="Try it and teach it">
       <div class="stage">
-        {editor.kind === "photos" && <Viewfinder editor={editor} camera={camera} />}
+        {device instanceof Camera && <Viewfinder editor={editor} camera={device} />}
+        {device instanceof Microphone && <SoundInput editor={editor} microphone={device} />}
         {editor.kind === "sentences" && <SentenceInput editor={editor} />}
         {editor.kind === "drawings" && <DrawingInput editor={editor} />}
-        <Answer editor={editor} live={camera.on.value} />
+        <Answer editor={editor} live={live} />
       </div>
       <ForeignTrial editor={editor} />
       <Model editor={editor} />
-      <Shares editor={editor} camera={camera} />
+      <Shares editor={editor} device={device} />
       {/* Made anew for each name, which empties the field and keeps the focus in it. */}
       <NameForm
         key={added}
@@ -35,7 +40,7 @@ export function TryPanel({ editor, camera }: { editor: Editor; camera: Camera })
         initial={added ? "" : undefined}
         onName={addClass}
       />
-      <Nearest editor={editor} />
+      <Nearest editor={editor} live={live} />
     </section>
   );
 }
