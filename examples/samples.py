@@ -1,13 +1,16 @@
 """Makes up the files that the manual's tasks run on, in the current folder.
 
-    python examples/samples.py messages|products|machines
+    python examples/samples.py messages|products|commands|machines
 
 They show how such files are laid out, and are far easier than real data: measure nothing on them.
 """
 
 import argparse
 import csv
+import math
 import random
+import struct
+import wave
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -90,6 +93,37 @@ def products() -> None:
         draw_product(product, Path("till", f"{name}.jpg"))
 
 
+RATE = 16_000
+# Whistles stand in for words: each glides from one pitch to another, in hertz.
+WHISTLES = {"up": (500, 1400), "down": (1400, 500), "stop": (2400, 2400)}
+
+
+def whistle(command: str) -> list[float]:
+    start, end = (hertz * chance.uniform(0.95, 1.05) for hertz in WHISTLES[command])
+    count = int(RATE * chance.uniform(0.35, 0.45))
+    turns = (i / RATE * (start + (end - start) * i / count / 2) for i in range(count))
+    return [math.sin(math.tau * x) * math.sin(math.pi * i / count) / 2 for i, x in enumerate(turns)]
+
+
+def write_wav(path: Path, *parts: Sequence[float]) -> None:
+    """With a second of a quiet room before each part, and after the last."""
+    pause = [0.0] * RATE
+    samples = [x + chance.gauss(0, 0.001) for part in (*parts, []) for x in (*pause, *part)]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes(struct.pack(f"<{len(samples)}h", *(int(32767 * x) for x in samples)))
+
+
+def commands() -> None:
+    for command in WHISTLES:
+        for number in range(1, 6):
+            write_wav(Path("clips", command, f"{number}.wav"), whistle(command))
+    write_wav(Path("new.wav"), whistle("down"))
+    hiss = [chance.gauss(0, 0.1) for _ in range(RATE)]
+    write_wav(Path("room.wav"), whistle("up"), hiss, whistle("stop"))
+
+
 def reading(states: Sequence[str], hot_from: int = 80) -> list[object]:
     state = chance.choice(states)
     degrees = chance.uniform(80, 100) if state == "hot" else chance.uniform(40, 80)
@@ -107,7 +141,7 @@ def machines() -> None:
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (messages, products, machines)}
+    tasks = {task.__name__: task for task in (messages, products, commands, machines)}
     parser = argparse.ArgumentParser(description="Makes up files for the manual's tasks.")
     parser.add_argument("task", choices=tasks)
     tasks[parser.parse_args().task]()

@@ -52,6 +52,18 @@ TEST_F(ModelCache, DownloadsOnceAndAgainAfterDamage) {
   EXPECT_EQ(Sha256::ofFile(cachedFolder(recipe) / "weights"), sha256Of("12345"));
 }
 
+TEST_F(ModelCache, KeepsARangeInHalvesAlsoIfTheServerSendsTheWholeFile) {
+  using namespace std::string_literals;
+  recipe.files = {{"weights", "a/b", 2, sha256Of("\0\x3C"s), 10}};
+  EXPECT_EQ(recipe.files[0].range(), "10-13");
+  const std::string one = "\0\0\x80\x3F"s;
+  for (const std::string& bytes : {one, "0123456789" + one + "and more"}) {
+    served = bytes;
+    EXPECT_EQ(Sha256::ofFile(cachedFolder(recipe) / "weights"), sha256Of("\0\x3C"s));
+    remove(folder / "tiny-1/weights");
+  }
+}
+
 TEST_F(ModelCache, ABrokenDownloadLeavesNothing) {
   for (const auto& [bytes, cause] : {std::pair("123", "ended after 3 of 5 bytes"),
                                      {"54321", "by its hash"},

@@ -35,12 +35,17 @@ std::optional<Listener::Part> Listener::step() {
     if (!scene_) scene_ = Scene{{seen_ - 1, seen_}};
     scene_->span.end = seen_;
   }
-  if (open && open->size() >= kLongestBurst) burst = bursts_.cut();
+  const bool cut = open && open->size() >= kLongestBurst;
+  if (cut) burst = bursts_.cut();
   if (!burst) return std::nullopt;
+  if (!lasting_.empty() && burst->first < reported_ + kPauseAfterBurst) {
+    reported_ = burst->end;  // It is more of the same sound.
+    return std::nullopt;
+  }
   // A burst also ends when a steady sound has become the background.
   const bool steady = burst->size() + kPauseAfterBurst >= BurstFinder::kBackgroundFrames &&
                       power > 0.01F * peakPower(framesOf(*burst));
-  return Part{*burst, false, steady};
+  return Part{*burst, false, cut || steady};
 }
 
 /// The scene, if it has ended and is still to be asked about.
@@ -85,12 +90,11 @@ std::optional<SoundEvent> Listener::judge(const std::string& label, float probab
                                           float familiarity, float familiarShare) {
   // `familiar` turns away a share of true answers, which a listener would miss. So a burst may be
   // this much less familiar, if its label is likely. A scene is a second try, and gets no such
-  // room.
+  // room. Nor does a burst within a known sound, of which it is most likely a part.
   constexpr float kRoomOfBurst = 1.0F / 60;
   constexpr float kLeastProbability = 0.6F;
-  const float limit = 1 - familiarShare;
-  const bool known = familiarity >= limit || (!proposed_.scene && probability > kLeastProbability &&
-                                              familiarity >= kRoomOfBurst * limit);
+  const bool room = !proposed_.scene && lasting_.empty() && probability > kLeastProbability;
+  const bool known = familiarity >= (1 - familiarShare) * (room ? kRoomOfBurst : 1);
   if (known && label == lasting_) return std::nullopt;
   if (proposed_.scene) lasting_.clear();
   if (!known) return std::nullopt;
@@ -98,10 +102,11 @@ std::optional<SoundEvent> Listener::judge(const std::string& label, float probab
   if (scene_ && !proposed_.scene) scene_->answered = true;
   const FrameSpan around = proposed_.span.widened({dropped_, seen_});
   const FrameSpan own = soundingPart(framesOf(around));
-  const auto seconds = [&](uint64_t frame) {
-    return static_cast<double>(around.first + frame) / kFramesASecond;
-  };
-  return SoundEvent{seconds(own.first), seconds(own.end), label, probability};
+  const uint64_t end = around.first + own.end;
+  const uint64_t first = std::min(std::max(around.first + own.first, reported_), end);
+  reported_ = proposed_.span.end;
+  const auto seconds = [](uint64_t frame) { return static_cast<double>(frame) / kFramesASecond; };
+  return SoundEvent{seconds(first), seconds(end), label, probability};
 }
 
 }  // namespace atlas

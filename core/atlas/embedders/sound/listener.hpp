@@ -61,6 +61,7 @@ class Listener {
   BurstFinder bursts_;
   std::optional<Scene> scene_;
   Part proposed_;
+  uint64_t reported_ = 0;  ///< The end of the last event.
   /// The label of a sound that has been reported and still goes on.
   std::string lasting_;
 };

@@ -11,8 +11,8 @@ namespace atlas {
 
 /// 40 dB. What is this much weaker than a sound's loudest frame is no part of it.
 constexpr float kFaintShare = 1e-4F;
-/// -50 dB. A steady sound with less power is a quiet room.
-constexpr float kQuietPower = 1e-5F;
+/// -45 dB. A steady sound with less power is a quiet room.
+constexpr float kQuietPower = 3e-5F;
 /// Frames on either side of a burst that go with it, and show its background.
 constexpr size_t kBurstMargin = 20;
 
