@@ -72,7 +72,7 @@ TEST(Sound, ChannelsInOppositePhaseDoNotCancel) {
 }
 
 TEST(Sound, ATonesPowerIsInItsBandWhateverTheOffset) {
-  Wave tone = toneOf(500, 0.1);
+  Wave tone = toneOf(480, 0.1);
   for (float& sample : tone) sample += 0.4F;
   const MelFrame frame = melFramesOf(tone)[5];
   EXPECT_NEAR(frame.power, 0.125, 0.005);
