@@ -24,7 +24,7 @@ class EventReport {
   EventReport& operator=(const EventReport&) = delete;
   /// Also after a fault, since the events before it stand.
   ~EventReport() {
-    if (format_ == EventFormat::json) std::cout << (started_ ? "]" : "[]") << std::endl;
+    if (format_ == EventFormat::json) std::cout << (started_ ? "]\n" : "[]\n") << std::flush;
   }
 
   void add(const std::string& file, const std::vector<SoundEvent>& events) {

@@ -124,6 +124,7 @@ def _warn_of_rows(what: str, rows: Sequence[int]) -> None:
 
 def _embed_each(embedder: _core.Embedder, items: Sequence[Any]) -> NDArray[np.float32]:
     """Pictures or sounds, on all threads."""
+    row_of: Callable[[Any], NDArray[np.float32]]
     if embedder.input == "audio":
         noun, unreadable = "sound", ValueError
         row_of = lambda item: _core.embed_sound(embedder, sound_of(item))  # noqa: E731

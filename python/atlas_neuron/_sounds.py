@@ -26,6 +26,7 @@ def _load_library() -> None:
 
 
 def _samples_and_rate(item: Any) -> tuple[Any, Any] | None:
+    pairs: list[tuple[Any, Any]]
     if isinstance(item, Mapping):
         pairs = [(item.get(samples), item.get(rate)) for samples, rate in _FIELDS]
     elif isinstance(item, tuple | list) and len(item) == 2:
@@ -33,7 +34,7 @@ def _samples_and_rate(item: Any) -> tuple[Any, Any] | None:
     else:
         return None
     for samples, rate in pairs:
-        if isinstance(rate, Real) and (isinstance(samples, list) or getattr(samples, "ndim", 0)):
+        if isinstance(rate, Real) and (isinstance(samples, list) or np.ndim(samples) > 0):
             return samples, rate
     return None
 

@@ -62,10 +62,10 @@ async function decodeFile(tagged: Bytes): Promise<Channels> {
   const { rate, openLengthAt } = core.soundHeader(start);
   const whole = openLengthAt > 0 ? withLengths(file, openLengthAt) : file;
   const sound = await decode(whole, rate).catch(() => undefined);
-  const seconds = sound?.channels[0] ? sound.channels[0].length / sound.rate : 0;
+  if (!sound) throw new Unreadable("it is damaged, or of a kind that cannot be opened here");
+  const seconds = sound.channels[0] ? sound.channels[0].length / sound.rate : 0;
   const fault = core.checkWholeSound(start, file.subarray(-core.soundHeaderBytes), seconds);
   if (fault) throw new Unreadable(`it ${fault.message}`);
-  if (!sound) throw new Unreadable("it is damaged, or of a kind that cannot be opened here");
   if (seconds === 0) throw new Unreadable("it holds no sound");
   return sound;
 }

@@ -14,7 +14,6 @@
 #include "atlas/readers/decode.hpp"
 
 namespace atlas {
-namespace {
 
 /// The little of libsndfile's interface that is used here. It has been the same since 1.0.
 struct Sndfile {
@@ -36,17 +35,19 @@ struct Sndfile {
   int (*close)(void* file) = nullptr;
 };
 
-Sndfile& sndfile() {
-  static Sndfile functions;
-  return functions;
-}
-
 /// A file's bytes, wherever they are.
 struct SoundBytes {
   std::optional<uint64_t> size;  ///< Unknown for a stream.
   /// Fewer only at the end. They stay valid until the next call.
   std::function<std::string_view(uint64_t at, size_t count)> at;
 };
+
+namespace {
+
+Sndfile& sndfile() {
+  static Sndfile functions;
+  return functions;
+}
 
 SoundBytes bytesOfFile(uint64_t size, const std::shared_ptr<Input>& input) {
   return {size, [input, size](uint64_t at, size_t count) {

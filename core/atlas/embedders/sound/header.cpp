@@ -56,7 +56,8 @@ void readWavHeader(std::string_view start, SoundHeader& header) {
       const bool huge =
           claimed >= 0xFFFF'0000 || (claimed >= 0x7FFF'0000 && claimed <= 0x8001'0000);
       if (huge || (size == 0 && claimed <= at)) header.openLengthAt = at + 4;
-      if (!huge && bytesASecond > 0) header.leastSeconds = size / bytesASecond - 0.01;
+      if (!huge && bytesASecond > 0)
+        header.leastSeconds = static_cast<double>(size) / bytesASecond - 0.01;
       return;
     }
     next += 8 + size + size % 2;

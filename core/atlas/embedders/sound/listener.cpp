@@ -53,7 +53,8 @@ std::optional<Listener::Part> Listener::endOfScene(bool last) {
   if (!scene_ || bursts_.underWay()) return std::nullopt;
   const bool paused = last || seen_ - scene_->span.end >= kPauseAfterScene;
   if (!paused && scene_->span.size() < kLongestScene) return std::nullopt;
-  const auto [span, answered] = *std::exchange(scene_, std::nullopt);
+  const auto [span, answered] = *scene_;
+  scene_.reset();
   // The end of a sound that has been reported is no new event, whatever it sounds like.
   const bool tail = paused && !std::exchange(lasting_, "").empty();
   if (answered || tail) return std::nullopt;

@@ -15,7 +15,9 @@ constexpr size_t kFourierBins = kFrameLength / 2;  // The one at 8 kHz is in no 
 /// From a frame's samples to the cosines and then the sines of its spectrum, under a Hann window.
 /// At this size, a matrix product costs little beside the network.
 Matrix fourierMatrix() {
-  const auto angle = [](size_t steps) { return 2 * std::numbers::pi * steps / kFrameLength; };
+  const auto angle = [](size_t n) {
+    return 2 * std::numbers::pi * static_cast<double>(n) / kFrameLength;
+  };
   std::array<float, kFrameLength> cosines{};
   for (size_t n = 0; n < kFrameLength; ++n) cosines[n] = static_cast<float>(std::cos(angle(n)));
   Matrix matrix(kFrameLength, 2 * kFourierBins);
@@ -35,14 +37,15 @@ Matrix fourierMatrix() {
 /// Slaney's triangles of equal area, evenly spaced up to 1 kHz and by ratios above.
 Matrix melFilters() {
   const auto edge = [](size_t index) {
-    const double mel = (15 + 27 * std::log(8.0) / std::log(6.4)) * index / (kMelBands + 1);
+    const double mel =
+        (15 + 27 * std::log(8.0) / std::log(6.4)) * static_cast<double>(index) / (kMelBands + 1);
     return mel < 15 ? mel * 1000 / 15 : 1000 * std::pow(6.4, (mel - 15) / 27);
   };
   Matrix filters(kFourierBins, kMelBands);
   for (size_t band = 0; band < kMelBands; ++band) {
     const auto [low, peak, high] = std::array{edge(band), edge(band + 1), edge(band + 2)};
     for (size_t bin = 0; bin < kFourierBins; ++bin) {
-      const double hertz = 1.0 * bin * kSoundRate / kFrameLength;
+      const double hertz = static_cast<double>(bin) * kSoundRate / kFrameLength;
       const double height = std::min((hertz - low) / (peak - low), (high - hertz) / (high - peak));
       filters[bin][band] = static_cast<float>(std::max(height, 0.0) * 2 / (high - low));
     }

@@ -16,14 +16,16 @@ Matrix resamplingTaps(size_t rate) {
   constexpr double kPi = std::numbers::pi;
   constexpr double kZeroCrossings = 32;
   constexpr size_t kMostFractions = 640;  // Enough for every usual rate to be exact.
-  const double band = rate == kSoundRate ? 1 : 0.98 * std::min(1.0, 1.0 * kSoundRate / rate);
+  const double band =
+      rate == kSoundRate ? 1 : 0.98 * std::min(1.0, kSoundRate / static_cast<double>(rate));
   const auto reach = rate == kSoundRate ? 1 : static_cast<size_t>(kZeroCrossings / band);
   Matrix taps(std::min(kSoundRate / std::gcd(rate, kSoundRate), kMostFractions), 2 * reach + 1);
   for (size_t row = 0; row < taps.rows(); ++row) {
-    const double centre = reach + static_cast<double>(row) / taps.rows();
+    const double centre =
+        static_cast<double>(reach) + static_cast<double>(row) / static_cast<double>(taps.rows());
     for (size_t tap = 0; tap < taps.cols(); ++tap) {
-      const double x = kPi * (tap - centre);
-      const double turn = std::min(std::abs(x) / reach, kPi);
+      const double x = kPi * (static_cast<double>(tap) - centre);
+      const double turn = std::min(std::abs(x) / static_cast<double>(reach), kPi);
       const double window = 0.42 + 0.5 * std::cos(turn) + 0.08 * std::cos(2 * turn);
       taps[row][tap] = static_cast<float>(x == 0 ? 1 : window * std::sin(band * x) / (band * x));
     }

@@ -16,7 +16,8 @@ constexpr float kRiseOverBackground = 6.3F;
 float powerAtShare(MelFrames frames, float share) {
   std::vector<float> powers(frames.size());
   std::ranges::transform(frames, powers.begin(), &MelFrame::power);
-  const auto nth = powers.begin() + static_cast<ptrdiff_t>(share * powers.size());
+  const auto nth =
+      powers.begin() + static_cast<ptrdiff_t>(share * static_cast<float>(powers.size()));
   std::ranges::nth_element(powers, nth);
   return *nth;
 }
@@ -68,7 +69,8 @@ std::optional<FrameSpan> BurstFinder::add(float power) {
     if (values.size() > most) values.pop_front();
   };
   keep(latest_, power, kAveraged);
-  const float mean = std::accumulate(latest_.begin(), latest_.end(), 0.0F) / latest_.size();
+  const float mean =
+      std::accumulate(latest_.begin(), latest_.end(), 0.0F) / static_cast<float>(latest_.size());
   // A stream's first frames are half empty, and would pass for a low background.
   if (++count_ > kAveraged) keep(recent_, mean, kBackgroundFrames);
   if (recent_.empty()) return std::nullopt;
