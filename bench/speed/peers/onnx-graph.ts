@@ -1,6 +1,6 @@
 // Writes an ONNX model, node by node.
 import { onnx } from "onnx-proto";
-import type { Layer } from "../page/weights.ts";
+import type { Layer } from "./weights.ts";
 
 const { FLOAT, INT64 } = onnx.TensorProto.DataType;
 

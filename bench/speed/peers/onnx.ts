@@ -1,9 +1,8 @@
 // ONNX Runtime Web on WebAssembly SIMD, with one thread and every graph optimisation.
 import wasmUrl from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
-import type { Runtime } from "../page/contenders.ts";
-import { classes, inputSize } from "../page/mnist.ts";
-import type { PaperWeights, PlusWeights } from "../page/weights.ts";
+import { classes, inputSize } from "./mnist.ts";
+import type { PaperWeights, PlusWeights, Weights } from "./weights.ts";
 import { Graph } from "./onnx-graph.ts";
 
 env.wasm.numThreads = 1;
@@ -52,30 +51,17 @@ function plus(g: Graph, weights: PlusWeights): string {
   return g.node("Add", [g.node("Concat", nearest, { axis: 1 }), g.dense(x, weights.means)]);
 }
 
-async function compile(g: Graph, width: number, output: string) {
-  const session = await InferenceSession.create(g.encode(width, output), {
+/** Scores one page with these weights. */
+export async function scorerOf(weights: Weights) {
+  const g = new Graph();
+  const scores = weights.preset === "paper" ? paper(g, weights) : plus(g, weights);
+  const output = g.node("ArgMax", [scores], { axis: 1 });
+  const session = await InferenceSession.create(g.encode(inputSize, output), {
     executionProviders: ["wasm"],
     graphOptimizationLevel: "all",
   });
-  return async (values: Float32Array) => {
-    const rows = new Tensor("float32", values, [values.length / width, width]);
+  return async (images: Float32Array) => {
+    const rows = new Tensor("float32", images, [images.length / inputSize, inputSize]);
     return (await session.run({ [g.input]: rows }))[output]?.data ?? [];
   };
 }
-
-export const onnx: Runtime = {
-  scorer(weights) {
-    const g = new Graph();
-    const scores = weights.preset === "paper" ? paper(g, weights) : plus(g, weights);
-    return compile(g, inputSize, g.node("ArgMax", [scores], { axis: 1 }));
-  },
-  async product(constant, size) {
-    const g = new Graph();
-    const run = await compile(
-      g,
-      size,
-      g.node("MatMul", [g.input, g.floats(constant, [size, size])]),
-    );
-    return () => run(constant);
-  },
-};

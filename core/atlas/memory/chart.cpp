@@ -135,7 +135,7 @@ Matrix Chart::absorb(const Stack& stack) {
     multiplyTransposed(turned, stack.rows, along);
   }
   addScaled(next[0], stack.meanShare, stack.shift);
-  frame_ = CopyOnWrite(std::move(next));
+  frame_ = CopyOnWrite<Matrix, Matrix>(std::move(next));
   measureMean();
   return along;
 }
@@ -144,6 +144,10 @@ std::vector<float> Chart::deviations() const {
   std::vector<float> each(rank());
   scale(each, 1 / std::sqrt(static_cast<float>(weight_)), spreads_);
   return each;
+}
+
+ConstView Chart::transposedFrame() const {
+  return frame_.cache([this] { return transposed(frame()); });
 }
 
 void Chart::measureMean() {

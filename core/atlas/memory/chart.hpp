@@ -59,6 +59,8 @@ class Chart {
 
   /// The mean above the directions. An image's products with these rows are all a chart needs.
   ConstView frame() const { return *frame_; }
+  /// Made when first asked for.
+  ConstView transposedFrame() const;
   /// Takes those products and ‖x‖², and returns the unexplained distance. The products after the
   /// first become the coordinates.
   float place(Row products, float energy) const;
@@ -94,7 +96,7 @@ class Chart {
   size_t mostDirections_;
   double weight_ = 0;
   double scatter_ = 0;
-  CopyOnWrite<Matrix> frame_;
+  CopyOnWrite<Matrix, Matrix> frame_;
   std::vector<float> spreads_;       ///< The singular values.
   std::vector<float> meanProducts_;  ///< frame · mean.
 };

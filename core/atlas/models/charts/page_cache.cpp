@@ -29,16 +29,16 @@ const PageCache& cacheOf(const ChartPage& page) {
   return page.cache([] { return PageCache(); });
 }
 
-/// Makes a matrix with a column for each row of the page's frames: write(frame, its columns).
+/// Makes a matrix with a column for each row of the page's frames: write(chart, its columns).
 template <typename Write>
 Matrix sideBySide(const ChartPage& page, size_t rows, const Write& write) {
   size_t width = 0;
   for (const ChartEntry& entry : page.entries()) width += entry.chart()->frame().rows();
   Matrix all = Matrix::uninitialized(rows, width);
   for (size_t first = 0; const ChartEntry& entry : page.entries()) {
-    const ConstView frame = entry.chart()->frame();
-    write(frame, all.view().colRange(first, frame.rows()));
-    first += frame.rows();
+    const size_t count = entry.chart()->frame().rows();
+    write(*entry.chart(), all.view().colRange(first, count));
+    first += count;
   }
   return all;
 }
@@ -95,16 +95,21 @@ bool bearsRounding(const ChartPage& page) {
 }
 
 Matrix frameProducts(const ChartPage& page, ConstView rows, Frames frames) {
-  if (frames == Frames::rounded && bearsRounding(page)) {
-    const auto round = [&] { return RoundedMatrix(sideBySide(page, rows.cols(), transpose)); };
+  const auto allTransposed = [&] {
+    return sideBySide(page, rows.cols(), [](const Chart& chart, View out) { transpose(chart.frame(), out); });
+  };
+  if ((frames == Frames::rounded || frames == Frames::apart) && bearsRounding(page)) {
+    const auto round = [&] { return RoundedMatrix(allTransposed()); };
     return cacheOf(page).roundedFrames.get(round).product(rows);
   }
   if (frames == Frames::own || (frames == Frames::unrounded && bearsRounding(page))) {
     return sideBySide(page, rows.rows(),
-                      [&](ConstView frame, View out) { multiplyTransposed(rows, frame, out); });
+                      [&](const Chart& chart, View out) { multiplyTransposed(rows, chart.frame(), out); });
   }
-  return product(rows, cacheOf(page).transposedFrames.get(
-                           [&] { return sideBySide(page, rows.cols(), transpose); }));
+  if (frames == Frames::apart) {
+    return sideBySide(page, rows.rows(), [&](const Chart& chart, View out) { multiply(rows, chart.transposedFrame(), out); });
+  }
+  return product(rows, cacheOf(page).transposedFrames.get(allTransposed));
 }
 
 const Chart& sketchOf(const ChartPage& page) {

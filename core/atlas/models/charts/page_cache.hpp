@@ -12,6 +12,7 @@ enum class Frames : uint8_t {
   own,         ///< None. For a page that is about to change.
   transposed,  ///< In floats.
   rounded,     ///< In 16 bits, unless the page's distances are too fine for that.
+  apart,  ///< As `rounded`, bit for bit, but floats are kept by each chart and outlast the page.
   unrounded,   ///< In floats, but without making a second copy beside that in 16 bits.
 };
 

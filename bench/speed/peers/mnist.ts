@@ -9,7 +9,7 @@ export interface Examples {
 
 async function read(part: string): Promise<Examples> {
   const body = async (name: string, header: number) =>
-    new Uint8Array(await (await fetch(`/mnist/${part}-${name}`)).arrayBuffer(), header);
+    new Uint8Array(await (await fetch(`/${part}-${name}`)).arrayBuffer(), header);
   const images = new Float32Array(await body("images-idx3-ubyte", 16)).map((pixel) => pixel / 255);
   return { images, labels: [...(await body("labels-idx1-ubyte", 8))] };
 }
@@ -38,12 +38,3 @@ export function gather(examples: Examples, rows: number[]): Examples {
 /** The rows of a class's first examples. */
 export const firstRows = ({ labels }: Examples, label: number, count: number) =>
   [...labels.keys()].filter((row) => labels[row] === label).slice(0, count);
-
-/** The first examples of each class, in the order in which they come. */
-export function firstOfEach(examples: Examples, count: number): Examples {
-  const rows = Array.from({ length: classes }, (_, label) => firstRows(examples, label, count));
-  return gather(
-    examples,
-    rows.flat().sort((a, b) => a - b),
-  );
-}
