@@ -2,8 +2,9 @@
 import { count, inWords, plural, quoted } from "../ui/format";
 import type { App } from "./app";
 import type { Failure, Found, Gathered } from "./files/gather";
+import { pause } from "./pause";
 import type { Copies } from "./project/copies";
-import { joinSameNames, sameNames, setPile } from "./project/edits";
+import { joinSameNames, sameNames, setPile, startWith } from "./project/edits";
 import {
   type Example,
   exampleOf,
@@ -37,6 +38,8 @@ function listed(leftOut: Found[]): Failure[] {
 export class Importer {
   /** Examples for which neither a folder nor a row named a class. */
   readonly unlabelled: Found[] = [];
+  /** The items of a saved project's pile that have no class. */
+  readonly #piled: Example[] = [];
   readonly #app: App;
   readonly #opened: Project;
   readonly #batch = newId();
@@ -67,6 +70,7 @@ export class Importer {
     for (const each of found) {
       const { example, label } = each;
       if (!example) this.#leftOut.push(each);
+      else if (each.piled) this.#piled.push(example);
       else if (label === undefined) this.unlabelled.push(each);
       else {
         const [twin] = keepsCopies ? [] : await this.#copies.of(example);
@@ -94,7 +98,7 @@ export class Importer {
     const [items, fresh, twins] = [new Set<Id>(), [] as Example[], [] as [Id, Id][]];
     for (const [i, found] of this.unlabelled.splice(0, MOST_ROWS).entries()) {
       // Or thousands in one task would hold up the page.
-      if (i % 1000 === 999) await new Promise((resolve) => setTimeout(resolve));
+      if (i % 1000 === 999) await pause();
       const example = found.example as Example;
       const [twin] = await copies.of(example);
       items.add((twin ?? example).id);
@@ -105,9 +109,18 @@ export class Importer {
       }
     }
     this.#whyUnused = `a pile holds at most ${count(MOST_ROWS)}`;
+    await pause();
     const source = exampleOf(sheets);
     const pile = { name, items: [...items], twins, source: source.id };
     this.#app.projectStore.edit(this.#project, setPile(pile), [source, ...fresh]);
+  }
+
+  /** Brings back what a saved project has beside its classes. */
+  restore({ confirmed, pile: opened }: NonNullable<Gathered["saved"]>) {
+    const source = exampleOf(opened?.source ?? "");
+    const pile = opened && { ...opened, source: source.id };
+    const examples = opened ? [source, ...this.#piled] : [];
+    this.#app.projectStore.edit(this.#project, startWith({ confirmed, pile }), examples);
   }
 
   report() {
