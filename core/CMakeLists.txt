@@ -7,7 +7,7 @@ if(NOT EMSCRIPTEN)
 endif()
 if(EMSCRIPTEN)
   # Every visitor downloads the module, so what runs once for a call is compiled for size.
-  set(cold "/(text|format|neuron|review)/|/input/(cell_|column_|table_columns|text_)")
+  set(cold "/(text|format|neuron|review)/|/input/(cell_|column_|table_columns|text_)|/(old_entry|table_file).cpp")
   set(small ${sources})
   list(FILTER small INCLUDE REGEX ${cold})
   list(FILTER sources EXCLUDE REGEX ${cold})

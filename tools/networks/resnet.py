@@ -47,10 +47,8 @@ class ByteResNet(Graph):
             self.weight(f"{norm}.{part}")
             for part in ("weight", "bias", "running_mean", "running_var")
         )
-        # Some builds of the runtime only estimate the root of a float.
-        variance = self.node("Add", variance, self.constant(1e-5))
-        deviation = self.node("Sqrt", self.node("Cast", variance, to=TensorProto.DOUBLE))
-        factor = self.node("Div", gain, self.node("Cast", deviation, to=TensorProto.FLOAT))
+        deviation = self.node("Sqrt", self.node("Add", variance, self.constant(1e-5)))
+        factor = self.node("Div", gain, deviation)
         return factor, self.node("Sub", shift, self.node("Mul", mean, factor))
 
     def convolve(

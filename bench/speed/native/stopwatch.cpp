@@ -90,7 +90,8 @@ nlohmann::json changesByShortcuts(const Neuron& neuron, const Examples& asked) {
           {"familiar", familiar / count},
           {"usuallyMoved", moved[moved.size() * 99 / 100]},
           {"mostMoved", moved.back()},
-          {"exhaustive", timePredict(exhaustive, asked.rows.view().rowRange(0, kAskBatch), kAskBatch, 1)}};
+          {"exhaustive",
+           timePredict(exhaustive, asked.rows.view().rowRange(0, kAskBatch), kAskBatch, 1)}};
 }
 
 nlohmann::json measure(const std::vector<std::string>& words) {

@@ -39,9 +39,10 @@ inline Workload digits(const std::string& folder, const std::string& preset, siz
   constexpr size_t kImagesInWorld = 8192;
   constexpr size_t kQuestions = 10'000;
   const size_t lessons = worlds * kImagesInWorld;
-  const auto data = std::make_shared<const atlas::Dataset>(
-      atlas::readIdx(folder + "/train-images-idx3-ubyte"));
-  const auto write = [=, shuffles = shufflesOf(data->inputSize(), worlds)](size_t place, atlas::Row row) {
+  const auto data =
+      std::make_shared<const atlas::Dataset>(atlas::readIdx(folder + "/train-images-idx3-ubyte"));
+  const auto write = [=, shuffles = shufflesOf(data->inputSize(), worlds)](size_t place,
+                                                                           atlas::Row row) {
     const bool asked = place >= lessons;
     const size_t image = asked ? kImagesInWorld + place - lessons : place % kImagesInWorld;
     const atlas::Rows& shuffle = shuffles[asked ? place % worlds : place / kImagesInWorld];
@@ -74,7 +75,8 @@ inline Workload intents(const std::string& folder, size_t classes) {
     for (const size_t i : atlas::Random(0).permutation(count * (classes / used)))
       order.emplace_back(first + i % count, i / count);
   }
-  const auto write = [=, shuffles = shufflesOf(kWidth, classes / used)](size_t place, atlas::Row row) {
+  const auto write = [=, shuffles = shufflesOf(kWidth, classes / used)](size_t place,
+                                                                        atlas::Row row) {
     const auto [index, variant] = order[place];
     const Record& record = (*records)[index];
     for (size_t k = 0; k < kWidth; ++k) row[k] = record[1 + shuffles[variant][k]];

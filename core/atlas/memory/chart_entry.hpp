@@ -9,6 +9,8 @@
 
 namespace atlas {
 
+struct Clumps;
+
 /// One class on one page, as landmarks and a chart. Copying one is cheap.
 class ChartEntry final : public Entry {
  public:
@@ -50,6 +52,11 @@ class ChartEntry final : public Entry {
 
   void write(Writer& out) const override;
   void read(Reader& in, const Shape& shape);
+  /// What scoring has derived from the landmarks. It is dropped when the entry changes.
+  template <typename Make>
+  const Clumps& clumps(const Make& make) const {
+    return memory_.cache(make);
+  }
 
  private:
   struct Memory {
@@ -61,7 +68,7 @@ class ChartEntry final : public Entry {
   bool onChart() const { return landmarks().space() == LandmarkSpace::chart; }
   void absorb(const Batch& batch, const std::vector<Nearest>& nearest);
 
-  CopyOnWrite<Memory> memory_;
+  CopyOnWrite<Memory, Clumps> memory_;
 };
 
 }  // namespace atlas

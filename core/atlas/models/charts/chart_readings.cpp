@@ -53,8 +53,10 @@ void ChartReadings::read(size_t page, Rows rows, ConstView all) {
     reading.rounded = frames_ == Frames::rounded && bearsRounding(knowledge_.page(page));
     const Matrix some = rows.size() < all.rows() ? Matrix::gather(all, rows) : Matrix();
     // Between two lone questions, a lesson often changes one class of the waiting examples' page.
-    const bool fleeting = page + 1 == knowledge_.pages() && all.rows() == 1 && frames_ == Frames::rounded;
-    reading.products = frameProducts(knowledge_.page(page), some.rows() > 0 ? some.view() : all, fleeting ? Frames::apart : frames_);
+    const bool fleeting =
+        page + 1 == knowledge_.pages() && all.rows() == 1 && frames_ == Frames::rounded;
+    reading.products = frameProducts(knowledge_.page(page), some.rows() > 0 ? some.view() : all,
+                                     fleeting ? Frames::apart : frames_);
   }
   for (size_t e = 0, column = 0; e < entries.size(); ++e) {
     young_ |= entries[e].landmarks().size() < shape.landmarks;

@@ -68,7 +68,7 @@ Expectations::Centres Expectations::sampleCentres() const {
   }
   Centres centres;
   for (const ChartEntry* entry : pick(entries, evenlySpread(entries.size(), kMostCentres))) {
-    centres.rows.append(asConstView(centreOf(*entry)));
+    centres.rows.push_back(centreOf(*entry));
     centres.labels.push_back(entry->label());
   }
   return centres;

@@ -32,7 +32,7 @@ class Expectations {
 
  private:
   struct Centres {
-    Matrix rows;
+    std::vector<std::vector<float>> rows;
     std::vector<Label> labels;
   };
 

@@ -96,18 +96,22 @@ bool bearsRounding(const ChartPage& page) {
 
 Matrix frameProducts(const ChartPage& page, ConstView rows, Frames frames) {
   const auto allTransposed = [&] {
-    return sideBySide(page, rows.cols(), [](const Chart& chart, View out) { transpose(chart.frame(), out); });
+    return sideBySide(page, rows.cols(),
+                      [](const Chart& chart, View out) { transpose(chart.frame(), out); });
   };
   if ((frames == Frames::rounded || frames == Frames::apart) && bearsRounding(page)) {
     const auto round = [&] { return RoundedMatrix(allTransposed()); };
     return cacheOf(page).roundedFrames.get(round).product(rows);
   }
   if (frames == Frames::own || (frames == Frames::unrounded && bearsRounding(page))) {
-    return sideBySide(page, rows.rows(),
-                      [&](const Chart& chart, View out) { multiplyTransposed(rows, chart.frame(), out); });
+    return sideBySide(page, rows.rows(), [&](const Chart& chart, View out) {
+      multiplyTransposed(rows, chart.frame(), out);
+    });
   }
   if (frames == Frames::apart) {
-    return sideBySide(page, rows.rows(), [&](const Chart& chart, View out) { multiply(rows, chart.transposedFrame(), out); });
+    return sideBySide(page, rows.rows(), [&](const Chart& chart, View out) {
+      multiply(rows, chart.transposedFrame(), out);
+    });
   }
   return product(rows, cacheOf(page).transposedFrames.get(allTransposed));
 }

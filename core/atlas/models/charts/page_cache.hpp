@@ -13,7 +13,7 @@ enum class Frames : uint8_t {
   transposed,  ///< In floats.
   rounded,     ///< In 16 bits, unless the page's distances are too fine for that.
   apart,  ///< As `rounded`, bit for bit, but floats are kept by each chart and outlast the page.
-  unrounded,   ///< In floats, but without making a second copy beside that in 16 bits.
+  unrounded,  ///< In floats, but without making a second copy beside that in 16 bits.
 };
 
 /// Whether 16 bits are enough for the page's charts and landmarks.

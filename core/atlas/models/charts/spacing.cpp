@@ -10,6 +10,12 @@
 #include "atlas/math/kernels.hpp"
 
 namespace atlas {
+
+struct Clump {
+  float size = 0;  ///< In landmarks.
+  float distanceToNext = kFar;
+};
+
 namespace {
 
 // A prime, so that a stream that is taught several times over does not give the same ones again.
@@ -33,11 +39,6 @@ constexpr float kLogDeviationOfDrawings = 0.3F;
 // believed. One that is tighter is not, since it may be a few drawings and their bent copies.
 constexpr float kWorthAgainstWider = 2;
 constexpr float kWorthAgainstTighter = 60;
-
-struct Clump {
-  float size = 0;  ///< In landmarks.
-  float distanceToNext = kFar;
-};
 
 bool inCode(const ChartEntry& entry) { return entry.landmarks().space() == LandmarkSpace::code; }
 
@@ -78,6 +79,17 @@ float roughnessOf(float clumps) { return 1 + 2 * (clumps - 1) / (clumps * clumps
 
 }  // namespace
 
+/// Around each of a few landmarks. Unlike the spacing, they do not depend on other classes.
+struct Clumps {
+  Clumps(const Landmarks& landmarks, float variance) {
+    const Matrix distances =
+        landmarks.distancesFrom(evenlySpread(landmarks.size(), kSpacingProbes));
+    for (size_t i = 0; i < distances.rows(); ++i) all.push_back(clumpAmong(distances[i], variance));
+  }
+
+  std::vector<Clump> all;
+};
+
 std::vector<float> centreOf(const ChartEntry& entry) {
   if (!inCode(entry)) return {entry.chart()->mean().begin(), entry.chart()->mean().end()};
   std::vector<float> centre = entry.landmarks().meanCode();
@@ -88,14 +100,13 @@ std::vector<float> centreOf(const ChartEntry& entry) {
 Spacing::Spacing(const ChartEntry& entry, float gap) {
   const Landmarks& landmarks = entry.landmarks();
   const auto [variance, offChart] = varianceOf(entry);
-  const Rows probes = evenlySpread(landmarks.size(), kSpacingProbes);
-  const Matrix distances = landmarks.distancesFrom(probes);
+  const std::vector<Clump>& probes =
+      entry.clumps([&] { return Clumps(landmarks, varianceOf(entry).first); }).all;
   const auto examples = static_cast<float>(entry.usual().count());
 
   std::vector<float> apart;
   float inverseSizes = 0;
-  for (size_t i = 0; i < probes.size(); ++i) {
-    Clump clump = clumpAmong(distances[i], variance);
+  for (Clump clump : probes) {
     if (variance < kOneClumpShare * gap || clump.distanceToNext == kFar) {
       clump = {static_cast<float>(landmarks.size()), gap};
     }

@@ -22,6 +22,18 @@ constexpr int kMostNewtonSteps = 12;
 struct Slope {
   Point gradient{};
   SmallMatrix<kFittedTerms> hessian{};
+
+  /// The same two by a factor on these weights.
+  std::pair<double, double> along(const Point& weights) const {
+    double first = 0;
+    double second = 0;
+    for (size_t a = 0; a < kFittedTerms; ++a) {
+      first += gradient[a] * weights[a];
+      for (size_t b = a; b < kFittedTerms; ++b)
+        second += (a == b ? 1 : 2) * hessian[a][b] * weights[a] * weights[b];
+    }
+    return {first, std::max(second, 0.0)};
+  }
 };
 
 Slope slopeAt(std::span<const Trial> trials, const Point& weights, size_t mostRivals) {
@@ -59,21 +71,26 @@ Slope slopeAt(std::span<const Trial> trials, const Point& weights, size_t mostRi
 /// Multiplies all weights by the factor that fits best. `logFactor` is that of all such factors.
 void fitSharpness(std::span<const Trial> trials, Point& weights, double& logFactor) {
   for (int step = 0; step < kMostNewtonSteps; ++step) {
-    const auto [gradient, hessian] = slopeAt(trials, weights, Trial::kMostRivals);
-    double first = 0;
-    double second = 0;
-    for (size_t a = 0; a < kFittedTerms; ++a) {
-      first += gradient[a] * weights[a];
-      for (size_t b = a; b < kFittedTerms; ++b)
-        second += (a == b ? 1 : 2) * hessian[a][b] * weights[a] * weights[b];
-    }
-    const double curvature = std::max(second, 0.0) + std::max(first, 0.0) + kHoldOnSharpness;
+    const auto [first, second] = slopeAt(trials, weights, Trial::kMostRivals).along(weights);
+    const double curvature = second + std::max(first, 0.0) + kHoldOnSharpness;
     const double change =
         std::clamp(-(first + kHoldOnSharpness * logFactor) / curvature, -1.0, 1.0);
     logFactor += change;
     for (double& weight : weights) weight *= std::exp(change);
     if (std::abs(change) < 0.02) break;
   }
+}
+
+/// The share of the way from the usual weights to the fitted ones that chance does not explain.
+/// Otherwise the draw of the trials would decide points of accuracy.
+double trustInMix(const Slope& atUsual, const Point& usual, const Point& fitted) {
+  // In the unit of χ²: twice the nats that the trials gain.
+  constexpr double kGainByChance = 3;
+  const auto [first, second] = atUsual.along(usual);
+  // What one factor on all weights would gain says nothing of their ratio.
+  double gain = -first * first / (second + 1e-9);
+  for (size_t a = 0; a < kFittedTerms; ++a) gain -= atUsual.gradient[a] * (fitted[a] - usual[a]);
+  return std::clamp(gain / kGainByChance - 1, 0.0, 1.0);
 }
 
 /// Moves each weight from `start` as far as the trials insist, but not below 0.
@@ -106,6 +123,8 @@ Point fitMix(std::span<const Trial> all, const Point& start) {
       weights[a] = std::max(weights[a] - share * change[a], 0.0);
     if (gain < 0.05) break;
   }
+  const double trust = trustInMix(slopeAt(trials, start, Trial::kCloseRivals), start, weights);
+  for (size_t a = 0; a < kFittedTerms; ++a) weights[a] = std::lerp(start[a], weights[a], trust);
   return weights;
 }
 
