@@ -18,7 +18,9 @@ type Figures = Record<Cost | Change, number>;
 const clinc = () => join(order().cache, "speed-clinc150");
 
 function python(script: string): string {
-  const PYTHONPATH = ["bench/harness", "build/native/python"].map((it) => join(root, it)).join(delimiter);
+  const PYTHONPATH = ["bench/harness", "build/native/python"]
+    .map((it) => join(root, it))
+    .join(delimiter);
   return execute(
     execute(join(root, "tools/setup/python"), []).trim(),
     ["-B", "-s", join(import.meta.dirname, script), clinc()],
@@ -35,7 +37,9 @@ async function stopwatch({ embeddings }: { embeddings: boolean }) {
   return (kind: Kind, size: number, threads = 1, job = "times") =>
     (): Figures => {
       const words = [kind === "embeddings" ? clinc() : digits, kind, size, threads, job];
-      return JSON.parse(execute(join(root, "build/native/benchmarks/stopwatch"), words.map(String)));
+      return JSON.parse(
+        execute(join(root, "build/native/benchmarks/stopwatch"), words.map(String)),
+      );
     };
 }
 
@@ -67,14 +71,22 @@ export async function embeddings() {
   };
   const of = await inTurns(trials);
   const requirement = readFileSync(join(import.meta.dirname, "requirements.txt"), "utf8");
-  const figure = (name: string, cost: Cost) => of((round) => round[name as keyof typeof trials][cost]);
-  publish("embeddings", costTable("Classes", Object.keys(trials), figure), requirement.trim().replace("==", " "));
+  const figure = (name: string, cost: Cost) =>
+    of((round) => round[name as keyof typeof trials][cost]);
+  publish(
+    "embeddings",
+    costTable("Classes", Object.keys(trials), figure),
+    requirement.trim().replace("==", " "),
+  );
   const overPeer = (way: Cost) => times(of((it) => it["150, FAISS"][way] / it[150][way]));
   publish("embeddings-ratios", [
     ["", "Ratio"],
     ["Speed over FAISS's, in a batch", overPeer("batched")],
     ["Speed over FAISS's, alone", overPeer("alone")],
-    ["Cost of one `predict`, 1,000 classes over 100", times(of((it) => it["1,000"].alone / it[100].alone))],
+    [
+      "Cost of one `predict`, 1,000 classes over 100",
+      times(of((it) => it["1,000"].alone / it[100].alone)),
+    ],
     ["Cost of a turn over one `predict`", times(of((it) => it[150].turn / it[150].alone))],
   ]);
 }
@@ -90,7 +102,10 @@ export async function worlds() {
       figures[`${preset}, ${count}`] = (cost) => measured[cost];
     }
   }
-  publish("worlds", costTable("Worlds", Object.keys(figures), (name, cost) => figures[name]?.(cost) as number));
+  publish(
+    "worlds",
+    costTable("Worlds", Object.keys(figures), (name, cost) => figures[name]?.(cost) as number),
+  );
   const turn = (preset: "paper" | "plus") => times(of((it) => it[preset].turn / it[preset].alone));
   publish("turns", [
     ["In one world", ...presets],
@@ -101,7 +116,11 @@ export async function worlds() {
 export async function threads() {
   const trial = await stopwatch({ embeddings: true });
   const rows = [["Two threads' speed over one's", "Learning", "`predict` in a batch"]];
-  for (const [kind, size] of [["paper", 2], ["plus", 2], ["embeddings", 150]] as const) {
+  for (const [kind, size] of [
+    ["paper", 2],
+    ["plus", 2],
+    ["embeddings", 150],
+  ] as const) {
     const of = await inTurns({ one: trial(kind, size, 1), two: trial(kind, size, 2) }, kind);
     const ratio = (cost: Cost) => of(({ one, two }) => one[cost] / two[cost]);
     if (ratio("accuracy") !== 1) throw new Error(`threads changed the accuracy of ${kind}`);
@@ -121,7 +140,14 @@ export async function shortcuts() {
     ["embeddings, 1,000 classes", "embeddings", 1000],
   ];
   const rows = [
-    ["", "Speed-up", "Other label, in 1,000", "Other `familiar`, in 1,000", "Probability moved, 99% under", "At most"],
+    [
+      "",
+      "Speed-up",
+      "Other label, in 1,000",
+      "Other `familiar`, in 1,000",
+      "Probability moved, 99% under",
+      "At most",
+    ],
   ];
   for (const [name, kind, size] of cases) {
     const it = await ours(name, trial(kind, size, 1, "shortcuts"));

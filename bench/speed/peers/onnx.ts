@@ -2,8 +2,8 @@
 import wasmUrl from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { classes, inputSize } from "./mnist.ts";
-import type { PaperWeights, PlusWeights, Weights } from "./weights.ts";
 import { Graph } from "./onnx-graph.ts";
+import type { PaperWeights, PlusWeights, Weights } from "./weights.ts";
 
 env.wasm.numThreads = 1;
 env.wasm.wasmPaths = { wasm: wasmUrl };
