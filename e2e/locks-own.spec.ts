@@ -135,3 +135,20 @@ test("where DINOv2 is not served, the small encoder parses @touch", async ({
   await expectMasks(page, hand);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport?.width);
 });
+
+test("drawn faces stand in for a picture, and a parse can be stopped @mouse", async ({
+  page,
+  context,
+  hand,
+}) => {
+  await context.route("**/weights", () => {});
+  await page.goto("./locks/");
+  await hand.press("Use drawn faces");
+  await expect(ownOf(page).getByRole("img", { name: "face 2.png" })).toBeVisible();
+  await expect(button(page, "Parse")).toBeDisabled();
+  await hand.draw([line(50, 50, 50, 60)], "easel");
+  await hand.press("Parse");
+  await hand.press("Stop");
+  await expect(button(page, "Parse")).toBeEnabled();
+  await expect(ownOf(page).getByRole("alert")).toHaveCount(0);
+});
