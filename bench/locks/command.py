@@ -1,21 +1,20 @@
 """Trains and scores machines with the command."""
 
 import json
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from part import ATLAS
+from part import ROOT, output_of
 
 DINOV2 = ("--embedder", "dinov2")
 
 
 def atlas(*words: object) -> str:
-    command = [str(word) for word in (ATLAS, *words)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    """Unlike the harness's, it gives no --threads, which locks lacks."""
+    return output_of(ROOT / "build/native/atlas", *map(str, words))
 
 
 @dataclass(frozen=True)

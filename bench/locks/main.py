@@ -11,7 +11,8 @@ from typing import Any
 
 import linear_head
 from command import DINOV2, Faces, atlas
-from part import data, ours, peer, percent, publish, run_part
+from figures import percent
+from part import data, ours, peer, publish, run_part
 
 # Fixed before any result was seen. Nothing was tuned on the tested faces.
 OTHER_EXAMPLES = (5, 8, 11, 14, 17)
