@@ -57,7 +57,7 @@ def read(faces: Faces, face: int) -> tuple[Floats, Labels]:
     for label, own in enumerate(IDS):
         classes[list(own)] = label
     planes = np.asarray(picture.convert("RGB"), np.float32).transpose(2, 0, 1) / np.float32(255)
-    return planes, classes[np.asarray(ids)]
+    return planes, classes[np.asarray(ids.getchannel(0))]
 
 
 def fit(faces: Faces, face: int) -> Any:
