@@ -10,12 +10,13 @@ export async function visit({ query = "", ...options }, use) {
   const browser = await chromium.launch({ executablePath: findBrowser() });
   try {
     const page = await browser.newPage({
+      baseURL: server.resolvedUrls.local[0],
       serviceWorkers: "block",
       reducedMotion: "reduce",
       ...options,
     });
     page.setDefaultTimeout(120_000);
-    await page.goto(server.resolvedUrls.local[0] + query);
+    await page.goto(`./${query}`);
     await page.getByTestId("scores").waitFor();
     await use(page);
   } finally {
