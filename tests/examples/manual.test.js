@@ -6,9 +6,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { folderOf, root } from "../api/files.js";
 import { projectOf, runIn } from "../apps/project.js";
-import { blocksOf, pages } from "./manual.js";
+import { blocksOf, pages, textOf } from "./manual.js";
 
-const project = projectOf({}, "onnxruntime-web@1.31.1", "sharp@0.35.6");
+const { devDependencies: versions } = JSON.parse(textOf("package.json"));
+const optional = ["onnxruntime-web", "sharp", "@audio/decode"];
+const project = projectOf({}, ...optional.map((name) => `${name}@${versions[name]}`));
 const [python, pythonPath] = runIn(
   root,
   "scripts/python",

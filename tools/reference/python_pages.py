@@ -49,8 +49,9 @@ def described(member: Member) -> Iterator[str]:
 
 
 def public(owner: Member) -> list[Member]:
-    """Those with a docstring, and a dataclass's fields: its own first, then what it inherits."""
-    fields = "dataclass" in owner.labels
+    """Those with a docstring, or a record's fields: its own first, then what it inherits."""
+    assert isinstance(owner, griffe.Class | griffe.Alias)
+    fields = "dataclass" in owner.labels or "NamedTuple" in map(str, owner.bases)
     members = {**owner.members, **owner.inherited_members}.values()
     return [
         member
@@ -67,7 +68,7 @@ def documented(member: Member, level: int = 2) -> Iterator[str]:
     elif member.is_attribute:
         assert isinstance(member, griffe.Attribute | griffe.Alias)
         yield code(f"{member.name}: {member.annotation}")
-    elif "dataclass" not in member.labels:
+    elif member.name == "AtlasClassifier":  # Its calls make the objects of all other classes.
         yield signature(member.all_members["__init__"], member.name, returns=False)
     yield from described(member)
     for each in public(member) if member.is_class else []:
