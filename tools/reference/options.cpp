@@ -35,7 +35,7 @@ std::vector<std::pair<std::string, std::vector<atlas::InputKind>>> defaultsOf(
     const NeuronOption& option) {
   std::vector<std::pair<std::string, std::vector<atlas::InputKind>>> defaults;
   for (const atlas::InputKind& kind : atlas::inputKinds()) {
-    constexpr size_t kColourPicture = 32 * 32 * 3;
+    constexpr size_t kColourPicture = size_t{32} * 32 * 3;
     atlas::Settings settings = atlas::Settings::plus(kColourPicture);
     settings.useInput(kind.name);
     if (!atlas::applies(option.name, settings)) continue;
