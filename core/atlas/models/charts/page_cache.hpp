@@ -12,7 +12,8 @@ enum class Frames : uint8_t {
   own,         ///< None. For a page that is about to change.
   transposed,  ///< In floats.
   rounded,     ///< In 16 bits, unless the page's distances are too fine for that.
-  unrounded,   ///< In floats, but without making a second copy beside that in 16 bits.
+  apart,  ///< As `rounded`, bit for bit, but floats are kept by each chart and outlast the page.
+  unrounded,  ///< In floats, but without making a second copy beside that in 16 bits.
 };
 
 /// Whether 16 bits are enough for the page's charts and landmarks.
