@@ -8,6 +8,7 @@ endif()
 if(EMSCRIPTEN)
   # Every visitor downloads the module, so what runs once for a call is compiled for size.
   set(cold "/(text|format|neuron|review)/|/input/(cell_|column_|table_columns|text_)")
+  string(APPEND cold "|/(old_entry|embeddings_model|table_file|same_world|light_rows|rehearsals).cpp")
   set(small ${sources})
   list(FILTER small INCLUDE REGEX ${cold})
   list(FILTER sources EXCLUDE REGEX ${cold})
