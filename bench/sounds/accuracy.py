@@ -65,7 +65,7 @@ PEERS: dict[str, Callable[[], Any]] = {
 def rows_of(read: Callable[[], Clips], embedded: bool) -> NDArray[Any]:
     if not embedded:
         return np.array([mfcc.statistics(file) for file in read().files])
-    return rows_for(None, Options.of(vars(AtlasClassifier())), read().files).floats()
+    return np.asarray(rows_for(None, Options.of(vars(AtlasClassifier())), read().files).floats())
 
 
 def score(job: str, name: str) -> float:
