@@ -11,7 +11,6 @@ option(ATLAS_PRECOMPILE "Precompile the standard headers, for a faster build wit
 option(ATLAS_UNITY "Compile each target's files together, which is faster from cold" ON)
 option(ATLAS_APART "Compile each model apart, which is faster after a change" OFF)
 option(ATLAS_SHRINK "Make the WebAssembly modules a fifth smaller, which is most of linking" ON)
-option(ATLAS_SIMD "Use SIMD instructions in WebAssembly" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)

@@ -40,8 +40,7 @@ endif()
 
 if(EMSCRIPTEN)
   atlas_require_headers(highway hwy highway.h https://github.com/google/highway.git 1.4.0)
-  target_compile_definitions(atlas_highway INTERFACE
-    $<IF:$<BOOL:${ATLAS_SIMD}>,HWY_COMPILE_ONLY_STATIC,HWY_COMPILE_ONLY_EMU128>)
+  target_compile_definitions(atlas_highway INTERFACE HWY_COMPILE_ONLY_STATIC)
 else()
   set(HWY_ENABLE_TESTS OFF)
   set(HWY_ENABLE_EXAMPLES OFF)

@@ -16,10 +16,8 @@ if(EMSCRIPTEN)
   if(NOT ATLAS_SHRINK)
     add_link_options(-O1)
   endif()
-  if(ATLAS_SIMD)
-    # Eigen has no WebAssembly path, but Emscripten translates its SSE one.
-    add_compile_options(-msimd128 -msse4.2)
-  endif()
+  # Eigen has no WebAssembly path, but Emscripten translates its SSE one.
+  add_compile_options(-msimd128 -msse4.2)
 elseif(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
   # So that the library can go into a shared one, such as Python's module.
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)

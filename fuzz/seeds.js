@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { Neuron } from "atlas-neuron";
 import { generateFace, PerceptionMachine } from "atlas-neuron/locks";
 import sharp from "sharp";
-import { atlas, blobs, csv, idx, npy, saved } from "../tests/api/files.js";
+import { atlas, blobs, csv, idx, npy, saved } from "../tests/support/files.js";
 
 const { rows, labels } = blobs(15, 4);
 const table = rows.map((row, i) => [...row, labels[i]]);

@@ -19,9 +19,7 @@ function(atlas_add_module name source library)
 endfunction()
 
 atlas_add_module(atlas bindings.cpp atlas)
-if(ATLAS_SIMD)
-  # Not "lab" and "locks": those names are taken by src/ in dist/.
-  atlas_add_module(perception locks.cpp atlas_locks)
-  atlas_add_module(embedders "embedders.cpp;sounds.cpp" atlas_embedders)
-  atlas_add_module(experiments lab.cpp atlas_lab)
-endif()
+# Not "lab" and "locks": those names are taken by src/ in dist/.
+atlas_add_module(perception locks.cpp atlas_locks)
+atlas_add_module(embedders "embedders.cpp;sounds.cpp" atlas_embedders)
+atlas_add_module(experiments lab.cpp atlas_lab)

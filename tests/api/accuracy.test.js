@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import { Neuron } from "atlas-neuron";
-import { mnist, mnistFile } from "./mnist.js";
+import { mnist, mnistFile } from "../support/mnist.js";
 
 const train = mnist("train");
 const held = mnist("t10k");

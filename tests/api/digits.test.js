@@ -10,8 +10,8 @@ import { NeuronWorker } from "atlas-neuron/worker";
 import { doodleKinds, doodles, unseenSketches } from "../../bench/digits/doodles.ts";
 import { stack } from "../../tools/pretraining/digits.ts";
 import { readStrokes } from "../../tools/pretraining/strokes.ts";
-import { mnist } from "./mnist.js";
-import { written } from "./written.js";
+import { mnist } from "../support/mnist.js";
+import { written } from "../support/written.js";
 
 const reader = await Neuron.forDigits();
 const testSet = mnist("t10k");

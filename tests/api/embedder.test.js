@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Neuron } from "atlas-neuron";
-import { csv, json, refused, saved, trained, uniform, unused } from "./files.js";
+import { csv, json, refused, saved, trained, uniform, unused } from "../support/files.js";
 
 const inputSize = 96;
 const next = uniform(1);

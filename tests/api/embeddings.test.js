@@ -18,7 +18,7 @@ import {
   trained,
   uniform,
   unused,
-} from "./files.js";
+} from "../support/files.js";
 
 const inputSize = 96;
 const names = ["cat", "dog", "=1+1"];

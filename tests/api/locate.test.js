@@ -9,7 +9,7 @@ import { locateFiles, Neuron } from "atlas-neuron";
 import { pixelOrigins } from "atlas-neuron/lab";
 import { runLock } from "atlas-neuron/locks";
 import { NeuronWorker } from "atlas-neuron/worker";
-import { folderOf, root, saved } from "./files.js";
+import { folderOf, root, saved } from "../support/files.js";
 
 const dist = join(root, "dist");
 const users = {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { digitFromStrokes, Neuron } from "atlas-neuron";
-import { mnist } from "./mnist.js";
+import { mnist } from "../support/mnist.js";
 
 const digits = mnist("t10k");
 

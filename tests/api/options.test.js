@@ -18,7 +18,7 @@ import {
   saved,
   trained,
   unused,
-} from "./files.js";
+} from "../support/files.js";
 
 const { rows, labels } = blobs(90, 4);
 const uneven = rows.map(([first, ...rest]) => [1e4 * first, ...rest]);

@@ -5,7 +5,7 @@ import { digitFromImage, Neuron } from "atlas-neuron";
 import sharp from "sharp";
 import { scenes as cluttered } from "../../bench/digits/scenes.ts";
 import { chance, styles } from "../../tools/pretraining/draw.ts";
-import { written } from "./written.js";
+import { written } from "../support/written.js";
 
 const neuron = await Neuron.forDigits();
 

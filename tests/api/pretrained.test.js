@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Worker } from "node:worker_threads";
 import { digitFromStrokes, Neuron } from "atlas-neuron";
-import { written } from "./written.js";
+import { written } from "../support/written.js";
 
 const neuron = await Neuron.forDigits();
 const entry = import.meta.resolve("atlas-neuron");

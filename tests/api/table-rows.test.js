@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Neuron } from "atlas-neuron";
 import { NeuronWorker } from "atlas-neuron/worker";
-import { csv, json, saved, trained, uniform } from "./files.js";
+import { csv, json, saved, trained, uniform } from "../support/files.js";
 
 function penguins(count, seed) {
   const next = uniform(seed);

@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { Worker } from "node:worker_threads";
 import { Neuron } from "atlas-neuron";
 import { NeuronWorker } from "atlas-neuron/worker";
-import { blobs, root } from "./files.js";
-import { written } from "./written.js";
+import { blobs, root } from "../support/files.js";
+import { written } from "../support/written.js";
 
 const { rows, labels } = blobs(300, 8);
 const images = Float32Array.from(rows.flat());

@@ -10,7 +10,7 @@ import { stripVTControlCharacters } from "node:util";
 import { chromium } from "@playwright/test";
 import { preview } from "vite";
 import { findBrowser } from "../../tools/setup/find-browser.js";
-import { folderOf } from "../api/files.js";
+import { folderOf } from "../support/files.js";
 import { projectOf, runIn } from "./project.js";
 
 const READ = "7 | 4";

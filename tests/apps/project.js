@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { folderOf, root } from "../api/files.js";
+import { folderOf, root } from "../support/files.js";
 
 /** The output of a program that must succeed. */
 export function runIn(folder, program, ...args) {

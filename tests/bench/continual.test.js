@@ -11,7 +11,7 @@ import { lead, textOf } from "../../bench/continual/cells.ts";
 import { provide } from "../../bench/continual/data.ts";
 import { row } from "../../bench/continual/rows.ts";
 import { keyOf } from "../../bench/continual/runs.ts";
-import { folderOf, root } from "../api/files.js";
+import { folderOf, root } from "../support/files.js";
 
 const bench = (...args) =>
   spawnSync(join(root, "scripts/bench"), ["continual", ...args], { encoding: "utf8" });

@@ -7,7 +7,7 @@ import { pages, tablesAskedBy, tablesOf, withTables } from "../../bench/harness/
 import { commitOf } from "../../bench/harness/origin.ts";
 import { measure } from "../../bench/harness/run.ts";
 import { allSuites } from "../../bench/harness/suites.ts";
-import { folderOf } from "../api/files.js";
+import { folderOf } from "../support/files.js";
 
 // Each figure is the number of measurements made so far, and a file named `stop` ends the run.
 const mains = {

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { root } from "../api/files.js";
+import { root } from "../support/files.js";
 import { pages, textOf } from "./manual.js";
 
 const git = (...args) =>

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { chmodSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { folderOf, root } from "../api/files.js";
+import { folderOf, root } from "../support/files.js";
 import { projectOf, runIn } from "../apps/project.js";
 import { blocksOf, pages, textOf } from "./manual.js";
 

@@ -4,7 +4,7 @@ import { existsSync, globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { nativePages } from "../../tools/reference/native-pages.js";
-import { root } from "../api/files.js";
+import { root } from "../support/files.js";
 
 const site = join(root, "web/dist/reference");
 const html = new Map(

@@ -8,7 +8,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, watch } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { command, idxPair, json, mnist, saved, trained } from "../api/files.js";
+import { command, idxPair, json, mnist, saved, trained } from "../support/files.js";
 
 const kills = Number(process.argv[2] ?? 100);
 const data = idxPair(mnist("train", 1000));

@@ -1,6 +1,6 @@
 // Usage: node tests/long/pictures.js FOLDER
 // Checks that the command decodes every PNG, JPEG and WebP file under FOLDER as sharp does.
-import { decodingGaps } from "../api/decoding.js";
+import { decodingGaps } from "../support/decoding.js";
 
 const gaps = await decodingGaps(process.argv[2]);
 const wrong = gaps.filter(({ gap }) => gap > 0.01);

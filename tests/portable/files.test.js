@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { atlas, blobs, csv, idxPair, mnist, saved, unused } from "../api/files.js";
+import { atlas, blobs, csv, idxPair, mnist, saved, unused } from "../support/files.js";
 
 const [program, ...start] = process.env.ATLAS_OTHER.split(" ");
 const other = (...args) =>

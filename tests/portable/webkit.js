@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after } from "node:test";
 import { expect as strictly } from "@playwright/test";
 import { preview } from "vite";
-import { root } from "../api/files.js";
+import { root } from "../support/files.js";
 
 export const expect = strictly.configure({ timeout: 300_000 });
 

@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
-import { folderOf, root } from "../api/files.js";
+import { folderOf, root } from "../support/files.js";
 
 const BASICS = "bash cat chmod cksum cp cut dirname grep mkdir rm sed sort touch".split(" ");
 const where = (name) => spawnSync("which", [name], { encoding: "utf8" }).stdout.trim();

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { build } from "vite";
 import { licenses } from "../../web/tooling/licenses.ts";
-import { folderOf, root } from "../api/files.js";
+import { folderOf, root } from "../support/files.js";
 
 const read = (path) => readFileSync(join(root, path), "utf8");
 const matching = (patterns) => globSync(patterns, { cwd: root }).sort();

@@ -7,7 +7,7 @@ import { startHistory } from "../../web/src/history/history.ts";
 import * as edits from "../../web/src/pad-lessons/edits.ts";
 import { afterCorrection, lookAlikes } from "../../web/src/pad-lessons/look-alikes.ts";
 import { PadNeuron } from "../../web/src/pad-lessons/pad-neuron.ts";
-import { mnist } from "../api/mnist.js";
+import { mnist } from "../support/mnist.js";
 
 const pretrained = await Neuron.forDigits();
 const onPixels = await Neuron.create({ inputSize: 784, deskew: true });

@@ -13,7 +13,7 @@ import {
   setExample,
   thingsOf,
 } from "../../web/src/locks/own/painting.ts";
-import { uniform } from "../api/files.js";
+import { uniform } from "../support/files.js";
 
 const edited = (...edits) => edits.reduce((painting, edit) => edit(painting), BLANK);
 

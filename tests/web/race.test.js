@@ -5,7 +5,7 @@ import { summarisePage } from "../../web/src/bridge/page-summary.ts";
 import { EMPTY, withBatch } from "../../web/src/race/history.ts";
 import { lengthOf } from "../../web/src/race/plan.ts";
 import { tellBatch, tellImages, tellSwap } from "../../web/src/race/sentences.ts";
-import { mnist } from "../api/mnist.js";
+import { mnist } from "../support/mnist.js";
 
 globalThis.HAS_FASHION = true; // Vite defines it.
 const { carryOver, defaultPlan, limitsOf, readQuery, writeQuery } = await import(

@@ -7,7 +7,7 @@ import { amend, learnLessons } from "../../web/src/pad-lessons/rebuild.ts";
 import { readingOf, reasonsFor } from "../../web/src/reading/reasons.ts";
 import { SAMPLES } from "../../web/src/reading/samples.ts";
 import { totalOf } from "../../web/src/reconstruction/standing.ts";
-import { mnist } from "../api/mnist.js";
+import { mnist } from "../support/mnist.js";
 
 const pretrained = await Neuron.forDigits();
 const images = await Promise.all([...SAMPLES, SCRIBBLE, SYMBOLS.heart].map(digitFromStrokes));

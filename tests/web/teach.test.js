@@ -11,7 +11,7 @@ import { review } from "../../web/src/teach/learning/review.ts";
 import { ROUND, readingsOf, roundOf, teachForSurvey } from "../../web/src/teach/learning/survey.ts";
 import * as edits from "../../web/src/teach/project/edits.ts";
 import { examplesWithinReach, newProject } from "../../web/src/teach/project/project.ts";
-import { uniform } from "../api/files.js";
+import { uniform } from "../support/files.js";
 
 const classesOf = (project) => project.history.present.classes;
 

@@ -13,8 +13,8 @@ conda_packages=(
   "cmake=$cmake_version" "ninja=$ninja_version" nodejs=26.10.0
   eigen=5.0.1 libhwy=1.4.0 cli11=2.7.2 nlohmann_json=3.12.0 zlib=1.3.2 gtest=1.18.0
   libpng=1.6.59 libjpeg-turbo=3.2.0 libwebp-base=1.6.0 lcms2=2.19.1
-  # The command loads it for text and images.
-  'onnxruntime-cpp=1.24.2=*cpu'
+  # The command loads these for text, images and audio.
+  'onnxruntime-cpp=1.24.2=*cpu' libsndfile=1.2.2
 )
 
 # conda-forge's Emscripten insists on Binaryen 117, with which no optimised link succeeds,

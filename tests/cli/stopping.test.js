@@ -30,7 +30,7 @@ import {
   saved,
   trained,
   unused,
-} from "./files.js";
+} from "../support/files.js";
 
 const lesson = mnist("train", 2000);
 const data = idxPair(mnist("t10k", 300));

@@ -14,7 +14,7 @@ import {
   trained,
   uniform,
   unused,
-} from "./files.js";
+} from "../support/files.js";
 
 const names = ["café", "thé vert", "ほうじ茶"];
 

@@ -19,7 +19,7 @@ import {
   trained,
   uniform,
   unused,
-} from "./files.js";
+} from "../support/files.js";
 
 const HEADER = ["heat", "noise", "room", "label"];
 

@@ -22,7 +22,7 @@ import {
   saved,
   trained,
   unused,
-} from "./files.js";
+} from "../support/files.js";
 
 const lesson = mnist("train", 1500);
 const exam = mnist("t10k", 500);

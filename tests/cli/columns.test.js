@@ -20,7 +20,7 @@ import {
   trained,
   uniform,
   unused,
-} from "./files.js";
+} from "../support/files.js";
 
 const fileOf = (...rows) => saved("table.csv", csv(rows));
 const accuracy = (...args) => json("eval", ...args).accuracy;
