@@ -95,12 +95,12 @@ def products() -> None:
 
 RATE = 16_000
 # Whistles stand in for words: each glides from one pitch to another, in hertz.
-WHISTLES = {"up": (500, 1400), "down": (1400, 500), "stop": (2800, 1800)}
+WHISTLES = {"up": (500, 1400), "down": (1400, 500), "stop": (2400, 2400)}
 
 
 def whistle(command: str) -> list[float]:
-    start, end = (hertz * chance.uniform(0.8, 1.2) for hertz in WHISTLES[command])
-    count = int(RATE * chance.uniform(0.25, 0.55))
+    start, end = (hertz * chance.uniform(0.95, 1.05) for hertz in WHISTLES[command])
+    count = int(RATE * chance.uniform(0.35, 0.45))
     turns = (i / RATE * (start + (end - start) * i / count / 2) for i in range(count))
     return [math.sin(math.tau * x) * math.sin(math.pi * i / count) / 2 for i, x in enumerate(turns)]
 

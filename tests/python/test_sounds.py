@@ -177,3 +177,14 @@ def test_a_missing_decoder_is_one_line(saved, clips, root):
     done = subprocess.run(command, capture_output=True, env=os.environ | {"ATLAS_SNDFILE": "none"})
     assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (1, b"", 1)
     assert b"libsndfile" in done.stderr
+
+
+@pytest.mark.parametrize("labels", [["up"], ["up", "down"]])
+def test_takes_that_are_all_alike_make_no_noise_familiar(labels):
+    takes = [(label, shift) for label in labels for shift in (-2, -1, 0, 1, 2)]
+    sounds = [(whistle(*take), RATE) for take in takes]
+    model = AtlasClassifier().fit(sounds, [label for label, _ in takes])
+    hiss = np.random.default_rng(0).normal(0, 0.1, RATE) * (whistle("up") != 0)
+    assert list(model.familiar([(whistle("up", 40), RATE), (hiss, RATE)])) == [True, False]
+    heard = model.events((np.concatenate([hiss, whistle("up", 40), hiss]), RATE))
+    assert [event.label for event in heard] == ["up"]

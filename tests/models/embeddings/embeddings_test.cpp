@@ -420,6 +420,16 @@ TEST(Embeddings, RepeatsAndFramesOfOneVideoMakeItNeitherStricterNorSurer) {
   }
 }
 
+TEST(Embeddings, OneSteadyRecordingAClassTurnsAwayWhatOneExampleDoes) {
+  Space space(64, 0.4F);
+  const Examples once = space.draw(1);
+  // Too far from their example to be known, though they lean towards it.
+  const Examples strangers = space.shaken(once, 50, 6);
+  const double plain = familiarShare(knowing(once), strangers);
+  EXPECT_LT(plain, 0.5);
+  EXPECT_NEAR(familiarShare(knowing(space.shaken(once, 8, 0.05F)), strangers), plain, 0.1);
+}
+
 TEST(Embeddings, TheFamiliarShareIsKeptAndSaved) {
   Space space(64);
   Neuron neuron = knowing(space.draw(60));

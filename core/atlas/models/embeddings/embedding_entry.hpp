@@ -1,6 +1,7 @@
 #pragma once
 
 #include "atlas/memory/chart.hpp"
+#include "atlas/model/evidence.hpp"
 #include "atlas/model/page.hpp"
 #include "atlas/models/embeddings/kept_examples.hpp"
 
@@ -40,6 +41,9 @@ class EmbeddingEntry final : public Entry {
     size_t width;
     size_t rows;        ///< The most that it keeps.
     size_t directions;  ///< Of the chart that shows it.
+    /// The squared distance within which a class's rows lie, where the embedder is known to have
+    /// one.
+    float reach = kFar;
 
     /// Two numbers of 16 bits count as a float.
     uint64_t floats() const { return (uint64_t{rows} * width + 1) / 2; }

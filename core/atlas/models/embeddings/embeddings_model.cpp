@@ -17,7 +17,7 @@ class EmbeddingsPredictor : public TermPredictor {
       : TermPredictor(model.classes(), model.pages()),
         model_(model),
         index_(model.partsByClass(), model.shape().width),
-        familiarity_(model.calibration().trials(), index_) {
+        familiarity_(model.calibration().trials(), index_, model.shape().reach) {
     setTerms(model.terms());
   }
 

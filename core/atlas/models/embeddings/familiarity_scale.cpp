@@ -38,22 +38,27 @@ float guessedLimit(ConstRow toNextClass, size_t classes) {
 
 }  // namespace
 
-FamiliarityScale::FamiliarityScale(std::span<const Trial> trials, const ClassIndex& index)
-    : cosineWeight_(kWeightOfCosine * index.shareOfRepeats()) {
+FamiliarityScale::FamiliarityScale(std::span<const Trial> trials, const ClassIndex& index,
+                                   float reach) {
   std::vector<float> alone;
   for (const Trial& trial : trials) {
-    if (trial.alone) {
-      alone.push_back(trial.strangeness.logGap);
-    } else {
-      known_.push_back(valueOf(trial.strangeness));
-    }
+    if (trial.alone) alone.push_back(trial.strangeness.logGap);
+  }
+  const size_t known = trials.size() - alone.size();
+  const bool guesses = known == 0 || (known < kEnoughKnown && !alone.empty());
+  // The guess is a distance, so an angle would only let more rows in, such as after one steady
+  // recording a class.
+  if (!guesses) cosineWeight_ = kWeightOfCosine * index.shareOfRepeats();
+  for (const Trial& trial : trials) {
+    if (!trial.alone) known_.push_back(valueOf(trial.strangeness));
   }
   const auto count = static_cast<float>(std::max<size_t>(known_.size(), 1));
   blur_ = std::hypot(kBlurBySpread * deviationOf(known_), kBlurOfOneTrial / std::sqrt(count));
-  if (known_.empty() || (known_.size() < kEnoughKnown && !alone.empty())) {
+  if (guesses) {
     // A row that many blurs past a value is stranger than all but 6% of inputs.
     constexpr float kBlursToLimit = 2.75F;
-    known_.push_back(guessedLimit(alone, index.trustedClasses()) - kBlursToLimit * blur_);
+    const float limit = std::min(guessedLimit(alone, index.trustedClasses()), std::log(reach));
+    known_.push_back(limit - kBlursToLimit * blur_);
   }
 }
 
