@@ -60,7 +60,8 @@ val judge(Listener& listener, const std::string& label, float probability, float
 val repeatsIn(const val& mono) {
   std::vector<val> repeats;
   for (const auto [first, end] : splitAtPauses(melFramesOf(Images(mono, 1).numbers())))
-    repeats.push_back(val::array(std::vector{1.0 * first * kFrameStep, 1.0 * end * kFrameStep}));
+    repeats.push_back(val::array(std::vector{static_cast<double>(first * kFrameStep),
+                                             static_cast<double>(end * kFrameStep)}));
   return val::array(repeats);
 }
 

@@ -5,7 +5,17 @@ import { test } from "node:test";
 import { Neuron } from "atlas-neuron";
 import { NeuronWorker } from "atlas-neuron/worker";
 import sharp from "sharp";
-import { atlas, csv, json, npy, refused, saved, trained, uniform, unused } from "../support/files.js";
+import {
+  atlas,
+  csv,
+  json,
+  npy,
+  refused,
+  saved,
+  trained,
+  uniform,
+  unused,
+} from "../support/files.js";
 
 /** Two kinds of fruit whose weights overlap. */
 function fruit(count, seed) {

@@ -7,7 +7,16 @@ import { crc32, deflateSync } from "node:zlib";
 import { Neuron } from "atlas-neuron";
 import { generateFace, PerceptionMachine, runLock } from "atlas-neuron/locks";
 import sharp from "sharp";
-import { assertSameFile, atlas, folderOf, json, refused, root, saved, unused } from "../support/files.js";
+import {
+  assertSameFile,
+  atlas,
+  folderOf,
+  json,
+  refused,
+  root,
+  saved,
+  unused,
+} from "../support/files.js";
 
 function facesFrom(first, count) {
   const folder = folderOf();

@@ -5,7 +5,16 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Neuron, rowFromImage } from "atlas-neuron";
 import sharp from "sharp";
-import { atlas, folderOf, json, refused, saved, trained, uniform, unused } from "../support/files.js";
+import {
+  atlas,
+  folderOf,
+  json,
+  refused,
+  saved,
+  trained,
+  uniform,
+  unused,
+} from "../support/files.js";
 
 const next = uniform(5);
 

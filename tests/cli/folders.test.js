@@ -5,7 +5,17 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Neuron, rowFromImage } from "atlas-neuron";
 import sharp from "sharp";
-import { folderOf, json, mnist, refused, root, run, saved, trained, unused } from "../support/files.js";
+import {
+  folderOf,
+  json,
+  mnist,
+  refused,
+  root,
+  run,
+  saved,
+  trained,
+  unused,
+} from "../support/files.js";
 
 const pretrained = join(root, "models/digits.atlas");
 const grey = (row) => sharp(Buffer.from(row), { raw: { width: 28, height: 28, channels: 1 } });

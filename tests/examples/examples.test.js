@@ -7,9 +7,9 @@ import { chromium } from "@playwright/test";
 import { build, createServer, preview } from "vite";
 import { chance, styles } from "../../tools/pretraining/draw.ts";
 import { findBrowser } from "../../tools/setup/find-browser.js";
+import { projectOf, runIn } from "../apps/project.js";
 import { folderOf, root } from "../support/files.js";
 import { written } from "../support/written.js";
-import { projectOf, runIn } from "../apps/project.js";
 
 const project = projectOf();
 const run = (...command) => runIn(project, ...command);

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { chmodSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { folderOf, root } from "../support/files.js";
 import { projectOf, runIn } from "../apps/project.js";
+import { folderOf, root } from "../support/files.js";
 import { blocksOf, pages, textOf } from "./manual.js";
 
 const { devDependencies: versions } = JSON.parse(textOf("package.json"));

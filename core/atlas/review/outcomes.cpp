@@ -180,7 +180,7 @@ float noveltyOf(std::span<const Outcome> outcomes) {
   std::optional<Label> newest;
   for (const Outcome& each : outcomes) {
     const Label known = std::max(newest.value_or(each.truth), each.answer);
-    recent = fade * recent + (each.truth > known ? 1 : 0);
+    recent = fade * recent + (each.truth > known ? 1.0F : 0.0F);
     newest = std::max(known, each.truth);
   }
   return std::min(recent / kLabelsToOutdateAll, 1.0F);
