@@ -18,6 +18,14 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3
       - run: ./scripts/test
 
+  sanitizers:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
+      - run: ./scripts/test sanitize threads separate
+
   macos:
     runs-on: macos-latest
     timeout-minutes: 60
@@ -43,7 +51,7 @@ jobs:
           path: web/dist
 
   publish:
-    needs: [test, site]
+    needs: [test, sanitizers, site]
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
