@@ -28,7 +28,7 @@ def _load_library() -> None:
 def _samples_and_rate(item: Any) -> tuple[Any, Any] | None:
     pairs: list[tuple[Any, Any]]
     if isinstance(item, Mapping):
-        pairs = [(item.get(samples), item.get(rate)) for samples, rate in _FIELDS]
+        pairs = [(item.get(samples), item[rate]) for samples, rate in _FIELDS if rate in item]
     elif isinstance(item, tuple | list) and len(item) == 2:
         pairs = [(item[0], item[1]), (item[1], item[0])]  # SciPy gives the rate first.
     else:
