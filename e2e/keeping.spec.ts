@@ -25,7 +25,11 @@ test.beforeEach(async ({ page, hand }) => {
   await teach(page, hand, "heart", SYMBOLS.heart);
 });
 
-test("two tabs that teach at once keep each other's lessons", async ({ page, hand, hasTouch }) => {
+test("two tabs that teach at once keep each other's lessons @mouse", async ({
+  page,
+  hand,
+  hasTouch,
+}) => {
   const other = await page.context().newPage();
   await open(other);
   await expect(lessons(other)).toHaveCount(1);
@@ -42,7 +46,7 @@ test("two tabs that teach at once keep each other's lessons", async ({ page, han
   await expectRead(page, hand, SYMBOLS.A, "A");
 });
 
-test("opens a downloaded neuron, and one that the command trained", async ({
+test("opens a downloaded neuron, and one that the command trained @mouse", async ({
   page,
   hand,
   hasTouch,
@@ -68,7 +72,10 @@ test("opens a downloaded neuron, and one that the command trained", async ({
   await expectRead(page, hand, SYMBOLS.arrow, "arrow");
 });
 
-test("a file that cannot be used is refused, and nothing is lost", async ({ page, hand }) => {
+test("a file that cannot be used is refused, and nothing is lost @mouse", async ({
+  page,
+  hand,
+}) => {
   const good = readFileSync(join(ROOT, "models/digits.atlas"));
   const narrow = await Neuron.create({ inputSize: 3 });
   narrow.learn(Float32Array.of(1, 2, 3), ["a"]);
@@ -114,7 +121,7 @@ test("asks the browser to keep the lessons, and says whether it will @mouse", as
   await expect(page.getByTestId("keeping")).toContainText("until you clear its data");
 });
 
-test("lessons work when storage is full or refused, and are stored later", async ({
+test("lessons work when storage is full or refused, and are stored later @mouse", async ({
   page,
   hand,
 }) => {
@@ -150,7 +157,7 @@ test("lessons work when storage is full or refused, and are stored later", async
   await expect(lessons(page)).toHaveCount(4);
 });
 
-test("a lack of memory or of SIMD gives a message, and loses nothing", async ({
+test("a lack of memory or of SIMD gives a message, and loses nothing @mouse", async ({
   page,
   context,
   hand,

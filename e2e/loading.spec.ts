@@ -43,7 +43,7 @@ test("progress moves with a slow download @mouse", async ({ page, context }) => 
   });
 });
 
-test("each failed download gives its message, and trying again works", async ({
+test("each failed download gives its message, and trying again works @mouse", async ({
   page,
   context,
   hand,

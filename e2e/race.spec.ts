@@ -45,7 +45,7 @@ test("the network forgets, replay helps, and the neuron keeps all @mouse", async
   expect(await memory("neuron")).toBeGreaterThan(0);
 });
 
-test("an old world returns to its page, and the address replays the run", async ({
+test("an old world returns to its page, and the address replays the run @mouse", async ({
   page,
   hand,
 }) => {
@@ -59,7 +59,7 @@ test("an old world returns to its page, and the address replays the run", async 
   await expect(page).toHaveURL(/\?plan=1x6-2x6-1x\d+$/);
 });
 
-test("the neuron follows two swapped labels, and their old page speaks again", async ({
+test("the neuron follows two swapped labels, and their old page speaks again @mouse", async ({
   page,
   hand,
 }) => {
@@ -235,7 +235,7 @@ test("starts by itself when looked at, unless motion is reduced @mouse", async (
   await expect(page.getByTestId("page")).toHaveCount(1);
 });
 
-test("a missing or damaged shard stops the race, and trying again loses nothing", async ({
+test("a missing or damaged shard stops the race, and trying again loses nothing @mouse", async ({
   page,
   context,
   hand,
