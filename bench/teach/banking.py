@@ -14,4 +14,5 @@ rows = sets.embedded("banking77", *splits)
 rows.x.astype("<f4").tofile(file)
 requests = sets.items("banking77")
 texts = [text for split in splits for text in requests[split].x]
-print(json.dumps({"texts": texts, "labels": rows.y.tolist()}))
+names = sorted(set(sets.texts("text/banking77-train")["label"]))
+print(json.dumps({"texts": texts, "labels": [names[label] for label in rows.y]}))

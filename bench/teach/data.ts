@@ -19,7 +19,7 @@ export function banking(split: "pile" | "test") {
   const splits = split === "pile" ? ["train", "validation"] : ["test"];
   const python = execute(join(root, "tools/setup/python"), []).trim();
   const PYTHONPATH = ["bench/harness", "build/native/python"].map((it) => join(root, it));
-  const { texts, labels }: { texts: string[]; labels: number[] } = JSON.parse(
+  const { texts, labels }: { texts: string[]; labels: string[] } = JSON.parse(
     execute(python, ["-B", join(import.meta.dirname, "banking.py"), file, ...splits], {
       ...process.env,
       PYTHONPATH: PYTHONPATH.join(delimiter),
@@ -30,7 +30,7 @@ export function banking(split: "pile" | "test") {
     (text, id): Request => ({
       id,
       text: text.replace(/\s+/g, " ").trim().normalize(),
-      label: `intent ${labels[id]}`,
+      label: labels[id] as string,
       row: rows.subarray(id * SIZE, (id + 1) * SIZE),
     }),
   );
