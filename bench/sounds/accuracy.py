@@ -88,9 +88,3 @@ def measure() -> None:
     }
     rows = [[job, *map(percent, [own[job], *peers[job].values()])] for job in JOBS]
     publish("accuracy", [["Accuracy", "Neuron", *PEERS], *rows])
-    headline = [["Accuracy on", "Neuron", "Best peer", "Which"]]
-    for job in ("Spoken digits, a new speaker", "Everyday sounds, five clips"):
-        best, name = max((share, name) for name, share in peers[job].items())
-        shares = [f"{percent(share)}%" for share in (own[job], best)]
-        headline.append([f"[{job}](docs/sounds.md)", *shares, name])
-    publish("headline", headline)
