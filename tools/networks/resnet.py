@@ -35,6 +35,10 @@ OF_BRANCH = Scale(1 / 8, 128)
 # Weights are unsigned too: processors with AVX2 let products of mixed signs overflow.
 WEIGHT_ZERO, WEIGHT_LEVELS, LEAST_WEIGHT_STEP = 128, 127, 1e-6
 RUNTIME_OPERATORS = "com.microsoft"
+SIDE = 224  # As in catalogue.json.
+# People aim at what they mean, so the middle counts more. In sides, and picked on validation data:
+# a narrower bell loses things that lie in a corner.
+SPREAD_OF_MIDDLE = 0.3
 
 
 class ByteResNet(Graph):
@@ -99,20 +103,27 @@ class ByteResNet(Graph):
             domain=RUNTIME_OPERATORS,
         )
 
+    def pooled(self, blocks: list[str], side: int) -> str:
+        """A number a channel. Roots keep a few strong channels from ruling."""
+        maps = (self.node("DequantizeLinear", each, *self.scale(BETWEEN_BLOCKS)) for each in blocks)
+        bell = np.exp(-(((np.arange(side) + 0.5) / side - 0.5) ** 2) / (2 * SPREAD_OF_MIDDLE**2))
+        weighted = self.node("Mul", self.node("Add", *maps), self.constant(np.outer(bell, bell)))
+        return self.node("Sqrt", self.mean(weighted, 2, 3))
+
 
 def resnet18(file: Path) -> ModelProto:
-    """The row is the means of the last two stages. Roots keep a few strong ones from ruling."""
+    """The row is from all blocks of the last two stages. The last alone knows too little of
+    texture and colour, which tell apart things of one kind."""
     graph = ByteResNet(places_in_safetensors(file))
     value = graph.node("QuantizeLinear", PIXELS.name, *graph.scale(OF_PIXELS))
     value = graph.convolve(value, "conv1", "bn1", OF_PIXELS, BETWEEN_BLOCKS, 2)
     value = graph.node("MaxPool", value, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4)
-    means = []
+    parts = []
     for stage in range(1, 5):
-        value = graph.block(value, f"layer{stage}.0", 1 if stage == 1 else 2)
-        value = graph.block(value, f"layer{stage}.1", 1)
+        first = graph.block(value, f"layer{stage}.0", 1 if stage == 1 else 2)
+        value = graph.block(first, f"layer{stage}.1", 1)
         if stage > 2:
-            maps = graph.node("DequantizeLinear", value, *graph.scale(BETWEEN_BLOCKS))
-            means.append(graph.node("Sqrt", graph.mean(maps, 2, 3)))
-    model = graph.finish(PIXELS, row=graph.joined(means))
+            parts.append(graph.pooled([first, value], SIDE // 2 ** (stage + 1)))
+    model = graph.finish(PIXELS, row=graph.joined(parts))
     model.opset_import.append(helper.make_opsetid(RUNTIME_OPERATORS, 1))
     return model
