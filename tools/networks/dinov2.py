@@ -1,14 +1,15 @@
-"""DINOv2 small (Oquab and others, 2023), for pictures of any whole number of patches."""
+"""DINOv2 small (Oquab and others, 2023)."""
 
 from pathlib import Path
 
 from onnx import ModelProto
 
 from graph import Graph, places_in_safetensors
-from resnet import PIXELS
+from pictures import PIXELS, middle_weights
 
 WIDTH, HEADS, LAYERS, PATCH, TRAINED_PATCHES, EPSILON = 384, 6, 12, 14, 37, 1e-6
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+SIDE_FOR_ROWS = 168  # As in catalogue.json.
 
 
 def token_range(graph: Graph, tokens: str, first: int, end: int = 2**31) -> str:
@@ -60,12 +61,16 @@ def run_layers(graph: Graph, tokens: str, count: int) -> tuple[list[str], list[s
 
 
 def dinov2(file: Path) -> ModelProto:
-    """The row is the token that sums up the picture, and the mean of layer 10's tokens."""
+    """The row is the means of the patches in layer 8, which knows textures, and in the last.
+
+    On validation pictures they tell more than the token that sums up the picture.
+    """
     graph = Graph(places_in_safetensors(file))
     layers, _ = run_layers(graph, first_tokens(graph, PIXELS.name), LAYERS)
-    tenth, last = (graph.norm(layers[i], "layernorm", EPSILON) for i in (10, LAYERS))
-    summary = graph.mean(token_range(graph, last, 0, 1), 1)
-    return graph.finish(PIXELS, row=graph.joined([summary, graph.mean(tenth, 1)]))
+    weights = graph.constant(middle_weights(SIDE_FOR_ROWS // PATCH).reshape(-1, 1))
+    tokens = (graph.norm(layers[i], "layernorm", EPSILON) for i in (8, LAYERS))
+    means = [graph.mean(graph.node("Mul", token_range(graph, x, 1), weights), 1) for x in tokens]
+    return graph.finish(PIXELS, row=graph.joined(means))
 
 
 def patches(file: Path) -> ModelProto:

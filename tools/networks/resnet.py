@@ -12,10 +12,7 @@ import numpy as np
 from onnx import ModelProto, TensorProto, helper
 
 from graph import Graph, places_in_safetensors
-
-PIXELS = helper.make_tensor_value_info(
-    "pixel_values", TensorProto.FLOAT, ["pictures", 3, "height", "width"]
-)
+from pictures import PIXELS, middle_weights
 
 
 @dataclass(frozen=True)
@@ -36,9 +33,6 @@ OF_BRANCH = Scale(1 / 8, 128)
 WEIGHT_ZERO, WEIGHT_LEVELS, LEAST_WEIGHT_STEP = 128, 127, 1e-6
 RUNTIME_OPERATORS = "com.microsoft"
 SIDE = 224  # As in catalogue.json.
-# People aim at what they mean, so the middle counts more. In sides, and picked on validation data:
-# a narrower bell loses things that lie in a corner.
-SPREAD_OF_MIDDLE = 0.3
 
 
 class ByteResNet(Graph):
@@ -106,8 +100,7 @@ class ByteResNet(Graph):
     def pooled(self, blocks: list[str], side: int) -> str:
         """A number a channel. Roots keep a few strong channels from ruling."""
         maps = (self.node("DequantizeLinear", each, *self.scale(BETWEEN_BLOCKS)) for each in blocks)
-        bell = np.exp(-(((np.arange(side) + 0.5) / side - 0.5) ** 2) / (2 * SPREAD_OF_MIDDLE**2))
-        weighted = self.node("Mul", self.node("Add", *maps), self.constant(np.outer(bell, bell)))
+        weighted = self.node("Mul", self.node("Add", *maps), self.constant(middle_weights(side)))
         return self.node("Sqrt", self.mean(weighted, 2, 3))
 
 
