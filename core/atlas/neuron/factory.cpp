@@ -41,12 +41,8 @@ Polymorphic<Model> builtInModel(const Settings& s, size_t width) {
   if (s.space == LandmarkSpace::input) {
     // A budget counts every class as full, and few ever get that many examples.
     const bool thrifty = s.budget > 0 && s.landmarks == kUsualKeptEmbeddings;
-    // On validation clips, 94% of the pairs of one voice's word are closer than this, and unrelated
-    // noise is far beyond. Without it, a doorbell that always rings alike would say nothing of what
-    // is not it.
-    constexpr float kReachOfSound = 0.37F;
     return embeddings::EmbeddingsModel({width, thrifty ? kKeptEmbeddingsOnBudget : s.landmarks,
-                                        s.directions, s.input == "audio" ? kReachOfSound : kFar});
+                                        s.directions, embeddings::spacingOf(s.input, s.embedder)});
   }
   ChartsModel::Design design{.shape = {width, s.charts, s.directions, s.landmarks, s.space},
                              .hull = s.hull,

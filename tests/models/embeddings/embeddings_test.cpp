@@ -430,6 +430,48 @@ TEST(Embeddings, OneSteadyRecordingAClassTurnsAwayWhatOneExampleDoes) {
   EXPECT_NEAR(familiarShare(knowing(space.shaken(once, 8, 0.05F)), strangers), plain, 0.1);
 }
 
+/// Rows as far apart as ResNet-18's of a camera: things in one room, and their frames.
+class CameraRows : public testing::Test {
+ protected:
+  /// Each `times`, about this squared distance from where it was.
+  Examples moved(const Examples& from, size_t times, float distance) {
+    Examples all = space_.shaken(from, times, std::sqrt(distance / kWidth));
+    for (size_t i = 0; i < all.size(); ++i)
+      scale(all.images[i], 1 / std::sqrt(squaredNorm(all.images[i])), all.images[i]);
+    return all;
+  }
+  Examples things(size_t count) {
+    Examples room{Matrix(1, kWidth), {"room"}};
+    room.images[0][0] = 1;
+    Examples all = moved(room, count, 0.04F);
+    for (size_t i = 0; i < count; ++i) all.labels[i] = std::to_string(i);
+    return all;
+  }
+  static Neuron seeing(const Examples& examples) {
+    Neuron neuron(settingsFrom({.inputSize = kWidth, .input = "images"}));
+    neuron.learn(examples.images, examples.labels);
+    return neuron;
+  }
+
+  static constexpr size_t kWidth = 768;
+  Space space_{kWidth};
+};
+
+TEST_F(CameraRows, AThingThatWasHeldStillIsFamiliarOnceItMoves) {
+  for (const size_t count : {1, 2, 5}) {
+    const Examples taught = things(count);
+    const Neuron neuron = seeing(moved(taught, 10, 0.008F));
+    EXPECT_GT(familiarShare(neuron, moved(taught, 20, 0.025F)), 0.9) << count;
+    EXPECT_EQ(familiarShare(neuron, moved(taught, 20, 0.3F)), 0) << count;
+  }
+}
+
+TEST_F(CameraRows, AnOnlyPictureTurnsAwayAnotherScene) {
+  const Examples only = things(1);
+  EXPECT_EQ(familiarShare(seeing(only), moved(only, 20, 0.05F)), 1);
+  EXPECT_EQ(familiarShare(seeing(only), moved(only, 20, 0.3F)), 0);
+}
+
 TEST(Embeddings, TheFamiliarShareIsKeptAndSaved) {
   Space space(64);
   Neuron neuron = knowing(space.draw(60));

@@ -132,10 +132,11 @@ constexpr float kLargestTermWeight = 1e7F;
 
 }  // namespace
 
-void Calibration::update(const ClassIndex& index, size_t count, uint64_t examples) {
+void Calibration::update(const ClassIndex& index, const Spacing& spacing, size_t count,
+                         uint64_t examples) {
   constexpr uint64_t kGrowthThatOutdates = 3;
   // The first draw is always the same, so that it depends on the examples alone.
-  std::vector<Trial> trials = holdTrials(index, count, trials_.empty() ? 0 : examples);
+  std::vector<Trial> trials = holdTrials(index, spacing, count, trials_.empty() ? 0 : examples);
   for (Trial& trial : trials) trial.examples = examples;
   trials_.insert(trials_.end(), trials.begin(), trials.end());
   if (trials_.size() > kMostTrials) trials_.erase(trials_.begin(), trials_.end() - kMostTrials);

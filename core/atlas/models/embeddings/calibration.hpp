@@ -14,7 +14,7 @@ class Calibration {
   std::span<const Trial> trials() const { return trials_; }
   /// Holds that many more trials in a neuron that has had that many examples, and drops those of a
   /// far smaller one.
-  void update(const ClassIndex& index, size_t count, uint64_t examples);
+  void update(const ClassIndex& index, const Spacing& spacing, size_t count, uint64_t examples);
 
   void write(Writer& out) const;
   void read(Reader& in);

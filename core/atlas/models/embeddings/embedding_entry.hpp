@@ -1,9 +1,9 @@
 #pragma once
 
 #include "atlas/memory/chart.hpp"
-#include "atlas/model/evidence.hpp"
 #include "atlas/model/page.hpp"
 #include "atlas/models/embeddings/kept_examples.hpp"
+#include "atlas/models/embeddings/spacing.hpp"
 
 namespace atlas::embeddings {
 
@@ -41,9 +41,7 @@ class EmbeddingEntry final : public Entry {
     size_t width;
     size_t rows;        ///< The most that it keeps.
     size_t directions;  ///< Of the chart that shows it.
-    /// The squared distance within which a class's rows lie, where the embedder is known to have
-    /// one.
-    float reach = kFar;
+    Spacing spacing{};
 
     /// Two numbers of 16 bits count as a float.
     uint64_t floats() const { return (uint64_t{rows} * width + 1) / 2; }

@@ -17,7 +17,7 @@ class EmbeddingsPredictor : public TermPredictor {
       : TermPredictor(model.classes(), model.pages()),
         model_(model),
         index_(model.partsByClass(), model.shape().width),
-        familiarity_(model.calibration().trials(), index_, model.shape().reach) {
+        familiarity_(model.calibration().trials(), index_, model.shape().spacing) {
     setTerms(model.terms());
   }
 
@@ -153,7 +153,7 @@ void EmbeddingsModel::finishChange() {
   for (const Page<EmbeddingEntry>& each : *pages_) examples += each.examples();
   if (outdated_ || kPartsOfLargeLesson * newRows_ >= examples) {
     Calibration anew;
-    anew.update({partsByClass(), shape_.width}, Calibration::kMostTrials, examples);
+    anew.update({partsByClass(), shape_.width}, shape_.spacing, Calibration::kMostTrials, examples);
     calibration_ = CopyOnWrite(std::move(anew));
     settled_ = true;
   } else {
@@ -161,7 +161,7 @@ void EmbeddingsModel::finishChange() {
     const uint64_t spacing =
         std::max(std::bit_floor(examples) / Calibration::kMostTrials, kLeastRowsPerTrial);
     if (const uint64_t due = examples / spacing - (examples - newRows_) / spacing; due > 0)
-      calibration_.edit().update({partsByClass(), shape_.width}, due, examples);
+      calibration_.edit().update({partsByClass(), shape_.width}, shape_.spacing, due, examples);
   }
   newRows_ = 0;
   outdated_ = false;

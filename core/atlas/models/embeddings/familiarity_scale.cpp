@@ -25,21 +25,19 @@ float deviationOf(ConstRow values) {
 
 /// Where classes have one example, a known input is taken to be little farther from it than the
 /// next class is. Both are logarithms of squared distances.
-float guessedLimit(ConstRow toNextClass, size_t classes) {
+float guessedLimit(ConstRow toNextClass, size_t classes, const Spacing& spacing) {
   // Picked on validation data.
-  constexpr float kLimitOfOnlyExample = 0.26F;
-  constexpr float kLargestLimit = 0.35F;
   constexpr float kDeviationsAllowed = 0.5F;
-  if (toNextClass.empty()) return kLimitOfOnlyExample;
+  if (toNextClass.empty()) return std::log(spacing.aroundOnlyExample);
   const float share = 1.1F - 0.4F / static_cast<float>(std::max<size_t>(classes, 2));
   const float usual = meanOf(toNextClass) + kDeviationsAllowed * deviationOf(toNextClass);
-  return std::min(usual + std::log(share), kLargestLimit);
+  return std::min(usual + std::log(share), std::log(spacing.reach));
 }
 
 }  // namespace
 
 FamiliarityScale::FamiliarityScale(std::span<const Trial> trials, const ClassIndex& index,
-                                   float reach) {
+                                   const Spacing& spacing) {
   std::vector<float> alone;
   for (const Trial& trial : trials) {
     if (trial.alone) alone.push_back(trial.strangeness.logGap);
@@ -57,7 +55,7 @@ FamiliarityScale::FamiliarityScale(std::span<const Trial> trials, const ClassInd
   if (guesses) {
     // A row that many blurs past a value is stranger than all but 6% of inputs.
     constexpr float kBlursToLimit = 2.75F;
-    const float limit = std::min(guessedLimit(alone, index.trustedClasses()), std::log(reach));
+    const float limit = guessedLimit(alone, index.trustedClasses(), spacing);
     known_.push_back(limit - kBlursToLimit * blur_);
   }
 }

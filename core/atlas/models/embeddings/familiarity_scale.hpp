@@ -7,8 +7,7 @@ namespace atlas::embeddings {
 /// Tells from the trials what share of known inputs are stranger than a row.
 class FamiliarityScale {
  public:
-  /// `reach` is the shape's.
-  FamiliarityScale(std::span<const Trial> trials, const ClassIndex& index, float reach);
+  FamiliarityScale(std::span<const Trial> trials, const ClassIndex& index, const Spacing& spacing);
 
   float operator()(Strangeness own) const;
 

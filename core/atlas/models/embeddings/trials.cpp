@@ -43,7 +43,7 @@ std::vector<Candidate> drawCandidates(const ClassIndex& index, size_t count, uin
 /// Rows closer than this, squared, are as good as one: the frames of a video, say. Two independent
 /// examples are twice the variance apart. A class that is one burst has hardly any, so the distance
 /// to the next class counts too.
-float duplicateRadius(const ClassIndex& index, Label label) {
+float duplicateRadius(const ClassIndex& index, const Spacing& spacing, Label label) {
   // Picked on validation data.
   constexpr float kShareOfVariance = 0.3F;
   constexpr float kShareOfGap = 0.1F;
@@ -56,7 +56,7 @@ float duplicateRadius(const ClassIndex& index, Label label) {
     gap = std::min(gap, own.meanEnergy + index[other].moments->meanEnergy - 2 * product);
   }
   return std::max({kShareOfVariance * own.variance(),
-                   kShareOfGap * (gap == kFar ? kGapOfOnlyClass : gap), 1e-4F});
+                   kShareOfGap * (gap == kFar ? kGapOfOnlyClass : gap), spacing.steady});
 }
 
 /// The best rivals stand alone. The others are many and much alike, so a trial keeps the means of
@@ -108,10 +108,11 @@ void addRivals(const ClassIndex& index, const RowEvidence& evidence, Label right
                   contends && std::ranges::all_of(close, isAlike);
 }
 
-std::optional<Trial> tryWithout(const Candidate& example, const ClassIndex& whole) {
+std::optional<Trial> tryWithout(const Candidate& example, const ClassIndex& whole,
+                                const Spacing& spacing) {
   std::vector<ClassParts> classes(whole.size());
   for (size_t label = 0; label < classes.size(); ++label) classes[label] = whole[label].parts;
-  const float nearest = 1 - duplicateRadius(whole, example.label) / 2;
+  const float nearest = 1 - duplicateRadius(whole, spacing, example.label) / 2;
   std::vector<EmbeddingEntry> rest;
   size_t leftOut = 0;
   for (const EmbeddingEntry* part : classes[example.label]) {
@@ -175,10 +176,11 @@ void Trial::read(Reader& in) {
   }
 }
 
-std::vector<Trial> holdTrials(const ClassIndex& whole, size_t count, uint64_t draw) {
+std::vector<Trial> holdTrials(const ClassIndex& whole, const Spacing& spacing, size_t count,
+                              uint64_t draw) {
   const std::vector<Candidate> drawn = drawCandidates(whole, count, draw);
   std::vector<std::optional<Trial>> held(drawn.size());
-  parallelFor(drawn.size(), [&](size_t i) { held[i] = tryWithout(drawn[i], whole); });
+  parallelFor(drawn.size(), [&](size_t i) { held[i] = tryWithout(drawn[i], whole, spacing); });
   std::vector<Trial> trials;
   for (const std::optional<Trial>& each : held) {
     if (each) trials.push_back(*each);

@@ -28,6 +28,7 @@ struct Trial {
 };
 
 /// Tries up to `count` examples. Which ones depends on the rows and on `draw`, not on their order.
-std::vector<Trial> holdTrials(const ClassIndex& whole, size_t count, uint64_t draw);
+std::vector<Trial> holdTrials(const ClassIndex& whole, const Spacing& spacing, size_t count,
+                              uint64_t draw);
 
 }  // namespace atlas::embeddings

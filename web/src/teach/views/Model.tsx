@@ -12,8 +12,8 @@ import { INPUTS } from "../project/project";
 const TITLES: Partial<Record<string, string>> = {
   english: "English",
   multilingual: "Many languages",
-  resnet18: "ResNet-18, for hands and speed",
-  dinov2: "DINOv2, for objects",
+  resnet18: "ResNet-18, for hands and products",
+  dinov2: "DINOv2, for kinds of things",
 };
 
 /** scripts/models writes the list. */
