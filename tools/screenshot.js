@@ -37,7 +37,7 @@ const MESSAGES = {
 const rows = Object.entries(MESSAGES).flatMap(([label, all]) => all.map((it) => `${it},${label}`));
 
 const options = {
-  viewport: { width: 1000, height: 850 },
+  viewport: { width: 1000, height: 825 },
   deviceScaleFactor: 1.5,
   colorScheme: values.dark ? "dark" : "light",
 };
