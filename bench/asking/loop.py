@@ -10,7 +10,7 @@ from piles import banking77, split, split_table
 from sets import Rows, embedded, table
 
 PRECISION = 0.95
-ORDERS = range(3)
+ORDERS = range(10)
 
 
 @dataclass(frozen=True)
