@@ -1,6 +1,6 @@
 // Running other programs, and ending with a message.
 import { spawnSync } from "node:child_process";
-import { resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 
 export const root = resolve(import.meta.dirname, "../..");
 
@@ -30,6 +30,22 @@ export const execute = (program: string, args: string[], env = process.env): str
 /** All that the program says counts as progress. */
 export function run(program: string, args: string[], env = process.env): void {
   spawned(program, args, env, 2);
+}
+
+/** The arguments of `execute` or `run` for a script that imports the harness or our package. */
+export function inPython(args: string[], env = process.env): Parameters<typeof run> {
+  const folders = [import.meta.dirname, join(root, "build/native/python")];
+  return [
+    execute(join(root, "tools/setup/python"), []).trim(),
+    ["-B", "-s", ...args],
+    // Peers get one thread, as we do, unless a part gives them more.
+    {
+      ...env,
+      PYTHONPATH: folders.join(delimiter),
+      OMP_NUM_THREADS: "1",
+      OPENBLAS_NUM_THREADS: "1",
+    },
+  ];
 }
 
 export function reportFailure(error: Error): void {

@@ -1,8 +1,8 @@
 // Measures one part of a suite.
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, homedir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
-import { execute, root, run } from "./commands.ts";
+import { dirname, join } from "node:path";
+import { inPython, root, run } from "./commands.ts";
 import { commitOf } from "./origin.ts";
 import type { Order } from "./part.ts";
 import { type Results, readResults, writeResults } from "./results.ts";
@@ -22,13 +22,7 @@ function start(suite: Suite, order: Order): void {
     run(process.execPath, [join(suite.folder, "main.ts")], env);
     return;
   }
-  run(execute(join(root, "tools/setup/python"), []).trim(), ["-B", "-s", script], {
-    ...env,
-    PYTHONPATH: [import.meta.dirname, join(root, "build/native/python")].join(delimiter),
-    // Peers get one thread, as we do, unless a part gives them more.
-    OMP_NUM_THREADS: "1",
-    OPENBLAS_NUM_THREADS: "1",
-  });
+  run(...inPython([script], env));
 }
 
 export function measure(suite: Suite, part: string, choices: Choices, work: string): Results {

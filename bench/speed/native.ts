@@ -1,8 +1,8 @@
 // The parts that native/stopwatch.cpp measures.
 import { mkdirSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { findDataSet, provide } from "../continual/data.ts";
-import { execute, root, run } from "../harness/commands.ts";
+import { execute, inPython, root, run } from "../harness/commands.ts";
 import { order, ours, percent, publish } from "../harness/part.ts";
 import { inTurns } from "./rounds.ts";
 import { inThousand, megabytes, microseconds, times } from "./units.ts";
@@ -17,16 +17,8 @@ type Figures = Record<Cost | Change, number>;
 
 const clinc = () => join(order().cache, "speed-clinc150");
 
-function python(script: string): string {
-  const PYTHONPATH = ["bench/harness", "build/native/python"]
-    .map((it) => join(root, it))
-    .join(delimiter);
-  return execute(
-    execute(join(root, "tools/setup/python"), []).trim(),
-    ["-B", "-s", join(import.meta.dirname, script), clinc()],
-    { ...process.env, PYTHONPATH, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" },
-  );
-}
+const python = (script: string) =>
+  execute(...inPython([join(import.meta.dirname, script), clinc()]));
 
 /** Builds it and writes its data, so that neither disturbs a measurement. */
 async function stopwatch({ embeddings }: { embeddings: boolean }) {

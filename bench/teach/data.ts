@@ -1,7 +1,7 @@
 import { globSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { chance } from "../../tools/pretraining/draw.ts";
-import { execute, root } from "../harness/commands.ts";
+import { execute, inPython } from "../harness/commands.ts";
 import { data, order } from "../harness/part.ts";
 
 export const SIZE = 384;
@@ -17,13 +17,8 @@ export interface Request {
 export function banking(split: "pile" | "test") {
   const file = join(order().cache, `teach-${split}.f32`);
   const splits = split === "pile" ? ["train", "validation"] : ["test"];
-  const python = execute(join(root, "tools/setup/python"), []).trim();
-  const PYTHONPATH = ["bench/harness", "build/native/python"].map((it) => join(root, it));
   const { texts, labels }: { texts: string[]; labels: string[] } = JSON.parse(
-    execute(python, ["-B", join(import.meta.dirname, "banking.py"), file, ...splits], {
-      ...process.env,
-      PYTHONPATH: PYTHONPATH.join(delimiter),
-    }),
+    execute(...inPython([join(import.meta.dirname, "banking.py"), file, ...splits])),
   );
   const rows = new Float32Array(new Uint8Array(readFileSync(file)).buffer);
   const requests = texts.map(
