@@ -9,7 +9,6 @@ from pictures import PIXELS, middle_weights
 
 WIDTH, HEADS, LAYERS, PATCH, TRAINED_PATCHES, EPSILON = 384, 6, 12, 14, 37, 1e-6
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-SIDE_FOR_ROWS = 168  # As in catalogue.json.
 
 
 def token_range(graph: Graph, tokens: str, first: int, end: int = 2**31) -> str:
@@ -60,14 +59,14 @@ def run_layers(graph: Graph, tokens: str, count: int) -> tuple[list[str], list[s
     return layers, keys
 
 
-def dinov2(file: Path) -> ModelProto:
+def dinov2(file: Path, side: int) -> ModelProto:
     """The row is the means of the patches in layer 8, which knows textures, and in the last.
 
     On validation pictures they tell more than the token that sums up the picture.
     """
     graph = Graph(places_in_safetensors(file))
     layers, _ = run_layers(graph, first_tokens(graph, PIXELS.name), LAYERS)
-    weights = graph.constant(middle_weights(SIDE_FOR_ROWS // PATCH).reshape(-1, 1))
+    weights = graph.constant(middle_weights(side // PATCH).reshape(-1, 1))
     tokens = (graph.norm(layers[i], "layernorm", EPSILON) for i in (8, LAYERS))
     means = [graph.mean(graph.node("Mul", token_range(graph, x, 1), weights), 1) for x in tokens]
     return graph.finish(PIXELS, row=graph.joined(means))

@@ -6,7 +6,10 @@ It needs the package onnx, and the weights in the cache: `atlas download` fetche
 
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
+
+from onnx import ModelProto
 
 import bert
 import dinov2
@@ -14,7 +17,7 @@ import resnet
 import whisper
 from graph import WEIGHTS_FILE
 
-BUILDERS = {
+BUILDERS: dict[str, Callable[..., ModelProto]] = {
     "english": bert.english,
     "multilingual": bert.multilingual,
     "resnet18": resnet.resnet18,
@@ -28,6 +31,7 @@ cache = Path(os.environ.get("ATLAS_MODELS", home / "atlas-neuron/models"))
 for entry in json.loads((folder / "catalogue.json").read_text()):
     name = entry["name"]
     weights = cache / f"{name}-{entry['revision'][:7]}" / WEIGHTS_FILE
-    (folder / f"{name}.onnx").write_bytes(BUILDERS[name](weights).SerializeToString())
+    graph = BUILDERS[name](weights, *([entry["side"]] if entry["input"] == "images" else []))
+    (folder / f"{name}.onnx").write_bytes(graph.SerializeToString())
     if "patchGraph" in entry:
         (folder / entry["patchGraph"]).write_bytes(dinov2.patches(weights).SerializeToString())

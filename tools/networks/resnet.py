@@ -32,7 +32,6 @@ OF_BRANCH = Scale(1 / 8, 128)
 # Weights are unsigned too: processors with AVX2 let products of mixed signs overflow.
 WEIGHT_ZERO, WEIGHT_LEVELS, LEAST_WEIGHT_STEP = 128, 127, 1e-6
 RUNTIME_OPERATORS = "com.microsoft"
-SIDE = 224  # As in catalogue.json.
 
 
 class ByteResNet(Graph):
@@ -104,7 +103,7 @@ class ByteResNet(Graph):
         return self.node("Sqrt", self.mean(weighted, 2, 3))
 
 
-def resnet18(file: Path) -> ModelProto:
+def resnet18(file: Path, side: int) -> ModelProto:
     """The row is from all blocks of the last two stages. The last alone knows too little of
     texture and colour, which tell apart things of one kind."""
     graph = ByteResNet(places_in_safetensors(file))
@@ -116,7 +115,7 @@ def resnet18(file: Path) -> ModelProto:
         first = graph.block(value, f"layer{stage}.0", 1 if stage == 1 else 2)
         value = graph.block(first, f"layer{stage}.1", 1)
         if stage > 2:
-            parts.append(graph.pooled([first, value], SIDE // 2 ** (stage + 1)))
+            parts.append(graph.pooled([first, value], side // 2 ** (stage + 1)))
     model = graph.finish(PIXELS, row=graph.joined(parts))
     model.opset_import.append(helper.make_opsetid(RUNTIME_OPERATORS, 1))
     return model
