@@ -101,7 +101,7 @@ Spacing::Spacing(const ChartEntry& entry, float gap) {
   const Landmarks& landmarks = entry.landmarks();
   const auto [variance, offChart] = varianceOf(entry);
   const std::vector<Clump>& probes =
-      entry.clumps([&] { return Clumps(landmarks, varianceOf(entry).first); }).all;
+      entry.clumps([&, spread = variance] { return Clumps(landmarks, spread); }).all;
   const auto examples = static_cast<float>(entry.usual().count());
 
   std::vector<float> apart;
